@@ -1,0 +1,99 @@
+// What ty knows before it reads a snippet, rebuilt from the text of the stubs and of the snippets that have run.
+import { createHash } from 'node:crypto'
+import type { CheckerView } from '@shared/inspection'
+import type { TypeCheckMode } from '@shared/settings'
+import { indent } from '@shared/text'
+import type { DeclaredStubs } from '../host/declared-text'
+import { bindingsOf, retainedImports, wordsOf } from '../python/statements'
+
+export interface CheckContext {
+  /** Star-imported into the snippet. */
+  stubs: string
+  /** Put above the snippet, one statement each. */
+  imports: string[]
+  modules: ReadonlyMap<string, string>
+  scriptName?: string
+  /** Equal for equal contexts. */
+  key: string
+}
+
+/** A snippet that has run, as far as the checker cares. */
+export interface Fed {
+  source: string
+  completed: boolean
+  /** `objected`: ty had findings, but nothing was being refused. */
+  check: 'passed' | 'objected' | 'skipped' | 'off'
+}
+
+export const STUBS_MODULE = 'repl_type_stubs'
+
+function remembered<T>(read: (source: string) => T): (fed: Fed) => T {
+  const known = new WeakMap<Fed, T>()
+  return (fed) => {
+    if (!known.has(fed)) known.set(fed, read(fed.source))
+    return known.get(fed) as T
+  }
+}
+
+const importsOf = remembered(retainedImports)
+export const bindingsIn = remembered(bindingsOf)
+
+export function isCommitted({ completed, check }: Fed): boolean {
+  return completed && check === 'passed'
+}
+
+export function makeContext(parts: Omit<CheckContext, 'key'>): CheckContext {
+  const { stubs, imports, modules, scriptName } = parts
+  const hash = createHash('sha1')
+    .update(stubs)
+    .update(JSON.stringify([imports, [...modules], scriptName]))
+  return { ...parts, key: hash.digest('base64') }
+}
+
+/** @param liveNames the globals that exist, if some may have been bound where the text does not show it */
+export function contextOf(
+  declared: DeclaredStubs,
+  history: Fed[],
+  mode: TypeCheckMode,
+  liveNames: string[] = [],
+): CheckContext {
+  const isLenient = mode !== 'block'
+  const known = isLenient ? history : history.filter(isCommitted)
+  // Guarded, because everything after a bare `raise` would be unreachable and go unchecked.
+  const texts = known.map(({ source, completed }) =>
+    completed ? source : `try:\n${indent(source)}\nexcept BaseException:\n    pass`,
+  )
+  const imports = known.flatMap(importsOf)
+  if (isLenient) {
+    const bound = new Set(history.flatMap((fed) => bindingsIn(fed).map(({ name }) => name)))
+    const stubWords = liveNames.length > 0 ? wordsOf(declared.globals) : bound
+    const unseen = liveNames.filter((name) => !bound.has(name) && !stubWords.has(name))
+    if (unseen.length > 0)
+      texts.push(['from typing import Any as _Any', ...unseen.map((name) => `${name}: _Any`)].join('\n'))
+    const imported = wordsOf(imports.join())
+    const hidden = [...bound, ...unseen].filter(
+      (name) => (name.startsWith('_') || bound.has('__all__')) && !imported.has(name),
+    )
+    imports.push(...hidden.map((name) => `from ${STUBS_MODULE} import ${name}`))
+  }
+  // Only the last of equal imports matters: it is the one in force.
+  const distinctImports = [...new Set(imports.toReversed())].reverse()
+  return makeContext({
+    stubs: [declared.globals, ...texts].join('\n'),
+    imports: distinctImports,
+    modules: declared.modules,
+  })
+}
+
+export function viewOf({ stubs, imports, modules }: CheckContext): CheckerView {
+  const prelude = [...imports, ...(stubs ? [`from ${STUBS_MODULE} import *`] : []), '# the next snippet goes here']
+  const isPackage = (module: string) => [...modules.keys()].some((other) => other.startsWith(`${module}.`))
+  return [
+    { name: 'main.py', text: prelude.join('\n') },
+    { name: `${STUBS_MODULE}.pyi`, text: stubs },
+    ...[...modules].map(([module, text]) => ({
+      name: `${module.replaceAll('.', '/')}${isPackage(module) ? '/__init__' : ''}.pyi`,
+      text,
+    })),
+  ]
+}

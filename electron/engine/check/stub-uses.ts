@@ -1,0 +1,40 @@
+// Where a snippet uses a type from the stubs as a value. The checker allows it, but a real host must then supply it.
+import { type Finding, finding } from '@shared/findings'
+import { rangeAt } from '@shared/positions'
+import { type Catalog, isKind } from '../host/catalog'
+import { builtinBase, classInfo } from '../host/class-info'
+import { applyEdits, replace } from '../python/edits'
+import { isNameRead } from '../python/names'
+import { namesBoundBy, wordsOf } from '../python/statements'
+import { parse } from '../python/syntax'
+
+export function stubTypeUses(catalog: Catalog, source: string, isBound: (name: string) => boolean): Finding[] {
+  const classes = [...wordsOf(source)]
+    .map((word) => catalog.members(null, word).at(-1))
+    .filter((member) => isKind(member, 'class'))
+  if (classes.length === 0) return []
+  const nodes = [...parse(source).root.walk()]
+  const bound = new Set(nodes.flatMap(namesBoundBy))
+  return classes.flatMap((member) => {
+    const { name } = member.declaration
+    const uses = nodes.filter((node) => isNameRead(node) && node.text === name)
+    const [first] = uses
+    if (!first || bound.has(name) || isBound(name)) return []
+    const at = rangeAt(source, first.start, first.end)
+    const info = classInfo(catalog, member)
+    if (info.style !== 'exception') {
+      const message = `\`${name}\` is used as a value, so a real host must supply it as well as declare it.`
+      return [finding('stubs', 'info', 'stub-type-as-value', message, at)]
+    }
+    const base = builtinBase(info)
+    const message = `\`${name}\` can never be caught or raised by name: a host's exception arrives as \`${base}\` and a message.`
+    const fix = {
+      title: `Use ${base}`,
+      source: applyEdits(
+        source,
+        uses.map((node) => replace(node, base)),
+      ),
+    }
+    return [{ ...finding('stubs', 'warning', 'uncatchable-exception', message, at), fix }]
+  })
+}

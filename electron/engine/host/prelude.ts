@@ -1,0 +1,126 @@
+// The program that the host worker runs. It waits in `__request__`, so a call to a body is one round trip and compiles
+// nothing. Each stub file has a globals dict of its own, which starts with the helpers that rewritten stubs use.
+import { MISSING_EXCEPTIONS } from './class-info'
+
+export const REQUEST = '__request__'
+export const PLAN = '__plan__'
+export const FILL = '__fill__'
+
+/** Fed again after an exception, which ends the feed so that we get its traceback. */
+export const SERVE = 'await serve()'
+
+export const PRELUDE = `
+from collections import namedtuple
+
+spaces = {}
+pinned = []
+
+class Unbound:
+    "A static or class method: Monty has neither decorator, but it does not bind a callable object."
+    def __init__(self, function, *leading):
+        self.function = function
+        self.leading = leading
+    def __call__(self, *args, **kwargs):
+        return self.function(*self.leading, *args, **kwargs)
+
+class StubError:
+    "Monty cannot subclass an exception. These become their builtin base when raised, as they would on the wire."
+    args = ()
+    def __init__(self, *args):
+        self.args = args
+    def __str__(self):
+        return str(self.args[0]) if len(self.args) == 1 else str(self.args) if self.args else ''
+
+def raised(error):
+    if isinstance(error, type):
+        error = error()
+    return error.__builtin__(str(error)) if isinstance(error, StubError) else error
+
+def caught(kind):
+    if isinstance(kind, tuple):
+        return tuple([caught(each) for each in kind])
+    return kind.__builtin__ if issubclass(kind, StubError) else kind
+
+def materialize(classes):
+    blanks = [object.__new__(spaces[module][name]) for module, name in classes]
+    fills, value = ${FILL}(blanks)
+    for blank, attributes in fills:
+        for name, attribute in attributes.items():
+            setattr(blank, name, attribute)
+    return value
+
+def fake(name, is_async, receivers):
+    def call(*args, **kwargs):
+        return materialize(${PLAN}(name, args[receivers:], kwargs))
+    async def async_call(*args, **kwargs):
+        return call(*args, **kwargs)
+    return async_call if is_async else call
+
+def fake_init(name):
+    def init(self, *args, **kwargs):
+        for field, value in materialize(${PLAN}(name, args, kwargs)).items():
+            setattr(self, field, value)
+    return init
+
+def dataclass(cls, names):
+    def values(self):
+        return tuple([getattr(self, name) for name in names])
+    cls.__eq__ = lambda self, other: type(self) is type(other) and values(self) == values(other)
+    cls.__hash__ = lambda self: hash(values(self))
+    cls.__repr__ = lambda self: type(self).__name__ + '(' + ', '.join([f'{n}={getattr(self, n)!r}' for n in names]) + ')'
+
+class Module:
+    pass
+
+modules = {}
+
+def module_object(name):
+    module = modules.setdefault(name, Module())
+    for key, value in space(name).items():
+        if not key.startswith('_'):
+            setattr(module, key, value)
+    for other in list(spaces):
+        if other.startswith(name + '.'):
+            child = other[len(name) + 1:].split('.')[0]
+            setattr(module, child, module_object(name + '.' + child))
+    return module
+
+def space(module):
+    if module not in spaces:
+        spaces[module] = {
+            '__name__': module or '__main__', '__Unbound__': Unbound, '__StubError__': StubError, '__raised__': raised,
+            '__caught__': caught, '__fake__': fake, '__fake_init__': fake_init, '__dataclass__': dataclass,
+            '__namedtuple__': namedtuple, '__module__': module_object,
+            ${Object.entries(MISSING_EXCEPTIONS)
+              .map(([name, base]) => `'${name}': ${base}`)
+              .join(', ')},
+        }
+    return spaces[module]
+
+def reach(holder, path):
+    target = spaces[holder][path[0]] if isinstance(holder, str) else getattr(holder, path[0])
+    for name in path[1:]:
+        target = getattr(target, name)
+    return target
+
+async def serve():
+    reply = None
+    while True:
+        operation, holder, subject, args, kwargs = ${REQUEST}(reply)
+        if operation == 'call':
+            reply = reach(holder, subject)(*args, **kwargs)
+        elif operation == 'await':
+            reply = await reach(holder, subject)(*args, **kwargs)
+        elif operation == 'get':
+            reply = reach(holder, subject)
+        elif operation == 'exec':
+            reply = exec(subject, space(holder))
+        elif operation == 'eval':
+            reply = eval(subject, space(holder))
+        elif operation == 'materialize':
+            reply = materialize(subject)
+        else:
+            reply = pinned.extend(subject)
+
+${SERVE}
+`

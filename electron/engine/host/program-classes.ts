@@ -1,0 +1,141 @@
+// A class as pieces of code: an empty shell, then its attributes and methods one by one.
+import { reprString } from '../monty/repr'
+import { type Field, keywordsOf } from '../python/classes'
+import { type Catalog, placeOf, qualifiedName } from './catalog'
+import {
+  builtinBase,
+  type ClassInfo,
+  classInfo,
+  type DeclaredClass,
+  fieldsOf,
+  isProperty,
+  methodsNamed,
+} from './class-info'
+import { fake, type PieceDraft } from './program'
+import { functionCode } from './program-functions'
+
+export function classPieces(catalog: Catalog, declared: DeclaredClass): PieceDraft[] {
+  const info = classInfo(catalog, declared)
+  const { name, bases } = declared.declaration
+  if (info.style === 'typeddict') return [{ name, role: 'code', code: `${name} = dict` }]
+  if (info.style === 'namedtuple') return [{ name, role: 'value', code: namedTupleCode(info) }]
+
+  const inherited = bases
+    .map((base) => base.replace(/\[[\s\S]*/, ''))
+    .filter((base) => typeof catalog.resolve(declared.scope, base) !== 'string')
+  if (info.style === 'exception' && inherited.length === 0) inherited.push('__StubError__')
+  const member = (attribute: string, code: string): PieceDraft => ({ name: `${name}.${attribute}`, role: 'code', code })
+  const assign = (attribute: string, value: string) => member(attribute, `${name}.${attribute} = ${value}`)
+
+  const pieces: PieceDraft[] = [{ name, role: 'value', code: `class ${name}(${inherited.join(', ')}): pass` }]
+  if (info.style === 'exception') pieces.push(assign('__builtin__', builtinBase(info)))
+  for (const [index, field] of declared.declaration.fields.entries()) {
+    const automatic = info.outsideBases.includes('StrEnum') ? reprString(field.name.toLowerCase()) : `${index + 1}`
+    const value = info.style === 'enum' && field.value?.text.endsWith('auto()') ? automatic : defaultOf(field)
+    if (value && !isFactory(field)) pieces.push(assign(field.name, value))
+  }
+  const ownsInit = declared.declaration.methods.some((method) => method.name === '__init__')
+  if (info.style === 'dataclass' && !ownsInit) pieces.push(member('__init__', dataclassCode(info)))
+  if (info.style === 'plain' && methodsNamed(info, '__init__').length === 0) {
+    pieces.push(assign('__init__', `__fake_init__(${reprString(qualifiedName(declared))})`))
+  }
+  return [...pieces, ...methodPieces(info, inherited[0] ?? null)]
+}
+
+function methodPieces(info: ClassInfo, base: string | null): PieceDraft[] {
+  const { name: className, methods } = info.declared.declaration
+  const qualified = qualifiedName(info.declared)
+  const properties = info.lineage.flatMap(({ declaration }) =>
+    declaration.methods.filter(isProperty).map(({ name }) => name),
+  )
+  return [...new Set(methods.map(({ name }) => name))].flatMap((name): PieceDraft[] => {
+    const method = methodsNamed(info, name).at(-1)
+    if (!method) return []
+    const { hasBody, isAsync, decorators } = method.declaration
+    const isStatic = decorators.includes('staticmethod')
+    const install = (source: string) => {
+      if (decorators.includes('classmethod')) return `${className}.${name} = __Unbound__(${source}, ${className})`
+      return `${className}.${name} = ${isStatic ? `__Unbound__(${source})` : source}`
+    }
+    const piece = { name: `${className}.${name}`, role: 'code' as const, place: placeOf(method) }
+    if (hasBody) {
+      const { code, firstLine } = functionCode(method, { base, properties })
+      return [{ ...piece, firstLine, code: `${code}\n${install(`__holder__.${name}`)}` }]
+    }
+    if (name === '__init__' && info.style !== 'exception') {
+      return [{ ...piece, code: install(`__fake_init__(${reprString(qualified)})`) }]
+    }
+    // A generated `__eq__` or `__repr__` would only break the bodies that meet it.
+    return name.startsWith('__')
+      ? []
+      : [{ ...piece, code: install(fake(`${qualified}:${name}`, isAsync, isStatic ? 0 : 1)) }]
+  })
+}
+
+function namedTupleCode(info: ClassInfo): string {
+  const { name } = info.declared.declaration
+  const fields = fieldsOf(info).map(({ field }) => field)
+  const defaults = fields.flatMap((field) => (field.value ? [defaultOf(field) ?? 'None'] : []))
+  return `${name} = __namedtuple__('${name}', [${fields.map((field) => reprString(field.name))}], defaults=[${defaults}])`
+}
+
+export interface InitField {
+  field: Field
+  keywordOnly: boolean
+  isParameter: boolean
+  hasDefault: boolean
+}
+
+/** A dataclass's fields as its `__init__` takes them. */
+export function initFields(info: ClassInfo): InitField[] {
+  return fieldsOf(info).map(({ field, owner: { declaration } }) => {
+    const options = fieldOptions(field)
+    const earlier = declaration.fields.slice(0, declaration.fields.indexOf(field))
+    const byClass =
+      declaration.options.kw_only === 'True' || earlier.some(({ annotation }) => annotation?.endsWith('KW_ONLY'))
+    return {
+      field,
+      keywordOnly: options?.kw_only ? options.kw_only === 'True' : byClass || info.outsideBases.includes('BaseModel'),
+      isParameter: options?.init !== 'False',
+      hasDefault: options ? defaultOf(field) !== null : field.value !== null,
+    }
+  })
+}
+
+/** Monty's own `@dataclass` drops inherited fields and has no `kw_only`. */
+function dataclassCode(info: ClassInfo): string {
+  const { name } = info.declared.declaration
+  const fields = initFields(info)
+  const spell = (keywordOnly: boolean) =>
+    fields
+      .filter((each) => each.isParameter && each.keywordOnly === keywordOnly)
+      .map(({ field, hasDefault }) => (hasDefault ? `${field.name}=...` : field.name))
+  const keywords = spell(true)
+  const assignments = fields.flatMap(({ field, isParameter, hasDefault }) => {
+    const fallback = defaultOf(field) ?? 'None'
+    if (!isParameter) return hasDefault ? [`__self__.${field.name} = ${fallback}`] : []
+    return [`__self__.${field.name} = ${hasDefault ? `(${fallback}) if ${field.name} is ... else ` : ''}${field.name}`]
+  })
+  const ending = methodsNamed(info, '__post_init__').some(({ declaration }) => declaration.hasBody)
+  return [
+    `def __init__(${['__self__', ...spell(false), ...(keywords.length > 0 ? ['*', ...keywords] : [])].join(', ')}):`,
+    ...[...assignments, ending ? '__self__.__post_init__()' : 'pass'].map((line) => `    ${line}`),
+    `${name}.__init__ = __init__`,
+    `__dataclass__(${name}, [${fields.map(({ field }) => reprString(field.name))}])`,
+  ].join('\n')
+}
+
+function fieldOptions({ value }: Field): Record<string, string> | null {
+  const isFieldCall = /^(\w+\.)?[fF]ield$/.test(value?.get('function')?.text ?? '')
+  return isFieldCall ? keywordsOf(value?.get('arguments')?.children ?? []) : null
+}
+
+function isFactory(field: Field): boolean {
+  return fieldOptions(field)?.default_factory !== undefined
+}
+
+function defaultOf(field: Field): string | null {
+  const options = fieldOptions(field)
+  if (options) return options.default_factory ? `(${options.default_factory})()` : (options.default ?? null)
+  return field.value && field.value.type !== 'ellipsis' ? `(${field.value.text})` : null
+}

@@ -1,0 +1,58 @@
+// A function with a body, rewritten for Monty without moving any of its lines.
+import { applyEdits, type Edit, insert, lineEndsOf, replace } from '../python/edits'
+import { decoratorName, decoratorsOf, type FunctionDeclaration } from '../python/functions'
+import type { Node } from '../python/syntax'
+import { type Declared, placeOf } from './catalog'
+
+export interface MethodSetting {
+  /** What `super()` stands for. */
+  base: string | null
+  properties: string[]
+}
+
+/** Decorators that only inform a type checker, or that the class's own rewrite stands in for. */
+const DROPPED_DECORATORS = new Set(
+  'overload override final deprecated abstractmethod staticmethod classmethod property cached_property'.split(' '),
+)
+
+export function functionCode(declared: Declared<FunctionDeclaration>, method?: MethodSetting) {
+  const { node, definition, parameters } = declared.declaration
+  const edits: Edit[] = decoratorsOf(node)
+    .filter((decorator) => DROPPED_DECORATORS.has(decoratorName(decorator)))
+    .map((decorator) => replace(decorator, lineEndsOf(decorator.text)))
+  const typeParameters = definition.get('type_parameters')
+  if (typeParameters && !typeParameters.text.includes('\n')) edits.push(replace(typeParameters, ''))
+  for (const inner of definition.walk()) {
+    edits.push(...exceptionEdits(inner))
+    if (method) edits.push(...methodEdits(inner, parameters[0]?.name ?? 'self', method))
+  }
+  const text = applyEdits(node.source, edits, node.start, node.end)
+  return standalone(node, text, placeOf(declared).line, method ? 'class __holder__:' : undefined)
+}
+
+/** Indented code keeps its indentation, under a heading of our own. */
+export function standalone(node: Node, text: string, line: number, heading = 'if True:') {
+  if (!node.margin && heading === 'if True:') return { code: text, firstLine: line }
+  return { code: `${heading}\n${node.margin || ' '}${text}`, firstLine: line - 1 }
+}
+
+function exceptionEdits(node: Node): Edit[] {
+  const wrap = (helper: string, inner: Node | undefined) =>
+    inner ? [insert(inner.start, `${helper}(`), insert(inner.end, ')')] : []
+  if (node.type === 'raise_statement') return wrap('__raised__', node.children[0])
+  const kinds = node.type === 'except_clause' ? node.get('value') : undefined
+  return wrap('__caught__', kinds?.type === 'as_pattern' ? kinds.children[0] : kinds)
+}
+
+function methodEdits(node: Node, self: string, { base, properties }: MethodSetting): Edit[] {
+  const object = node.type === 'attribute' ? node.get('object') : undefined
+  if (!object) return []
+  const callArguments = node.field === 'function' ? node.parent?.get('arguments') : undefined
+  if (object.text === 'super()' && callArguments) {
+    if (!base) return [replace(node, '(lambda *args, **kwargs: None)')]
+    return [replace(object, base), insert(callArguments.start + 1, `${self}, `)]
+  }
+  const isAssigned = node.field === 'left' && node.parent?.type.endsWith('assignment')
+  const isProperty = object.text === self && properties.includes(node.get('attribute')?.text ?? '')
+  return isProperty && !isAssigned ? [insert(node.end, '()')] : []
+}

@@ -1,0 +1,73 @@
+// The workers of one runtime. Starting a process stalls Electron's main process for milliseconds, so workers are
+// reset and reused, and a spare is started ahead of need.
+import type { SessionOptions } from './requests'
+import type { Runtime } from './runtime'
+import { Worker } from './worker'
+
+const MAX_IDLE = 2
+const SPARE_DELAY_MS = 50
+/** A reset worker does not give its memory back to the system. */
+const MAX_REUSED_BYTES = 48 * 2 ** 20
+
+export class Pool {
+  private readonly workers = new Set<Worker>()
+  private idle: Worker[] = []
+  private spareTimer: NodeJS.Timeout | undefined
+  private isClosed = false
+
+  constructor(readonly runtime: Runtime) {}
+
+  get pids(): number[] {
+    return [...this.workers].flatMap((worker) => worker.pid ?? [])
+  }
+
+  /** A worker with a fresh session. If it cannot start, its first reply says why. */
+  acquire(options: SessionOptions = {}): Worker {
+    const worker = this.idle.shift() ?? this.spawn()
+    if (this.isClosed) worker.kill()
+    void worker.send({ kind: 'configure', protocol: this.runtime.protocol, ...options })
+    if (this.idle.length === 0) this.keepSpare()
+    return worker
+  }
+
+  release(worker: Worker): void {
+    const isReusable = worker.isAlive && !worker.isBusy && this.idle.length < MAX_IDLE
+    if (!isReusable || worker.privateBytes() > MAX_REUSED_BYTES) {
+      worker.kill()
+      return
+    }
+    void worker.send({ kind: 'reset' })
+    this.idle.push(worker)
+  }
+
+  async use<T>(options: SessionOptions, work: (worker: Worker) => Promise<T>): Promise<T> {
+    const worker = this.acquire(options)
+    try {
+      return await work(worker)
+    } finally {
+      this.release(worker)
+    }
+  }
+
+  close(): void {
+    this.isClosed = true
+    clearTimeout(this.spareTimer)
+    for (const worker of this.workers) worker.kill()
+  }
+
+  private keepSpare(): void {
+    clearTimeout(this.spareTimer)
+    this.spareTimer = setTimeout(() => {
+      if (!this.isClosed && this.idle.length === 0) this.idle.push(this.spawn())
+    }, SPARE_DELAY_MS).unref()
+  }
+
+  private spawn(): Worker {
+    const worker: Worker = new Worker(this.runtime.path, () => {
+      this.workers.delete(worker)
+      this.idle = this.idle.filter((other) => other !== worker)
+    })
+    this.workers.add(worker)
+    return worker
+  }
+}

@@ -1,0 +1,51 @@
+// Identifies a `monty` binary: its version, and the newest protocol that both it and this client speak.
+import { execFile } from 'node:child_process'
+import { existsSync } from 'node:fs'
+import { Worker } from './worker'
+
+export interface Runtime {
+  path: string
+  version: string
+  protocol: number
+}
+
+/** The binary cannot be used. The message names the cause and the remedy. */
+export class RuntimeUnusable extends Error {}
+
+const OLDEST_PROTOCOL = 5
+const NEWEST_PROTOCOL = 9
+const PATIENCE_MS = 5_000
+const REMEDY = 'Run `npm run setup` to restore the bundled worker, or name a Monty 1.x binary with --monty PATH.'
+
+export async function identifyRuntime(path: string): Promise<Runtime> {
+  if (!existsSync(path)) throw new RuntimeUnusable(`There is no Monty worker at ${path}. ${REMEDY}`)
+  const [banner, newest] = await Promise.all([versionBanner(path), refusalOf(path, NEWEST_PROTOCOL)])
+  const version = /^monty\S* (\d+\.\d+\.\d+\S*)/.exec(banner)?.[1]
+  if (!version) throw new RuntimeUnusable(`${path} is not a Monty worker: \`--version\` gave "${banner}". ${REMEDY}`)
+  if (newest === null) return { path, version, protocol: NEWEST_PROTOCOL }
+  for (let protocol = NEWEST_PROTOCOL - 1; protocol >= OLDEST_PROTOCOL && newest.includes('protocol'); protocol--) {
+    if ((await refusalOf(path, protocol)) === null) return { path, version, protocol }
+  }
+  throw new RuntimeUnusable(
+    `Monty ${version} at ${path} cannot be driven: the playground speaks protocols ${OLDEST_PROTOCOL} to ` +
+      `${NEWEST_PROTOCOL}, and the worker's answer was "${newest}". ${REMEDY}`,
+  )
+}
+
+/** The first line that `--version` prints, or why there is none. */
+export function versionBanner(path: string): Promise<string> {
+  return new Promise((resolve) => {
+    const child = execFile(path, ['--version'], { timeout: PATIENCE_MS, killSignal: 'SIGKILL' }, (error, stdout) => {
+      resolve((stdout.trim() || error?.message || '').split('\n')[0]?.slice(0, 200) ?? '')
+    })
+    child.stdin?.end()
+  })
+}
+
+async function refusalOf(path: string, protocol: number): Promise<string | null> {
+  const worker = new Worker(path)
+  const reply = await worker.send({ kind: 'configure', protocol }, { timeoutMs: PATIENCE_MS })
+  worker.kill()
+  if (reply.kind === 'ok') return null
+  return reply.kind === 'died' ? reply.detail || 'silence' : reply.kind
+}

@@ -1,0 +1,124 @@
+// One `monty subprocess`. Requests may be sent without waiting: the worker answers them in order. A worker that dies
+// answers every request, then and later, with the reason.
+import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process'
+import { readFileSync } from 'node:fs'
+import { messageOf } from '@shared/text'
+import { decodeEvent, type Print, type TurnEnd } from './events'
+import { FrameSplitter } from './frames'
+import { killWithParent } from './reaper'
+import { encodeRequest, type Request } from './requests'
+
+export interface Death {
+  kind: 'died'
+  /** `killed` is on our own orders; `timeout` by the watchdog. */
+  cause: 'killed' | 'timeout' | 'memory' | 'crash'
+  detail: string
+}
+
+export type Reply = TurnEnd | Death
+
+export interface TurnOptions {
+  onPrint?(print: Print): void
+  /** The worker is killed if the turn has not ended by then. */
+  timeoutMs?: number
+}
+
+interface Turn extends TurnOptions {
+  resolve(reply: Reply): void
+  timer?: NodeJS.Timeout
+}
+
+const OUT_OF_MEMORY_EXIT = 65
+const KEPT_STDERR_CHARS = 2_000
+const PAGE_BYTES = 4_096
+
+export class Worker {
+  private readonly child: ChildProcessWithoutNullStreams
+  private readonly turns: Turn[] = []
+  private death: Death | null = null
+  private stderr = ''
+
+  constructor(
+    path: string,
+    private readonly onDeath: () => void = () => {},
+  ) {
+    // An empty environment, so that nothing of the user's is in the sandbox's process.
+    this.child = spawn(path, ['subprocess'], { env: {}, windowsHide: true })
+    const splitter = new FrameSplitter((frame) => this.receive(decodeEvent(frame)))
+    this.child.stdout.on('data', (chunk: Buffer) => {
+      try {
+        if (!this.death) splitter.push(chunk)
+      } catch (error) {
+        this.die('crash', `it sent a malformed frame: ${messageOf(error)}`)
+      }
+    })
+    this.child.stderr.on('data', (chunk: Buffer) => {
+      this.stderr = (this.stderr + chunk).slice(-KEPT_STDERR_CHARS)
+    })
+    // A failed write means that the process has gone, which `close` reports with the reason.
+    this.child.stdin.on('error', () => {})
+    this.child.on('error', (error) => this.die('crash', error.message))
+    this.child.on('exit', killWithParent(this.child.pid))
+    this.child.on('close', (code, signal) => {
+      const how = signal ? `it was ended by ${signal}` : `it exited with status ${code}`
+      this.die(code === OUT_OF_MEMORY_EXIT ? 'memory' : 'crash', [how, this.stderr.trim()].filter(Boolean).join(': '))
+    })
+  }
+
+  get pid(): number | undefined {
+    return this.child.pid
+  }
+
+  get isAlive(): boolean {
+    return !this.death
+  }
+
+  get isBusy(): boolean {
+    return this.turns.length > 0
+  }
+
+  send(request: Request, options: TurnOptions = {}): Promise<Reply> {
+    if (this.death) return Promise.resolve(this.death)
+    const frame = encodeRequest(request)
+    return new Promise((resolve) => {
+      const turn: Turn = { ...options, resolve }
+      if (options.timeoutMs !== undefined) turn.timer = setTimeout(() => this.die('timeout', ''), options.timeoutMs)
+      this.turns.push(turn)
+      this.child.stdin.write(frame)
+    })
+  }
+
+  kill(): void {
+    this.die('killed', '')
+  }
+
+  /** Resident memory that is the worker's own; 0 where the system does not tell. */
+  privateBytes(): number {
+    try {
+      const [, resident = 0, shared = 0] = readFileSync(`/proc/${this.pid}/statm`, 'ascii').split(' ').map(Number)
+      return (resident - shared) * PAGE_BYTES
+    } catch {
+      return 0
+    }
+  }
+
+  private receive(event: Print | TurnEnd): void {
+    if (event.kind === 'print') this.turns[0]?.onPrint?.(event)
+    else if (event.kind === 'fatal') this.die('crash', event.message)
+    else this.settle(event)
+  }
+
+  private settle(reply: Reply): void {
+    const turn = this.turns.shift()
+    clearTimeout(turn?.timer)
+    turn?.resolve(reply)
+  }
+
+  private die(cause: Death['cause'], detail: string): void {
+    if (this.death) return
+    this.death = { kind: 'died', cause, detail }
+    this.child.kill('SIGKILL')
+    while (this.isBusy) this.settle(this.death)
+    this.onDeath()
+  }
+}

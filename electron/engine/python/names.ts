@@ -1,0 +1,27 @@
+import type { Node } from './syntax'
+
+const NAMING_FIELDS = ['name', 'attribute', 'alias']
+const NAMING_PARENTS = [
+  'dotted_name',
+  'parameters',
+  'lambda_parameters',
+  'typed_parameter',
+  'global_statement',
+  'nonlocal_statement',
+  'keyword_pattern',
+  'as_pattern_target',
+  'pattern_list',
+  'tuple_pattern',
+  'list_pattern',
+  'list_splat_pattern',
+  'dictionary_splat_pattern',
+  'splat_pattern',
+]
+
+/** Whether the node is an identifier whose value is read when the code runs. Monty never evaluates annotations. */
+export function isNameRead(node: Node): boolean {
+  if (node.type !== 'identifier' || NAMING_FIELDS.includes(node.field ?? '')) return false
+  const parent = node.parent?.type ?? ''
+  const isTarget = node.field === 'left' && ['assignment', 'for_statement', 'for_in_clause'].includes(parent)
+  return !isTarget && !NAMING_PARENTS.includes(parent) && !node.ancestor('type', 'case_pattern')
+}

@@ -1,0 +1,123 @@
+// Python source as a tree of plain objects. The grammar is tree-sitter's, which recovers from errors and accepts more
+// than Python does: whether code is valid is for ty and Monty to say, never for this module.
+import { createRequire } from 'node:module'
+import { Language, Parser } from 'web-tree-sitter'
+import { Recent } from '../recent'
+
+export class Node {
+  readonly children: Node[] = []
+  isAsync = false
+  /** Of a binary, unary, boolean or augmented operation. */
+  operator = ''
+
+  constructor(
+    readonly source: string,
+    readonly type: string,
+    readonly field: string | null,
+    /** UTF-16 offsets. */
+    readonly start: number,
+    readonly end: number,
+    readonly parent: Node | null,
+  ) {}
+
+  get text(): string {
+    return this.source.slice(this.start, this.end)
+  }
+
+  /** The white space that starts this node's first line. */
+  get margin(): string {
+    const lineStart = this.start === 0 ? 0 : this.source.lastIndexOf('\n', this.start - 1) + 1
+    return /^[ \t]*/.exec(this.source.slice(lineStart, this.start))?.[0] ?? ''
+  }
+
+  get(field: string): Node | undefined {
+    return this.children.find((child) => child.field === field)
+  }
+
+  all(field: string): Node[] {
+    return this.children.filter((child) => child.field === field)
+  }
+
+  /** This node and those below it, in source order, not looking inside nodes that `enter` declines. */
+  *walk(enter: (node: Node) => boolean = () => true): Generator<Node> {
+    const stack: Node[] = [this]
+    for (let node = stack.pop(); node; node = stack.pop()) {
+      yield node
+      if (node === this || enter(node)) for (const child of node.children.toReversed()) stack.push(child)
+    }
+  }
+
+  find(...types: string[]): Node[] {
+    return [...this.walk()].filter((node) => types.includes(node.type))
+  }
+
+  ancestor(...types: string[]): Node | undefined {
+    let node = this.parent
+    while (node && !types.includes(node.type)) node = node.parent
+    return node ?? undefined
+  }
+}
+
+export interface Tree {
+  root: Node
+  hasError: boolean
+}
+
+let parser: Parser | undefined
+let loading: Promise<void> | undefined
+const trees = new Recent<string, Tree>(16)
+
+/** Must have finished before anything is parsed. */
+export function loadParser(): Promise<void> {
+  loading ??= (async () => {
+    await Parser.init()
+    const grammar = createRequire(import.meta.url).resolve('tree-sitter-python/tree-sitter-python.wasm')
+    parser = new Parser().setLanguage(await Language.load(grammar))
+  })()
+  return loading
+}
+
+export function parse(source: string): Tree {
+  return trees.obtain(source, () => parseAfresh(source))
+}
+
+/** The expression that `text` is, without its parentheses. */
+export function parseExpression(text: string): Node | undefined {
+  const { root, hasError } = parseAfresh(`(${text}\n)`)
+  const expression = root.children.length === 1 && !hasError ? root.children[0]?.children[0] : undefined
+  return expression && unparenthesized(expression)
+}
+
+export function unparenthesized(node: Node): Node {
+  let inner = node
+  while (inner.type === 'parenthesized_expression' && inner.children[0]) inner = inner.children[0]
+  return inner
+}
+
+function parseAfresh(source: string): Tree {
+  const tree = parser?.parse(source)
+  if (!tree) throw new Error('The Python parser is used before loadParser() has finished')
+  const cursor = tree.walk()
+  const root = new Node(source, 'module', null, 0, source.length, null)
+  let parent: Node | null = cursor.gotoFirstChild() ? root : null
+  while (parent) {
+    const type = cursor.nodeType
+    if (cursor.nodeIsNamed && type !== 'comment' && type !== 'line_continuation') {
+      const node: Node = new Node(source, type, cursor.currentFieldName, cursor.startIndex, cursor.endIndex, parent)
+      parent.children.push(node)
+      if (cursor.gotoFirstChild()) {
+        parent = node
+        continue
+      }
+    } else if (type === 'async') parent.isAsync = true
+    else if (parent.type.endsWith('operator') || parent.type === 'augmented_assignment') parent.operator ||= type
+    while (parent && !cursor.gotoNextSibling()) {
+      cursor.gotoParent()
+      parent = parent.parent
+    }
+  }
+  const { hasError } = tree.rootNode
+  cursor.delete()
+  tree.delete()
+  return { root, hasError }
+}

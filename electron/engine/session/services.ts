@@ -1,0 +1,35 @@
+// What all the sessions of one runtime share.
+import { Checker } from '../check/checker'
+import { Probes } from '../check/probes'
+import { StubChecker } from '../check/stub-checker'
+import { bundledBinary } from '../locations'
+import { Pool } from '../monty/pool'
+import { identifyRuntime } from '../monty/runtime'
+import { loadParser } from '../python/syntax'
+import { CheckpointStore } from './checkpoint-store'
+
+export interface Services {
+  pool: Pool
+  checker: Checker
+  stubChecker: StubChecker
+  probes: Probes
+  checkpoints: CheckpointStore
+}
+
+export function defaultWorkerPath(): string {
+  return process.env.MONTY_PLAYGROUND_WORKER || bundledBinary('monty')
+}
+
+/** Throws `RuntimeUnusable` if the worker is missing or cannot be driven. Close the pool when done. */
+export async function startServices(workerPath = defaultWorkerPath()): Promise<Services> {
+  const [runtime] = await Promise.all([identifyRuntime(workerPath), loadParser()])
+  const pool = new Pool(runtime)
+  const probes = new Probes(pool)
+  return {
+    pool,
+    probes,
+    checker: new Checker(pool),
+    stubChecker: new StubChecker(pool, probes),
+    checkpoints: new CheckpointStore(),
+  }
+}

@@ -1,0 +1,32 @@
+#!/usr/bin/env node
+// The `monty-playground` command: finishes set-up, then starts the command line or the window.
+import { spawn } from 'node:child_process'
+import { join } from 'node:path'
+import { pathToFileURL } from 'node:url'
+import { hasDisplay } from './setup/display.mjs'
+import { orExit, setUpEngine, setUpWindow } from './setup/index.mjs'
+import { root } from './setup/steps.mjs'
+
+const args = process.argv.slice(2)
+orExit(setUpEngine)
+/** @type {typeof import('../electron/cli/main.ts')} */
+const cli = await import(pathToFileURL(join(root, 'out', 'main', 'cli.js')).href)
+
+if (cli.wantsWindow(args)) openWindow()
+else await cli.main(args)
+
+function openWindow() {
+  if (!hasDisplay()) {
+    console.error(
+      'There is no display (DISPLAY and WAYLAND_DISPLAY are unset), so the window cannot open.\n' +
+        'The command line needs none: `npx monty-playground run FILE`; `npx monty-playground --help` lists the rest.',
+    )
+    process.exit(2)
+  }
+  // Chromium refuses to start its sandbox as root.
+  const flags = process.getuid?.() === 0 ? ['--no-sandbox'] : []
+  const { ELECTRON_RUN_AS_NODE: _, ...env } = process.env
+  const app = spawn(orExit(setUpWindow), [root, ...flags, ...args], { stdio: 'inherit', env })
+  for (const signal of /** @type {const} */ (['SIGINT', 'SIGTERM'])) process.on(signal, () => app.kill(signal))
+  app.on('exit', (code) => process.exit(code ?? 1))
+}

@@ -1,0 +1,33 @@
+import { existsSync, readdirSync, statSync } from 'node:fs'
+import { join } from 'node:path'
+import { announce, fingerprint, once, root, run, SetupError } from './steps.mjs'
+
+const SOURCE_FOLDERS = ['electron', 'renderer', 'shared']
+const SOURCE_FILES = ['package.json', 'electron.vite.config.ts', 'tsconfig.json']
+const OUTPUTS = ['main/main.js', 'main/cli.js', 'preload/preload.cjs', 'renderer/index.html']
+
+export function ensureBuild() {
+  once({
+    stamp: join(root, 'out', '.setup-stamp'),
+    inputs: sourceFingerprint,
+    intact: () => OUTPUTS.every((file) => existsSync(join(root, 'out', file))),
+    work() {
+      announce('Building the app')
+      const electronVite = join(root, 'node_modules', 'electron-vite', 'bin', 'electron-vite.js')
+      if (!run(process.execPath, [electronVite, 'build', '--logLevel', 'error'])) {
+        throw new SetupError('The build failed.', 'Fix the errors above; if a package is missing, delete node_modules.')
+      }
+    },
+  })
+}
+
+function sourceFingerprint() {
+  const nested = SOURCE_FOLDERS.flatMap((folder) =>
+    readdirSync(join(root, folder), { recursive: true, encoding: 'utf8' }).map((name) => join(folder, name)),
+  )
+  const stamps = [...SOURCE_FILES, ...nested.filter((file) => !file.includes('.test.')).sort()].map((file) => {
+    const stats = statSync(join(root, file))
+    return stats.isFile() ? `${file}:${stats.size}:${stats.mtimeMs}` : ''
+  })
+  return fingerprint(...stamps)
+}

@@ -1,0 +1,21 @@
+// Every size that the playground refuses or cuts at. docs/limits.md lists them for users.
+
+export const MAX_SOURCE_BYTES = 1_000_000
+export const MAX_LIVE_CHECK_BYTES = 200_000
+export const MAX_FILE_BYTES = 20_000_000
+export const MAX_OUTPUT_CHARS = 200_000
+export const MAX_OUTPUT_SEGMENTS = 2_000
+export const MAX_VALUE_CHARS = 100_000
+export const MAX_MESSAGE_CHARS = 10_000
+export const MAX_FINDINGS = 200
+export const FIRST_LOGGED_CALLS = 400
+export const LAST_LOGGED_CALLS = 100
+export const PAGE_SIZE = 100
+
+/** What a host that sets no `max_suspensions` allows in one session. */
+export const DEFAULT_HOST_SUSPENSIONS = 1_000
+
+export function exceedsBytes(text: string, maxBytes: number): boolean {
+  if (text.length > maxBytes) return true
+  return text.length * 3 > maxBytes && new TextEncoder().encode(text).length > maxBytes
+}

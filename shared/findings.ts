@@ -1,0 +1,52 @@
+import { MAX_FINDINGS, MAX_MESSAGE_CHARS } from './bounds'
+import { type Range, rangeOf } from './positions'
+import { clip, counted } from './text'
+
+export type FindingSource = 'checker' | 'parser' | 'probe' | 'preview' | 'stubs' | 'contract'
+export type Severity = 'error' | 'warning' | 'info'
+
+export interface Fix {
+  title: string
+  /** The whole snippet, rewritten. */
+  source: string
+}
+
+export interface Finding extends Range {
+  source: FindingSource
+  code: string
+  severity: Severity
+  message: string
+  /** ty objects, but the worker has shown that this runs. */
+  falseAlarm: boolean
+  fix: Fix | null
+  /** Why Monty differs here, and what to write instead. */
+  help?: string
+}
+
+export interface StubFinding extends Finding {
+  module: string | null
+}
+
+export function finding(source: FindingSource, severity: Severity, code: string, message: string, at: Range): Finding {
+  return {
+    source,
+    code,
+    severity,
+    message: clip(message, MAX_MESSAGE_CHARS),
+    ...rangeOf(at),
+    falseAlarm: false,
+    fix: null,
+  }
+}
+
+export function boundFindings<T extends Finding>(findings: T[]): T[] {
+  const firstCut = findings[MAX_FINDINGS]
+  if (!firstCut) return findings
+  const message = `${counted(findings.length - MAX_FINDINGS, 'more finding')} not shown`
+  return [...findings.slice(0, MAX_FINDINGS), { ...firstCut, code: 'too-many-findings', message, fix: null }]
+}
+
+/** Only ty's own diagnostics make a type-checking host refuse a snippet. */
+export function isRefusal(found: Finding): boolean {
+  return found.source === 'checker' && found.severity === 'error'
+}

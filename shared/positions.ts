@@ -1,0 +1,64 @@
+// Monty counts columns in code points and offsets in UTF-8 bytes; JavaScript and Monaco count UTF-16 units.
+// Everything that the engine reports is in code points, from 1, with an exclusive end.
+import { countNewlines } from './text'
+
+export interface Position {
+  line: number
+  column: number
+}
+
+export interface Range extends Position {
+  endLine: number
+  endColumn: number
+}
+
+export const START: Range = { line: 1, column: 1, endLine: 1, endColumn: 1 }
+
+/** The position of a UTF-16 offset. */
+export function positionAt(text: string, offset: number): Position {
+  const before = text.slice(0, offset)
+  return { line: countNewlines(before) + 1, column: [...before.slice(before.lastIndexOf('\n') + 1)].length + 1 }
+}
+
+export function rangeAt(text: string, start: number, end: number): Range {
+  const { line: endLine, column: endColumn } = positionAt(text, end)
+  return { ...positionAt(text, start), endLine, endColumn }
+}
+
+/** The UTF-16 offset of a position. */
+export function offsetAt(text: string, { line, column }: Position): number {
+  let start = 0
+  for (let row = 1; row < line; row++) {
+    start = text.indexOf('\n', start) + 1
+    if (start === 0) return text.length
+  }
+  const end = text.indexOf('\n', start)
+  return start + utf16Column(text.slice(start, end < 0 ? undefined : end), column) - 1
+}
+
+export function utf16Column(lineText: string, column: number): number {
+  let units = 0
+  for (let seen = 1; seen < column && units < lineText.length; seen++) {
+    units += (lineText.codePointAt(units) ?? 0) > 0xffff ? 2 : 1
+  }
+  return units + 1
+}
+
+/** The UTF-16 offset of a UTF-8 one. */
+export function offsetOfByte(text: string, byteOffset: number): number {
+  let units = 0
+  for (let bytes = 0; bytes < byteOffset && units < text.length; ) {
+    const point = text.codePointAt(units) ?? 0
+    bytes += point < 0x80 ? 1 : point < 0x800 ? 2 : point <= 0xffff ? 3 : 4
+    units += point > 0xffff ? 2 : 1
+  }
+  return units
+}
+
+export function rangeOf({ line, column, endLine, endColumn }: Range): Range {
+  return { line, column, endLine, endColumn }
+}
+
+export function shiftLines<T extends Range>(range: T, lines: number): T {
+  return { ...range, line: range.line + lines, endLine: range.endLine + lines }
+}

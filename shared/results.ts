@@ -1,0 +1,136 @@
+// What running a snippet gives, and the part of it that a session file records.
+import { type Finding, isRefusal } from './findings'
+import type { Range } from './positions'
+import type { StubPlace } from './stubs'
+
+export type Status = 'ok' | 'refused' | 'error' | 'stopped'
+export type Stream = 'stdout' | 'stderr'
+
+export interface Segment {
+  stream: Stream
+  text: string
+}
+
+/** A place in a snippet or, when `entryId` is null, in other code that `file` names, such as `<string>`. */
+export interface Place extends Range {
+  entryId: string | null
+  file: string
+}
+
+export interface Frame extends Place {
+  name: string | null
+  text: string | null
+  /** How many frames directly after this one were left out. */
+  omitted: number
+}
+
+export interface RunError {
+  type: string
+  message: string
+  line: number | null
+  traceback: string
+  /** The traceback as Monty's own clients print it. */
+  montyText: string
+  frames: Frame[]
+}
+
+export type AnsweredBy = 'body' | 'generated' | 'user' | 'tool' | 'none'
+
+export interface Call {
+  /** From 1, within the snippet. */
+  number: number
+  name: string
+  arguments: string
+  result: string | null
+  error: string | null
+  answeredBy: AnsweredBy
+  durationMs: number
+  site: Place | null
+  /** Where the stub is declared or, if its body raised, where it did. */
+  stub: StubPlace | null
+  /** What the body printed. A real host's own output never reaches the snippet's. */
+  output: string
+}
+
+export interface Result {
+  status: Status
+  output: Segment[]
+  /** Output or the value was cut. */
+  truncated: boolean
+  value: string | null
+  expandable: boolean
+  error: RunError | null
+  findings: Finding[]
+  calls: Call[]
+  callCount: number
+  durationMs: number
+  notices: string[]
+}
+
+export const EMPTY_RESULT: Result = {
+  status: 'ok',
+  output: [],
+  truncated: false,
+  value: null,
+  expandable: false,
+  error: null,
+  findings: [],
+  calls: [],
+  callCount: 0,
+  durationMs: 0,
+  notices: [],
+}
+
+export interface Recorded {
+  output: Segment[]
+  value: string | null
+  error: string | null
+}
+
+export const NOTHING_RECORDED: Recorded = { output: [], value: null, error: null }
+
+export function appendOutput(output: readonly Segment[], more: readonly Segment[]): Segment[] {
+  const joined = [...output]
+  for (const segment of more) {
+    const last = joined.at(-1)
+    if (last?.stream === segment.stream) joined[joined.length - 1] = { ...last, text: last.text + segment.text }
+    else if (segment.text) joined.push(segment)
+  }
+  return joined
+}
+
+export function streamText(output: readonly Segment[], stream?: Stream): string {
+  return output.map((segment) => (!stream || segment.stream === stream ? segment.text : '')).join('')
+}
+
+export function describeError({ type, message }: { type: string; message: string }): string {
+  return message ? `${type}: ${message}` : type
+}
+
+export function recordOf(result: Result): Recorded {
+  return { output: result.output, value: result.value, error: recordedError(result) }
+}
+
+function recordedError({ status, error, findings }: Result): string | null {
+  if (error) return describeError(error)
+  if (status !== 'refused') return status === 'stopped' ? 'stopped' : null
+  return findings
+    .filter((found) => isRefusal(found) || (found.severity === 'error' && !findings.some(isRefusal)))
+    .map(({ code, message }) => `refused: [${code}] ${message}`)
+    .join('\n')
+}
+
+/** The record as lines to compare, without what editors strip and what differs between any two runs. */
+export function comparableLines({ output, value, error }: Recorded): string[] {
+  const prefixed = (prefix: string, text: string) => text.split('\n').map((line) => `${prefix} ${line}`.trimEnd())
+  const steadyError = error?.replace(/(limit exceeded): .* > /, '$1: … > ')
+  return [
+    ...output.flatMap(({ stream, text }) => prefixed(stream === 'stdout' ? '#>' : '#2>', text.replace(/\n$/, ''))),
+    ...(value === null ? [] : prefixed('#=>', value)),
+    ...(steadyError === undefined ? [] : prefixed('#!>', steadyError)),
+  ].map((line) => line.replace(/ at 0x[0-9a-f]+>/g, ' at 0x…>'))
+}
+
+export function sameRecord(a: Recorded, b: Recorded): boolean {
+  return comparableLines(a).join('\n') === comparableLines(b).join('\n')
+}

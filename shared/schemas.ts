@@ -1,0 +1,37 @@
+// Validation for what arrives from a file or from the window.
+import { z } from 'zod'
+import { type Limits, PROFILES, type Settings, type StubBehaviour, TYPE_CHECK_MODES } from './settings'
+import type { Stubs } from './stubs'
+
+const DAY_SECS = 86_400
+const seconds = z.number().positive().max(DAY_SECS)
+
+export const limitsSchema: z.ZodType<Limits> = z.strictObject({
+  max_feed_duration_secs: seconds.optional(),
+  max_turn_duration_secs: seconds.optional(),
+  max_memory: z.int().positive().optional(),
+  // Deeper recursion can overflow the worker's own stack.
+  max_recursion_depth: z.int().positive().max(100_000).optional(),
+  max_suspensions: z.int().nonnegative().optional(),
+  max_total_sleep_secs: z.number().nonnegative().max(DAY_SECS).optional(),
+  gc_interval: z.int().positive().optional(),
+})
+
+export const behavioursSchema: z.ZodType<Record<string, StubBehaviour>> = z.record(
+  z.string(),
+  z.strictObject({
+    delay_ms: z.number().nonnegative().max(600_000).optional(),
+    raises: z.string().min(1).optional(),
+  }),
+)
+
+export const settingsSchema: z.ZodType<Settings> = z.strictObject({
+  profile: z.enum(PROFILES),
+  typeCheck: z.enum(TYPE_CHECK_MODES).optional(),
+  limits: limitsSchema,
+  behaviours: behavioursSchema,
+})
+
+export const stubsSchema: z.ZodType<Stubs> = z.array(
+  z.strictObject({ module: z.string().nullable(), source: z.string() }),
+)

@@ -1,0 +1,113 @@
+// A session as the window and the command line see it, and the one reducer that keeps it current. The engine decides
+// everything; an event only says what now is.
+import { appendOutput, type Call, EMPTY_RESULT, type Recorded, type Result, type Segment } from './results'
+import { DEFAULT_SETTINGS, type Settings } from './settings'
+
+/** What an author wrote, and the result that a file holds for it. */
+export interface Cell {
+  kind: 'snippet' | 'note'
+  source: string
+  /** What followed `# %%` in the file. */
+  title: string
+  /** It was run anyway. */
+  skipCheck: boolean
+  recorded: Recorded | null
+}
+
+export interface Entry extends Cell {
+  id: string
+  /** A `recorded` entry has not run in this session, so nothing of it is in the context. */
+  phase: 'recorded' | 'queued' | 'running' | 'done'
+  result: Result | null
+  /** What it gave before a replay changed that. */
+  previous: Recorded | null
+  /** Why the stubs as they now are would refuse it. */
+  nowRefused: string | null
+}
+
+export type Decision = { kind: 'continue' } | { kind: 'answer' | 'raise'; expression: string }
+
+export interface SessionState {
+  settings: Settings
+  isBusy: boolean
+  progress: { done: number; total: number } | null
+  /** The call that waits for the user, and why their last answer would not do. */
+  paused: { call: Call; problem: string | null } | null
+  pausePoints: string[]
+  suspensions: number
+  /** Changes whenever variables or the checker's context may have. */
+  contextRevision: number
+  /** What Undo would take back. */
+  undoable: string | null
+  notice: string | null
+}
+
+export interface SessionView extends SessionState {
+  entries: readonly Entry[]
+}
+
+export interface Progress {
+  /** Printed since the last event. */
+  output: Segment[]
+  truncated: boolean
+  calls: Call[]
+  callCount: number
+}
+
+export type SessionEvent =
+  | { type: 'entries'; entries: readonly Entry[] }
+  | { type: 'entry'; entry: Entry }
+  | ({ type: 'progress'; entryId: string } & Progress)
+  | { type: 'state'; state: Partial<SessionState> }
+
+export const EMPTY_VIEW: SessionView = {
+  entries: [],
+  settings: DEFAULT_SETTINGS,
+  isBusy: false,
+  progress: null,
+  paused: null,
+  pausePoints: [],
+  suspensions: 0,
+  contextRevision: 0,
+  undoable: null,
+  notice: null,
+}
+
+export function reduce(view: SessionView, event: SessionEvent): SessionView {
+  switch (event.type) {
+    case 'entries':
+      return { ...view, entries: event.entries }
+    case 'entry': {
+      const index = view.entries.findLastIndex(({ id }) => id === event.entry.id)
+      return { ...view, entries: index < 0 ? [...view.entries, event.entry] : view.entries.with(index, event.entry) }
+    }
+    case 'progress': {
+      const entry = view.entries.findLast(({ id }) => id === event.entryId)
+      if (entry?.phase !== 'running') return view
+      const { truncated, calls, callCount } = event
+      const output = appendOutput(entry.result?.output ?? [], event.output)
+      return reduce(view, {
+        type: 'entry',
+        entry: { ...entry, result: { ...EMPTY_RESULT, output, truncated, calls, callCount } },
+      })
+    }
+    case 'state':
+      return { ...view, ...event.state }
+    default:
+      return event satisfies never
+  }
+}
+
+export function snippet(source: string, rest: Partial<Cell> = {}): Cell {
+  return { kind: 'snippet', source, title: '', skipCheck: false, recorded: null, ...rest }
+}
+
+const numberings = new WeakMap<readonly Entry[], Map<string, number>>()
+
+/** Snippets are numbered from 1 in transcript order, which is also their order in the file. */
+export function snippetNumbers(entries: readonly Entry[]): Map<string, number> {
+  const numbers = numberings.get(entries) ?? new Map<string, number>()
+  if (numbers.size === 0) for (const { id, kind } of entries) if (kind === 'snippet') numbers.set(id, numbers.size + 1)
+  numberings.set(entries, numbers)
+  return numbers
+}
