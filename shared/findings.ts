@@ -21,6 +21,27 @@ export interface Finding extends Range {
   fix: Fix | null
   /** Why Monty differs here, and what to write instead. */
   help?: string
+  /** Its row in the reference. */
+  topic?: string
+  /** The host rejects the snippet for this, whatever the type check is set to. */
+  refuses?: boolean
+}
+
+/** What the snippet would do if it were run with no type check. */
+export type Verdict = 'runs' | 'fails' | 'unknown'
+
+export interface Preview {
+  line: number
+  text: string
+  isError: boolean
+}
+
+export interface Assessment {
+  verdict: Verdict
+  /** Why it is unknown. */
+  reason: string | null
+  findings: Finding[]
+  previews: Preview[]
 }
 
 export interface StubFinding extends Finding {

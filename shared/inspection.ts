@@ -33,3 +33,9 @@ export interface ContextPage extends ValuePage<Variable> {
 
 /** The files that ty reads when it checks the next snippet. */
 export type CheckerView = { name: string; text: string }[]
+
+/** A value as it arrives at a host. */
+export interface Received {
+  type: string
+  text: string
+}

@@ -62,3 +62,10 @@ export function rangeOf({ line, column, endLine, endColumn }: Range): Range {
 export function shiftLines<T extends Range>(range: T, lines: number): T {
   return { ...range, line: range.line + lines, endLine: range.endLine + lines }
 }
+
+/** An empty range counts as the character after it. */
+export function overlap(a: Range, b: Range): boolean {
+  const startsBefore = (one: Range, { line, column, endLine, endColumn }: Range) =>
+    one.line < endLine || (one.line === endLine && one.column < Math.max(endColumn, line === endLine ? column + 1 : 0))
+  return startsBefore(a, b) && startsBefore(b, a)
+}

@@ -65,7 +65,11 @@ export interface Result {
   callCount: number
   durationMs: number
   notices: string[]
+  /** What the model receives, under a profile that answers one. */
+  reply?: ModelReply
 }
+
+export type ModelReply = { ok: boolean; [key: string]: unknown }
 
 export const EMPTY_RESULT: Result = {
   status: 'ok',
@@ -115,7 +119,7 @@ function recordedError({ status, error, findings }: Result): string | null {
   if (error) return describeError(error)
   if (status !== 'refused') return status === 'stopped' ? 'stopped' : null
   return findings
-    .filter((found) => isRefusal(found) || (found.severity === 'error' && !findings.some(isRefusal)))
+    .filter((found) => found.refuses || isRefusal(found))
     .map(({ code, message }) => `refused: [${code}] ${message}`)
     .join('\n')
 }

@@ -2,6 +2,7 @@
 import { z } from 'zod'
 import { type Limits, PROFILES, type Settings, type StubBehaviour, TYPE_CHECK_MODES } from './settings'
 import type { Stubs } from './stubs'
+import { type Layout, PANELS, PREFERENCE_RANGES, type Preferences, type Prompt, THEMES } from './workspace'
 
 const DAY_SECS = 86_400
 const seconds = z.number().positive().max(DAY_SECS)
@@ -35,3 +36,30 @@ export const settingsSchema: z.ZodType<Settings> = z.strictObject({
 export const stubsSchema: z.ZodType<Stubs> = z.array(
   z.strictObject({ module: z.string().nullable(), source: z.string() }),
 )
+
+const percent = z.number().min(0).max(100)
+
+export const layoutSchema: z.ZodType<Layout> = z.object({
+  sidePercent: percent,
+  stubsPercent: percent,
+  panel: z.enum(PANELS),
+  stubModule: z.string().nullable(),
+})
+
+export const promptSchema: z.ZodType<Prompt> = z.object({
+  text: z.string(),
+  isExample: z.boolean().optional(),
+  edit: z.object({ index: z.int().nonnegative(), text: z.string() }).nullable(),
+})
+
+const within = ({ min, max }: { min: number; max: number }) => z.int().min(min).max(max)
+
+/** Every key is optional, so that stored preferences outlive the addition of new ones. */
+export const preferencesSchema: z.ZodType<Partial<Preferences>> = z
+  .object({
+    theme: z.enum(THEMES),
+    fontSize: within(PREFERENCE_RANGES.fontSize),
+    zoomPercent: within(PREFERENCE_RANGES.zoomPercent),
+    checkpointBudgetMb: within(PREFERENCE_RANGES.checkpointBudgetMb),
+  })
+  .partial()

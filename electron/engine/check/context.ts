@@ -4,6 +4,9 @@ import type { CheckerView } from '@shared/inspection'
 import type { TypeCheckMode } from '@shared/settings'
 import { indent } from '@shared/text'
 import type { DeclaredStubs } from '../host/declared-text'
+import { boundName, readImports } from '../python/imports'
+import type { Meaning } from '../python/outline'
+import { parse } from '../python/syntax'
 import { bindingsOf, retainedImports, wordsOf } from '../python/statements'
 
 export interface CheckContext {
@@ -37,6 +40,17 @@ function remembered<T>(read: (source: string) => T): (fed: Fed) => T {
 
 const importsOf = remembered(retainedImports)
 export const bindingsIn = remembered(bindingsOf)
+
+/** What each name was last bound to. */
+export function meaningsAfter(history: Fed[]): (name: string) => Meaning {
+  return (name) => {
+    const fed = history.findLast((each) => bindingsIn(each).some((bound) => bound.name === name))
+    if (!fed) return history.some(({ source }) => source.includes(name) && /\b(exec|global)\b/.test(source)) ? 'bound' : null
+    const isBoundOnce = bindingsIn(fed).filter((bound) => bound.name === name).length === 1
+    const imports = parse(importsOf(fed).join('\n')).root.children.flatMap(readImports)
+    return (isBoundOnce && imports.find((each) => boundName(each) === name)) || 'bound'
+  }
+}
 
 export function isCommitted({ completed, check }: Fed): boolean {
   return completed && check === 'passed'

@@ -1,26 +1,22 @@
 // Where a snippet uses a type from the stubs as a value. The checker allows it, but a real host must then supply it.
 import { type Finding, finding } from '@shared/findings'
-import { rangeAt } from '@shared/positions'
 import { type Catalog, isKind } from '../host/catalog'
 import { builtinBase, classInfo } from '../host/class-info'
 import { applyEdits, replace } from '../python/edits'
-import { isNameRead } from '../python/names'
-import { namesBoundBy, wordsOf } from '../python/statements'
-import { parse } from '../python/syntax'
+import type { Outline } from '../python/outline'
+import { wordsOf } from '../python/statements'
 
-export function stubTypeUses(catalog: Catalog, source: string, isBound: (name: string) => boolean): Finding[] {
+export function stubTypeUses(catalog: Catalog, outline: Outline): Finding[] {
+  const { source } = outline
   const classes = [...wordsOf(source)]
     .map((word) => catalog.members(null, word).at(-1))
     .filter((member) => isKind(member, 'class'))
-  if (classes.length === 0) return []
-  const nodes = [...parse(source).root.walk()]
-  const bound = new Set(nodes.flatMap(namesBoundBy))
   return classes.flatMap((member) => {
     const { name } = member.declaration
-    const uses = nodes.filter((node) => isNameRead(node) && node.text === name)
+    const uses = outline.reads(name)
     const [first] = uses
-    if (!first || bound.has(name) || isBound(name)) return []
-    const at = rangeAt(source, first.start, first.end)
+    if (!first || outline.meaningOf(name)) return []
+    const at = outline.rangeOf(first)
     const info = classInfo(catalog, member)
     if (info.style !== 'exception') {
       const message = `\`${name}\` is used as a value, so a real host must supply it as well as declare it.`

@@ -36,8 +36,18 @@ export class FileError extends Error {
   ) {
     super(message)
   }
+}
 
-  describe(path: string): string {
-    return `${path}${this.line === null ? '' : `:${this.line}`}: ${this.message}`
+/** Puts the file's name, and the line, in front of any `FileError` from `work`. */
+export async function naming<T>(path: string, work: () => Promise<T>): Promise<T> {
+  try {
+    return await work()
+  } catch (error) {
+    if (!(error instanceof FileError)) throw error
+    throw new FileError(`${displayName(path)}${error.line === null ? '' : `:${error.line}`}: ${error.message}`)
   }
+}
+
+export function displayName(path: string): string {
+  return path === '-' ? '<stdin>' : path
 }

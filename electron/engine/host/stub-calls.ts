@@ -6,7 +6,7 @@ import type { Decision } from '@shared/transcript'
 import type { CallArguments } from '../monty/events'
 import type { Answer } from '../monty/feed'
 import { reprArguments } from '../monty/repr'
-import { raised } from '../monty/requests'
+import { type Outcome, raised } from '../monty/requests'
 import type { Value } from '../monty/values'
 import type { Bodies, Served } from './bodies'
 import { type CallLog, LOGGED_CHARS } from './call-log'
@@ -14,6 +14,13 @@ import type { Catalog } from './catalog'
 import { CannotGenerate } from './generate'
 import { generateResult, type Match, matchCall, newContract } from './signature'
 import type { Target } from './targets'
+
+export interface ToolAnswer {
+  outcome: Outcome
+  /** What a tool that failed had to show all the same. */
+  partial?: Value
+  truncated?: boolean
+}
 
 export interface CallSetting {
   catalog: Catalog
@@ -23,6 +30,8 @@ export interface CallSetting {
   /** Lets the user step in. `problem` says why their last expression would not do. */
   decide?(call: Call, problem: string | null): Promise<Decision> | undefined
   onGenerated?(name: string, value: Value): void
+  /** Starts the call, if the stub stands for a real tool. */
+  callTool?(name: string, callArguments: CallArguments, call: Call): Promise<ToolAnswer> | undefined
 }
 
 const MAX_BODY_OUTPUT_CHARS = 2_000
@@ -57,6 +66,15 @@ export async function answerStubCall(
   let served = setting.decide ? await askUser(setting, call, place.module) : null
   const startedAt = performance.now()
   if (!served && behaviour?.raises) served = await bodies.raise(behaviour.raises, place.module)
+  const real = served || match.misfit ? undefined : setting.callTool?.(name, callArguments, call)
+  if (real) {
+    call.answeredBy = 'tool'
+    const outcome = real.then((answer) => {
+      log.close(call, answer.outcome, performance.now() - startedAt)
+      return answer.outcome
+    })
+    return { outcome, isAsync }
+  }
   call.answeredBy = served ? 'user' : target.hasBody ? 'body' : 'generated'
   const runsInWorker = target.hasBody || target.isConstructor
   served ??= runsInWorker ? await bodies.call(target, receiver, callArguments) : await generated(setting, target, match)

@@ -69,7 +69,11 @@ function fixed(text: string, shape: Shape): Type {
 function lazy(annotation: Annotation, context: TypeContext, hops: number): Type {
   let shape: Shape | undefined
   const bound = annotation.kind === 'name' ? context.bindings.get(annotation.name) : undefined
-  return bound ?? { text: annotation.text, shape: () => (shape ??= resolve(annotation, context, hops)) }
+  const resolveOnce = () => {
+    shape ??= resolve(annotation, context, hops)
+    return shape
+  }
+  return bound ?? { text: annotation.text, shape: resolveOnce }
 }
 
 /** `hops` counts aliases and unions passed without reaching a value, which bounds `A = A | B`. */

@@ -208,3 +208,13 @@ export function readIndexPair(reader: Reader): [number, number] {
   })
   return pair
 }
+
+/** undefined if the value is too large to decode. */
+export function readIfSmall(source: { read(): Value }): Value | undefined {
+  try {
+    return source.read()
+  } catch (error) {
+    if (error instanceof ValueTooLarge) return undefined
+    throw error
+  }
+}

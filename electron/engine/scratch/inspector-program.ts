@@ -131,6 +131,9 @@ def page(value, steps, start, count, distrusted):
     total, pairs = children(value, start, count)
     return total, rows(pairs, distrusted)
 
+def keys(value):
+    return [key for key in islice(value, 500) if isinstance(key, str) and len(key) < 200] if isinstance(value, dict) else []
+
 def own_names(namespace):
     return [name for name in namespace if not name.startswith('__playground_')]
 

@@ -1,13 +1,13 @@
 // Describes the values in a checkpoint, on a copy of it. A `__repr__` may hang or change things; the runner never knows.
 import { MAX_VALUE_CHARS, PAGE_SIZE } from '@shared/bounds'
-import type { ValueNode, ValuePage } from '@shared/inspection'
+import type { Received, ValueNode, ValuePage } from '@shared/inspection'
 import type { Limits } from '@shared/settings'
 import { type FeedHost, NO_HOST, runFeed } from '../monty/feed'
 import type { Pool } from '../monty/pool'
-import { ValueTooLarge } from '../monty/read-values'
-import { reprString } from '../monty/repr'
+import { readIfSmall, ValueTooLarge } from '../monty/read-values'
+import { repr, reprString } from '../monty/repr'
 import { MISSING, returned } from '../monty/requests'
-import { builtin, isCompound, itemsOf, list, type Value } from '../monty/values'
+import { builtin, isCompound, itemsOf, list, typeName, type Value } from '../monty/values'
 import type { Worker } from '../monty/worker'
 import { Serial } from '../queues'
 import { type Checkpoint, loadCheckpoint } from './checkpoint'
@@ -63,6 +63,10 @@ export function readShownValue(described: Value): ShownValue {
     : NO_VALUE
 }
 
+function rootOf(variable: string | null): string {
+ return variable === null ? KEPT_VALUE : `${GLOBALS}[${reprString(variable)}]`
+}
+
 export class Inspector {
   private worker: Worker | null = null
   private hasTreeTools = false
@@ -93,8 +97,20 @@ export class Inspector {
 
   /** @param variable null for the snippet's last value */
   children(variable: string | null, steps: number[], start: number): Promise<ValuePage<Row> | null> {
-    const root = variable === null ? KEPT_VALUE : `${GLOBALS}[${reprString(variable)}]`
-    return this.page(`${TOOLS}['page'](${root}, [${steps}], ${start}, ${PAGE_SIZE}`)
+    return this.page(`${TOOLS}['page'](${rootOf(variable)}, [${steps}], ${start}, ${PAGE_SIZE}`)
+  }
+
+  /** null if it is too large to fetch. */
+  async received(variable: string | null): Promise<Received | null> {
+    const root = rootOf(variable)
+    const { value } = await this.evaluate(`[${root}] if ${TOOLS}['room_after'](${root}, ${MAX_VALUE_CHARS}, [], True) >= 0 else []`, false)
+    const [crossed] = itemsOf(value)
+    return crossed === undefined ? null : { type: typeName(crossed), text: repr(crossed, MAX_VALUE_CHARS) }
+  }
+
+  /** The string keys of the dict that an expression made only of names, attributes and literal subscripts gives. */
+  async keys(path: string): Promise<string[]> {
+    return itemsOf((await this.evaluate(`${TOOLS}['keys'](${path})`, true)).value).map(String)
   }
 
   /** Gives the worker back once it has answered what it was asked. */
@@ -165,7 +181,7 @@ export class Inspector {
           },
         },
       )
-      if (end.kind === 'complete') return { value: end.read(), printed }
+      if (end.kind === 'complete') return { value: readIfSmall(end), printed }
       this.dropWorker()
       return { printed }
     })

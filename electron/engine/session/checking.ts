@@ -1,89 +1,105 @@
 // Checks snippets against one session's stubs and history.
-import { exceedsBytes, MAX_SOURCE_BYTES } from '@shared/bounds'
+import { exceedsBytes, MAX_LIVE_CHECK_BYTES, MAX_SOURCE_BYTES } from '@shared/bounds'
 import { boundFindings, type Finding, finding, isRefusal } from '@shared/findings'
 import { START } from '@shared/positions'
 import { EMPTY_RESULT, type Result } from '@shared/results'
-import { type Settings, typeCheckOf } from '@shared/settings'
+import { type Settings, type TypeCheckMode, typeCheckOf } from '@shared/settings'
 import type { Stubs } from '@shared/stubs'
-import type { Cell } from '@shared/transcript'
+import type { Cell, Entry } from '@shared/transcript'
+import { withAdvice } from '../check/advice'
 import type { Checked } from '../check/checker'
-import { type CheckContext, contextOf, type Fed } from '../check/context'
+import { type CheckContext, contextOf, type Fed, meaningsAfter } from '../check/context'
+import { withSilencing } from '../check/false-alarms'
+import { withGaps } from '../check/gaps'
+import type { Probes } from '../check/probes'
 import { stubTypeUses } from '../check/stub-uses'
 import { Catalog } from '../host/catalog'
-import { declaredStubs } from '../host/declared-text'
+import { Outline } from '../python/outline'
 import { Places } from './places'
+import type { Profile } from './profile'
 import type { Services } from './services'
 import type { State } from './state'
-import { hasBound, historyOf, type Step } from './steps'
+import { historyOf, type Step } from './steps'
 
 /** What a snippet is checked against. */
 export interface Situation {
   head: Step | null
+  /** Those in force under the profile. */
   stubs: Stubs
   settings: Settings
+  profile: Profile
+  /** The entries above the snippet. */
+  earlier: readonly Entry[]
+  /** History as the checker is to see it, where that is not what has really run. */
+  assumed?: Fed[]
 }
 
 /** Either the snippet may run, or this is its result. */
 export type Admission = { findings: Finding[]; check: Fed['check'] } | { result: Result }
 
 const MAY_BIND_UNSEEN = /\b(exec|eval|global)\b/
+const CONTEXT_INPUTS = ['head', 'stubs', 'settings', 'profile', 'assumed'] as const
+const TOO_LONG = { ...finding('parser', 'error', 'too-large', `The snippet is larger than the limit of ${MAX_SOURCE_BYTES / 1e6} MB.`, START), refuses: true }
+
+export function isRejected(findings: Finding[], mode: TypeCheckMode): boolean {
+  return findings.some((found) => found.refuses || (mode === 'block' && isRefusal(found)))
+}
 
 export class Checking {
-  private last: (Situation & { context: Promise<CheckContext> }) | null = null
+  private last: { situation: Situation; context: Promise<CheckContext> } | null = null
 
   constructor(
     private readonly services: Services,
     private readonly state: State,
   ) {}
 
+  get probes(): Probes {
+    return this.services.probes
+  }
+
   /** What ty knows. With type checking off, what it would know. */
   context(situation: Situation): Promise<CheckContext> {
-    const { head, stubs, settings } = situation
-    if (this.last?.head === head && this.last.stubs === stubs && this.last.settings === settings)
-      return this.last.context
-    this.last = { ...situation, context: this.buildContext(situation) }
+    const { last } = this
+    if (last && CONTEXT_INPUTS.every((key) => last.situation[key] === situation[key])) return last.context
+    this.last = { situation, context: this.buildContext(situation) }
     return this.last.context
   }
 
-  /** What ty and Monty's parser say, and no more. */
-  async ask(situation: Situation, source: string, skipTy = false): Promise<Checked> {
-    const usesTy = !skipTy && typeCheckOf(situation.settings) !== 'off'
-    return this.services.checker.check(usesTy ? await this.context(situation) : null, source)
+  /** What ty says of code that we have made up to ask it something. Nothing, if it is not being consulted. */
+  async askTy(situation: Situation, source: string): Promise<Finding[]> {
+    return typeCheckOf(situation.settings) === 'off' ? [] : (await this.services.checker.check(await this.context(situation), source)).findings
   }
 
-  async check(situation: Situation, source: string, skipTy = false): Promise<Checked> {
-    const { findings, parser } = await this.ask(situation, source, skipTy)
-    const isBound = (name: string) => hasBound(situation.head, name)
-    return {
-      findings: boundFindings([...findings, ...stubTypeUses(Catalog.of(situation.stubs), source, isBound)]),
-      parser,
-    }
+  /** All that can be said without running it. A large snippet gets no outline, probes or advice. */
+  async check(situation: Situation, source: string, skipTy = false): Promise<Checked & { outline: Outline | null }> {
+    if (exceedsBytes(source, MAX_SOURCE_BYTES)) return { findings: [TOO_LONG], parser: null, outline: null }
+    const { stubs, profile, settings } = situation
+    const usesTy = !skipTy && typeCheckOf(settings) !== 'off'
+    const checked = await this.services.checker.check(usesTy ? await this.context(situation) : null, source)
+    const isLarge = exceedsBytes(source, MAX_LIVE_CHECK_BYTES)
+    if (isLarge && !profile.validate) return { ...checked, findings: boundFindings(checked.findings), outline: null }
+
+    const outline = new Outline(source, meaningsAfter(situation.assumed ?? historyOf(situation.head)))
+    const catalog = Catalog.of(stubs)
+    let findings = await withAdvice({ outline, catalog, findings: boundFindings(checked.findings) }, this.probes)
+    if (!outline.hasError) findings = [...(await withGaps({ outline, catalog, findings }, this.probes)), ...stubTypeUses(catalog, outline)]
+    findings = (await profile.validate?.({ outline, stubs, findings, askTy: async (text) => (usesTy ? this.askTy(situation, text) : []) })) ?? findings
+    return { findings: boundFindings(withSilencing(findings, source)), parser: checked.parser, outline: isLarge ? null : outline }
   }
 
   /** Starts checking the snippet after `cell`, on the guess that `cell` will be accepted and complete. */
-  lookAhead(situation: Situation, cell: Cell, next: Cell): void {
-    const mode = typeCheckOf(situation.settings)
-    if (mode === 'off' || next.skipCheck || [cell, next].some(({ source }) => exceedsBytes(source, MAX_SOURCE_BYTES)))
-      return
+  lookAhead({ head, stubs, settings, profile }: Situation, cell: Cell, next: Cell): void {
+    const mode = typeCheckOf(settings)
+    if (mode === 'off' || next.skipCheck || [cell, next].some(({ source }) => exceedsBytes(source, MAX_SOURCE_BYTES))) return
     const guess: Fed = { source: cell.source, completed: true, check: cell.skipCheck ? 'skipped' : 'passed' }
-    const context = contextOf(declaredStubs(Catalog.of(situation.stubs)), [...historyOf(situation.head), guess], mode)
-    void this.services.checker.check(context, next.source)
+    void this.services.checker.check(contextOf(profile.declare(stubs), profile.keepsState ? [...historyOf(head), guess] : [], mode), next.source)
   }
 
-  async admit(
-    situation: Situation,
-    { source, skipCheck }: Cell,
-    entryId: string,
-    nameOf: (id: string) => string,
-  ): Promise<Admission> {
-    if (exceedsBytes(source, MAX_SOURCE_BYTES))
-      return { result: { ...EMPTY_RESULT, status: 'refused', findings: [TOO_LONG] } }
+  async admit(situation: Situation, { source, skipCheck }: Cell, entryId: string, nameOf: (id: string) => string): Promise<Admission> {
     const mode = typeCheckOf(situation.settings)
     const { findings, parser } = await this.check(situation, source, skipCheck)
-    const isObjected = findings.some(isRefusal)
-    if (isObjected && mode === 'block') return { result: { ...EMPTY_RESULT, status: 'refused', findings } }
-    if (!parser)
-      return { findings, check: skipCheck ? 'skipped' : mode === 'off' ? 'off' : isObjected ? 'objected' : 'passed' }
+    if (isRejected(findings, mode)) return { result: { ...EMPTY_RESULT, status: 'refused', findings } }
+    if (!parser) return { findings, check: skipCheck ? 'skipped' : mode === 'off' ? 'off' : findings.some(isRefusal) ? 'objected' : 'passed' }
     // The runner never sees it, so its frames have the checker's number for the feed.
     const index = situation.head ? situation.head.index + 1 : 0
     const frames = parser.frames.map((frame) => ({ ...frame, file: `<python-input-${index}>` }))
@@ -91,19 +107,11 @@ export class Checking {
     return { result: { ...EMPTY_RESULT, status: 'error', error: places.error({ ...parser, frames }), findings } }
   }
 
-  private async buildContext({ head, stubs, settings }: Situation): Promise<CheckContext> {
-    const history = historyOf(head)
+  private async buildContext({ head, stubs, settings, profile, assumed }: Situation): Promise<CheckContext> {
+    const history = assumed ?? historyOf(head)
     const mode = typeCheckOf(settings)
     const needsNames = head && mode !== 'block' && history.some(({ source }) => MAY_BIND_UNSEEN.test(source))
     const liveNames = needsNames ? await (await this.state.inspect(head))?.names() : []
-    return contextOf(declaredStubs(Catalog.of(stubs)), history, mode, liveNames)
+    return contextOf(profile.declare(stubs), history, mode, liveNames)
   }
 }
-
-export const TOO_LONG = finding(
-  'parser',
-  'error',
-  'too-large',
-  `The snippet is larger than the limit of ${MAX_SOURCE_BYTES / 1e6} MB.`,
-  START,
-)

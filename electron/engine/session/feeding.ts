@@ -1,20 +1,25 @@
-// Feeds one snippet to a runner, with the stubs as its host. Live runs, replays and trials all go through here.
-import type { Call } from '@shared/results'
+// Feeds one snippet to a runner, with its profile's host. Live runs, replays and trials all go through here.
+import { type Finding, finding } from '@shared/findings'
+import { rangeAt, START } from '@shared/positions'
+import { type Call, EMPTY_RESULT, type Result } from '@shared/results'
 import type { Limits } from '@shared/settings'
 import type { Decision } from '@shared/transcript'
 import { Bodies } from '../host/bodies'
-import { CallLog } from '../host/call-log'
+import { CallLog, type ContractBreach } from '../host/call-log'
 import { Catalog } from '../host/catalog'
 import { HandedOut } from '../host/handed-out'
 import type { HostWorker } from '../host/host-worker'
 import type { HostObjects } from '../host/objects'
-import { StubHost } from '../host/stub-host'
-import { type FeedEnd, runFeed, type Usage } from '../monty/feed'
+import { type HostSetting, StubHost } from '../host/stub-host'
+import { deathError, type FeedEnd, runFeed, type Usage } from '../monty/feed'
+import type { Print } from '../monty/events'
+import { raised } from '../monty/requests'
 import type { Value } from '../monty/values'
 import type { Worker } from '../monty/worker'
 import { PAUSE, type Wrapped } from '../scratch/value-pause'
 import { OutputBuffer } from './output'
 import { Places } from './places'
+import type { Hosted, UseTool } from './profile'
 import { type Feed, hasBound, type Step } from './steps'
 
 export interface Workers {
@@ -26,6 +31,8 @@ export interface Workers {
 export interface Watcher {
   signal?: AbortSignal
   skipWaits?: boolean
+  /** What answers for a real tool. Without this, only the feed's recorded answers do. */
+  tools?: 'real' | 'fakes'
   nameOf?(entryId: string): string
   /** There is more output, or a call has started or ended. */
   onProgress?(feeding: Feeding): void
@@ -34,12 +41,16 @@ export interface Watcher {
   onGenerated?(name: string, value: Value): void
 }
 
+const NOT_REPLAYED = 'a replay never calls a real tool, and this call has no recorded answer; run the snippet again to call it'
+
 export class Feeding {
   readonly output = new OutputBuffer()
   readonly log: CallLog
   readonly places: Places
   readonly handedOut: HandedOut
   readonly index: number
+  hosted: Hosted | null = null
+  private startedAt = performance.now()
 
   constructor(
     readonly feed: Feed,
@@ -54,35 +65,40 @@ export class Feeding {
     this.handedOut = previous?.handedOut.copy() ?? new HandedOut()
   }
 
-  async run({ runner, host: hostWorker, objects }: Workers, limits: Limits): Promise<FeedEnd> {
+  /** @param code other code to run afterwards with the same host */
+  async run({ runner, host: hostWorker, objects }: Workers, limits: Limits, code = this.wrapped.code): Promise<FeedEnd> {
     const { feed, log, handedOut, previous, usage, watcher } = this
     const { signal, skipWaits, onGenerated } = watcher
+    this.startedAt = performance.now()
     const catalog = Catalog.of(feed.stubs)
-    const host = new StubHost({
-      catalog,
-      log,
-      objects,
-      handedOut,
-      onGenerated,
+    const setting: HostSetting = {
+      ...{ catalog, log, objects, handedOut, onGenerated },
       bodies: new Bodies(hostWorker, objects, catalog, signal),
       behaviours: feed.settings.behaviours,
       locate: (site) => this.places.ofSite(site),
       decide: (call, problem) => this.decide(call, problem),
-    })
-    const inputs = await host.refreshedInputs((name) => hasBound(previous, name))
-    return runFeed(
-      runner,
-      { kind: 'feed', code: this.wrapped.code, inputs },
-      {
-        host,
-        limits,
-        usage,
-        signal,
-        skipWaits,
-        pauseAt: PAUSE,
-        onPrint: (print) => this.output.add(print) && watcher.onProgress?.(this),
-      },
-    )
+    }
+    this.hosted = feed.profile.start(setting, watcher.tools === 'fakes' ? null : this.toolUser())
+    const inputs = await new StubHost(setting).refreshedInputs((name) => hasBound(previous, name))
+    const onPrint = (print: Print) => this.output.add(print) && watcher.onProgress?.(this)
+    return runFeed(runner, { kind: 'feed', code, inputs }, { host: this.hosted.host, limits, usage, signal, skipWaits, pauseAt: PAUSE, onPrint })
+  }
+
+  /** The result so far, with the error that the feed ended in, if any. */
+  report(end: FeedEnd | null, rest: Partial<Result> = {}): Result {
+    const { output, log, places } = this
+    const failure = end?.kind === 'error' ? end.exception : end?.kind === 'died' ? { ...deathError(end), frames: [] } : null
+    return {
+      ...EMPTY_RESULT,
+      ...(failure && { status: 'error', error: places.error(failure) }),
+      output: output.segments,
+      truncated: output.truncated,
+      calls: log.calls,
+      callCount: log.count,
+      findings: log.breaches.map((breach) => contractFinding(breach, this.feed)),
+      durationMs: performance.now() - this.startedAt,
+      ...rest,
+    }
   }
 
   /** A replay repeats what the user decided the first time. */
@@ -95,4 +111,25 @@ export class Feeding {
       return decision
     })
   }
+
+  private toolUser(): UseTool {
+    const { toolAnswers } = this.feed
+    const unused = [...toolAnswers]
+    return async (key, call) => {
+      const at = unused.findIndex((each) => each.key === key)
+      const [recorded] = at < 0 ? [] : unused.splice(at, 1)
+      if (recorded) return recorded.answer
+      if (this.watcher.tools !== 'real') return { outcome: raised('RuntimeError', NOT_REPLAYED) }
+      const answer = call(this.watcher.signal)
+      toolAnswers.push({ key, answer })
+      return answer
+    }
+  }
+}
+
+function contractFinding({ code, message, site }: ContractBreach, { entryId, source }: Feed): Finding {
+  if (site?.entryId === entryId) return finding('contract', 'warning', code, message, site)
+  const dynamic = site?.entryId === null ? /\b(eval|exec)\b/.exec(source) : null
+  const at = dynamic ? rangeAt(source, dynamic.index, dynamic.index + dynamic[0].length) : START
+  return finding('contract', 'warning', code, site ? `${message} (called in ${site.file})` : message, at)
 }

@@ -6,6 +6,7 @@ import { EMPTY_WORKER, HostWorker } from '../host/host-worker'
 import type { HostObjects } from '../host/objects'
 import { deathError, type FeedEnd, runFeed } from '../monty/feed'
 import type { Pool } from '../monty/pool'
+import type { Worker } from '../monty/worker'
 import type { Thrown } from '../monty/requests'
 import { type Checkpoint, loadCheckpoint } from '../scratch/checkpoint'
 import { DESCRIBE_IN_PLACE, NO_VALUE, readShownValue, type ShownValue } from '../scratch/inspector'
@@ -36,6 +37,10 @@ export interface MachineSetting {
 /** A dump's buffers count against `max_memory`; it has been safe below this share of it. */
 const DUMPABLE_SHARE = 1 / 5
 const READS_A_CLOCK = /\b(time|time_ns|monotonic|perf_counter|now|today)\s*\(/
+
+export function canDump(runner: Worker, baseBytes: number, limits: Limits): boolean {
+ return runner.privateBytes() - baseBytes < (limits.max_memory ?? Infinity) * DUMPABLE_SHARE
+}
 
 export class Machine {
   private live: (Workers & { limits: Limits; baseBytes: number }) | null = null
@@ -73,9 +78,8 @@ export class Machine {
     const { live } = this
     if (!live) return { checkpoint: null, shown: NO_VALUE }
     const { runner, host, limits, baseBytes } = live
-    const isSmall = runner.privateBytes() - baseBytes < (limits.max_memory ?? Infinity) * DUMPABLE_SHARE
     const [dump, hostSnapshot] = await Promise.all([
-      isSmall && !step.cannotDump ? runner.send({ kind: 'dump' }) : null,
+      canDump(runner, baseBytes, limits) && !step.cannotDump ? runner.send({ kind: 'dump' }) : null,
       host.snapshot(),
     ])
     if (dump?.kind === 'died') {

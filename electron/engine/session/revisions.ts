@@ -34,7 +34,7 @@ export class Revisions {
   }
 
   restart(): Promise<void> {
-    return this.revise('Restart', (entries) => ({ entries: entries.map(outOfContext), position: freshPosition() }))
+    return this.revise('Restart', (entries) => ({ entries: entries.map(outOfContext), position: freshPosition(this.state.position.seed) }))
   }
 
   clear(): Promise<void> {
@@ -54,6 +54,7 @@ export class Revisions {
         at === index ? { ...entry, skipCheck: false, ...change, recorded: null } : entry,
       )
       const isLive = entries[index]?.phase === 'done'
+      this.loop.markAsReplays(edited.filter(({ id }) => id !== entryId))
       return this.replayFrom(edited, isLive ? index : 0, isLive)
     })
   }
@@ -62,6 +63,7 @@ export class Revisions {
     return this.revise('Delete', (entries) => {
       const index = this.indexOf(entryId)
       const rest = entries.toSpliced(index, 1)
+      this.loop.markAsReplays(rest)
       const hasEffect = findStep(this.state.head, (step) => step.entryId === entryId)
       return hasEffect ? this.replayFrom(rest, index, true) : { entries: rest, position: this.state.position }
     })
@@ -123,7 +125,7 @@ export class Revisions {
     return { entries: entries.map(requeue), position: this.positionBefore(start) }
   }
 
-  private positionBefore(index: number): Position {
+  positionBefore(index: number): Position {
     const earlier = new Set(this.transcript.entries.slice(0, index).map(({ id }) => id))
     const head = findStep(this.state.head, (step) => earlier.has(step.entryId))
     return { head, usage: head?.usage ?? NO_USAGE, seed: this.state.position.seed }

@@ -6,6 +6,11 @@ import type { Decision, Entry } from '@shared/transcript'
 import type { Value } from '../monty/values'
 import type { Checking, Situation } from './checking'
 import type { Feeding, Watcher } from './feeding'
+import { withErrorHelp } from '../check/error-help'
+import { runAlone } from './lone-run'
+import type { Ran } from './profile'
+import { type Feed, newFeed } from './steps'
+import { afterSuccess } from './verdict'
 import type { Services } from './services'
 import { ROLLED_BACK, type State } from './state'
 import { outOfContext, type Transcript } from './transcript'
@@ -15,7 +20,7 @@ export interface LoopSetting {
   transcript: Transcript
   state: State
   checking: Checking
-  situation(): Situation
+  situationOf(entryId: string): Situation
   onIdle(): void
 }
 
@@ -25,6 +30,9 @@ const STOPPED: Result = { ...EMPTY_RESULT, status: 'stopped', notices: [ROLLED_B
 export class RunLoop {
   /** The last value that each generated stub gave. */
   readonly generated = new Map<string, Value>()
+  /** By entry, what real tools answered when it last ran. */
+  private readonly toolAnswers = new Map<string, Feed['toolAnswers']>()
+  private replays = new Set<string>()
   private draining: Promise<void> | null = null
   private current: AbortController | null = null
   private resume: ((decision: Decision) => void) | null = null
@@ -47,6 +55,11 @@ export class RunLoop {
     await this.draining
   }
 
+  /** If these are run before the loop is next idle, it is because of a change above them, so they call no real tool. */
+  markAsReplays(entries: readonly Entry[]): void {
+ this.replays = new Set(entries.map(({ id }) => id))
+ }
+
   decide(decision: Decision): void {
     this.resume?.(decision)
   }
@@ -61,6 +74,7 @@ export class RunLoop {
       await this.runEntry(entry, next)
     }
     this.draining = null
+    this.replays.clear()
     const contextRevision = transcript.view.contextRevision + 1
     transcript.set({ isBusy: false, progress: null, suspensions: state.position.usage.suspensions, contextRevision })
     onIdle()
@@ -70,7 +84,9 @@ export class RunLoop {
     const { transcript } = this.setting
     this.current = new AbortController()
     transcript.update(entry.id, { phase: 'running', result: null, previous: null, nowRefused: null })
-    const result = await this.resultOf(entry, next, this.current.signal).catch(internalError)
+    const situation = this.setting.situationOf(entry.id)
+    const ran = await this.perform(entry, next, situation, this.current.signal).catch(internalError)
+    const result = { ...ran.result, reply: situation.profile.reply?.(ran) }
     this.current = null
     this.resume = null
     if (transcript.view.paused) transcript.set({ paused: null })
@@ -87,9 +103,8 @@ export class RunLoop {
     })
   }
 
-  private async resultOf(entry: Entry, next: Entry | undefined, signal: AbortSignal): Promise<Result> {
+  private async perform(entry: Entry, next: Entry | undefined, situation: Situation, signal: AbortSignal): Promise<Ran> {
     const { services, transcript, state, checking } = this.setting
-    const situation = this.setting.situation()
     const nameOf = (id: string) => `<snippet ${transcript.numberOf(id) ?? '?'}>`
     const admitting = checking.admit(situation, entry, entry.id, nameOf)
     if (next) setImmediate(() => checking.lookAhead(situation, entry, next))
@@ -97,9 +112,9 @@ export class RunLoop {
     const admission = await Promise.race([admitting, stopped])
     if (!admission) {
       services.checker.interrupt()
-      return STOPPED
+      return { result: STOPPED }
     }
-    if ('result' in admission) return admission.result
+    if ('result' in admission) return admission
 
     let timer: NodeJS.Timeout | undefined
     const report = ({ output, log }: Feeding) => {
@@ -112,8 +127,10 @@ export class RunLoop {
       }
       transcript.emit({ type: 'progress', entryId: entry.id, ...progress })
     }
+    const isReplay = this.replays.has(entry.id)
     const watcher: Watcher = {
       signal,
+      tools: isReplay ? undefined : 'real',
       nameOf,
       onProgress: (feeding) => {
         timer ??= setTimeout(report, PROGRESS_EVERY_MS, feeding)
@@ -122,17 +139,13 @@ export class RunLoop {
         problem !== null || transcript.view.pausePoints.includes(call.name) ? this.pause(call, problem) : undefined,
       onGenerated: (name, value) => this.generated.set(name, value),
     }
-    const { stubs, settings } = situation
-    const feed = {
-      entryId: entry.id,
-      source: entry.source,
-      check: admission.check,
-      stubs,
-      settings,
-      decisions: new Map(),
-    }
-    const result = await state.execute(feed, watcher).finally(() => clearTimeout(timer))
-    return { ...result, findings: boundFindings([...admission.findings, ...result.findings]) }
+    const feed = newFeed(entry.id, entry.source, admission.check, situation)
+    if (isReplay) feed.toolAnswers = this.toolAnswers.get(entry.id) ?? []
+    const running: Promise<Ran> = situation.profile.keepsState ? state.execute(feed, watcher).then((result) => ({ result })) : runAlone(state.loneSetting(situation.earlier), feed, watcher)
+    const ran = await running.finally(() => clearTimeout(timer))
+    if (feed.toolAnswers.length > 0) this.toolAnswers.set(entry.id, feed.toolAnswers)
+    const foreseen = ran.result.error ? withErrorHelp(admission.findings, ran.result.error, entry.id) : admission.findings.map(afterSuccess)
+    return { ...ran, result: { ...ran.result, findings: boundFindings([...foreseen, ...ran.result.findings]) } }
   }
 
   private pause(call: Call, problem: string | null): Promise<Decision> {
@@ -153,9 +166,9 @@ function isQueued({ phase }: Entry): boolean {
 }
 
 /** A fault of ours costs one snippet, not the session. */
-function internalError(error: unknown): Result {
+function internalError(error: unknown): Ran {
   const message = messageOf(error)
   const traceback = error instanceof Error ? (error.stack ?? message) : message
   const failure = { type: 'PlaygroundError', message, line: null, frames: [], traceback, montyText: message }
-  return { ...EMPTY_RESULT, status: 'error', error: failure, notices: [ROLLED_BACK] }
+  return { result: { ...EMPTY_RESULT, status: 'error', error: failure, notices: [ROLLED_BACK] } }
 }

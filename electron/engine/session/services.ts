@@ -6,6 +6,7 @@ import { bundledBinary } from '../locations'
 import { Pool } from '../monty/pool'
 import { identifyRuntime } from '../monty/runtime'
 import { loadParser } from '../python/syntax'
+import type { Profiles } from './profile'
 import { CheckpointStore } from './checkpoint-store'
 
 export interface Services {
@@ -14,6 +15,8 @@ export interface Services {
   stubChecker: StubChecker
   probes: Probes
   checkpoints: CheckpointStore
+  /** Those of a session that has been granted no real tool. */
+  profiles: Profiles
 }
 
 export function defaultWorkerPath(): string {
@@ -21,13 +24,14 @@ export function defaultWorkerPath(): string {
 }
 
 /** Throws `RuntimeUnusable` if the worker is missing or cannot be driven. Close the pool when done. */
-export async function startServices(workerPath = defaultWorkerPath()): Promise<Services> {
+export async function startServices(profiles: Profiles, workerPath = defaultWorkerPath()): Promise<Services> {
   const [runtime] = await Promise.all([identifyRuntime(workerPath), loadParser()])
   const pool = new Pool(runtime)
   const probes = new Probes(pool)
   return {
     pool,
     probes,
+    profiles,
     checker: new Checker(pool),
     stubChecker: new StubChecker(pool, probes),
     checkpoints: new CheckpointStore(),

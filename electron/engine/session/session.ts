@@ -1,5 +1,5 @@
 // One session: its stubs and settings, its transcript and its live state. The window and the command line drive this.
-import type { ContextPage, ValuePage, ValuePath } from '@shared/inspection'
+import type { ContextPage, Received, ValuePage, ValuePath } from '@shared/inspection'
 import { type Settings, typeCheckOf } from '@shared/settings'
 import type { Stubs } from '@shared/stubs'
 import { normalizeSource } from '@shared/text'
@@ -8,6 +8,7 @@ import { EMPTY_DOCUMENT, type SessionDocument } from '../files/document'
 import { Catalog } from '../host/catalog'
 import type { HostObjects } from '../host/objects'
 import { Checking, type Situation } from './checking'
+import type { Profiles } from './profile'
 import { Revisions } from './revisions'
 import { RunLoop } from './run-loop'
 import type { Services } from './services'
@@ -31,9 +32,12 @@ export class Session {
   readonly checking: Checking
   readonly loop: RunLoop
   readonly revisions: Revisions
+  /** The session's own. */
   stubs: Stubs
+  private profiles: Profiles
   private readonly variables: Variables
-  private isInUse = false
+  private savedSeed: number | null
+  isInUse = false
   private recheck: AbortController | null = null
 
   constructor(
@@ -43,6 +47,8 @@ export class Session {
   ) {
     const { transcript } = this
     this.stubs = opened.stubs
+    this.profiles = services.profiles
+    this.savedSeed = opened.seed
     const position = inherited?.position ?? freshPosition(opened.seed)
     const state = new State(services, position, (steps) => this.noteDrift(steps), inherited?.objects)
     const checking = new Checking(services, state)
@@ -53,7 +59,7 @@ export class Session {
       transcript,
       state,
       checking,
-      situation: () => this.situation,
+      situationOf: (entryId) => ({ ...this.situation, earlier: this.entriesBefore(entryId) }),
       onIdle: () => this.settle(),
     })
     this.revisions = new Revisions(transcript, state, this.loop)
@@ -67,20 +73,31 @@ export class Session {
   }
 
   get situation(): Situation {
-    return { head: this.state.head, stubs: this.stubs, settings: this.view.settings }
+    const { settings, entries } = this.view
+    const profile = this.profiles[settings.profile]
+    return { head: profile.keepsState ? this.state.head : null, stubs: profile.stubsFor(this.stubs), settings, profile, earlier: entries }
+  }
+
+  /** What an entry is checked against when it is rewritten; with null, what a new snippet is. */
+  situationBefore(entryId: string | null): Situation {
+    const { situation } = this
+    if (entryId === null) return situation
+    const earlier = this.entriesBefore(entryId)
+    return { ...situation, earlier, head: situation.head && this.revisions.positionBefore(earlier.length).head }
   }
 
   /** What a file would hold. The seed is part of it once a result may depend on it. */
   get document(): SessionDocument {
-    const { head, seed } = this.state.position
-    const isSeedUsed = findStep(head, ({ source, stubs }) =>
-      [{ source }, ...stubs].some((text) => text.source.includes('random')),
-    )
+    const { seed } = this.state.position
     const { settings, entries } = this.view
+    const ran = entries.filter(({ phase }) => phase === 'done')
+    const isSeedUsed = ran.length > 0 && [...ran, ...this.stubs].some(({ source }) => source.includes('random'))
+    // Results that are only recorded after a restart were had with it too.
+    if (isSeedUsed) this.savedSeed = seed
     return {
       preamble: this.opened.preamble,
       settings,
-      seed: isSeedUsed ? seed : this.opened.seed,
+      seed: this.savedSeed,
       stubs: this.stubs,
       cells: entries,
     }
@@ -109,13 +126,20 @@ export class Session {
     this.transcript.touchContext()
   }
 
+  /** After real tools have been granted or taken away. */
+  setProfiles(profiles: Profiles): void {
+    this.profiles = profiles
+    this.transcript.touchContext()
+  }
+
   setStubs(stubs: Stubs): void {
     this.stubs = stubs.map(
       (file) => this.stubs.find((old) => old.module === file.module && old.source === file.source) ?? file,
     )
     this.transcript.touchContext()
     this.recheck?.abort()
-    const { signal } = (this.recheck = new AbortController())
+    this.recheck = new AbortController()
+    const { signal } = this.recheck
     setTimeout(() => signal.aborted || this.markNowRefused(signal), RECHECK_AFTER_MS).unref()
   }
 
@@ -131,10 +155,12 @@ export class Session {
   }
 
   async children({ root, steps }: ValuePath, start: number): Promise<ValuePage | null> {
-    const { head } = this.state
-    const step = 'entryId' in root ? findStep(head, ({ entryId }) => entryId === root.entryId) : head
-    const inspector = step && (await this.state.inspect(step))
-    return (await inspector?.children('variable' in root ? root.variable : null, steps, start)) ?? null
+    return (await (await this.inspectorFor(root))?.children('variable' in root ? root.variable : null, steps, start)) ?? null
+  }
+
+  /** The value as a host would get it. */
+  async received(root: ValuePath['root']): Promise<Received | null> {
+    return (await (await this.inspectorFor(root))?.received('variable' in root ? root.variable : null)) ?? null
   }
 
   /** A session that is in use keeps its workers and a warm checker. Any other gives its workers back when idle. */
@@ -147,6 +173,18 @@ export class Session {
     this.recheck?.abort()
     await this.loop.stop()
     this.state.dispose()
+  }
+
+  private entriesBefore(entryId: string): readonly Entry[] {
+    const { entries } = this.view
+    const index = entries.findLastIndex(({ id }) => id === entryId)
+    return index < 0 ? entries : entries.slice(0, index)
+  }
+
+  private inspectorFor(root: ValuePath['root']) {
+    const { head } = this.state
+    const step = 'entryId' in root ? findStep(head, ({ entryId }) => entryId === root.entryId) : head
+    return step && this.state.inspect(step)
   }
 
   private settle(): void {

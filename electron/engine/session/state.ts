@@ -1,14 +1,11 @@
 // Where a session stands, and the ways to move it on and to look into it. It knows nothing of the transcript.
 import { randomInt } from 'node:crypto'
 import { MAX_VALUE_CHARS } from '@shared/bounds'
-import { type Finding, finding } from '@shared/findings'
-import { rangeAt, START } from '@shared/positions'
-import { describeError, EMPTY_RESULT, type Result } from '@shared/results'
+import { describeError, type Result } from '@shared/results'
 import { type Limits, limitsOf } from '@shared/settings'
-import type { ContractBreach } from '../host/call-log'
 import { Catalog } from '../host/catalog'
 import { HostObjects } from '../host/objects'
-import { deathError, type FeedEnd, type Usage } from '../monty/feed'
+import { type FeedEnd, type Usage } from '../monty/feed'
 import type { Pool } from '../monty/pool'
 import { ValueTooLarge } from '../monty/read-values'
 import { repr } from '../monty/repr'
@@ -17,6 +14,8 @@ import { Inspector, NO_VALUE, type ShownValue } from '../scratch/inspector'
 import { wrapLastExpression } from '../scratch/value-pause'
 import type { CheckpointStore } from './checkpoint-store'
 import { Feeding, type Watcher } from './feeding'
+import type { Entry } from '@shared/transcript'
+import type { LoneSetting } from './lone-run'
 import { Machine, type MachineSetting, RestoreFailed } from './machine'
 import type { Feed, Step } from './steps'
 
@@ -66,45 +65,42 @@ export class State {
     const { head, usage } = this.position
     const limits = limitsOf(feed.settings)
     const feeding = new Feeding(feed, wrapLastExpression(feed.source), head, { ...usage }, watcher)
-    let startedAt = performance.now()
-    const report = (rest: Partial<Result>): Result => ({
-      ...EMPTY_RESULT,
-      output: feeding.output.segments,
-      truncated: feeding.output.truncated,
-      calls: feeding.log.calls,
-      callCount: feeding.log.count,
-      findings: feeding.log.breaches.map((breach) => contractFinding(breach, feed)),
-      durationMs: performance.now() - startedAt,
-      ...rest,
-    })
+    const stopped = () => feeding.report(null, { status: 'stopped', notices: [ROLLED_BACK] })
     try {
-      const workers = await this.machine.open(head, limits, watcher.signal)
-      startedAt = performance.now()
-      const end = await feeding.run(workers, limits)
-      const failure =
-        end.kind === 'error' ? end.exception : end.kind === 'died' ? { ...deathError(end), frames: [] } : null
-      const ran = report(failure ? { status: 'error', error: feeding.places.error(failure) } : {})
+      const end = await feeding.run(await this.machine.open(head, limits, watcher.signal), limits)
+      const ran = feeding.report(end)
       if (end.kind !== 'died' && !(end.kind === 'error' && end.isLimit))
         return await this.keep(feeding, end, ran, watcher)
       this.machine.release()
-      if (watcher.signal?.aborted) return report({ status: 'stopped', notices: [ROLLED_BACK] })
-      if (failure?.message.startsWith('suspension limit')) this.position = { ...this.position, usage: feeding.usage }
+      if (watcher.signal?.aborted) return stopped()
+      if (ran.error?.message.startsWith('suspension limit')) this.position = { ...this.position, usage: feeding.usage }
       return { ...ran, notices: [ROLLED_BACK] }
     } catch (error) {
       if (!(error instanceof RestoreFailed)) throw error
-      if (watcher.signal?.aborted) return report({ status: 'stopped', notices: [ROLLED_BACK] })
+      if (watcher.signal?.aborted) return stopped()
       const notices = ['The session before this snippet could not be rebuilt. Raise the limits, or restart.']
-      return report({ status: 'error', error: feeding.places.error({ ...error.reason, frames: [] }), notices })
+      return feeding.report(null, { status: 'error', error: feeding.places.error({ ...error.reason, frames: [] }), notices })
     }
   }
 
   /** A copy of the state after `step` to look into; null if that state is too large to copy. */
   async inspect(step: Step): Promise<Inspector | null> {
+    const checkpoint = await this.checkpointOf(step)
+    return checkpoint ? this.inspectorOf(checkpoint) : null
+  }
+
+  /** Made again by replay if it has been dropped. */
+  async checkpointOf(step: Step): Promise<Checkpoint | undefined> {
     const { checkpoints } = this.shared
     const isTooLarge = step.cannotDump || (step === this.head && this.machine.holdsOnlyCopy())
     if (!checkpoints.get(step) && !isTooLarge) await this.onCopy(step, limitsOf(step.settings), async () => {})
-    const checkpoint = checkpoints.get(step)
-    return checkpoint ? this.inspectorOf(checkpoint) : null
+    return checkpoints.get(step)
+  }
+
+  /** For a snippet that runs alone below these entries. Its place in the transcript varies the seed. */
+  loneSetting(earlier: readonly Entry[]): LoneSetting {
+    const after = earlier.flatMap(({ result }) => result ?? [])
+    return { pool: this.shared.pool, objects: this.objects, seed: this.position.seed + earlier.length, after }
   }
 
   /** Works on throwaway workers in the state after `step`. @returns null if that state cannot be had */
@@ -188,8 +184,8 @@ export function staleModuleNotice(module: string): string {
   return `The attributes of ${module} have changed since it was imported. Import it again to see them.`
 }
 
-/** A top-level `return` sends its value over the wire, past the pause. */
-function returnedValue(end: FeedEnd): ShownValue | null {
+/** A value that has crossed the wire, as a top-level `return` sends it, past the pause. */
+export function returnedValue(end: FeedEnd): ShownValue | null {
   if (end.kind !== 'complete') return null
   try {
     const value = end.read()
@@ -201,9 +197,3 @@ function returnedValue(end: FeedEnd): ShownValue | null {
   }
 }
 
-function contractFinding({ code, message, site }: ContractBreach, { entryId, source }: Feed): Finding {
-  if (site?.entryId === entryId) return finding('contract', 'warning', code, message, site)
-  const dynamic = site?.entryId === null ? /\b(eval|exec)\b/.exec(source) : null
-  const at = dynamic ? rangeAt(source, dynamic.index, dynamic.index + dynamic[0].length) : START
-  return finding('contract', 'warning', code, site ? `${message} (called in ${site.file})` : message, at)
-}

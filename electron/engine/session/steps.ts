@@ -6,6 +6,8 @@ import type { Stubs } from '@shared/stubs'
 import type { Decision } from '@shared/transcript'
 import { bindingsIn, type Fed } from '../check/context'
 import type { HandedOut } from '../host/handed-out'
+import type { ToolAnswer } from '../host/stub-calls'
+import type { Profile } from './profile'
 import type { Usage } from '../monty/feed'
 import type { Wrapped } from '../scratch/value-pause'
 
@@ -16,6 +18,13 @@ export interface Feed extends Pick<Fed, 'source' | 'check'> {
   settings: Settings
   /** What the user did at pauses, by call number. */
   decisions: Map<number, Decision>
+  profile: Profile
+  /** What real tools answered, so that none is called twice. */
+  toolAnswers: { key: string; answer: Promise<ToolAnswer> }[]
+}
+
+export function newFeed(entryId: string, source: string, check: Feed['check'], { stubs, settings, profile }: Pick<Feed, 'stubs' | 'settings' | 'profile'>): Feed {
+  return { entryId, source, check, stubs, settings, profile, decisions: new Map(), toolAnswers: [] }
 }
 
 export interface Step extends Feed, Fed {

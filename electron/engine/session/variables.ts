@@ -73,7 +73,7 @@ export class Variables {
   /** Asks ty itself, one name a line. null if it is not being consulted. */
   private async unknownToChecker(situation: Situation, names: string[]): Promise<Set<string> | null> {
     if (typeCheckOf(situation.settings) === 'off' || names.length === 0) return null
-    const { findings } = await this.checking.ask(situation, names.join('\n'))
+    const findings = await this.checking.askTy(situation, names.join('\n'))
     return new Set(
       findings.flatMap(({ code, line }) => (code === 'unresolved-reference' ? (names[line - 1] ?? []) : [])),
     )

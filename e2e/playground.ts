@@ -1,0 +1,176 @@
+// Launches the built app with a profile of its own, and drives it as a user would.
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { dirname, join } from 'node:path'
+import { _electron, test as base, type ElectronApplication, expect, type Page } from '@playwright/test'
+
+export const ROOT = join(import.meta.dirname, '..')
+
+export class Playground {
+  readonly pageErrors = []
+
+  constructor(
+    readonly electron: ElectronApplication,
+    readonly page: Page,
+  ) {
+    page.on('pageerror', (error) => this.pageErrors.push(error.stack ?? error.message))
+  }
+
+  static async launch(userData, { args = [], env = {}, colorScheme = 'dark' } = {}) {
+    const electron = await _electron.launch({
+      executablePath: process.env.ELECTRON_EXEC_PATH,
+      args: [ROOT, `--user-data-dir=${userData}`, ...args],
+      env: { ...process.env, ...env },
+      colorScheme,
+    })
+    return new Playground(electron, await electron.firstWindow())
+  }
+
+  get entries() {
+    return this.page.getByRole('log').getByRole('article')
+  }
+
+  get last() {
+    return this.entries.last()
+  }
+
+  get prompt() {
+    return this.page.locator('.prompt-editor')
+  }
+
+  get stubs() {
+    return this.page.locator('.stubs-editor')
+  }
+
+  get verdict() {
+    return this.page.getByRole('status', { name: 'Verdict' })
+  }
+
+  get status() {
+    return this.page.getByRole('contentinfo')
+  }
+
+  get dialog() {
+    return this.page.getByRole('dialog')
+  }
+
+  button(name, within = this.page) {
+    return within.getByRole('button', { name, exact: true })
+  }
+
+  async panel(name) {
+    await this.page.getByRole('tab', { name }).click()
+    return this.page.getByRole('region', { name })
+  }
+
+  /** Replaces an editor's text. Typed text would be indented by the editor, so it is pasted. */
+  async fill(editor, text) {
+    await this.page.getByRole('textbox', { name: editor, exact: true }).focus()
+    await this.page.keyboard.press('ControlOrMeta+a')
+    await this.page.keyboard.press('Backspace')
+    await this.page.evaluate((text) => {
+      const clipboardData = new DataTransfer()
+      clipboardData.setData('text/plain', text)
+      document.activeElement.dispatchEvent(
+        new ClipboardEvent('paste', { clipboardData, bubbles: true, cancelable: true }),
+      )
+    }, text)
+  }
+
+  write(source) {
+    return this.fill('Snippet', source)
+  }
+
+  setStubs(source) {
+    return this.fill('Host stubs', source)
+  }
+
+  /** Starts a snippet. @returns its entry */
+  async start(source) {
+    await this.write(source)
+    const snippets = this.page.getByRole('article', { name: /^Snippet/ })
+    const before = await snippets.evaluateAll((all) => Number(all.at(-1)?.ariaLabel.split(' ')[1] ?? 0))
+    await this.page.keyboard.press('ControlOrMeta+Enter')
+    const entry = this.entry(before + 1)
+    await expect(entry).toBeVisible()
+    return entry
+  }
+
+  /** Runs a snippet to its end. @returns what is shown below its source */
+  async run(source) {
+    const entry = await this.start(source)
+    await expect(entry).toHaveClass(/\bdone\b/, { timeout: 30_000 })
+    return entry.locator('.outcome')
+  }
+
+  entry(number) {
+    return this.page.getByRole('article', { name: `Snippet ${number}`, exact: true })
+  }
+
+  async act(number, action) {
+    await this.entry(number).hover()
+    await this.button(action, this.entry(number)).click()
+  }
+
+  async command(label) {
+    await this.page.keyboard.press('ControlOrMeta+Shift+p')
+    await this.dialog.getByRole('combobox').fill(label)
+    await expect(this.dialog.getByRole('option', { selected: true })).toContainText(label)
+    await this.page.keyboard.press('Enter')
+  }
+
+  /** Xvfb has nobody to work the system's dialogs, so they answer with this. */
+  answerDialogs({ path, button = 0 }) {
+    return this.electron.evaluate(
+      ({ dialog }, answer) => {
+        globalThis.asked = []
+        dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [answer.path] })
+        dialog.showSaveDialog = async () => ({ canceled: false, filePath: answer.path })
+        dialog.showMessageBox = async (_, options) => {
+          globalThis.asked.push(`${options.message}\n${options.detail}`)
+          return { response: answer.button }
+        }
+      },
+      { path, button },
+    )
+  }
+
+  /** What an action copies. The display's one clipboard is shared by the specs that run side by side. */
+  async copiedBy(action) {
+    await this.electron.evaluate(({ clipboard }) => {
+      globalThis.copied = new Promise((resolve) => {
+        clipboard.writeText = resolve
+      })
+    })
+    await action()
+    return this.electron.evaluate(() => globalThis.copied)
+  }
+}
+
+export const test = base.extend({
+  // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's dependencies from this pattern
+  folder: async ({}, use) => {
+    const path = realpathSync(mkdtempSync(join(tmpdir(), 'monty e2e é-')))
+    const write = (name, content) => {
+      mkdirSync(dirname(join(path, name)), { recursive: true })
+      writeFileSync(join(path, name), content)
+      return join(path, name)
+    }
+    await use({ path, write, profile: join(path, 'profile') })
+    rmSync(path, { recursive: true, force: true, maxRetries: 5 })
+  },
+  launch: async ({ folder }, use) => {
+    const launched = []
+    await use(async ({ waits = true, ...options } = {}) => {
+      const app = await Playground.launch(folder.profile, options)
+      launched.push(app)
+      if (waits) await expect(app.page.getByRole('textbox', { name: 'Snippet' })).toBeFocused({ timeout: 30_000 })
+      return app
+    })
+    for (const app of launched) await app.electron.close().catch(() => {})
+    expect(launched.flatMap(({ pageErrors }) => pageErrors)).toEqual([])
+  },
+  app: async ({ launch }, use) => use(await launch()),
+})
+
+export { expect }

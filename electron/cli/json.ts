@@ -1,0 +1,59 @@
+// The JSON that outside programs rely on. Keys may be added here, but none renamed or removed.
+import type { Finding, StubFinding } from '@shared/findings'
+import { EMPTY_RESULT, type Result, streamText } from '@shared/results'
+import type { Entry } from '@shared/transcript'
+
+export function printReport(monty: string, stubFindings: StubFinding[], snippets: object[]): void {
+  printJson({
+    monty,
+    stubFindings: stubFindings.map((found) => ({ ...findingJson(found), module: found.module })),
+    snippets,
+  })
+}
+
+export function printJson(value: object): void {
+  process.stdout.write(`${JSON.stringify(value, null, 2)}\n`)
+}
+
+export function findingJson({
+  source,
+  code,
+  severity,
+  message,
+  line,
+  column,
+  endLine,
+  endColumn,
+  falseAlarm,
+  fix,
+  help,
+}: Finding) {
+  return { source, code, severity, message, line, column, endLine, endColumn, falseAlarm, fix, help: help ?? null }
+}
+
+/** A snippet that was stopped when it was recorded is not run again. */
+export function resultOf({ result }: Entry): Result {
+  return result ?? { ...EMPTY_RESULT, status: 'stopped' }
+}
+
+export function resultJson({ status, output, truncated, value, error, findings, calls, callCount, notices }: Result) {
+  return {
+    status,
+    stdout: streamText(output, 'stdout'),
+    stderr: streamText(output, 'stderr'),
+    truncated,
+    value,
+    error: error && { type: error.type, message: error.message, line: error.line, traceback: error.traceback },
+    findings: findings.map(findingJson),
+    calls: calls.map(({ name, arguments: args, result, error, answeredBy, output }) => ({
+      name,
+      arguments: args,
+      result,
+      error,
+      answeredBy,
+      output,
+    })),
+    callCount,
+    notices,
+  }
+}

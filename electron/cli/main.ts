@@ -1,0 +1,67 @@
+// The command line: a second, thin front end to the engine.
+import { existsSync } from 'node:fs'
+import { DIAGNOSTIC_FORMATS } from '@shared/settings'
+import { Command, CommanderError, Option } from 'commander'
+import { version } from '../../package.json'
+import { FileError } from '../engine/files/document'
+import { RuntimeUnusable } from '../engine/monty/runtime'
+import { check } from './check'
+import { doctor } from './doctor'
+import { EXIT, UsageError } from './exit'
+import { MONTY_OPTION, withSessionOptions } from './options'
+import { run } from './run'
+import { test } from './test'
+
+function program(): Command {
+  const cli = new Command('monty-playground')
+    .description("A REPL for Monty, Pydantic's sandboxed Python. With no command, or only files, it opens the window.")
+    .version(version)
+    .showSuggestionAfterError()
+    .exitOverride()
+  const command = <Args extends unknown[]>(
+    usage: string,
+    summary: string,
+    action: (...args: Args) => Promise<number>,
+    parent = cli,
+  ) =>
+    parent
+      .command(usage)
+      .description(summary)
+      .action(async (...args) => {
+        process.exitCode = await action(...(args as Args))
+      })
+
+  withSessionOptions(command('run <file>', 'run the snippets in order, carrying on after a failure', run))
+  withSessionOptions(command('check <file>', 'report findings and verdicts', check)).addOption(
+    new Option('--type-check-format <format>', "print Monty's own rendering of the diagnostics").choices(
+      DIAGNOSTIC_FORMATS,
+    ),
+  )
+  withSessionOptions(command('test <files...>', 'run, and compare with the recorded results', test)).option(
+    '--update',
+    'rewrite the recorded results',
+  )
+  command('doctor', 'say which Monty and ty were found, then try them', doctor).option(...MONTY_OPTION)
+  return cli
+}
+
+export function wantsWindow(args: string[]): boolean {
+  const words = args.filter((arg) => !arg.startsWith('-'))
+  const commands = [...program().commands.map((command) => command.name()), 'help']
+  if (args.some((arg) => /^(-h|--help|-V|--version)$/.test(arg)) || commands.includes(words[0] ?? '')) return false
+  // A bare word that is no file is more likely a misspelt command.
+  return words.every((word) => existsSync(word) || /[./\\]/.test(word))
+}
+
+export async function main(args: string[]): Promise<void> {
+  // `run file | head` closes the pipe early, which is no failure.
+  process.stdout.on('error', () => process.exit())
+  try {
+    await program().parseAsync(args, { from: 'user' })
+  } catch (error) {
+    if (error instanceof UsageError || error instanceof FileError || error instanceof RuntimeUnusable)
+      console.error(`error: ${error.message}`)
+    else if (!(error instanceof CommanderError)) throw error
+    process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? EXIT.ok : EXIT.badUsage
+  }
+}

@@ -1,0 +1,93 @@
+// The options that every command which reads a session shares, and reading it with them.
+import type { Position } from '@shared/positions'
+import { PROFILES, type ProfileName, TYPE_CHECK_MODES, type TypeCheckMode } from '@shared/settings'
+import { withStubFile } from '@shared/stubs'
+import { type Command, Option } from 'commander'
+import { type OpenedFile, openSessionFile, readText } from '../engine/files/disk'
+import { displayName, naming, type SessionDocument } from '../engine/files/document'
+import { type Services, startServices } from '../engine/session/services'
+import { UsageError } from './exit'
+
+export interface SessionOptions {
+  stubs?: string
+  module?: string[]
+  profile?: ProfileName
+  typeCheck?: TypeCheckMode
+  monty?: string
+  json?: boolean
+}
+
+export interface Input {
+  opened: OpenedFile
+  /** With the options applied. */
+  document: SessionDocument
+  /** `file:line:column` for a position in a cell. */
+  inCell(cellIndex: number, at?: Position): string
+  inStubs(module: string | null, at: Position): string
+}
+
+export const MONTY_OPTION = ['--monty <path>', 'the Monty worker to use, in place of the bundled one'] as const
+
+export const collect = (value: string, earlier: string[] = []) => [...earlier, value]
+
+export function withDocumentOptions(command: Command): Command {
+  return command
+    .option('--stubs <file>', "global host stubs, in place of the file's own")
+    .option('--module <name=file>', "a host module's stubs; repeatable", collect)
+    .addOption(new Option('--profile <name>', "the host's rules").choices(PROFILES))
+    .addOption(new Option('--type-check <mode>', "what ty's findings do").choices(TYPE_CHECK_MODES))
+}
+
+export function withSessionOptions(command: Command): Command {
+  return withDocumentOptions(command)
+    .option(...MONTY_OPTION)
+    .option('--json', 'print one JSON object')
+}
+
+export async function readInput(path: string, options: SessionOptions): Promise<Input> {
+  const opened = await naming(path, () => openSessionFile(path))
+  const { cellLines, stubLines, settings } = opened.document
+  const stubFiles = new Map<string | null, string>(options.stubs ? [[null, options.stubs]] : [])
+  for (const assignment of options.module ?? []) {
+    const [, name, file] = /^([^=]+)=(.+)$/s.exec(assignment) ?? []
+    if (!name || !file) throw new UsageError(`--module needs NAME=FILE, as in tools=tools.pyi, not "${assignment}"`)
+    stubFiles.set(name, file)
+  }
+  let { stubs } = opened.document
+  for (const [module, file] of stubFiles) stubs = withStubFile(stubs, module, await naming(file, () => readText(file)))
+
+  const overridden = {
+    ...settings,
+    profile: options.profile ?? settings.profile,
+    typeCheck: options.typeCheck ?? settings.typeCheck,
+  }
+  const name = displayName(path)
+  return {
+    opened,
+    document: { ...opened.document, stubs, settings: overridden },
+    inCell(cellIndex, { line, column } = { line: 1, column: 1 }) {
+      const first = cellLines[cellIndex]
+      return first === undefined
+        ? `${name}:cell ${cellIndex + 1}:${line}:${column}`
+        : `${name}:${first + line - 1}:${column}`
+    },
+    inStubs(module, { line, column }) {
+      const file = stubFiles.get(module)
+      return file
+        ? `${displayName(file)}:${line}:${column}`
+        : `${name}:${(stubLines.get(module) ?? 1) + line - 1}:${column}`
+    },
+  }
+}
+
+export async function withServices<T>(
+  workerPath: string | undefined,
+  work: (services: Services) => Promise<T>,
+): Promise<T> {
+  const services = await startServices(workerPath)
+  try {
+    return await work(services)
+  } finally {
+    services.pool.close()
+  }
+}

@@ -1,0 +1,83 @@
+// A session as a regression test: run it again, and compare with what it recorded.
+import { comparableLines, NOTHING_RECORDED, type Recorded, sameRecord } from '@shared/results'
+import { counted } from '@shared/text'
+import { diffArrays } from 'diff'
+import { saveSessionFile } from '../engine/files/disk'
+import { displayName, FileError, naming } from '../engine/files/document'
+import type { Services } from '../engine/session/services'
+import { Session } from '../engine/session/session'
+import { EXIT, UsageError } from './exit'
+import { printJson } from './json'
+import { readInput, type SessionOptions, withServices } from './options'
+import { say, warn } from './text'
+
+interface TestOptions extends SessionOptions {
+  update?: boolean
+}
+
+const CONTEXT_LINES = 3
+
+export function test(paths: string[], options: TestOptions): Promise<number> {
+  return withServices(options.monty, async (services) => {
+    const files: (Awaited<ReturnType<typeof testFile>> | { file: string; error: string })[] = []
+    for (const path of paths) {
+      try {
+        const outcome = await testFile(services, path, options)
+        files.push(outcome)
+        if (!options.json) narrate(outcome, options)
+      } catch (error) {
+        // One unreadable file does not hide how the others do.
+        if (!(error instanceof UsageError || error instanceof FileError)) throw error
+        files.push({ file: path, error: error.message })
+        warn(`error: ${error.message}`)
+      }
+    }
+    if (options.json) printJson({ monty: services.pool.runtime.version, files })
+    if (files.some((file) => 'error' in file)) return EXIT.badUsage
+    return !options.update && files.some((file) => 'differences' in file && file.differences.length > 0)
+      ? EXIT.failed
+      : EXIT.ok
+  })
+}
+
+async function testFile(services: Services, path: string, options: TestOptions) {
+  const { opened, document, inCell } = await readInput(path, options)
+  if (options.update && (path === '-' || opened.isNotebook)) {
+    throw new UsageError(
+      `${displayName(path)}: --update rewrites a session file; it cannot rewrite ${path === '-' ? 'standard input' : 'a notebook'}`,
+    )
+  }
+  const session = new Session(services, document)
+  await session.revisions.runAll()
+  const { cells, seed } = session.document
+  await session.dispose()
+  const differences = cells.flatMap(({ recorded: actual }, index) => {
+    const expected = document.cells[index]?.recorded ?? NOTHING_RECORDED
+    return actual && !sameRecord(expected, actual) ? [{ place: inCell(index), diff: diffOf(expected, actual) }] : []
+  })
+  // Options are for this run, so the file keeps its own stubs and settings.
+  if (options.update && differences.length > 0)
+    await naming(path, () => saveSessionFile(path, { ...opened.document, cells, seed }, opened))
+  return { file: displayName(path), snippets: cells.filter(({ kind }) => kind === 'snippet').length, differences }
+}
+
+function narrate({ file, snippets, differences }: Awaited<ReturnType<typeof testFile>>, { update }: TestOptions): void {
+  for (const { place, diff } of differences) say(`${place}: the result differs (- recorded, + now)\n${diff}`)
+  if (differences.length === 0) say(`ok      ${file} (${counted(snippets, 'snippet')})`)
+  else say(`${update ? 'updated' : 'FAILED '} ${file} (${differences.length} of ${counted(snippets, 'snippet')})`)
+}
+
+function diffOf(expected: Recorded, actual: Recorded): string {
+  const [before, after] = [comparableLines(expected), comparableLines(actual)]
+  const parts = diffArrays(before, after, { maxEditLength: 2_000 }) ?? [
+    { value: before, removed: true, added: false },
+    { value: after, removed: false, added: true },
+  ]
+  return parts
+    .flatMap(({ value, added, removed }) => {
+      const isLongAndSame = !added && !removed && value.length > 2 * CONTEXT_LINES + 1
+      const shown = isLongAndSame ? [...value.slice(0, CONTEXT_LINES), '…', ...value.slice(-CONTEXT_LINES)] : value
+      return shown.map((line) => `  ${added ? '+' : removed ? '-' : ' '} ${line}`)
+    })
+    .join('\n')
+}

@@ -1,0 +1,31 @@
+// The system's own dialogs. A path reaches the main process through these, never from the page.
+import { type BrowserWindow, dialog } from 'electron'
+
+export const FILTERS = {
+  openSession: [{ name: 'Sessions and notebooks', extensions: ['py', 'ipynb'] }],
+  session: [{ name: 'Python', extensions: ['py'] }],
+  stubs: [{ name: 'Stubs', extensions: ['pyi', 'py'] }],
+  any: [],
+} satisfies Record<string, Electron.FileFilter[]>
+
+export class Dialogs {
+  constructor(private readonly window: BrowserWindow) {}
+
+  async chooseFiles(kind: keyof typeof FILTERS, several = false): Promise<string[]> {
+    const filters = [...FILTERS[kind], { name: 'All files', extensions: ['*'] }]
+    const { filePaths } = await dialog.showOpenDialog(this.window, {
+      filters,
+      properties: several ? ['openFile', 'multiSelections'] : ['openFile'],
+    })
+    return filePaths
+  }
+
+  async chooseDestination(kind: keyof typeof FILTERS, defaultPath: string): Promise<string | null> {
+    const options: Electron.SaveDialogOptions = {
+      filters: FILTERS[kind],
+      defaultPath,
+      properties: ['showOverwriteConfirmation'],
+    }
+    return (await dialog.showSaveDialog(this.window, options)).filePath || null
+  }
+}

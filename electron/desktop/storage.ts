@@ -1,0 +1,107 @@
+// What the app keeps between launches: one draft for each tab, and one file for the rest.
+import { mkdirSync, readdirSync, readFileSync, renameSync } from 'node:fs'
+import { mkdir, rm } from 'node:fs/promises'
+import { dirname, join } from 'node:path'
+import { layoutSchema, preferencesSchema, promptSchema } from '@shared/schemas'
+import { z } from 'zod'
+import { reasonOf, writeBytes } from '../engine/files/disk'
+import type { SessionDocument } from '../engine/files/document'
+import { readSession } from '../engine/files/read-session'
+import { Serial } from '../engine/queues'
+
+const FORMAT = 1
+
+const draftSchema = z.object({
+  title: z.string(),
+  path: z.string().nullable(),
+  /** Of the file's bytes when the tab last read or wrote them. */
+  fileHash: z.string().nullable(),
+  isDirty: z.boolean(),
+  /** The session, in the session file's format. */
+  text: z.string(),
+  prompt: promptSchema,
+  layout: layoutSchema,
+})
+
+const stateSchema = z.object({
+  order: z.array(z.string()),
+  activeId: z.string(),
+  recent: z.array(z.string()),
+  preferences: preferencesSchema,
+})
+
+export type Draft = z.infer<typeof draftSchema>
+export type StoredState = z.infer<typeof stateSchema>
+
+export class Storage {
+  /** Files that could not be used, and where they went. */
+  readonly problems: string[] = []
+  private readonly writes = new Serial()
+  private readonly draftsFolder: string
+
+  constructor(private readonly folder: string) {
+    this.draftsFolder = join(folder, 'drafts')
+  }
+
+  readState(): StoredState | null {
+    return this.read(join(this.folder, 'workspace.json'), (json) => stateSchema.parse(json))
+  }
+
+  readDrafts(): { id: string; draft: Draft; document: SessionDocument }[] {
+    let names: string[] = []
+    try {
+      mkdirSync(this.draftsFolder, { recursive: true })
+      names = readdirSync(this.draftsFolder).filter((name) => name.endsWith('.json'))
+    } catch (error) {
+      this.problems.push(`Drafts cannot be kept in ${this.draftsFolder}: ${reasonOf(error)}.`)
+    }
+    return names.flatMap((name) => {
+      const restore = (json: unknown) => {
+        const draft = draftSchema.parse(json)
+        return { id: name.slice(0, -'.json'.length), draft, document: readSession(draft.text) }
+      }
+      return this.read(join(this.draftsFolder, name), restore) ?? []
+    })
+  }
+
+  writeState(state: StoredState): Promise<void> {
+    return this.write(join(this.folder, 'workspace.json'), state)
+  }
+
+  writeDraft(id: string, draft: Draft): Promise<void> {
+    return this.write(join(this.draftsFolder, `${id}.json`), draft)
+  }
+
+  removeDraft(id: string): Promise<void> {
+    return this.writes.run(() => rm(join(this.draftsFolder, `${id}.json`), { force: true }).catch(() => {}))
+  }
+
+  private write(path: string, content: object): Promise<void> {
+    const json = JSON.stringify({ format: FORMAT, ...content })
+    return this.writes.run(async () => {
+      // If this fails, so does the write, which reports it.
+      await mkdir(dirname(path), { recursive: true }).catch(() => {})
+      await writeBytes(path, json)
+    })
+  }
+
+  private read<T>(path: string, restore: (json: unknown) => T): T | null {
+    let fault = 'is damaged'
+    try {
+      const json: unknown = JSON.parse(readFileSync(path, 'utf8'))
+      const { format } = z.object({ format: z.int() }).parse(json)
+      if (format <= FORMAT) return restore(json)
+      fault = 'is from a newer Monty Playground'
+    } catch (error) {
+      if (error instanceof Error && 'code' in error && error.code === 'ENOENT') return null
+    }
+    const aside = `${path}.set-aside-${Date.now()}`
+    try {
+      renameSync(path, aside)
+      this.problems.push(`A stored file ${fault}. It was set aside, unchanged, as ${aside}`)
+    } catch (error) {
+      this.problems.push(`${path} ${fault}, and could not be set aside: ${reasonOf(error)}.`)
+    }
+    return null
+  }
+}

@@ -1,0 +1,167 @@
+// The open tabs, and bringing them back at the next launch.
+import { randomUUID } from 'node:crypto'
+import { realpath } from 'node:fs/promises'
+import { join } from 'node:path'
+import { messageOf } from '@shared/text'
+import {
+  type AppEvent,
+  DEFAULT_LAYOUT,
+  DEFAULT_PREFERENCES,
+  EMPTY_PROMPT,
+  type Preferences,
+  type WorkspaceSnapshot,
+} from '@shared/workspace'
+import { openSessionFile } from '../engine/files/disk'
+import { naming } from '../engine/files/document'
+import { RESOURCES } from '../engine/locations'
+import type { Services } from '../engine/session/services'
+import { Session } from '../engine/session/session'
+import { hashOf } from './linked-file'
+import type { Storage, StoredState } from './storage'
+import { Tab, type TabSetting } from './tab'
+
+const MAX_RECENT = 10
+
+export class Workspace {
+  preferences: Preferences
+  recent: string[]
+  private tabs: Tab[] = []
+  private activeId = ''
+
+  constructor(
+    public services: Services,
+    private readonly storage: Storage,
+    private readonly stored: StoredState | null,
+    private readonly emit: (event: AppEvent) => void,
+  ) {
+    this.preferences = { ...DEFAULT_PREFERENCES, ...stored?.preferences }
+    this.recent = stored?.recent ?? []
+    services.checkpoints.budgetBytes = this.preferences.checkpointBudgetMb * 1e6
+  }
+
+  /** @param paths files to open as well */
+  async restore(paths: string[]): Promise<void> {
+    const order = this.stored?.order ?? []
+    const rank = (id: string) => (order.includes(id) ? order.indexOf(id) : order.length)
+    for (const { id, draft, document } of this.storage.readDrafts().sort((a, b) => rank(a.id) - rank(b.id))) {
+      const { title, path, prompt, layout, fileHash, isDirty } = draft
+      const opened = path ? await openSessionFile(path).catch(() => null) : null
+      const hasChanged = opened !== null && hashOf(opened.bytes) !== fileHash
+      const follows = hasChanged && !isDirty && !prompt.edit
+      const tab = this.add(new Session(this.services, follows ? opened.document : document), {
+        id,
+        title,
+        prompt,
+        layout,
+      })
+      if (path && hasChanged && !follows) {
+        tab.link(path, null, fileHash)
+        await tab.noticeChangeOnDisk()
+      } else if (path) tab.link(path, opened)
+    }
+    const active = this.tabs.find(({ id }) => id === this.stored?.activeId) ?? this.tabs[0]
+    if (active) this.activate(active.id)
+    for (const path of paths)
+      await this.open(path).catch((error: unknown) => this.storage.problems.push(messageOf(error)))
+    if (this.tabs.length === 0) await (this.stored ? this.show(new Session(this.services)) : this.showExample())
+  }
+
+  snapshot(): WorkspaceSnapshot {
+    const { activeId, preferences, recent } = this
+    const tabs = this.tabs.map((tab) => tab.snapshot())
+    return {
+      montyVersion: this.services.pool.runtime.version,
+      tabs,
+      activeId,
+      preferences,
+      recent,
+      problems: this.storage.problems.splice(0),
+    }
+  }
+
+  tab(id: string): Tab {
+    const tab = this.tabs.find((other) => other.id === id)
+    if (!tab) throw new Error('That tab has been closed.')
+    return tab
+  }
+
+  /** Adds a tab and brings it to the front. */
+  show(session: Session, setting: Partial<TabSetting> = {}, prepare = (_tab: Tab) => {}): Tab {
+    const tab = this.add(session, setting)
+    prepare(tab)
+    this.emit({ type: 'tabLoaded', tab: tab.snapshot() })
+    this.activate(tab.id)
+    return tab
+  }
+
+  activate(id: string): void {
+    this.activeId = this.tab(id).id
+    for (const tab of this.tabs) tab.session.setInUse(tab.id === id)
+    this.emit({ type: 'tabs', order: this.tabs.map((tab) => tab.id), activeId: id })
+    this.remember()
+  }
+
+  async open(given: string): Promise<void> {
+    const path = await realpath(given).catch(() => given)
+    const opened = await naming(path, () => openSessionFile(path))
+    this.noteRecent(path)
+    const existing = this.tabs.find((tab) => tab.file?.path === path)
+    if (existing) return this.activate(existing.id)
+    const blank = this.tabs.find((tab) => tab.id === this.activeId && tab.isBlank)
+    this.show(new Session(this.services, opened.document), {}, (tab) => tab.link(path, opened))
+    if (blank) await this.close(blank.id)
+  }
+
+  async close(id: string): Promise<void> {
+    const tab = this.tab(id)
+    const index = this.tabs.indexOf(tab)
+    this.tabs.splice(index, 1)
+    const next = id === this.activeId ? (this.tabs[index] ?? this.tabs.at(-1))?.id : this.activeId
+    if (next) this.activate(next)
+    else this.show(new Session(this.services))
+    await tab.close()
+  }
+
+  noteRecent(path: string): void {
+    this.recent = [path, ...this.recent.filter((other) => other !== path)].slice(0, MAX_RECENT)
+    this.emit({ type: 'recent', recent: this.recent })
+    this.remember()
+  }
+
+  setPreferences(change: Partial<Preferences>): void {
+    this.preferences = { ...this.preferences, ...change }
+    this.services.checkpoints.budgetBytes = this.preferences.checkpointBudgetMb * 1e6
+    this.remember()
+  }
+
+  /** Resolves once everything is on the disk. */
+  async flush(): Promise<void> {
+    await Promise.all(this.tabs.map((tab) => tab.writeDraft()))
+    await this.remember()
+  }
+
+  private add(session: Session, setting: Partial<TabSetting>): Tab {
+    const titles = this.tabs.map(({ title }) => title)
+    let number = 1
+    while (titles.includes(`Untitled ${number}`)) number++
+    const defaults = { id: randomUUID(), title: `Untitled ${number}`, prompt: EMPTY_PROMPT, layout: DEFAULT_LAYOUT }
+    const tab = new Tab({ ...defaults, ...setting, session, storage: this.storage, emit: this.emit })
+    this.tabs.push(tab)
+    return tab
+  }
+
+  private async showExample(): Promise<void> {
+    const { document } = await openSessionFile(join(RESOURCES, 'first-session.py'))
+    const prompt = { text: document.cells[0]?.source ?? '', isExample: true, edit: null }
+    this.show(new Session(this.services, { ...document, cells: [] }), { prompt })
+  }
+
+  private remember(): Promise<void> {
+    const { activeId, recent, preferences } = this
+    return this.storage
+      .writeState({ order: this.tabs.map(({ id }) => id), activeId, recent, preferences })
+      .catch((error: unknown) =>
+        this.emit({ type: 'problem', message: `The list of tabs and the preferences ${messageOf(error)}.` }),
+      )
+  }
+}

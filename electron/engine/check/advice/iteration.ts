@@ -1,0 +1,99 @@
+// Generators, which Monty lacks, and generator expressions, which it turns into lists.
+import { type Edit, insert, replace } from '../../python/edits'
+import { readFunction } from '../../python/functions'
+import { argumentsOf, callTaking, type Outline } from '../../python/outline'
+import { isOutsideScopes, SCOPES } from '../../python/statements'
+import type { Node } from '../../python/syntax'
+import { operand, type Rewrite, type Rule, type Subject } from './rule'
+
+const ENDLESS = ['itertools.count', 'itertools.cycle', 'itertools.repeat']
+/** With these, when each part runs can be seen from outside. */
+const ORDER_MATTERS = ['raise_statement', 'try_statement', 'with_statement', 'global_statement', 'nonlocal_statement']
+
+export const ITERATION_RULES: Rule[] = [
+  {
+    id: 'generator',
+    kind: 'fails',
+    probe: 'def f():\n    yield 1',
+    message: 'Monty has no generators: `yield` is refused.',
+    help: 'Collect the items in a list and return that. For an endless or lazy sequence, write a class with `__iter__` and `__next__`.',
+    find: (subject) =>
+      subject.outline.of('yield').map((node) => {
+        const owner = node.ancestor(...SCOPES)
+        return { node, rewrite: owner?.type === 'function_definition' ? asListBuilder(owner, subject) : null }
+      }),
+  },
+  {
+    id: 'next-on-generator-expression',
+    kind: 'fails',
+    probe: 'next(x for x in [1])',
+    message: 'A generator expression is a list in Monty, so `next` refuses it.',
+    help: 'Wrap it in `iter`. Every item is still computed first; if later ones are costly or may raise, use a loop with `break`.',
+    find: ({ outline }) =>
+      outline.callsTo('next').flatMap((call) => {
+        const [first] = argumentsOf(call).positional
+        const expression = first?.type === 'identifier' ? generatorNamed(first.text, outline) : first
+        if (expression?.type !== 'generator_expression') return []
+        const text = expression.field === 'arguments' ? `(iter${expression.text})` : `iter${expression.text}`
+        return [{ node: call, rewrite: outline.callsTo(...ENDLESS).length > 0 ? null : { title: 'Wrap it in iter()', edits: [replace(expression, text)] } }]
+      }),
+  },
+  {
+    id: 'reused-generator-expression',
+    kind: 'differs',
+    probe: 'g = (x for x in [1])\nlist(g)\nassert not list(g)',
+    message: 'This generator expression is used again. CPython finds it empty the second time; Monty gives every item again.',
+    help: 'Monty builds a list at once. Write a list comprehension to reuse it, or wrap it in `iter` to use it up.',
+    find: ({ outline }) =>
+      outline.of('generator_expression').flatMap((expression) => {
+        const name = expression.field === 'right' ? (expression.parent?.get('left')?.text ?? '') : ''
+        const uses = generatorNamed(name, outline) ? outline.reads(name) : []
+        const [, again] = uses.filter((use) => outline.dotted(callTaking(use)?.get('function')) !== 'next')
+        return again ? [{ node: again, rewrite: { title: 'Use it up, as CPython does', edits: [replace(expression, `iter${expression.text}`)] } }] : []
+      }),
+  },
+]
+
+/** The generator expression that is the only thing ever assigned to the name. */
+function generatorNamed(name: string, outline: Outline): Node | undefined {
+  const values = outline.of('assignment').flatMap((node) => (node.get('left')?.text === name && node.get('right')) || [])
+  return values.length === 1 && values[0]?.type === 'generator_expression' ? values[0] : undefined
+}
+
+function asListBuilder(definition: Node, subject: Subject): Rewrite | null {
+  const { statements, returns } = readFunction(definition)
+  const own = [...definition.walk(isOutsideScopes)]
+  const [first, last] = [statements[0], statements.at(-1)]
+  if (!first || !last || !canRunEagerly(definition, own, subject)) return null
+  const items = subject.outline.freshName('items')
+  const ending = `return iter(${items})`
+  const separator = first.margin === definition.margin ? '; ' : `\n${first.margin}`
+  const edits: Edit[] = [insert(first.start, `${items} = []${separator}`), insert(last.end, separator + ending)]
+  for (const node of own) {
+    const value = node.children[0] ? operand(node.children[0]) : 'None'
+    if (node.type === 'return_statement') edits.push(replace(node, ending))
+    if (node.type === 'yield') edits.push(replace(node, `${items}.${/^yield\s+from\b/.test(node.text) ? 'extend' : 'append'}(${value})`))
+  }
+  const [parameters, annotation] = [definition.get('parameters'), definition.get('return_type')]
+  if (parameters && annotation && returns?.includes('Generator')) edits.push({ start: parameters.end, end: annotation.end, text: '' })
+  return { title: 'Build a list instead', edits }
+}
+
+/** Whether making every item at once gives what making them on demand would. */
+function canRunEagerly(definition: Node, own: Node[], { outline, catalog }: Subject): boolean {
+  if (definition.isAsync || definition.parent?.type === 'decorated_definition' || outline.callsTo(...ENDLESS).length > 0) return false
+  if (outline.of('attribute').some((node) => ['send', 'throw', 'close'].includes(node.get('attribute')?.text ?? ''))) return false
+  const changed = own.flatMap((node) => {
+    const isChange = (node.type === 'attribute' && node.field === 'function') || (['attribute', 'subscript'].includes(node.type) && node.field === 'left')
+    return isChange ? [node.children[0]?.text] : []
+  })
+  const isRenewed = (name: string) => own.some((node) => node.field === 'left' && node.text === name && node.parent?.type !== 'augmented_assignment' && node.ancestor('for_statement', 'while_statement'))
+  return own.every((node) => {
+    const callee = node.type === 'call' ? (node.get('function')?.text ?? '') : ''
+    const value = node.children[0]?.text ?? ''
+    if (node.type === 'yield') return node.parent?.type === 'expression_statement' && (!changed.includes(value) || isRenewed(value))
+    if (node.type === 'while_statement') return !['true', 'integer'].includes(node.get('condition')?.type ?? '')
+    if (node.type === 'return_statement') return node.children.length === 0
+    return !ORDER_MATTERS.includes(node.type) && callee !== 'print' && catalog.members(null, callee).length === 0
+  })
+}

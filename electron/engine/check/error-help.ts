@@ -1,0 +1,30 @@
+// Help for an exception that has really been raised, where the source alone did not foretell it.
+import { type Finding, finding } from '@shared/findings'
+import { describeError, type RunError } from '@shared/results'
+import { RULES } from './advice'
+import { substituteFor } from './advice/substitutes'
+import { SAMPLES } from './samples'
+
+const BY_RULE: [RegExp, string][] = [
+  [/cannot suspend in this synchronous context/, 'host-call-in-key'],
+  [/'(list|generator)' object is not an iterator/, 'next-on-generator-expression'],
+  [/'(coroutine|external_future|Future)\w*' object/, 'missing-await'],
+  [/does not support subclassing '\w*(Error|Exception)'/, 'custom-exception'],
+]
+
+export function helpFor({ message, type }: RunError): Pick<Finding, 'help' | 'topic'> {
+  const rule = RULES.find(({ id }) => BY_RULE.some(([pattern, wanted]) => wanted === id && pattern.test(message)))
+  if (rule) return { help: rule.help, topic: rule.id }
+  const [, holder = '', attribute] = /'([\w.]+)'(?: object)? has no attribute '(\w+)'/.exec(message) ?? []
+  const topic = attribute ? `${SAMPLES[holder]?.name ?? holder}.${attribute}` : /^(?:No module named|name) '([\w.]+)'|^'(os\.\w+)' is not supported/.exec(message)?.slice(1).join('')
+  const help = substituteFor(type === 'PermissionError' ? 'open' : (topic ?? ''))
+  return help ? { help, topic } : {}
+}
+
+/** @param findings those from before the run */
+export function withErrorHelp(findings: Finding[], error: RunError, entryId: string): Finding[] {
+  const at = error.frames.findLast((frame) => frame.entryId === entryId)
+  const advice = helpFor(error)
+  if (!at || !advice.help || findings.some(({ help, line }) => help && line === at.line)) return findings
+  return [...findings, { ...finding('probe', 'error', error.type, describeError(error), at), ...advice }]
+}

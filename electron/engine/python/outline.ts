@@ -1,0 +1,151 @@
+// One snippet's syntax, indexed for the questions that probes and rewrites ask.
+import { type Range, rangeAt } from '@shared/positions'
+import { readParameters } from './functions'
+import { boundName, IMPORT_STATEMENTS, type Import, readImports } from './imports'
+import { isNameRead } from './names'
+import { namesBoundBy, SCOPES, targetNames, wordsOf } from './statements'
+import { type Node, parse } from './syntax'
+
+/** What a name means before the snippet runs: an import, something else, or nothing. */
+export type Meaning = Omit<Import, 'node'> | 'bound' | null
+
+const CONDITIONAL = [
+  ...SCOPES,
+  ...['block', 'elif_clause', 'except_clause', 'case_clause', 'conditional_expression', 'boolean_operator', 'assert_statement'],
+  ...['list_comprehension', 'set_comprehension', 'dictionary_comprehension', 'generator_expression', 'comparison_operator'],
+]
+
+export class Outline {
+  readonly root: Node
+  readonly hasError: boolean
+  readonly imports: Import[]
+  private readonly byType = new Map<string, Node[]>()
+  private readonly bound = new Set<string>()
+  private readonly meanings = new Map<string, Meaning>()
+
+  constructor(
+    readonly source: string,
+    private readonly earlier: (name: string) => Meaning = () => null,
+  ) {
+    const tree = parse(source)
+    this.root = tree.root
+    this.hasError = tree.hasError
+    for (const node of this.root.walk()) {
+      const same = this.byType.get(node.type) ?? []
+      same.push(node)
+      this.byType.set(node.type, same)
+      if (!IMPORT_STATEMENTS.includes(node.type)) for (const name of namesBoundInAnyScope(node)) this.bound.add(name)
+    }
+    this.imports = this.of(...IMPORT_STATEMENTS).flatMap(readImports)
+  }
+
+  of(...types: string[]): Node[] {
+    return types.flatMap((type) => this.byType.get(type) ?? [])
+  }
+
+  /** Whether the snippet itself binds it, other than by an import. */
+  binds(name: string): boolean {
+    return this.bound.has(name)
+  }
+
+  /** Scopes are not told apart: a name that is bound anywhere is taken to be the program's own. */
+  meaningOf(name: string): Meaning {
+    if (!this.meanings.has(name)) {
+      const own = this.bound.has(name) ? 'bound' : this.imports.findLast((each) => boundName(each) === name)
+      this.meanings.set(name, own ?? this.earlier(name))
+    }
+    return this.meanings.get(name) ?? null
+  }
+
+  /** The full name of what an expression stands for: `datetime.datetime.now`, or `sorted` for a builtin. */
+  dotted(node: Node | undefined): string | null {
+    const attributes: string[] = []
+    let first = node
+    for (; first?.type === 'attribute'; first = first.get('object')) attributes.unshift(first.get('attribute')?.text ?? '')
+    const meaning = first?.type === 'identifier' ? this.meaningOf(first.text) : 'bound'
+    if (!first || meaning === 'bound') return null
+    const start = meaning?.member ? `${meaning.module}.${meaning.member}` : meaning?.alias ? meaning.module : first.text
+    return [start, ...attributes].join('.')
+  }
+
+  callsTo(...names: string[]): Node[] {
+    return this.of('call').filter((call) => names.includes(this.dotted(call.get('function')) ?? ''))
+  }
+
+  reads(name: string): Node[] {
+    return this.of('identifier').filter((node) => node.text === name && isNameRead(node))
+  }
+
+  /** A name like `wanted` that nothing uses. */
+  freshName(wanted: string): string {
+    const words = wordsOf(this.source)
+    let name = wanted
+    for (let suffix = 2; words.has(name) || this.earlier(name); suffix++) name = `${wanted}${suffix}`
+    return name
+  }
+
+  rangeOf({ start, end }: { start: number; end: number }): Range {
+    return rangeAt(this.source, start, end)
+  }
+
+  /** The innermost node that covers these offsets. */
+  nodeAt(start: number, end: number): Node {
+    const covers = (node: Node) => node.start <= start && end <= node.end
+    return [...this.root.walk(covers)].findLast(covers) ?? this.root
+  }
+
+  /** Whether every run that gets as far as the node's statement evaluates it, and does not survive its failure. */
+  isUnconditional(node: Node): boolean {
+    const mayReturnFirst = this.of('return_statement').some((other) => other.start < node.start && !other.ancestor(...SCOPES))
+    const isBase = node.parent?.field === 'superclasses' && !node.ancestor('block')
+    return !mayReturnFirst && (isBase || !node.ancestor(...CONDITIONAL))
+  }
+}
+
+/** Whether the code takes care that the node may not work here: it never runs, or its failure is caught. */
+export function isGuarded(node: Node, catches = /Error|Exception/): boolean {
+  for (let inner = node; inner.parent; inner = inner.parent) {
+    const { parent, field } = inner
+    const condition = field === 'consequence' ? (parent.get('condition')?.text ?? '') : ''
+    if (/^(\w+\.)?TYPE_CHECKING$|^False$|^(hasattr\(|sys\.(version_info|platform|implementation))/.test(condition)) return true
+    const handlers = parent.type === 'try_statement' && field === 'body' ? parent.children.filter(({ type }) => type === 'except_clause') : []
+    if (handlers.some(({ children: [caught] }) => caught?.type === 'block' || catches.test(caught?.text ?? ''))) return true
+  }
+  return false
+}
+
+/** The statement that holds the node. */
+export function statementOf(node: Node): Node {
+  let statement = node
+  while (statement.parent && !['block', 'module'].includes(statement.parent.type)) statement = statement.parent
+  return statement
+}
+
+export function topStatementOf(node: Node): Node {
+  let statement = node
+  while (statement.parent?.parent) statement = statement.parent
+  return statement
+}
+
+export function argumentsOf(call: Node): { positional: Node[]; keywords: Map<string, Node> } {
+  const list = call.get('arguments')
+  const all = list?.type === 'generator_expression' ? [list] : (list?.children ?? [])
+  const keywords = all.filter(({ type }) => type === 'keyword_argument')
+  return {
+    positional: all.filter((node) => !keywords.includes(node)),
+    keywords: new Map(keywords.map((node) => [node.get('name')?.text ?? '', node.get('value') ?? node])),
+  }
+}
+
+/** The call of which the node is an argument. */
+export function callTaking(node: Node): Node | undefined {
+  const list = node.field === 'arguments' ? node : node.parent
+  return list?.field === 'arguments' ? (list.parent ?? undefined) : undefined
+}
+
+function namesBoundInAnyScope(node: Node): string[] {
+  if (node.type === 'parameters' || node.type === 'lambda_parameters') return readParameters(node).map(({ name }) => name)
+  if (node.type === 'type_parameter' && node.field === 'type_parameters') return [...wordsOf(node.text)]
+  if (node.type === 'except_clause') return targetNames(node.get('alias'))
+  return node.type === 'for_in_clause' ? targetNames(node.get('left')) : namesBoundBy(node)
+}

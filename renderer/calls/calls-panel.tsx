@@ -1,0 +1,50 @@
+import { DEFAULT_HOST_SUSPENSIONS } from '@shared/bounds'
+import { counted } from '@shared/text'
+import { type Entry, snippetNumbers } from '@shared/transcript'
+import { useTab } from '../state/store'
+import { Empty } from '../ui/text'
+import { CallList } from './call-row'
+
+const MAX_SHOWN_CALLS = 100
+
+export function CallsPanel() {
+  const { entries, suspensions, settings } = useTab(({ view }) => view)
+  const limit = settings.limits.max_suspensions
+  const allowed = limit ?? DEFAULT_HOST_SUSPENSIONS
+  const groups = newestCalls(entries)
+  const unlisted =
+    entries.reduce((sum, { result }) => sum + (result?.callCount ?? 0), 0) - groups.flatMap(({ calls }) => calls).length
+  return (
+    <>
+      <p className={`panel-note ${suspensions > allowed ? 'warning toned' : ''}`}>
+        {suspensions.toLocaleString('en')} of {limit === undefined ? "a default host's" : 'the allowed'}{' '}
+        {counted(allowed, 'suspension')} used.
+        {suspensions > allowed && ' A real host would have ended the session.'}
+      </p>
+      {groups.length === 0 && (
+        <Empty title="No host calls yet">
+          Each call to a stub is listed here, with its arguments and who answered it.
+        </Empty>
+      )}
+      {groups.map(({ id, calls }) => (
+        <div key={id} className="call-group">
+          <h3>Snippet {snippetNumbers(entries).get(id)}</h3>
+          <CallList calls={calls} />
+        </div>
+      ))}
+      {unlisted > 0 && (
+        <p className="panel-note">{counted(unlisted, 'earlier call')} not listed here. Each snippet lists its own.</p>
+      )}
+    </>
+  )
+}
+
+/** The newest snippet first. */
+function newestCalls(entries: readonly Entry[]) {
+  let room = MAX_SHOWN_CALLS
+  return entries.toReversed().flatMap(({ id, result }) => {
+    const calls = room > 0 ? (result?.calls.slice(-room) ?? []) : []
+    room -= calls.length
+    return calls.length > 0 ? [{ id, calls }] : []
+  })
+}

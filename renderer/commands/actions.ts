@@ -1,0 +1,120 @@
+// What each command does.
+import type { CommandId } from '@shared/commands'
+import { type Layout, PREFERENCE_RANGES } from '@shared/workspace'
+import { focusPrompt, promptText } from '../editor/prompt-editor'
+import { focusStubs, setStubText, shownModule } from '../editor/stub-editor'
+import { send } from '../state/bridge'
+import { setLayout, setPreferences, setSettings } from '../state/changes'
+import { activeTab, type Dialog, here, openDialog, toast, useStore } from '../state/store'
+import { act, addNote, cancelEdit, copyMarkdown, editEntry, submitPrompt } from './entries'
+
+const ZOOM_STEP = 10
+
+const dialog = (wanted: Dialog) => () => openDialog(wanted)
+
+function onSession(method: 'runAll' | 'restart' | 'clear' | 'undoRevision') {
+  return () => {
+    void send(method, here())
+    focusPrompt()
+  }
+}
+
+function onLastSnippet(action: (entryId: string) => unknown) {
+  return () => {
+    const last = activeTab().view.entries.findLast(({ kind }) => kind === 'snippet')
+    return last ? action(last.id) : toast('There is no snippet yet.')
+  }
+}
+
+function showPanel(panel: Layout['panel']) {
+  return () => {
+    setLayout({ panel })
+    document.querySelector<HTMLElement>(`[data-panel="${panel}"]`)?.focus()
+  }
+}
+
+function stepTab(by: number) {
+  const { order, activeId } = useStore.getState()
+  return send('activateTab', { tabId: order.at((order.indexOf(activeId) + by) % order.length) ?? activeId })
+}
+
+function zoom(by: number): void {
+  const { min, max } = PREFERENCE_RANGES.zoomPercent
+  setPreferences({ zoomPercent: Math.min(Math.max(useStore.getState().preferences.zoomPercent + by, min), max) })
+}
+
+const ACTIONS: Record<CommandId, () => unknown> = {
+  newTab: () => send('newTab', {}),
+  open: () => send('openFile', {}),
+  save: () => send('save', { ...here(), choosePath: false }),
+  saveAs: () => send('save', { ...here(), choosePath: true }),
+  async openStubs() {
+    const source = await send('openStubs', {})
+    if (typeof source === 'string') setStubText({ module: shownModule(), source })
+  },
+  saveStubs: () => send('saveStubs', { ...here(), module: shownModule() }),
+  closeTab: () => closeTab(here().tabId),
+
+  find: () => useStore.setState({ find: {} }),
+  copySession: () => copyMarkdown(null),
+  copyLast: onLastSnippet(copyMarkdown),
+  addNote: () => addNote(null),
+  addModule: dialog({ kind: 'addModule' }),
+  removeModule() {
+    const module = shownModule()
+    if (module) openDialog({ kind: 'removeModule', module })
+    else toast('The global stubs cannot be removed. Choose a module first.')
+  },
+  behaviour: dialog({ kind: 'behaviour' }),
+
+  run: () => submitPrompt(),
+  runAnyway: () => (promptText().trim() ? submitPrompt(true) : onLastSnippet((id) => act('runAnyway', id))()),
+  stop() {
+    const { view, editing } = activeTab()
+    if (editing && !view.isBusy) cancelEdit()
+    else void send('stop', here())
+  },
+  runAll: onSession('runAll'),
+  restart: onSession('restart'),
+  clear: onSession('clear'),
+  undoRevision: onSession('undoRevision'),
+  editSnippet: dialog({ kind: 'chooseSnippet', action: 'edit' }),
+  deleteSnippet: dialog({ kind: 'chooseSnippet', action: 'deleteEntry' }),
+  rewindTo: dialog({ kind: 'chooseSnippet', action: 'rewind' }),
+  branchFrom: dialog({ kind: 'chooseSnippet', action: 'branch' }),
+  editLast: onLastSnippet(editEntry),
+  limits: dialog({ kind: 'limits' }),
+  typeCheckBlock: () => setSettings({ typeCheck: 'block' }),
+  typeCheckWarn: () => setSettings({ typeCheck: 'warn' }),
+  typeCheckOff: () => setSettings({ typeCheck: 'off' }),
+
+  palette: dialog({ kind: 'palette' }),
+  focusPrompt: () => focusPrompt(),
+  focusStubs: () => focusStubs(),
+  focusTranscript: () => document.querySelector<HTMLElement>('[role="log"]')?.focus(),
+  showContext: showPanel('context'),
+  showChecker: showPanel('checker'),
+  showCalls: showPanel('calls'),
+  showProblems: showPanel('problems'),
+  nextTab: () => stepTab(1),
+  previousTab: () => stepTab(-1),
+  zoomIn: () => zoom(ZOOM_STEP),
+  zoomOut: () => zoom(-ZOOM_STEP),
+  zoomReset: () => setPreferences({ zoomPercent: 100 }),
+  preferences: dialog({ kind: 'preferences' }),
+  themeSystem: () => setPreferences({ theme: 'system' }),
+  themeLight: () => setPreferences({ theme: 'light' }),
+  themeDark: () => setPreferences({ theme: 'dark' }),
+
+  shortcuts: dialog({ kind: 'shortcuts' }),
+}
+
+export function runCommand(id: CommandId): void {
+  void ACTIONS[id]()
+}
+
+/** Asks first if work would be lost. */
+export async function closeTab(tabId: string): Promise<void> {
+  if (await send('hasUnsavedWork', { tabId })) openDialog({ kind: 'closeTab', tabId })
+  else await send('closeTab', { tabId })
+}

@@ -1,0 +1,66 @@
+// What can be done with the prompt and with an entry of the transcript.
+import { exceedsBytes, MAX_SOURCE_BYTES } from '@shared/bounds'
+import { cleanPaste } from '@shared/paste'
+import type { Entry } from '@shared/transcript'
+import { documentsOf } from '../editor/documents'
+import { focusPrompt, promptText, setPromptText } from '../editor/prompt-editor'
+import { send } from '../state/bridge'
+import { revealEntry } from '../state/changes'
+import { activeTab, here, toast } from '../state/store'
+
+export const TOO_LARGE = `This snippet is larger than the limit of ${MAX_SOURCE_BYTES / 1e6} MB, so it cannot run.`
+
+export function editedEntry({ view, editing } = activeTab()): Entry | undefined {
+  return editing ? view.entries.findLast(({ id }) => id === editing) : undefined
+}
+
+export function submitPrompt(skipCheck = false): void {
+  const edited = editedEntry()
+  const text = promptText()
+  if (exceedsBytes(text, MAX_SOURCE_BYTES)) {
+    toast(TOO_LARGE, 'problem')
+    return
+  }
+  const source = (edited?.kind === 'note' ? text : cleanPaste(text)).trimEnd()
+  if (!source) return
+  if (edited) {
+    void send('editEntry', { ...here(), entryId: edited.id, source, skipCheck })
+    documentsOf()?.setEditing(null)
+    revealEntry(edited.id)
+  } else {
+    void send('run', { ...here(), source, skipCheck })
+    setPromptText('')
+    revealEntry('end')
+  }
+}
+
+export function editEntry(entryId: string): void {
+  documentsOf()?.setEditing(entryId)
+  setPromptText(promptText())
+}
+
+export function cancelEdit(): void {
+  const edited = editedEntry()
+  documentsOf()?.setEditing(null)
+  if (edited?.kind === 'note' && !edited.source) void send('deleteEntry', { ...here(), entryId: edited.id })
+  focusPrompt()
+}
+
+/** @param afterId null for the end */
+export async function addNote(afterId: string | null): Promise<void> {
+  const entryId = await send('addNote', { ...here(), afterId })
+  if (!entryId) return
+  editEntry(entryId)
+  revealEntry(entryId)
+}
+
+/** @param entryId null for the whole session */
+export async function copyMarkdown(entryId: string | null): Promise<void> {
+  await send('copyMarkdown', { ...here(), entryId })
+  toast('Copied as Markdown')
+}
+
+export function act(method: 'rewind' | 'branch' | 'deleteEntry' | 'runAnyway', entryId: string): void {
+  void send(method, { ...here(), entryId })
+  focusPrompt()
+}

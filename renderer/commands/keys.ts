@@ -1,0 +1,38 @@
+// The page handles every shortcut itself, so that an editor's own widgets can come first where they should.
+import { COMMAND_LIST, COMMANDS, type CommandId, type CommandInfo } from '@shared/commands'
+import { stubsHaveFocus } from '../editor/stub-editor'
+import { useStore } from '../state/store'
+import { runCommand } from './actions'
+
+const IS_MAC = navigator.userAgent.includes('Mac')
+
+export function listenForKeys(): void {
+  const handle = (event: KeyboardEvent, isBeforeEditors: boolean) => {
+    const { activeId, dialog } = useStore.getState()
+    const id = COMMAND_LIST.find(([, { keys }]) => keys && matches(event, keys))?.[0]
+    if (!id || !activeId || dialog || event.isComposing || event.defaultPrevented) return
+    // Esc first closes a suggestion list, and the stub editor has a find of its own.
+    if (isBeforeEditors && (id === 'stop' || (id === 'find' && stubsHaveFocus()))) return
+    event.preventDefault()
+    event.stopPropagation()
+    runCommand(id)
+  }
+  addEventListener('keydown', (event) => handle(event, true), true)
+  addEventListener('keydown', (event) => handle(event, false))
+}
+
+/** A command's keys as people write them. */
+export function keysOf(id: CommandId): string {
+  const { keys = '' }: CommandInfo = COMMANDS[id]
+  return keys.replace('CmdOrCtrl', IS_MAC ? 'Cmd' : 'Ctrl').replace('Escape', 'Esc')
+}
+
+function matches(event: KeyboardEvent, accelerator: string): boolean {
+  const parts = accelerator.replace('CmdOrCtrl', IS_MAC ? 'Cmd' : 'Ctrl').split('+')
+  const key = parts.at(-1) ?? ''
+  const held = { Ctrl: event.ctrlKey, Cmd: event.metaKey, Alt: event.altKey, Shift: event.shiftKey }
+  if (Object.entries(held).some(([name, isHeld]) => isHeld !== parts.includes(name))) return false
+  // Where the layout gives no Latin letter or digit, the key's place counts.
+  const byPlace = /^[a-z]$/i.test(event.key) ? '' : event.code.replace(/^(Key|Digit)/, '')
+  return event.key.toLowerCase() === key.toLowerCase() || byPlace === key
+}

@@ -1,0 +1,92 @@
+import { PAGE_SIZE } from '@shared/bounds'
+import { snippetNumbers } from '@shared/transcript'
+import { useState } from 'react'
+import { ask } from '../state/bridge'
+import { revealEntry } from '../state/changes'
+import { here, useTab } from '../state/store'
+import { useAnswer } from '../state/use-answer'
+import { Link } from '../ui/buttons'
+import { Empty } from '../ui/text'
+import { ValueRow } from '../ui/value-tree'
+
+/** The result is drawn first, and a burst of stub edits is one request. */
+export const PANEL_DELAY_MS = 60
+
+export function ContextPanel() {
+  const revision = useTab(({ view }) => (view.isBusy ? null : view.contextRevision))
+  const [count, setCount] = useState(PAGE_SIZE)
+  const fetch = async () => {
+    const page = await ask('context', { ...here(), count })
+    return page && { ...page, revision: revision ?? 0 }
+  }
+  const { answer: page, error } = useAnswer(revision === null ? null : `${revision} ${count}`, fetch, PANEL_DELAY_MS)
+  if (error || page?.notice) return <Empty title="The variables cannot be shown">{error ?? page?.notice}</Empty>
+  if (!page) return null
+  if (page.total + page.checkerOnly.length === 0)
+    return (
+      <Empty title="No variables yet">Names that your snippets bind appear here, and stay for the next snippet.</Empty>
+    )
+  return (
+    <>
+      <table className="table values">
+        <thead>
+          <tr>
+            {['Name', 'Type', 'Value', 'From'].map((heading) => (
+              <th key={heading}>{heading}</th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {page.items.map((variable) => (
+            <ValueRow
+              key={variable.label}
+              node={variable}
+              path={{ root: { variable: variable.label }, steps: [] }}
+              revision={page.revision}
+              note={
+                variable.unknownToChecker && (
+                  <Mismatch label="Unknown to the checker" reason={variable.unknownToChecker} />
+                )
+              }
+              last={<Origin entryId={variable.origin} />}
+            />
+          ))}
+          {page.checkerOnly.map(({ name, origin, reason }) => (
+            <ValueRow
+              key={name}
+              node={{ label: name, type: '', preview: '', expandable: false }}
+              path={{ root: { variable: name }, steps: [] }}
+              note={<Mismatch label="Does not exist" reason={reason} />}
+              last={<Origin entryId={origin} />}
+            />
+          ))}
+        </tbody>
+      </table>
+      {page.items.length < page.total && (
+        <p className="panel-note">
+          <Link onClick={() => setCount(count + 5 * PAGE_SIZE)}>
+            Show more ({(page.total - page.items.length).toLocaleString('en')} left)
+          </Link>
+        </p>
+      )}
+    </>
+  )
+}
+
+function Mismatch({ label, reason }: { label: string; reason: string }) {
+  return (
+    <span className="mismatch">
+      <span className="warning toned">⚠ {label}.</span> {reason}
+    </span>
+  )
+}
+
+function Origin({ entryId }: { entryId: string | null }) {
+  const number = useTab(({ view }) => snippetNumbers(view.entries).get(entryId ?? ''))
+  if (!entryId || !number) return <span className="muted">host</span>
+  return (
+    <Link aria-label={`Snippet ${number}`} onClick={() => revealEntry(entryId)}>
+      {number}
+    </Link>
+  )
+}

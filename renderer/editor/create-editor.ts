@@ -1,0 +1,58 @@
+import { useStore } from '../state/store'
+import { type Editor, type Model, monaco } from './monaco'
+
+const FONT = '"JetBrains Mono Variable", monospace'
+
+/** Monaco measures the font once, perhaps before it has loaded. */
+void document.fonts.load(`13px ${FONT}`).then(() => monaco.editor.remeasureFonts())
+
+/** An editor that follows the font size, and shows whichever model `currentModel` gives as the store changes. */
+export function createEditor(
+  element: HTMLElement,
+  options: monaco.editor.IStandaloneEditorConstructionOptions,
+  currentModel: () => Model | undefined,
+): Editor {
+  const editor = monaco.editor.create(element, {
+    model: null,
+    fontFamily: FONT,
+    fontSize: useStore.getState().preferences.fontSize,
+    lineHeight: 1.55,
+    automaticLayout: true,
+    fixedOverflowWidgets: true,
+    minimap: { enabled: false },
+    lineNumbers: 'off',
+    lineDecorationsWidth: 14,
+    folding: false,
+    overviewRulerLanes: 0,
+    overviewRulerBorder: false,
+    renderLineHighlight: 'none',
+    scrollBeyondLastLine: false,
+    scrollbar: {
+      verticalScrollbarSize: 8,
+      horizontalScrollbarSize: 8,
+      useShadows: false,
+      alwaysConsumeMouseWheel: false,
+    },
+    guides: { indentation: false },
+    wordBasedSuggestions: 'off',
+    acceptSuggestionOnEnter: 'smart',
+    lightbulb: { enabled: monaco.editor.ShowLightbulbIconMode.Off },
+    detectIndentation: false,
+    ...options,
+  })
+  const viewStates = new WeakMap<Model, monaco.editor.ICodeEditorViewState | null>()
+  const follow = () => {
+    const [shown, wanted] = [editor.getModel(), currentModel()]
+    if (!wanted || wanted === shown) return
+    if (shown) viewStates.set(shown, editor.saveViewState())
+    editor.setModel(wanted)
+    editor.restoreViewState(viewStates.get(wanted) ?? null)
+  }
+  const unsubscribe = useStore.subscribe(({ preferences }, before) => {
+    if (preferences !== before.preferences) editor.updateOptions({ fontSize: preferences.fontSize })
+    follow()
+  })
+  editor.onDidDispose(unsubscribe)
+  follow()
+  return editor
+}

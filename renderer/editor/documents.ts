@@ -1,0 +1,118 @@
+// Each tab's text, in Monaco models. Every edit goes to the main process at once, which keeps the draft.
+import type { TabSnapshot } from '@shared/workspace'
+import { send } from '../state/bridge'
+import { type TabState, updateTab, useStore } from '../state/store'
+import { type Model, monaco } from './monaco'
+import { PYTHON } from './python'
+import { replaceText } from './ranges'
+
+/** Whose text a model is: a stub file's (null for the global one) or, without `module`, the prompt's. */
+export interface Owner {
+  documents: Documents
+  module?: string | null
+}
+
+const byTab = new Map<string, Documents>()
+const owners = new WeakMap<Model, Owner>()
+const listeners = new Set<(owner: Owner) => void>()
+
+export class Documents {
+  readonly tabId: string
+  readonly startsWithExample: boolean
+  readonly stubs = new Map<string | null, Model>()
+  private readonly unsent: Model
+  /** Stands in for the unsent text while an entry is rewritten. */
+  private rewritten: Model | null = null
+
+  constructor({ info, stubs, prompt, view }: TabSnapshot) {
+    this.tabId = info.id
+    this.startsWithExample = prompt.isExample ?? false
+    byTab.get(info.id)?.dispose()
+    byTab.set(info.id, this)
+    this.unsent = this.create(prompt.text, { documents: this })
+    const edited = prompt.edit && view.entries[prompt.edit.index]
+    if (edited) this.rewritten = this.create(prompt.edit?.text ?? '', { documents: this }, edited.kind === 'note')
+    for (const { module, source } of stubs) this.stubs.set(module, this.create(source, { documents: this, module }))
+  }
+
+  get prompt(): Model {
+    return this.rewritten ?? this.unsent
+  }
+
+  get tab(): TabState | undefined {
+    return useStore.getState().tabs[this.tabId]
+  }
+
+  /** Puts an entry in the prompt or, with null, brings the unsent text back. */
+  setEditing(entryId: string | null): void {
+    const entry = this.tab?.view.entries.find(({ id }) => id === entryId)
+    const old = this.rewritten
+    this.rewritten = entry ? this.create(entry.source, { documents: this }, entry.kind === 'note') : null
+    updateTab(this.tabId, { editing: entry?.id ?? null })
+    old?.dispose()
+    this.changed({ documents: this })
+  }
+
+  /** The entry being rewritten has left the transcript. Its text joins the unsent text, so that no typing is lost. */
+  stopEditingVanished(): void {
+    const text = this.rewritten?.getValue() ?? ''
+    this.setEditing(null)
+    replaceText(this.unsent, [this.unsent.getValue(), text].filter(Boolean).join('\n'))
+  }
+
+  addModule(module: string): void {
+    this.stubs.set(module, this.create('', { documents: this, module }))
+    this.listModules()
+  }
+
+  removeModule(module: string): void {
+    const model = this.stubs.get(module)
+    this.stubs.delete(module)
+    this.listModules()
+    model?.dispose()
+  }
+
+  dispose(): void {
+    byTab.delete(this.tabId)
+    for (const model of [this.unsent, this.rewritten, ...this.stubs.values()]) model?.dispose()
+  }
+
+  private listModules(): void {
+    updateTab(this.tabId, { modules: [...this.stubs.keys()].filter((module) => module !== null) })
+    for (const listener of listeners) listener({ documents: this, module: null })
+  }
+
+  private create(text: string, owner: Owner, isProse = false): Model {
+    const model = monaco.editor.createModel(text, isProse ? 'plaintext' : PYTHON)
+    model.setEOL(monaco.editor.EndOfLineSequence.LF)
+    model.updateOptions({ tabSize: 4, insertSpaces: true })
+    model.onDidChangeContent(() => this.changed(owner))
+    owners.set(model, owner)
+    return model
+  }
+
+  private changed(owner: Owner): void {
+    const { tabId, tab, rewritten } = this
+    const { module } = owner
+    if (module !== undefined)
+      void send('setStubFile', { tabId, module, source: this.stubs.get(module)?.getValue() ?? '' })
+    // Listeners first: a check should not queue behind the draft.
+    for (const listener of listeners) listener(owner)
+    if (module !== undefined) return
+    const index = rewritten && tab ? tab.view.entries.findIndex(({ id }) => id === tab.editing) : -1
+    const edit = rewritten && index >= 0 ? { index, text: rewritten.getValue() } : null
+    void send('setPrompt', { tabId, prompt: { text: this.unsent.getValue(), edit } })
+  }
+}
+
+export function documentsOf(tabId: string = useStore.getState().activeId): Documents | undefined {
+  return byTab.get(tabId)
+}
+
+export function ownerOf(model: Model): Owner | undefined {
+  return owners.get(model)
+}
+
+export function onEdited(listener: (owner: Owner) => void): void {
+  listeners.add(listener)
+}

@@ -1,0 +1,9 @@
+import { registerFindingProviders } from './finding-providers'
+import { startLiveChecks } from './live-checks'
+import { registerStubLenses } from './stub-lenses'
+
+export function startEditors(): void {
+  startLiveChecks()
+  registerFindingProviders()
+  registerStubLenses()
+}

@@ -1,0 +1,54 @@
+// Checks the active tab's prompt and stubs as they are edited. An answer about older text is dropped.
+import { exceedsBytes, MAX_LIVE_CHECK_BYTES, MAX_SOURCE_BYTES } from '@shared/bounds'
+import { askQuietly } from '../state/bridge'
+import { type Live, NO_LIVE, updateTab, useStore } from '../state/store'
+import { type Documents, documentsOf, onEdited } from './documents'
+import { PYTHON } from './python'
+import { setMarkers } from './ranges'
+
+const STUB_CHECK_DELAY_MS = 60
+let promptTicket = 0
+let stubTicket = 0
+
+export function startLiveChecks(): void {
+  onEdited(({ documents, module }) => void (module === undefined ? checkPrompt(documents) : checkStubs(documents)))
+  useStore.subscribe(({ activeId, tabs }, before) => {
+    const [tab, old, documents] = [tabs[activeId], before.tabs[activeId], documentsOf(activeId)]
+    if (!tab || !documents) return
+    const isOtherText = activeId !== before.activeId || tab.modules !== old?.modules
+    if (isOtherText) void checkStubs(documents)
+    if (isOtherText || tab.view.contextRevision !== old?.view.contextRevision) void checkPrompt(documents)
+  })
+}
+
+async function checkPrompt(documents: Documents): Promise<void> {
+  const ticket = ++promptTicket
+  const { tabId, prompt: model } = documents
+  const source = model.getValue()
+  const show = (live: Live) => {
+    if (ticket !== promptTicket || model.isDisposed()) return
+    setMarkers(model, live.findings)
+    updateTab(tabId, { live })
+  }
+  if (!source.trim() || model.getLanguageId() !== PYTHON) return show(NO_LIVE)
+  if (exceedsBytes(source, MAX_LIVE_CHECK_BYTES)) {
+    return show({ ...NO_LIVE, phase: exceedsBytes(source, MAX_SOURCE_BYTES) ? 'tooLarge' : 'paused' })
+  }
+  const findings = await askQuietly('check', { tabId, source, editing: documents.tab?.editing ?? null })
+  if (findings) show({ phase: 'checked', source, findings })
+}
+
+async function checkStubs({ tabId, stubs }: Documents): Promise<void> {
+  const ticket = ++stubTicket
+  await new Promise((resolve) => setTimeout(resolve, STUB_CHECK_DELAY_MS))
+  const checked = ticket === stubTicket ? await askQuietly('checkStubs', { tabId }) : null
+  if (!checked || ticket !== stubTicket) return
+  for (const [module, model] of stubs) {
+    if (!model.isDisposed())
+      setMarkers(
+        model,
+        checked.findings.filter((found) => found.module === module),
+      )
+  }
+  updateTab(tabId, { stubFindings: checked.findings, summaries: checked.summaries })
+}

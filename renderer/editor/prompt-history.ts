@@ -1,0 +1,60 @@
+// Up at the top of the prompt and Down at its bottom step through earlier snippets.
+import { activeTab } from '../state/store'
+import { type Editor, monaco } from './monaco'
+import { replaceText } from './ranges'
+
+export function recallWithArrows(editor: Editor): void {
+  /** What was in the prompt comes last, so that Down leads back to it. */
+  let browsing: { texts: string[]; at: number } | null = null
+
+  const step = (by: -1 | 1) => {
+    const model = editor.getModel()
+    const { view, editing } = activeTab()
+    if (!model || editing) return
+    if (browsing?.texts[browsing.at] !== model.getValue()) {
+      const sources = view.entries.flatMap(({ kind, source }) => (kind === 'snippet' ? [source] : []))
+      const texts = [...sources.filter((source, at) => source !== sources[at + 1]), model.getValue()]
+      browsing = { texts, at: texts.length - 1 }
+    }
+    const text = browsing.texts[browsing.at + by]
+    if (text === undefined) return
+    browsing.at += by
+    replaceText(model, text)
+    const lineNumber = by < 0 ? 1 : model.getLineCount()
+    editor.setPosition({ lineNumber, column: model.getLineMaxColumn(lineNumber) })
+  }
+
+  const atTop = editor.createContextKey<boolean>('atTop', true)
+  const atBottom = editor.createContextKey<boolean>('atBottom', true)
+  const update = () => {
+    const [end, cursor] = [editor.getModel()?.getFullModelRange().getEndPosition(), editor.getPosition()]
+    if (!end || !cursor) return
+    // By pixels, because a long line wraps.
+    const topOf = ({ lineNumber, column }: monaco.IPosition) => editor.getTopForPosition(lineNumber, column)
+    atTop.set(topOf(cursor) === topOf({ lineNumber: 1, column: 1 }))
+    atBottom.set(topOf(cursor) === topOf(end))
+  }
+  editor.onDidChangeCursorPosition(update)
+  editor.onDidChangeModel(() => {
+    browsing = null
+    update()
+  })
+
+  const free =
+    'editorTextFocus && !suggestWidgetVisible && !(parameterHintsVisible && parameterHintsMultipleSignatures)'
+  const { UpArrow, DownArrow } = monaco.KeyCode
+  editor.addAction({
+    id: 'earlier',
+    label: 'Earlier Snippet',
+    keybindings: [UpArrow],
+    keybindingContext: `${free} && atTop`,
+    run: () => step(-1),
+  })
+  editor.addAction({
+    id: 'later',
+    label: 'Later Snippet',
+    keybindings: [DownArrow],
+    keybindingContext: `${free} && atBottom`,
+    run: () => step(1),
+  })
+}

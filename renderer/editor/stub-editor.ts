@@ -1,0 +1,67 @@
+import type { Range } from '@shared/positions'
+import type { StubFile } from '@shared/stubs'
+import { send } from '../state/bridge'
+import { setLayout } from '../state/changes'
+import { activeTab, here } from '../state/store'
+import { createEditor } from './create-editor'
+import { documentsOf } from './documents'
+import type { Editor } from './monaco'
+import { replaceText, toMonacoRange } from './ranges'
+
+let stubs: Editor | null = null
+
+/** @returns how to unmount it */
+export function mountStubs(element: HTMLElement): () => void {
+  const options = {
+    ariaLabel: 'Host stubs',
+    placeholder: 'def get_weather(city: str) -> float: ...',
+    padding: { top: 12, bottom: 12 },
+    codeLensFontFamily: '"Inter Variable", sans-serif',
+    codeLensFontSize: 11,
+  }
+  const editor = createEditor(element, options, () => documentsOf()?.stubs.get(shownModule()))
+  stubs = editor
+  return () => editor.dispose()
+}
+
+/** null for the global stubs. */
+export function shownModule(): string | null {
+  const { layout, modules } = activeTab()
+  return modules.find((module) => module === layout.stubModule) ?? null
+}
+
+export function stubsCursorLine(): number {
+  return stubs?.getPosition()?.lineNumber ?? 1
+}
+
+export function stubsHaveFocus(): boolean {
+  return stubs?.hasWidgetFocus() ?? false
+}
+
+export function focusStubs(place?: { module: string | null; line: number } & Partial<Range>): void {
+  if (place) setLayout({ stubModule: place.module })
+  const model = stubs?.getModel()
+  if (place && model) {
+    const { line, column = 1, endLine = line, endColumn = Infinity } = place
+    const range = toMonacoRange(model, { line, column, endLine, endColumn })
+    stubs?.setSelection(range)
+    stubs?.revealRangeInCenterIfOutsideViewport(range)
+  }
+  stubs?.focus()
+}
+
+export function stubText(module: string | null): string {
+  return documentsOf()?.stubs.get(module)?.getValue() ?? ''
+}
+
+/** Undo brings the old text back. */
+export function setStubText({ module, source }: StubFile): void {
+  const model = documentsOf()?.stubs.get(module)
+  if (model) replaceText(model, source)
+  setLayout({ stubModule: module })
+}
+
+export async function keepLastValue(name: string): Promise<void> {
+  const file = await send('keepLastValue', { ...here(), name })
+  if (file) setStubText(file)
+}

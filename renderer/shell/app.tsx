@@ -1,0 +1,82 @@
+import './shell.css'
+import { lazy, Suspense, useEffect } from 'react'
+import { PromptCard } from '../prompt/prompt-card'
+import { setLayout } from '../state/changes'
+import { useStore, useTab } from '../state/store'
+import { StubsPanel } from '../stubs/stubs-panel'
+import { Transcript } from '../transcript/transcript'
+import { Button } from '../ui/buttons'
+import { Empty, Message } from '../ui/text'
+import { Banners, Toasts } from './banners'
+import { loadWorkspace } from './connect'
+import { SidePanels } from './side-panels'
+import { Split } from './split'
+import { StatusBar } from './status-bar'
+import { TabBar } from './tab-bar'
+import { Toolbar } from './toolbar'
+
+const Dialogs = lazy(() => import('../dialogs/dialogs'))
+
+export function App() {
+  const isReady = useStore(({ activeId }) => activeId !== '')
+  const startError = useStore((state) => state.startError)
+  if (isReady) return <Window />
+  return (
+    startError && (
+      <main className="app" role="alert">
+        <Empty title="Monty Playground cannot start">
+          <p>
+            <Message text={startError} />
+          </p>
+          <p className="start-retry">
+            <Button onClick={loadWorkspace}>Try again</Button>
+          </p>
+        </Empty>
+      </main>
+    )
+  )
+}
+
+function Window() {
+  const { id, title } = useTab(({ info }) => info)
+  const { sidePercent, stubsPercent } = useTab(({ layout }) => layout)
+  const dialog = useStore((state) => state.dialog)
+  const fontSize = useStore(({ preferences }) => preferences.fontSize)
+  useEffect(() => document.documentElement.style.setProperty('--code-size', `${fontSize}px`), [fontSize])
+  return (
+    <div className="app">
+      <title>{`${title} — Monty Playground`}</title>
+      <header className="strip top-bar">
+        <h1 className="visually-hidden">Monty Playground</h1>
+        <TabBar />
+        <Toolbar />
+      </header>
+      <main className="workbench">
+        <Split
+          orientation="horizontal"
+          label="Width of the side panels"
+          percent={100 - sidePercent}
+          onResize={(percent) => setLayout({ sidePercent: 100 - percent })}
+        >
+          <div className="column">
+            <Banners />
+            <Transcript key={id} />
+            <PromptCard />
+          </div>
+          <Split
+            orientation="vertical"
+            label="Height of the stubs"
+            percent={stubsPercent}
+            onResize={(percent) => setLayout({ stubsPercent: percent })}
+          >
+            <StubsPanel />
+            <SidePanels />
+          </Split>
+        </Split>
+      </main>
+      <StatusBar />
+      <Toasts />
+      <Suspense>{dialog && <Dialogs dialog={dialog} />}</Suspense>
+    </div>
+  )
+}

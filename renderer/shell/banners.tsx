@@ -1,0 +1,77 @@
+// What the user should know about the tab as a whole.
+import { counted } from '@shared/text'
+import { X } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { runCommand } from '../commands/actions'
+import { send } from '../state/bridge'
+import { dismissToast, here, useStore, useTab } from '../state/store'
+import { Button, IconButton } from '../ui/buttons'
+import { Message, type Tone, ToneIcon } from '../ui/text'
+
+export function Banners() {
+  const { hasConflict, writeError, title } = useTab(({ info }) => info)
+  const notice = useTab(({ view }) => view.notice)
+  const progress = useTab(({ view }) => view.progress)
+  const recorded = useTab(
+    ({ view }) => view.entries.filter(({ kind, phase }) => kind === 'snippet' && phase === 'recorded').length,
+  )
+  return (
+    <>
+      {hasConflict && (
+        <Banner tone="warning" text={`${title} changed on disk, and this tab has changes of its own.`}>
+          <Button onClick={() => send('resolveConflict', { ...here(), keep: 'disk' })}>Load from disk</Button>
+          <Button onClick={() => send('resolveConflict', { ...here(), keep: 'mine' })}>Keep mine</Button>
+        </Banner>
+      )}
+      {writeError && (
+        <Banner tone="error" text={writeError}>
+          <Button onClick={() => runCommand('saveAs')}>Save As…</Button>
+        </Banner>
+      )}
+      {notice && (
+        <Banner tone="warning" text={notice}>
+          <IconButton icon={X} label="Dismiss" onClick={() => send('dismissNotice', here())} />
+        </Banner>
+      )}
+      {progress ? (
+        <Banner tone="info" text={`Running ${progress.done + 1} of ${progress.total}`}>
+          <progress aria-label="Snippets run" value={progress.done} max={progress.total} />
+        </Banner>
+      ) : (
+        recorded > 0 && (
+          <Banner
+            tone="info"
+            text={`${counted(recorded, 'snippet')} ${recorded === 1 ? 'is' : 'are'} only recorded, and not in the context.`}
+          >
+            <Button onClick={() => runCommand('runAll')}>Run All</Button>
+          </Banner>
+        )
+      )}
+    </>
+  )
+}
+
+export function Banner({ tone, text, children }: { tone: Tone; text: string; children?: ReactNode }) {
+  return (
+    <div className={`row banner ${tone}`} role={tone === 'info' || tone === 'good' ? undefined : 'alert'}>
+      <ToneIcon tone={tone} />
+      <span className="grow">
+        <Message text={text} />
+      </span>
+      {children}
+    </div>
+  )
+}
+
+export function Toasts() {
+  const toasts = useStore((state) => state.toasts)
+  return (
+    <aside className="toasts" aria-label="Notifications" aria-live="polite">
+      {toasts.map(({ id, kind, message }) => (
+        <Banner key={id} tone={kind === 'done' ? 'good' : 'error'} text={message}>
+          {kind === 'problem' && <IconButton icon={X} label="Dismiss" onClick={() => dismissToast(id)} />}
+        </Banner>
+      ))}
+    </aside>
+  )
+}

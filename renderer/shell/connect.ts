@@ -1,0 +1,103 @@
+// Folds what the main process says into the store.
+import { describeError, type Result, streamText } from '@shared/results'
+import { clip, messageOf } from '@shared/text'
+import { reduce } from '@shared/transcript'
+import type { AppEvent, TabSnapshot } from '@shared/workspace'
+import { runCommand } from '../commands/actions'
+import { startEditors } from '../editor'
+import { Documents, documentsOf } from '../editor/documents'
+import { ask } from '../state/bridge'
+import { NO_LIVE, type TabState, toast, updateTab, useStore } from '../state/store'
+
+const MAX_ANNOUNCED_CHARS = 300
+
+export function connect(): void {
+  startEditors()
+  // What happens before the snapshot is taken is in it.
+  window.playground.onEvent((event) => useStore.getState().activeId && apply(event))
+  // A dropped file would otherwise replace the page.
+  addEventListener('dragover', (event) => event.preventDefault())
+  addEventListener('drop', openDropped, true)
+  void loadWorkspace()
+}
+
+export async function loadWorkspace(): Promise<void> {
+  try {
+    const { tabs, problems, ...rest } = await ask('start', {})
+    const order = tabs.map(({ info }) => info.id)
+    useStore.setState({
+      ...rest,
+      order,
+      startError: null,
+      tabs: Object.fromEntries(tabs.map((tab) => [tab.info.id, load(tab)])),
+    })
+    for (const problem of problems) toast(problem, 'problem')
+  } catch (error) {
+    useStore.setState({ startError: messageOf(error) })
+  }
+}
+
+function load(snapshot: TabSnapshot): TabState {
+  const { info, view, layout, stubs, prompt } = snapshot
+  new Documents(snapshot)
+  const editing = (prompt.edit && view.entries[prompt.edit.index]?.id) ?? null
+  const modules = stubs.flatMap(({ module }) => module ?? [])
+  return { info, view, layout, modules, editing, live: NO_LIVE, stubFindings: [], summaries: [] }
+}
+
+function apply(event: AppEvent): void {
+  const { tabs, activeId } = useStore.getState()
+  switch (event.type) {
+    case 'session': {
+      const tab = tabs[event.tabId]
+      if (!tab) return
+      const view = event.events.reduce(reduce, tab.view)
+      updateTab(event.tabId, { view })
+      if (tab.editing && !view.entries.some(({ id }) => id === tab.editing))
+        documentsOf(event.tabId)?.stopEditingVanished()
+      const result =
+        tab.view.contextRevision !== view.contextRevision &&
+        event.events.findLast((each) => each.type === 'entry')?.entry.result
+      if (result && event.tabId === activeId)
+        useStore.setState({ announcement: `Snippet ${view.entries.length}: ${spoken(result)}` })
+      return
+    }
+    case 'tabInfo':
+      updateTab(event.info.id, { info: event.info })
+      return
+    case 'tabLoaded':
+      useStore.setState({ tabs: { ...tabs, [event.tab.info.id]: load(event.tab) } })
+      return
+    case 'tabs': {
+      const kept = Object.entries(tabs).filter(([id]) => event.order.includes(id))
+      useStore.setState({ order: event.order, activeId: event.activeId, tabs: Object.fromEntries(kept), reveal: null })
+      for (const id of Object.keys(tabs)) if (!event.order.includes(id)) documentsOf(id)?.dispose()
+      return
+    }
+    case 'recent':
+      useStore.setState({ recent: event.recent })
+      return
+    case 'command':
+      runCommand(event.id)
+      return
+    case 'problem':
+      toast(event.message, 'problem')
+      return
+    default:
+      event satisfies never
+  }
+}
+
+function spoken({ status, output, value, error, findings }: Result): string {
+  const ending =
+    status === 'refused' ? `refused. ${findings[0]?.message}` : error ? describeError(error) : (value ?? status)
+  return `${clip(streamText(output), MAX_ANNOUNCED_CHARS)} ${clip(ending, MAX_ANNOUNCED_CHARS)}`
+}
+
+function openDropped(event: DragEvent): void {
+  const files = [...(event.dataTransfer?.files ?? [])]
+  if (files.length === 0) return
+  event.preventDefault()
+  event.stopPropagation()
+  for (const file of files) window.playground.openDropped(file)
+}

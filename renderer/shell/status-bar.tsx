@@ -1,0 +1,37 @@
+import { limitsOf } from '@shared/settings'
+import { formatBytes } from '@shared/text'
+import type { TabInfo } from '@shared/workspace'
+import { runCommand } from '../commands/actions'
+import { keysOf } from '../commands/keys'
+import { useStore, useTab } from '../state/store'
+
+export function StatusBar() {
+  const version = useStore((state) => state.montyVersion)
+  const announcement = useStore((state) => state.announcement)
+  const info = useTab((tab) => tab.info)
+  const limits = limitsOf(useTab(({ view }) => view.settings))
+  const activity = useTab(({ view }) => (view.paused ? 'Paused' : view.isBusy ? 'Running' : 'Ready'))
+  return (
+    <footer className="status-bar">
+      <span className={`activity ${activity === 'Ready' ? 'good' : 'warning'}`}>{activity}</span>
+      <span>Monty {version}</span>
+      <button type="button" title="Edit the limits" onClick={() => runCommand('limits')}>
+        {limits.max_feed_duration_secs} s · {formatBytes(limits.max_memory ?? 0)}
+      </button>
+      <span className="grow" />
+      <span className={info.writeError ? 'error toned' : undefined}>{saveStatus(info)}</span>
+      <button type="button" onClick={() => runCommand('palette')}>
+        {keysOf('palette')} commands
+      </button>
+      <span className="visually-hidden" role="status" aria-label="Last result">
+        {announcement}
+      </span>
+    </footer>
+  )
+}
+
+function saveStatus({ writeError, path, isDirty, isDraftCurrent }: TabInfo): string {
+  if (writeError) return 'Write failed'
+  if (!isDraftCurrent) return 'Writing…'
+  return path && !isDirty ? 'Saved' : 'Draft kept'
+}

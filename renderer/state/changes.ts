@@ -1,0 +1,29 @@
+// Changes that the window makes at once and tells the main process of.
+import type { Settings } from '@shared/settings'
+import type { Layout, Preferences } from '@shared/workspace'
+import { send } from './bridge'
+import { activeTab, here, updateTab, useStore } from './store'
+
+export function setLayout(change: Partial<Layout>): void {
+  const layout = { ...activeTab().layout, ...change }
+  updateTab(here().tabId, { layout })
+  void send('setLayout', { ...here(), layout })
+}
+
+export function setSettings(change: Partial<Settings>): void {
+  void send('setSettings', { ...here(), settings: { ...activeTab().view.settings, ...change } })
+}
+
+export function setPreferences(change: Partial<Preferences>): void {
+  useStore.setState(({ preferences }) => ({ preferences: { ...preferences, ...change } }))
+  void send('setPreferences', change)
+}
+
+export function setPausePoint(name: string, isOn: boolean): void {
+  const others = activeTab().view.pausePoints.filter((other) => other !== name)
+  void send('setPausePoints', { ...here(), names: isOn ? [...others, name] : others })
+}
+
+export function revealEntry(entryId: string, line: number | null = null): void {
+  useStore.setState({ reveal: { entryId, line } })
+}

@@ -1,0 +1,116 @@
+// What the window shows. The text being edited is not here: Monaco's models own it.
+import type { Finding, StubFinding } from '@shared/findings'
+import type { StubSummary } from '@shared/stubs'
+import type { SessionView } from '@shared/transcript'
+import { DEFAULT_PREFERENCES, type Layout, type Preferences, type TabInfo } from '@shared/workspace'
+import { create } from 'zustand'
+
+/** What is known of the text in the prompt. */
+export interface Live {
+  phase: 'empty' | 'checked' | 'paused' | 'tooLarge'
+  /** The text that the findings are about. */
+  source: string
+  findings: Finding[]
+}
+
+export interface TabState {
+  info: TabInfo
+  view: SessionView
+  layout: Layout
+  modules: string[]
+  /** The entry that the prompt is rewriting. */
+  editing: string | null
+  live: Live
+  stubFindings: StubFinding[]
+  summaries: StubSummary[]
+}
+
+export type Dialog =
+  | { kind: 'palette' | 'limits' | 'preferences' | 'shortcuts' | 'addModule' }
+  | { kind: 'closeTab'; tabId: string }
+  | { kind: 'removeModule'; module: string }
+  | { kind: 'behaviour'; name?: string }
+  | { kind: 'chooseSnippet'; action: 'rewind' | 'branch' | 'edit' | 'deleteEntry' }
+
+export interface Toast {
+  id: number
+  message: string
+  kind: 'done' | 'problem'
+}
+
+export interface AppState {
+  startError: string | null
+  montyVersion: string
+  tabs: Record<string, TabState>
+  order: string[]
+  activeId: string
+  preferences: Preferences
+  recent: string[]
+  toasts: Toast[]
+  dialog: Dialog | null
+  /** null while the find bar is closed. A new object asks for the focus. */
+  find: object | null
+  /** The place in the transcript to scroll to and mark; the id `end` follows new entries. */
+  reveal: { entryId: string; line: number | null } | null
+  /** For screen readers. */
+  announcement: string
+}
+
+export const NO_LIVE: Live = { phase: 'empty', source: '', findings: [] }
+const TOAST_MS = 2_000
+
+export const useStore = create<AppState>(() => ({
+  startError: null,
+  montyVersion: '',
+  tabs: {},
+  order: [],
+  activeId: '',
+  preferences: DEFAULT_PREFERENCES,
+  recent: [],
+  toasts: [],
+  dialog: null,
+  find: null,
+  reveal: null,
+  announcement: '',
+}))
+
+/** Only for use once the workspace has loaded, when there always is one. */
+export function activeTab(state: AppState = useStore.getState()): TabState {
+  return state.tabs[state.activeId] as TabState
+}
+
+export function useTab<T>(select: (tab: TabState) => T): T {
+  return useStore((state) => select(activeTab(state)))
+}
+
+/** The parameter that names the active tab in a request. */
+export function here(): { tabId: string } {
+  return { tabId: useStore.getState().activeId }
+}
+
+export function updateTab(id: string, change: Partial<TabState>): void {
+  useStore.setState(({ tabs }) => (tabs[id] ? { tabs: { ...tabs, [id]: { ...tabs[id], ...change } } } : {}))
+}
+
+export function openDialog(dialog: Dialog | null): void {
+  useStore.setState({ dialog })
+}
+
+export function closeDialog(): void {
+  openDialog(null)
+}
+
+let toastCount = 0
+
+/** A problem stays until it is dismissed. */
+export function toast(message: string, kind: Toast['kind'] = 'done'): void {
+  const id = ++toastCount
+  useStore.setState(({ toasts }) => ({
+    toasts: [...toasts.filter((old) => old.message !== message).slice(-4), { id, message, kind }],
+  }))
+  if (kind === 'done') setTimeout(dismissToast, TOAST_MS, id)
+}
+
+export function dismissToast(id: number): void {
+  useStore.setState(({ toasts }) => ({ toasts: toasts.filter((other) => other.id !== id) }))
+}

@@ -1,0 +1,81 @@
+import { formatDuration } from '@shared/text'
+import type { Entry } from '@shared/transcript'
+import { Copy, GitBranch, LoaderCircle, Pencil, StickyNote, Trash2, Undo2 } from 'lucide-react'
+import { lazy, memo, Suspense, useState } from 'react'
+import { act, addNote, copyMarkdown, editEntry } from '../commands/entries'
+import { Code } from '../editor/code'
+import { IconButton } from '../ui/buttons'
+import { Outcome } from './outcome'
+
+const Note = lazy(() => import('./note'))
+
+interface EntryProps {
+  entry: Entry
+  /** A note has none. */
+  number: number | undefined
+  isMarked: boolean
+  markedLine: number | null
+}
+
+export const EntryView = memo(function EntryView({ entry, number, isMarked, markedLine }: EntryProps) {
+  const { id, kind, source, title, phase, result } = entry
+  const [isPointedAt, setPointedAt] = useState(false)
+  const hasFailed = result?.status === 'error' || result?.status === 'refused'
+  return (
+    <article
+      className={`entry ${kind} ${phase} ${isMarked ? 'marked' : ''}`}
+      aria-label={number ? `Snippet ${number}` : 'Note'}
+      aria-busy={phase === 'running'}
+      // biome-ignore lint/a11y/noNoninteractiveTabindex: focus brings up the entry's actions
+      tabIndex={0}
+      onPointerEnter={() => setPointedAt(true)}
+      onFocus={() => setPointedAt(true)}
+    >
+      <div className={`gutter toned ${hasFailed ? 'error' : ''}`}>
+        {phase === 'running' ? <LoaderCircle className="spin" /> : number}
+      </div>
+      <div className="stack">
+        <div>
+          {kind === 'snippet' && <Facts entry={entry} />}
+          {title && <h2 className="entry-title">{title}</h2>}
+          {kind === 'note' ? (
+            <Suspense fallback={<p>{source}</p>}>
+              <Note markdown={source} />
+            </Suspense>
+          ) : (
+            <Code source={source} findings={result?.findings} markedLine={markedLine} />
+          )}
+        </div>
+        {kind === 'snippet' && (
+          <div className="stack outcome">
+            <Outcome entry={entry} />
+          </div>
+        )}
+      </div>
+      {isPointedAt && (
+        <div className="entry-actions">
+          <IconButton icon={Pencil} label={number ? 'Edit and replay' : 'Edit note'} onClick={() => editEntry(id)} />
+          {number && <IconButton icon={Undo2} label="Rewind to here" onClick={() => act('rewind', id)} />}
+          {number && <IconButton icon={GitBranch} label="Branch from here" onClick={() => act('branch', id)} />}
+          <IconButton icon={StickyNote} label="Add a note below" onClick={() => addNote(id)} />
+          <IconButton icon={Copy} label="Copy as Markdown" onClick={() => copyMarkdown(id)} />
+          <IconButton icon={Trash2} label="Delete" onClick={() => act('deleteEntry', id)} />
+        </div>
+      )}
+    </article>
+  )
+})
+
+function Facts({ entry: { phase, result, recorded, skipCheck, previous } }: { entry: Entry }) {
+  const ending = { refused: 'refused, did not run', stopped: 'stopped', ok: null, error: null }[result?.status ?? 'ok']
+  const status = { recorded: recorded ? 'recorded' : 'not run', queued: 'queued', running: 'running', done: ending }[
+    phase
+  ]
+  return (
+    <div className="row entry-facts">
+      {skipCheck && <span className="badge">unchecked</span>}
+      {previous && <span className="badge warning">changed</span>}
+      {status ?? formatDuration(result?.durationMs ?? 0)}
+    </div>
+  )
+}

@@ -1,0 +1,121 @@
+// All that a snippet gave: output, calls, findings, its value or its error.
+import type { Finding } from '@shared/findings'
+import type { Recorded, Result } from '@shared/results'
+import { counted } from '@shared/text'
+import type { Entry } from '@shared/transcript'
+import { useState } from 'react'
+import { CallList } from '../calls/call-row'
+import { act, editEntry } from '../commands/entries'
+import { Code } from '../editor/code'
+import { setPromptText } from '../editor/prompt-editor'
+import { Button, Disclosure, Toggle } from '../ui/buttons'
+import { FindingText } from '../ui/finding'
+import { Message, unkeyed } from '../ui/text'
+import { ChildRows } from '../ui/value-tree'
+import { Output } from './output'
+import { Traceback } from './traceback'
+
+const FIRST_FINDINGS = 5
+
+export function Outcome({ entry }: { entry: Entry }) {
+  const { result, recorded, previous, nowRefused } = entry
+  if (!result) return recorded && entry.phase !== 'running' && <RecordedOutcome recorded={recorded} />
+  return (
+    <>
+      <Output segments={result.output} />
+      {result.truncated && (
+        <p className="notice">
+          {result.value?.includes('…') ? 'The output or the value is cut.' : 'The output is cut at the limit.'}
+        </p>
+      )}
+      {result.callCount > 0 && (
+        <Disclosure label={counted(result.callCount, 'host call')}>
+          <div>
+            <CallList calls={result.calls} />
+          </div>
+        </Disclosure>
+      )}
+      {result.value !== null && <Value entryId={entry.id} result={result} />}
+      {result.error && <Traceback error={result.error} />}
+      <Findings entry={entry} result={result} />
+      {unkeyed(result.notices, (notice) => (
+        <p className="notice">{notice}</p>
+      ))}
+      {nowRefused && (
+        <p className="callout warning">
+          <span className="toned">The stubs would now refuse this.</span> <Message text={nowRefused} />
+        </p>
+      )}
+      {previous && (
+        <Disclosure label="The result before">
+          <div className="stack callout">
+            <RecordedOutcome recorded={previous} />
+          </div>
+        </Disclosure>
+      )}
+    </>
+  )
+}
+
+export function RecordedOutcome({ recorded: { output, value, error } }: { recorded: Recorded }) {
+  return (
+    <>
+      <Output segments={output} />
+      {value !== null && <Code source={value} foldAfter={12} />}
+      {error !== null && <Code source={error} foldAfter={12} tone="error" />}
+    </>
+  )
+}
+
+function Value({ entryId, result: { value, expandable } }: { entryId: string; result: Result }) {
+  const [isOpen, setOpen] = useState(false)
+  return (
+    <>
+      <div className="value">
+        {expandable ? (
+          <Toggle isOpen={isOpen} aria-label="Open the value" onClick={() => setOpen(!isOpen)} />
+        ) : (
+          <span className="arrow" aria-hidden />
+        )}
+        <Code source={value ?? ''} foldAfter={12} />
+      </div>
+      {isOpen && (
+        <table className="table values" aria-label="Parts of the value">
+          <tbody>
+            <ChildRows path={{ root: { entryId }, steps: [] }} />
+          </tbody>
+        </table>
+      )}
+    </>
+  )
+}
+
+function Findings({ entry, result: { findings, status } }: { entry: Entry; result: Result }) {
+  const draw = (found: Finding) => (
+    <div className={`stack callout ${found.severity}`}>
+      <p>
+        <FindingText finding={found} />
+      </p>
+      {found.fix && <Button onClick={() => rewrite(entry.id, found.fix?.source ?? '')}>{found.fix.title}</Button>}
+    </div>
+  )
+  const rest = findings.slice(FIRST_FINDINGS)
+  return (
+    <>
+      {unkeyed(findings.slice(0, FIRST_FINDINGS), draw)}
+      {rest.length > 0 && <Disclosure label={counted(rest.length, 'more finding')}>{unkeyed(rest, draw)}</Disclosure>}
+      {status === 'refused' && (
+        <div className="row wrap">
+          <Button onClick={() => editEntry(entry.id)}>Edit</Button>
+          {!entry.skipCheck && <Button onClick={() => act('runAnyway', entry.id)}>Run anyway</Button>}
+        </div>
+      )}
+    </>
+  )
+}
+
+/** The rewrite goes to the prompt, to be read before it runs. */
+function rewrite(entryId: string, source: string): void {
+  editEntry(entryId)
+  setPromptText(source)
+}

@@ -1,0 +1,98 @@
+// The session's entries. Only those near the view are drawn.
+import './transcript.css'
+import { type Entry, snippetNumbers } from '@shared/transcript'
+import { useVirtualizer } from '@tanstack/react-virtual'
+import { useCallback, useEffect, useLayoutEffect, useRef } from 'react'
+import { activeTab, useStore, useTab } from '../state/store'
+import { Empty } from '../ui/text'
+import { EntryView } from './entry'
+import { FindBar } from './find-bar'
+
+const ESTIMATED_HEIGHT = 76
+const NEAR_END = 30
+
+export function Transcript() {
+  const entries = useTab(({ view }) => view.entries)
+  const editing = useTab((tab) => tab.editing)
+  const reveal = useStore((state) => state.reveal)
+  const isFinding = useStore(({ find }) => find !== null)
+  const scroller = useRef<HTMLDivElement>(null)
+  const content = useRef<HTMLDivElement>(null)
+  /** A file that has just been opened is read from its start. Otherwise the view follows the newest entry. */
+  const followsEnd = useRef(entries[0]?.kind !== 'note' || entries.some(({ phase }) => phase !== 'recorded'))
+  const lastTop = useRef(0)
+  const list = useVirtualizer({
+    count: entries.length,
+    getScrollElement: () => scroller.current,
+    estimateSize: () => ESTIMATED_HEIGHT,
+    getItemKey: useCallback((index: number) => entries[index]?.id ?? index, [entries]),
+    initialOffset: followsEnd.current ? Math.max(entries.length - 20, 0) * ESTIMATED_HEIGHT : 0,
+    overscan: 10,
+    useFlushSync: false,
+  })
+
+  useLayoutEffect(() => {
+    const observer = new ResizeObserver(
+      () => followsEnd.current && scroller.current?.scrollTo(0, scroller.current.scrollHeight),
+    )
+    for (const element of [content.current, scroller.current]) if (element) observer.observe(element)
+    return () => observer.disconnect()
+  }, [])
+
+  useEffect(() => {
+    if (!reveal) return
+    const wasFollowing = followsEnd.current
+    followsEnd.current = reveal.entryId === 'end'
+    const index = activeTab().view.entries.findIndex(({ id }) => id === reveal.entryId)
+    if (index >= 0) list.scrollToIndex(index, { align: 'auto' })
+    else if (!wasFollowing) scroller.current?.scrollTo(0, scroller.current.scrollHeight)
+  }, [reveal, list])
+
+  const noteScroll = ({ scrollTop, scrollHeight, clientHeight }: HTMLElement) => {
+    // Content that grows also moves the end away, so only a move upwards stops the following.
+    if (scrollHeight - scrollTop - clientHeight < NEAR_END) followsEnd.current = true
+    else if (scrollTop < lastTop.current) followsEnd.current = false
+    lastTop.current = scrollTop
+  }
+
+  const numbers = snippetNumbers(entries)
+  const items = list.getVirtualItems()
+  return (
+    <>
+      {isFinding && <FindBar scroller={scroller} />}
+      <div
+        className="transcript"
+        role="log"
+        aria-label="Transcript"
+        aria-live="off"
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
+        tabIndex={0}
+        ref={scroller}
+        onScroll={({ currentTarget }) => noteScroll(currentTarget)}
+      >
+        {entries.length === 0 && (
+          <Empty title="Try Python the way Monty runs it">
+            Write a snippet below and run it. It can call any function that the host stubs declare, and what it binds
+            stays for the next one.
+          </Empty>
+        )}
+        <div ref={content} style={{ height: list.getTotalSize(), paddingTop: items[0]?.start }}>
+          {items.map(({ index, key }) => {
+            const entry = entries[index] as Entry
+            const mark = reveal?.entryId === entry.id ? reveal : null
+            return (
+              <div key={key} data-index={index} ref={list.measureElement}>
+                <EntryView
+                  entry={entry}
+                  number={numbers.get(entry.id)}
+                  isMarked={mark !== null || editing === entry.id}
+                  markedLine={mark?.line ?? null}
+                />
+              </div>
+            )
+          })}
+        </div>
+      </div>
+    </>
+  )
+}

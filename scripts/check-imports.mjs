@@ -1,0 +1,60 @@
+// Enforces that imports point one way. docs/architecture.md says what each room is for.
+import { readdirSync, readFileSync } from 'node:fs'
+import { posix } from 'node:path'
+import { fileURLToPath } from 'node:url'
+
+/** A room may import from the layers below its own. Rooms in one layer may import each other. */
+const LAYERS = [
+  ['electron/desktop', 'electron/cli', 'electron/main', 'electron/preload'],
+  ['profiles', 'tools', 'convert', 'runtimes', 'reference', 'lessons'],
+  ['session'],
+  ['check', 'language'],
+  ['scratch'],
+  ['host', 'files'],
+  ['python', 'monty'],
+  ['electron/engine'],
+].map((rooms) => rooms.map((room) => (room.startsWith('electron') ? room : `electron/engine/${room}`)))
+
+/** @type {[RegExp, RegExp][]} a package, and the only files that may import it */
+const OWNERS = [
+  [/^electron$/, /^electron\/(desktop\/|preload)/],
+  [/tree-sitter/, /^electron\/engine\/python\//],
+  [/^monaco-editor/, /^renderer\/editor\//],
+  [/^ajv/, /^electron\/engine\//],
+  [/^node:/, /^electron\//],
+]
+
+/** @param {string} path */
+const layerOf = (path) =>
+  LAYERS.findIndex((rooms) => rooms.some((room) => path.startsWith(room) && !/\w/.test(path.charAt(room.length))))
+
+/** @param {string} file from the root, with slashes @param {string} specifier @returns {string | null} the broken rule */
+export function violation(file, specifier) {
+  if (!/^(\.|@shared\/)/.test(specifier)) {
+    return OWNERS.some(([name, owner]) => name.test(specifier) && !owner.test(file))
+      ? 'that package belongs to another room'
+      : null
+  }
+  const target = specifier.startsWith('@') ? specifier.slice(1) : posix.join(posix.dirname(file), specifier)
+  if (target.startsWith('shared/') || target === 'package.json') return null
+  if (target.split('/')[0] !== file.split('/')[0]) return 'the two sides share only shared/'
+  return layerOf(target) < layerOf(file) ? 'imports point one way' : null
+}
+
+if (process.argv[1] === fileURLToPath(import.meta.url)) {
+  const files = ['electron', 'renderer', 'shared']
+    .flatMap((top) =>
+      readdirSync(top, { recursive: true, encoding: 'utf8' }).map((name) => `${top}/${name.replaceAll('\\', '/')}`),
+    )
+    .filter((file) => /\.tsx?$/.test(file) && !/\.test\.|\/testing\//.test(file))
+  for (const file of files) {
+    for (const [, specifier = ''] of readFileSync(file, 'utf8').matchAll(
+      /(?:^import |^(?:import|export|\})[^'\n]* from |\bimport\()'([^']+)'/gm,
+    )) {
+      const broken = violation(file, specifier)
+      if (!broken) continue
+      console.error(`${file} imports ${specifier}: ${broken}`)
+      process.exitCode = 1
+    }
+  }
+}

@@ -1,0 +1,1 @@
+export const CHANNELS = { request: 'request', event: 'event', dropped: 'dropped' } as const

@@ -1,0 +1,70 @@
+// Every action, once. This table feeds the keys, the native menu, the palette and the list of shortcuts.
+
+export const MENUS = ['File', 'Edit', 'Session', 'View', 'Help'] as const
+
+export interface CommandInfo {
+  label: string
+  /** In Electron's accelerator syntax. */
+  keys?: string
+  /** The menu that it is in, and its group there. Without one it is in the palette alone. */
+  menu?: [(typeof MENUS)[number], number]
+}
+
+export const COMMANDS = {
+  newTab: { label: 'New Session', keys: 'CmdOrCtrl+N', menu: ['File', 0] },
+  open: { label: 'Open…', keys: 'CmdOrCtrl+O', menu: ['File', 0] },
+  save: { label: 'Save', keys: 'CmdOrCtrl+S', menu: ['File', 1] },
+  saveAs: { label: 'Save As…', keys: 'CmdOrCtrl+Shift+S', menu: ['File', 1] },
+  openStubs: { label: 'Open Stubs from .pyi…', menu: ['File', 2] },
+  saveStubs: { label: 'Save Stubs as .pyi…', menu: ['File', 2] },
+  closeTab: { label: 'Close Tab', keys: 'CmdOrCtrl+W', menu: ['File', 3] },
+
+  find: { label: 'Find in Transcript', keys: 'CmdOrCtrl+F', menu: ['Edit', 0] },
+  copySession: { label: 'Copy Session as Markdown', menu: ['Edit', 0] },
+  copyLast: { label: 'Copy Last Snippet as Markdown', menu: ['Edit', 0] },
+  addNote: { label: 'Add Note', keys: 'CmdOrCtrl+Shift+M', menu: ['Edit', 1] },
+  addModule: { label: 'Add Host Module…', menu: ['Edit', 1] },
+  removeModule: { label: 'Remove Host Module…', menu: ['Edit', 1] },
+  behaviour: { label: 'Stub Behaviour: Pause, Raise, Delay, Keep Last Value…', menu: ['Edit', 1] },
+
+  run: { label: 'Run', keys: 'CmdOrCtrl+Enter', menu: ['Session', 0] },
+  runAnyway: { label: 'Run Anyway, Without the Type Check', keys: 'CmdOrCtrl+Alt+Enter', menu: ['Session', 0] },
+  stop: { label: 'Stop', keys: 'Escape', menu: ['Session', 0] },
+  runAll: { label: 'Restart and Run All', keys: 'CmdOrCtrl+Shift+Enter', menu: ['Session', 1] },
+  restart: { label: 'Restart', keys: 'CmdOrCtrl+Shift+R', menu: ['Session', 1] },
+  clear: { label: 'Restart and Clear Transcript', keys: 'CmdOrCtrl+Shift+L', menu: ['Session', 1] },
+  undoRevision: { label: 'Undo Rewind, Edit, Delete or Restart', keys: 'CmdOrCtrl+Alt+Z', menu: ['Session', 1] },
+  editLast: { label: 'Edit Last Snippet', keys: 'CmdOrCtrl+E' },
+  editSnippet: { label: 'Edit Snippet or Note…', menu: ['Session', 1] },
+  deleteSnippet: { label: 'Delete Snippet or Note…', menu: ['Session', 1] },
+  rewindTo: { label: 'Rewind to Snippet…', menu: ['Session', 1] },
+  branchFrom: { label: 'Branch from Snippet…', menu: ['Session', 1] },
+  limits: { label: 'Limits…', menu: ['Session', 2] },
+  typeCheckBlock: { label: 'Type Check: Block', menu: ['Session', 2] },
+  typeCheckWarn: { label: 'Type Check: Warn', menu: ['Session', 2] },
+  typeCheckOff: { label: 'Type Check: Off', menu: ['Session', 2] },
+
+  palette: { label: 'Command Palette…', keys: 'CmdOrCtrl+Shift+P', menu: ['View', 0] },
+  focusPrompt: { label: 'Go to Prompt', keys: 'CmdOrCtrl+1', menu: ['View', 1] },
+  focusStubs: { label: 'Go to Host Stubs', keys: 'CmdOrCtrl+2', menu: ['View', 1] },
+  focusTranscript: { label: 'Go to Transcript', keys: 'CmdOrCtrl+3', menu: ['View', 1] },
+  showContext: { label: 'Show Context', keys: 'CmdOrCtrl+4', menu: ['View', 1] },
+  showChecker: { label: "Show Checker's View", keys: 'CmdOrCtrl+5', menu: ['View', 1] },
+  showCalls: { label: 'Show Host Calls', keys: 'CmdOrCtrl+6', menu: ['View', 1] },
+  showProblems: { label: 'Show Problems', keys: 'CmdOrCtrl+7', menu: ['View', 1] },
+  nextTab: { label: 'Next Tab', keys: 'Ctrl+Tab', menu: ['View', 2] },
+  previousTab: { label: 'Previous Tab', keys: 'Ctrl+Shift+Tab', menu: ['View', 2] },
+  zoomIn: { label: 'Zoom In', keys: 'CmdOrCtrl+=', menu: ['View', 3] },
+  zoomOut: { label: 'Zoom Out', keys: 'CmdOrCtrl+-', menu: ['View', 3] },
+  zoomReset: { label: 'Actual Size', keys: 'CmdOrCtrl+0', menu: ['View', 3] },
+  preferences: { label: 'Preferences…', keys: 'CmdOrCtrl+,', menu: ['View', 4] },
+  themeSystem: { label: 'Theme: Follow the System' },
+  themeLight: { label: 'Theme: Light' },
+  themeDark: { label: 'Theme: Dark' },
+
+  shortcuts: { label: 'Keyboard Shortcuts', menu: ['Help', 1] },
+} satisfies Record<string, CommandInfo>
+
+export type CommandId = keyof typeof COMMANDS
+
+export const COMMAND_LIST = Object.entries(COMMANDS) as [CommandId, CommandInfo][]

@@ -1,0 +1,108 @@
+// Everything that the window may ask of the main process. The main process validates each request against `REQUESTS`.
+import { z } from 'zod'
+import type { Finding, StubFinding } from './findings'
+import type { CheckerView, ContextPage, ValuePage } from './inspection'
+import { layoutSchema, preferencesSchema, promptSchema, settingsSchema } from './schemas'
+import type { StubFile, StubSummary } from './stubs'
+import type { AppEvent, WorkspaceSnapshot } from './workspace'
+
+const id = z.string().max(100)
+const text = z.string()
+const count = z.int().nonnegative()
+const module = text.nullable()
+const none = z.strictObject({})
+const tab = z.strictObject({ tabId: id })
+const entry = tab.extend({ entryId: id })
+/** Text in the prompt. If it rewrites an entry, it is checked against what came before that. */
+const draft = tab.extend({ source: text, editing: id.nullable() })
+
+export const REQUESTS = {
+  start: none,
+  setPreferences: preferencesSchema,
+  copyText: z.strictObject({ text }),
+
+  newTab: none,
+  activateTab: tab,
+  hasUnsavedWork: tab,
+  closeTab: tab,
+  openFile: none,
+  openRecent: z.strictObject({ path: text }),
+  save: tab.extend({ choosePath: z.boolean() }),
+  resolveConflict: tab.extend({ keep: z.enum(['mine', 'disk']) }),
+  setPrompt: tab.extend({ prompt: promptSchema }),
+  setLayout: tab.extend({ layout: layoutSchema }),
+
+  run: tab.extend({ source: text, skipCheck: z.boolean() }),
+  runAnyway: entry,
+  stop: tab,
+  runAll: tab,
+  restart: tab,
+  clear: tab,
+  undoRevision: tab,
+  rewind: entry,
+  branch: entry,
+  editEntry: entry.extend({ source: text, skipCheck: z.boolean() }),
+  deleteEntry: entry,
+  addNote: tab.extend({ afterId: id.nullable() }),
+  copyMarkdown: tab.extend({ entryId: id.nullable() }),
+  setSettings: tab.extend({ settings: settingsSchema }),
+  dismissNotice: tab,
+
+  check: draft,
+  hints: draft,
+  context: tab.extend({ count: count.max(100_000) }),
+  children: tab.extend({
+    root: z.union([z.strictObject({ entryId: id }), z.strictObject({ variable: text })]),
+    steps: z.array(count).max(1_000),
+    start: count,
+  }),
+  checkerView: tab,
+
+  setStubFile: tab.extend({ module, source: text }),
+  addModule: tab.extend({ module: text }),
+  removeModule: tab.extend({ module: text }),
+  checkStubs: tab,
+  openStubs: none,
+  saveStubs: tab.extend({ module }),
+  keepLastValue: tab.extend({ name: text }),
+  setPausePoints: tab.extend({ names: z.array(text) }),
+  decide: tab.extend({
+    decision: z.union([
+      z.strictObject({ kind: z.literal('continue') }),
+      z.strictObject({ kind: z.enum(['answer', 'raise']), expression: text }),
+    ]),
+  }),
+}
+
+/** A request that is not here is answered with nothing. null for a check means that a newer one replaced it. */
+interface Answers {
+  start: WorkspaceSnapshot
+  /** Whether it was written. */
+  save: boolean
+  hasUnsavedWork: boolean
+  addNote: string
+  check: Finding[] | null
+  /** ty's hints, by `line:column`. */
+  hints: Record<string, string[]>
+  context: ContextPage | null
+  children: ValuePage | null
+  checkerView: CheckerView
+  checkStubs: { findings: StubFinding[]; summaries: StubSummary[] } | null
+  openStubs: string | null
+  keepLastValue: StubFile
+}
+
+export type Method = keyof typeof REQUESTS
+export type Params<M extends Method> = z.output<(typeof REQUESTS)[M]>
+export type Answer<M extends Method> = M extends keyof Answers ? Answers[M] : unknown
+
+/** A failure crosses as a value, because Electron garbles a thrown error's message. */
+export type Reply<T> = { ok: true; value: T } | { ok: false; message: string }
+
+/** All that the page gets of Electron. */
+export interface Bridge {
+  request<M extends Method>(method: M, params: Params<M>): Promise<Reply<Answer<M>>>
+  onEvent(listener: (event: AppEvent) => void): void
+  /** The page never learns, and cannot make up, the file's path. */
+  openDropped(file: File): void
+}

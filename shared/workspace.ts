@@ -1,0 +1,87 @@
+// The window's own state: tabs, what is typed but not yet run, layout and preferences.
+import type { CommandId } from './commands'
+import type { Stubs } from './stubs'
+import type { SessionEvent, SessionView } from './transcript'
+
+export const PANELS = ['context', 'checker', 'calls', 'problems'] as const
+export const THEMES = ['system', 'light', 'dark'] as const
+
+export interface Layout {
+  /** The right column's share of the width, and the stub editor's of that column's height. */
+  sidePercent: number
+  stubsPercent: number
+  panel: (typeof PANELS)[number]
+  stubModule: string | null
+}
+
+export interface Prompt {
+  text: string
+  /** It is an example, which typing replaces. */
+  isExample?: boolean
+  /** An earlier entry that is being rewritten, by its place in the transcript. */
+  edit: { index: number; text: string } | null
+}
+
+export interface Preferences {
+  theme: (typeof THEMES)[number]
+  fontSize: number
+  zoomPercent: number
+  checkpointBudgetMb: number
+}
+
+export const PREFERENCE_RANGES = {
+  fontSize: { min: 9, max: 28 },
+  zoomPercent: { min: 50, max: 200 },
+  checkpointBudgetMb: { min: 1, max: 16_000 },
+}
+
+export const DEFAULT_LAYOUT: Layout = { sidePercent: 38, stubsPercent: 55, panel: 'context', stubModule: null }
+export const EMPTY_PROMPT: Prompt = { text: '', edit: null }
+export const DEFAULT_PREFERENCES: Preferences = {
+  theme: 'system',
+  fontSize: 13,
+  zoomPercent: 100,
+  checkpointBudgetMb: 256,
+}
+
+export interface TabInfo {
+  id: string
+  title: string
+  path: string | null
+  /** It differs from its file, or has content and no file. */
+  isDirty: boolean
+  /** Whether the draft on disk is known to hold the latest change. */
+  isDraftCurrent: boolean
+  /** Why the last write of the file or the draft failed. */
+  writeError: string | null
+  /** The file changed on disk while the tab had changes of its own. */
+  hasConflict: boolean
+}
+
+export interface TabSnapshot {
+  info: TabInfo
+  view: SessionView
+  stubs: Stubs
+  prompt: Prompt
+  layout: Layout
+}
+
+export interface WorkspaceSnapshot {
+  montyVersion: string
+  tabs: TabSnapshot[]
+  activeId: string
+  preferences: Preferences
+  recent: string[]
+  /** What went wrong while restoring. */
+  problems: string[]
+}
+
+export type AppEvent =
+  | { type: 'session'; tabId: string; events: SessionEvent[] }
+  | { type: 'tabInfo'; info: TabInfo }
+  /** A new tab, or one whose file was read again. */
+  | { type: 'tabLoaded'; tab: TabSnapshot }
+  | { type: 'tabs'; order: string[]; activeId: string }
+  | { type: 'recent'; recent: string[] }
+  | { type: 'command'; id: CommandId }
+  | { type: 'problem'; message: string }
