@@ -11,6 +11,15 @@ export const MAX_FINDINGS = 200
 export const FIRST_LOGGED_CALLS = 400
 export const LAST_LOGGED_CALLS = 100
 export const PAGE_SIZE = 100
+export const MAX_IMPORT_BYTES = 5_000_000
+export const MAX_REPLY_CHARS = 20_000
+export const MAX_LISTED_FILES = 2_000
+export const MAX_READ_LINES = 2_000
+export const MAX_READ_CHARS = 100_000
+export const MAX_TOOL_TEXT_CHARS = 1_000_000
+export const MAX_TOOLS = 2_000
+export const SERVER_START_SECS = 20
+export const SERVER_CALL_SECS = 60
 
 /** What a host that sets no `max_suspensions` allows in one session. */
 export const DEFAULT_HOST_SUSPENSIONS = 1_000

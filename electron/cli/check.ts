@@ -2,9 +2,10 @@ import { isRefusal } from '@shared/findings'
 import type { DiagnosticFormat } from '@shared/settings'
 import { Catalog } from '../engine/host/catalog'
 import { type Forecast, forecast } from '../engine/session/forecast'
+import { Session } from '../engine/session/session'
 import { EXIT } from './exit'
 import { findingJson, printReport } from './json'
-import { readInput, type SessionOptions, withSession } from './options'
+import { readInput, type SessionOptions, withGrants } from './options'
 import { findingText, say } from './text'
 
 interface CheckOptions extends SessionOptions {
@@ -16,8 +17,9 @@ export async function check(path: string, options: CheckOptions): Promise<number
   const input = await readInput(path, options)
   const { json, typeCheckFormat, color } = options
   const isNarrated = !json && !typeCheckFormat
-  return withSession(input.document, options, async (session) => {
-    const { checker, stubChecker, pool } = session.services
+  return withGrants(options, async (services) => {
+    const session = new Session(services, input.document)
+    const { checker, stubChecker, pool } = services
     const stubFindings = await stubChecker.check(Catalog.of(session.stubs))
     if (isNarrated) for (const found of stubFindings) say(findingText(input.inStubs(found.module, found), found))
 
@@ -28,7 +30,9 @@ export async function check(path: string, options: CheckOptions): Promise<number
       const { findings, verdict, reason, isRefused, situation } = foreseen
       const { index = 0, source = '' } = cells[snippets.length] ?? {}
       const isRendered = typeCheckFormat && findings.some(isRefusal)
-      const rendered = isRendered ? await checker.render(await session.checking.context(situation), source, typeCheckFormat, color) : undefined
+      const rendered = isRendered
+        ? await checker.render(await session.checking.context(situation), source, typeCheckFormat, color)
+        : undefined
       hasFailed ||= isRefused || verdict === 'fails'
       snippets.push({ verdict, reason, refused: isRefused, findings: findings.map(findingJson), rendered })
       if (rendered && !json) process.stdout.write(rendered.replace(/\n?$/, '\n'))

@@ -36,7 +36,18 @@ export function resultOf({ result }: Entry): Result {
   return result ?? { ...EMPTY_RESULT, status: 'stopped' }
 }
 
-export function resultJson({ status, output, truncated, value, error, findings, calls, callCount, notices }: Result) {
+export function resultJson({
+  status,
+  output,
+  truncated,
+  value,
+  error,
+  findings,
+  calls,
+  callCount,
+  notices,
+  reply,
+}: Result) {
   return {
     status,
     stdout: streamText(output, 'stdout'),
@@ -55,5 +66,6 @@ export function resultJson({ status, output, truncated, value, error, findings, 
     })),
     callCount,
     notices,
+    reply,
   }
 }

@@ -32,11 +32,13 @@ function program(): Command {
       })
 
   withSessionOptions(command('run <file>', 'run the snippets in order, carrying on after a failure', run))
-  withSessionOptions(command('check <file>', 'report findings and verdicts', check)).addOption(
-    new Option('--type-check-format <format>', "print Monty's own rendering of the diagnostics").choices(
-      DIAGNOSTIC_FORMATS,
-    ),
-  )
+  withSessionOptions(command('check <file>', 'report findings and verdicts', check))
+    .addOption(
+      new Option('--type-check-format <format>', "print Monty's own rendering of the diagnostics").choices(
+        DIAGNOSTIC_FORMATS,
+      ),
+    )
+    .option('--color', 'with --type-check-format: keep the colours')
   withSessionOptions(command('test <files...>', 'run, and compare with the recorded results', test)).option(
     '--update',
     'rewrite the recorded results',

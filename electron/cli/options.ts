@@ -5,10 +5,12 @@ import { withStubFile } from '@shared/stubs'
 import { type Command, Option } from 'commander'
 import { type OpenedFile, openSessionFile, readText } from '../engine/files/disk'
 import { displayName, naming, type SessionDocument } from '../engine/files/document'
-import { type Services, startServices } from '../engine/session/services'
+import { profilesWith, startEngine } from '../engine/profiles'
+import type { Services } from '../engine/session/services'
 import { UsageError } from './exit'
+import { type GrantOptions, withGrantOptions, withToolbox } from './grants'
 
-export interface SessionOptions {
+export interface SessionOptions extends GrantOptions {
   stubs?: string
   module?: string[]
   profile?: ProfileName
@@ -39,7 +41,7 @@ export function withDocumentOptions(command: Command): Command {
 }
 
 export function withSessionOptions(command: Command): Command {
-  return withDocumentOptions(command)
+  return withGrantOptions(withDocumentOptions(command))
     .option(...MONTY_OPTION)
     .option('--json', 'print one JSON object')
 }
@@ -84,10 +86,17 @@ export async function withServices<T>(
   workerPath: string | undefined,
   work: (services: Services) => Promise<T>,
 ): Promise<T> {
-  const services = await startServices(workerPath)
+  const services = await startEngine(workerPath)
   try {
     return await work(services)
   } finally {
     services.pool.close()
   }
+}
+
+/** Services whose sessions can call the tools that the options grant. */
+export function withGrants<T>(options: SessionOptions, work: (services: Services) => Promise<T>): Promise<T> {
+  return withServices(options.monty, (services) =>
+    withToolbox(options, true, (toolbox) => work({ ...services, profiles: profilesWith(toolbox) })),
+  )
 }

@@ -4,12 +4,12 @@ import { Catalog } from '../engine/host/catalog'
 import { Session } from '../engine/session/session'
 import { EXIT } from './exit'
 import { printReport, resultJson, resultOf } from './json'
-import { type Input, readInput, type SessionOptions, withServices } from './options'
+import { type Input, readInput, type SessionOptions, withGrants } from './options'
 import { findingText, say, warn, write } from './text'
 
 export async function run(path: string, options: SessionOptions): Promise<number> {
   const input = await readInput(path, options)
-  return withServices(options.monty, async (services) => {
+  return withGrants(options, async (services) => {
     const session = new Session(services, input.document)
     const checkingStubs = services.stubChecker.check(Catalog.of(session.stubs))
     if (!options.json) {

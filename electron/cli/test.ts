@@ -8,7 +8,7 @@ import type { Services } from '../engine/session/services'
 import { Session } from '../engine/session/session'
 import { EXIT, UsageError } from './exit'
 import { printJson } from './json'
-import { readInput, type SessionOptions, withServices } from './options'
+import { readInput, type SessionOptions, withGrants } from './options'
 import { say, warn } from './text'
 
 interface TestOptions extends SessionOptions {
@@ -18,7 +18,7 @@ interface TestOptions extends SessionOptions {
 const CONTEXT_LINES = 3
 
 export function test(paths: string[], options: TestOptions): Promise<number> {
-  return withServices(options.monty, async (services) => {
+  return withGrants(options, async (services) => {
     const files: (Awaited<ReturnType<typeof testFile>> | { file: string; error: string })[] = []
     for (const path of paths) {
       try {

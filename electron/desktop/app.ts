@@ -4,7 +4,7 @@ import { CHANNELS } from '@shared/channels'
 import { messageOf } from '@shared/text'
 import { type AppEvent, DEFAULT_PREFERENCES, type Preferences } from '@shared/workspace'
 import { app, type BrowserWindow, nativeTheme } from 'electron'
-import { startServices } from '../engine/session/services'
+import { startEngine } from '../engine/profiles'
 import { Dialogs } from './dialogs'
 import type { Desktop } from './handlers/types'
 import { serveRequests } from './ipc'
@@ -88,7 +88,7 @@ class DesktopApp {
   }
 
   private async load(): Promise<Workspace> {
-    const workspace = new Workspace(await startServices(), this.storage, this.stored, (event) => this.emit(event))
+    const workspace = new Workspace(await startEngine(), this.storage, this.stored, (event) => this.emit(event))
     await workspace.restore(this.paths)
     return workspace
   }

@@ -5,7 +5,19 @@ import { boundName, IMPORT_STATEMENTS, readImports } from '../python/imports'
 import { namesBoundBy, wordsOf } from '../python/statements'
 import { type Node, parse } from '../python/syntax'
 
-const CLOCKS = ['time', 'time_ns', 'monotonic', 'monotonic_ns', 'perf_counter', 'perf_counter_ns', 'process_time', 'now', 'today', 'localtime', 'gmtime']
+const CLOCKS = [
+  'time',
+  'time_ns',
+  'monotonic',
+  'monotonic_ns',
+  'perf_counter',
+  'perf_counter_ns',
+  'process_time',
+  'now',
+  'today',
+  'localtime',
+  'gmtime',
+]
 const GENERATED = 'a generated value'
 const RANDOM = '`random`'
 
@@ -51,12 +63,19 @@ export class Chance {
   private spread(node: Node, reason: string | null): void {
     if (IMPORT_STATEMENTS.includes(node.type)) {
       for (const each of readImports(node)) {
-        const own = each.module === 'random' ? RANDOM : each.module === 'time' && each.member ? 'a clock' : this.reasons.get(each.member ?? '')
+        const own =
+          each.module === 'random'
+            ? RANDOM
+            : each.module === 'time' && each.member
+              ? 'a clock'
+              : this.reasons.get(each.member ?? '')
         if (own) this.reasons.set(boundName(each), own)
       }
     } else if (reason) {
       // A receiver or an argument may be changed in place, and so may what a called function reaches.
-      const mayChange = node.type === 'identifier' && (['object', 'value'].includes(node.field ?? '') || node.parent?.type === 'argument_list')
+      const mayChange =
+        node.type === 'identifier' &&
+        (['object', 'value'].includes(node.field ?? '') || node.parent?.type === 'argument_list')
       for (const name of mayChange ? [node.text] : namesBoundBy(node)) this.reasons.set(name, reason)
     }
   }

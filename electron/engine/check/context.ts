@@ -4,10 +4,11 @@ import type { CheckerView } from '@shared/inspection'
 import type { TypeCheckMode } from '@shared/settings'
 import { indent } from '@shared/text'
 import type { DeclaredStubs } from '../host/declared-text'
+import { weakMemo } from '../memo'
 import { boundName, readImports } from '../python/imports'
 import type { Meaning } from '../python/outline'
-import { parse } from '../python/syntax'
 import { bindingsOf, retainedImports, wordsOf } from '../python/statements'
+import { parse } from '../python/syntax'
 
 export interface CheckContext {
   /** Star-imported into the snippet. */
@@ -30,22 +31,15 @@ export interface Fed {
 
 export const STUBS_MODULE = 'repl_type_stubs'
 
-function remembered<T>(read: (source: string) => T): (fed: Fed) => T {
-  const known = new WeakMap<Fed, T>()
-  return (fed) => {
-    if (!known.has(fed)) known.set(fed, read(fed.source))
-    return known.get(fed) as T
-  }
-}
-
-const importsOf = remembered(retainedImports)
-export const bindingsIn = remembered(bindingsOf)
+const importsOf = weakMemo(({ source }: Fed) => retainedImports(source))
+export const bindingsIn = weakMemo(({ source }: Fed) => bindingsOf(source))
 
 /** What each name was last bound to. */
 export function meaningsAfter(history: Fed[]): (name: string) => Meaning {
   return (name) => {
     const fed = history.findLast((each) => bindingsIn(each).some((bound) => bound.name === name))
-    if (!fed) return history.some(({ source }) => source.includes(name) && /\b(exec|global)\b/.test(source)) ? 'bound' : null
+    if (!fed)
+      return history.some(({ source }) => source.includes(name) && /\b(exec|global)\b/.test(source)) ? 'bound' : null
     const isBoundOnce = bindingsIn(fed).filter((bound) => bound.name === name).length === 1
     const imports = parse(importsOf(fed).join('\n')).root.children.flatMap(readImports)
     return (isBoundOnce && imports.find((each) => boundName(each) === name)) || 'bound'

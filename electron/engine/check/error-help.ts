@@ -16,7 +16,9 @@ export function helpFor({ message, type }: RunError): Pick<Finding, 'help' | 'to
   const rule = RULES.find(({ id }) => BY_RULE.some(([pattern, wanted]) => wanted === id && pattern.test(message)))
   if (rule) return { help: rule.help, topic: rule.id }
   const [, holder = '', attribute] = /'([\w.]+)'(?: object)? has no attribute '(\w+)'/.exec(message) ?? []
-  const topic = attribute ? `${SAMPLES[holder]?.name ?? holder}.${attribute}` : /^(?:No module named|name) '([\w.]+)'|^'(os\.\w+)' is not supported/.exec(message)?.slice(1).join('')
+  const topic = attribute
+    ? `${SAMPLES[holder]?.name ?? holder}.${attribute}`
+    : /^(?:No module named|name) '([\w.]+)'|^'(os\.\w+)' is not supported/.exec(message)?.slice(1).join('')
   const help = substituteFor(type === 'PermissionError' ? 'open' : (topic ?? ''))
   return help ? { help, topic } : {}
 }

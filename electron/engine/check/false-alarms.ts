@@ -21,7 +21,10 @@ export function withSilencing(findings: Finding[], source: string): Finding[] {
   const lines = source.split('\n').map((text, index) => {
     scanner.feed(text)
     // A comment may end the diagnostic's first line or its last, but not one that goes on in a string or after a backslash.
-    const here = scanner.quote || scanner.continued ? [] : alarms.filter((found) => !silenced.has(found) && [found.line, found.endLine].includes(index + 1))
+    const here =
+      scanner.quote || scanner.continued
+        ? []
+        : alarms.filter((found) => !silenced.has(found) && [found.line, found.endLine].includes(index + 1))
     for (const found of here) silenced.add(found)
     // At the start of a file the comment is safe only because code stands before it.
     return here.length > 0 ? `${text}  ${IGNORE}` : text

@@ -30,31 +30,51 @@ const CATCHERS = {
 }
 
 /** What the worker lacks becomes a finding. What it has, and ty objects to, becomes a false alarm. */
-export async function withGaps({ outline, catalog, findings: given }: Subject, probes: Probes, needs = needsOf(outline)): Promise<Finding[]> {
-  const isHosts = ({ name }: Need) => catalog.moduleNames.includes(topLevelName(name)) || catalog.members(null, topLevelName(name)).length > 0
+export async function withGaps(
+  { outline, catalog, findings: given }: Subject,
+  probes: Probes,
+  needs = needsOf(outline),
+): Promise<Finding[]> {
+  const isHosts = ({ name }: Need) =>
+    catalog.moduleNames.includes(topLevelName(name)) || catalog.members(null, topLevelName(name)).length > 0
   let findings = given
   const failed: Need[] = []
   for (const need of needs.filter((each) => !isHosts(each)).slice(0, MAX_NEEDS)) {
     const { node, name, code, program } = need
     // `heapq.heappush` says nothing that `import heapq` has not.
-    const follows = failed.some((other) => other.code !== 'missing-builtin' && (name.startsWith(`${other.name}.`) || (name === other.name && other.node.parent?.type.startsWith('import'))))
+    const follows = failed.some(
+      (other) =>
+        other.code !== 'missing-builtin' &&
+        (name.startsWith(`${other.name}.`) || (name === other.name && other.node.parent?.type.startsWith('import'))),
+    )
     if (follows || failed.length >= MAX_GAPS) continue
     const failure = await probes.failureOf(program)
-    const isGap = failure && (code === 'unsupported-base' || /^(Import|ModuleNotFound|Attribute|Name)Error$/.test(failure.type))
+    const isGap =
+      failure && (code === 'unsupported-base' || /^(Import|ModuleNotFound|Attribute|Name)Error$/.test(failure.type))
     if (!isGap && !findings.some(isRefusal)) continue
     const at = outline.rangeOf(code === 'missing-module' ? (node.parent ?? node) : node)
-    const isHere = (found: Finding) => overlap(found, at) && (!isRefusal(found) || /^(unresolved|import)-/.test(found.code))
+    const isHere = (found: Finding) =>
+      overlap(found, at) && (!isRefusal(found) || /^(unresolved|import)-/.test(found.code))
     if (!isGap) {
-      const isAboutIt = (found: Finding) => !failure && isRefusal(found) && isHere(found) && found.message.includes(`${name.split('.').at(-1)}\``)
-      if (code !== 'unsupported-base') findings = findings.map((found) => (isAboutIt(found) ? asFalseAlarm(found, name) : found))
+      const isAboutIt = (found: Finding) =>
+        !failure && isRefusal(found) && isHere(found) && found.message.includes(`${name.split('.').at(-1)}\``)
+      if (code !== 'unsupported-base')
+        findings = findings.map((found) => (isAboutIt(found) ? asFalseAlarm(found, name) : found))
       continue
     }
     failed.push(need)
     const help = substituteFor(name)
     const advice = { help, topic: code === 'missing-builtin' && !help ? undefined : name }
-    if (findings.some(isHere)) findings = findings.map((found) => (isHere(found) && !found.help ? { ...found, ...advice } : found))
+    if (findings.some(isHere))
+      findings = findings.map((found) => (isHere(found) && !found.help ? { ...found, ...advice } : found))
     else if (!isGuarded(node, CATCHERS[code])) {
-      findings = [...findings, { ...finding('probe', outline.isUnconditional(node) ? 'error' : 'warning', code, describeError(failure), at), ...advice }]
+      findings = [
+        ...findings,
+        {
+          ...finding('probe', outline.isUnconditional(node) ? 'error' : 'warning', code, describeError(failure), at),
+          ...advice,
+        },
+      ]
     }
   }
   return findings
@@ -64,20 +84,45 @@ function needsOf(outline: Outline): Need[] {
   const imports = outline.imports
     .filter(({ member, module }) => member !== '*' && !module.startsWith('.'))
     .flatMap(({ module, member, node }): Need[] => [
-      { node, name: module, code: 'missing-module', program: module === '__future__' ? spellImport({ module, member, alias: null }) : `import ${module}` },
-      ...(member && module !== '__future__' ? [{ node, name: `${module}.${member}`, code: 'missing-member' as const, program: spellImport({ module, member, alias: null }) }] : []),
+      {
+        node,
+        name: module,
+        code: 'missing-module',
+        program: module === '__future__' ? spellImport({ module, member, alias: null }) : `import ${module}`,
+      },
+      ...(member && module !== '__future__'
+        ? [
+            {
+              node,
+              name: `${module}.${member}`,
+              code: 'missing-member' as const,
+              program: spellImport({ module, member, alias: null }),
+            },
+          ]
+        : []),
     ])
   const hidesNames = outline.imports.some(({ member }) => member === '*') || /\bexec\(/.test(outline.source)
   const builtins = (hidesNames ? [] : outline.of('identifier'))
     .filter((node) => isNameRead(node) && !node.text.startsWith('__') && !outline.meaningOf(node.text))
     .map((node): Need => ({ node, name: node.text, code: 'missing-builtin', program: node.text }))
-  const members = outline.of('attribute').flatMap((node) => (node.field === 'left' || node.ancestor('type') ? [] : (libraryNeed(node, outline) ?? [])))
+  const members = outline
+    .of('attribute')
+    .flatMap((node) => (node.field === 'left' || node.ancestor('type') ? [] : (libraryNeed(node, outline) ?? [])))
   const bases = outline
     .of('class_definition')
     .flatMap((node) => node.get('superclasses')?.children ?? [])
     .flatMap((node): Need[] => {
       const name = outline.dotted(node.get('value') ?? node)
-      return name ? [{ node, name, code: 'unsupported-base', program: `${importFor(node.get('value') ?? node, outline)}class C(${name}): pass` }] : []
+      return name
+        ? [
+            {
+              node,
+              name,
+              code: 'unsupported-base',
+              program: `${importFor(node.get('value') ?? node, outline)}class C(${name}): pass`,
+            },
+          ]
+        : []
     })
   return [...imports, ...builtins, ...members.sort((a, b) => a.node.end - b.node.end), ...bases]
 }

@@ -7,7 +7,11 @@ export interface Sample {
   expression: string
 }
 
-const fromModule = (name: string, call: string): Sample => ({ name, prelude: `import ${name.split('.')[0]}\n`, expression: call })
+const fromModule = (name: string, call: string): Sample => ({
+  name,
+  prelude: `import ${name.split('.')[0]}\n`,
+  expression: call,
+})
 const literal = (name: string, expression: string): Sample => ({ name, prelude: '', expression })
 
 /** By the name that ty gives the type. */
@@ -36,7 +40,8 @@ export const SAMPLES: Record<string, Sample> = {
 /** @param type as ty prints it: `Literal["a"]`, `list[int]`, `Match[str] | None` */
 export function sampleFor(type: string): Sample | undefined {
   const literalType = /^Literal\[(?:(")|(b")|-?\d)|^LiteralString/.exec(type)
-  if (literalType) return SAMPLES[literalType[2] ? 'bytes' : literalType[1] || type.startsWith('LiteralString') ? 'str' : 'int']
+  if (literalType)
+    return SAMPLES[literalType[2] ? 'bytes' : literalType[1] || type.startsWith('LiteralString') ? 'str' : 'int']
   let flat = type
   while (/\[[^[\]]*\]/.test(flat)) flat = flat.replace(/\[[^[\]]*\]/g, '')
   const [only, other] = flat.split(' | ').filter((option) => option !== 'None')

@@ -1,5 +1,6 @@
 // The stubs as a real host would declare them: bodies blanked and private state left out, with every line in place.
 import { scan } from '@shared/line-scanner'
+import { weakMemo } from '../memo'
 import type { Declaration, StubChunk } from '../python/declarations'
 import { applyEdits, type Edit, lineEndsOf, replace } from '../python/edits'
 import type { FunctionDeclaration } from '../python/functions'
@@ -10,23 +11,17 @@ export interface DeclaredStubs {
   modules: ReadonlyMap<string, string>
 }
 
-const declared = new WeakMap<Catalog, DeclaredStubs>()
-
-export function declaredStubs(catalog: Catalog): DeclaredStubs {
-  const known = declared.get(catalog)
-  if (known) return known
+export const declaredStubs = weakMemo((catalog: Catalog): DeclaredStubs => {
   const texts = [...catalog.scopes.values()].map(
     ({ module, chunks }) => [module, chunks.map(declaredChunk).join('')] as const,
   )
-  const result = {
+  return {
     globals: texts.find(([module]) => module === null)?.[1] ?? '',
     modules: new Map(texts.flatMap(([module, text]) => (module === null ? [] : [[module, text]]))),
   }
-  declared.set(catalog, result)
-  return result
-}
+})
 
-function declaredChunk({ text, declarations, hasError }: StubChunk): string {
+export function declaredChunk({ text, declarations, hasError }: StubChunk): string {
   if (!hasError) return applyEdits(text, declarations.flatMap(blankingEdits))
   // History is appended to the stubs, and a string or bracket left open would swallow it.
   const { quote, closers } = scan(text)

@@ -5,7 +5,7 @@ import { clip } from '@shared/text'
 import type { Decision } from '@shared/transcript'
 import type { CallArguments } from '../monty/events'
 import type { Answer } from '../monty/feed'
-import { reprArguments } from '../monty/repr'
+import { repr, reprArguments } from '../monty/repr'
 import { type Outcome, raised } from '../monty/requests'
 import type { Value } from '../monty/values'
 import type { Bodies, Served } from './bodies'
@@ -69,7 +69,9 @@ export async function answerStubCall(
   const real = served || match.misfit ? undefined : setting.callTool?.(name, callArguments, call)
   if (real) {
     call.answeredBy = 'tool'
+    call.stub = null
     const outcome = real.then((answer) => {
+      if (answer.partial !== undefined) call.result = repr(answer.partial, LOGGED_CHARS)
       log.close(call, answer.outcome, performance.now() - startedAt)
       return answer.outcome
     })

@@ -11,8 +11,22 @@ export type Meaning = Omit<Import, 'node'> | 'bound' | null
 
 const CONDITIONAL = [
   ...SCOPES,
-  ...['block', 'elif_clause', 'except_clause', 'case_clause', 'conditional_expression', 'boolean_operator', 'assert_statement'],
-  ...['list_comprehension', 'set_comprehension', 'dictionary_comprehension', 'generator_expression', 'comparison_operator'],
+  ...[
+    'block',
+    'elif_clause',
+    'except_clause',
+    'case_clause',
+    'conditional_expression',
+    'boolean_operator',
+    'assert_statement',
+  ],
+  ...[
+    'list_comprehension',
+    'set_comprehension',
+    'dictionary_comprehension',
+    'generator_expression',
+    'comparison_operator',
+  ],
 ]
 
 export class Outline {
@@ -61,7 +75,8 @@ export class Outline {
   dotted(node: Node | undefined): string | null {
     const attributes: string[] = []
     let first = node
-    for (; first?.type === 'attribute'; first = first.get('object')) attributes.unshift(first.get('attribute')?.text ?? '')
+    for (; first?.type === 'attribute'; first = first.get('object'))
+      attributes.unshift(first.get('attribute')?.text ?? '')
     const meaning = first?.type === 'identifier' ? this.meaningOf(first.text) : 'bound'
     if (!first || meaning === 'bound') return null
     const start = meaning?.member ? `${meaning.module}.${meaning.member}` : meaning?.alias ? meaning.module : first.text
@@ -96,7 +111,9 @@ export class Outline {
 
   /** Whether every run that gets as far as the node's statement evaluates it, and does not survive its failure. */
   isUnconditional(node: Node): boolean {
-    const mayReturnFirst = this.of('return_statement').some((other) => other.start < node.start && !other.ancestor(...SCOPES))
+    const mayReturnFirst = this.of('return_statement').some(
+      (other) => other.start < node.start && !other.ancestor(...SCOPES),
+    )
     const isBase = node.parent?.field === 'superclasses' && !node.ancestor('block')
     return !mayReturnFirst && (isBase || !node.ancestor(...CONDITIONAL))
   }
@@ -107,9 +124,14 @@ export function isGuarded(node: Node, catches = /Error|Exception/): boolean {
   for (let inner = node; inner.parent; inner = inner.parent) {
     const { parent, field } = inner
     const condition = field === 'consequence' ? (parent.get('condition')?.text ?? '') : ''
-    if (/^(\w+\.)?TYPE_CHECKING$|^False$|^(hasattr\(|sys\.(version_info|platform|implementation))/.test(condition)) return true
-    const handlers = parent.type === 'try_statement' && field === 'body' ? parent.children.filter(({ type }) => type === 'except_clause') : []
-    if (handlers.some(({ children: [caught] }) => caught?.type === 'block' || catches.test(caught?.text ?? ''))) return true
+    if (/^(\w+\.)?TYPE_CHECKING$|^False$|^(hasattr\(|sys\.(version_info|platform|implementation))/.test(condition))
+      return true
+    const handlers =
+      parent.type === 'try_statement' && field === 'body'
+        ? parent.children.filter(({ type }) => type === 'except_clause')
+        : []
+    if (handlers.some(({ children: [caught] }) => caught?.type === 'block' || catches.test(caught?.text ?? '')))
+      return true
   }
   return false
 }
@@ -144,7 +166,8 @@ export function callTaking(node: Node): Node | undefined {
 }
 
 function namesBoundInAnyScope(node: Node): string[] {
-  if (node.type === 'parameters' || node.type === 'lambda_parameters') return readParameters(node).map(({ name }) => name)
+  if (node.type === 'parameters' || node.type === 'lambda_parameters')
+    return readParameters(node).map(({ name }) => name)
   if (node.type === 'type_parameter' && node.field === 'type_parameters') return [...wordsOf(node.text)]
   if (node.type === 'except_clause') return targetNames(node.get('alias'))
   return node.type === 'for_in_clause' ? targetNames(node.get('left')) : namesBoundBy(node)

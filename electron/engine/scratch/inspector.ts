@@ -64,7 +64,7 @@ export function readShownValue(described: Value): ShownValue {
 }
 
 function rootOf(variable: string | null): string {
- return variable === null ? KEPT_VALUE : `${GLOBALS}[${reprString(variable)}]`
+  return variable === null ? KEPT_VALUE : `${GLOBALS}[${reprString(variable)}]`
 }
 
 export class Inspector {
@@ -103,7 +103,10 @@ export class Inspector {
   /** null if it is too large to fetch. */
   async received(variable: string | null): Promise<Received | null> {
     const root = rootOf(variable)
-    const { value } = await this.evaluate(`[${root}] if ${TOOLS}['room_after'](${root}, ${MAX_VALUE_CHARS}, [], True) >= 0 else []`, false)
+    const { value } = await this.evaluate(
+      `[${root}] if ${TOOLS}['room_after'](${root}, ${MAX_VALUE_CHARS}, [], True) >= 0 else []`,
+      false,
+    )
     const [crossed] = itemsOf(value)
     return crossed === undefined ? null : { type: typeName(crossed), text: repr(crossed, MAX_VALUE_CHARS) }
   }

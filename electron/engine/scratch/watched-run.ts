@@ -41,9 +41,18 @@ export function watchedSource(outline: Outline, places: Node[], wantsValues: boo
 }
 
 export function readWatched(printed: string): { previews: Preview[]; reached: Set<number> } {
-  const reports = [...printed.matchAll(new RegExp(`${MARK}(?:(\\d+)|\\[(\\d+), ("(?:[^"\\\\\\p{Cc}]|\\\\["\\\\bfnrt]|\\\\u[\\da-f]{4})*")\\])${MARK}`, 'gu'))]
+  const reports = [
+    ...printed.matchAll(
+      new RegExp(
+        `${MARK}(?:(\\d+)|\\[(\\d+), ("(?:[^"\\\\\\p{Cc}]|\\\\["\\\\bfnrt]|\\\\u[\\da-f]{4})*")\\])${MARK}`,
+        'gu',
+      ),
+    ),
+  ]
   return {
-    previews: reports.flatMap(([, , line, text]) => (text ? [{ line: Number(line), text: JSON.parse(text), isError: false }] : [])),
+    previews: reports.flatMap(([, , line, text]) =>
+      text ? [{ line: Number(line), text: JSON.parse(text), isError: false }] : [],
+    ),
     reached: new Set(reports.flatMap(([, index]) => (index ? [Number(index)] : []))),
   }
 }
@@ -53,17 +62,23 @@ function seeing(statement: Node): Edit[] {
   const [inner] = statement.children
   if (isValueStatement(statement)) {
     // A literal would only be repeated.
-    const isLiteral = statement.children.length === 1 && /^(string|integer|float|true|false)$/.test(inner?.type ?? '') && statement.find('interpolation').length === 0
+    const isLiteral =
+      statement.children.length === 1 &&
+      /^(string|integer|float|true|false)$/.test(inner?.type ?? '') &&
+      statement.find('interpolation').length === 0
     return isLiteral ? [] : [insert(statement.start, `__playground_see__(${line}, (), (`), insert(statement.end, '))')]
   }
   const names = inner?.type.endsWith('assignment') && inner.get('right') ? targetNames(inner.get('left')) : []
-  return names.length > 0 ? [insert(inner?.end ?? 0, `; __playground_see__(${line}, [${names.map(reprString)}], ${names})`)] : []
+  return names.length > 0
+    ? [insert(inner?.end ?? 0, `; __playground_see__(${line}, [${names.map(reprString)}], ${names})`)]
+    : []
 }
 
 function reaching(place: Node, index: number): Edit {
   let statement = statementOf(place)
   // A class body takes only definitions, and `match` only cases.
-  while (statement.parent?.parent && ['class_definition', 'match_statement'].includes(statement.parent.parent.type)) statement = statementOf(statement.parent.parent)
+  while (statement.parent?.parent && ['class_definition', 'match_statement'].includes(statement.parent.parent.type))
+    statement = statementOf(statement.parent.parent)
   const isCompound = statement.find('block').length > 0
   return insert(statement.start, `__playground_reach__(${index})${isCompound ? `\n${statement.margin}` : '; '}`)
 }

@@ -39,7 +39,16 @@ export type Admission = { findings: Finding[]; check: Fed['check'] } | { result:
 
 const MAY_BIND_UNSEEN = /\b(exec|eval|global)\b/
 const CONTEXT_INPUTS = ['head', 'stubs', 'settings', 'profile', 'assumed'] as const
-const TOO_LONG = { ...finding('parser', 'error', 'too-large', `The snippet is larger than the limit of ${MAX_SOURCE_BYTES / 1e6} MB.`, START), refuses: true }
+const TOO_LONG = {
+  ...finding(
+    'parser',
+    'error',
+    'too-large',
+    `The snippet is larger than the limit of ${MAX_SOURCE_BYTES / 1e6} MB.`,
+    START,
+  ),
+  refuses: true,
+}
 
 export function isRejected(findings: Finding[], mode: TypeCheckMode): boolean {
   return findings.some((found) => found.refuses || (mode === 'block' && isRefusal(found)))
@@ -67,7 +76,9 @@ export class Checking {
 
   /** What ty says of code that we have made up to ask it something. Nothing, if it is not being consulted. */
   async askTy(situation: Situation, source: string): Promise<Finding[]> {
-    return typeCheckOf(situation.settings) === 'off' ? [] : (await this.services.checker.check(await this.context(situation), source)).findings
+    return typeCheckOf(situation.settings) === 'off'
+      ? []
+      : (await this.services.checker.check(await this.context(situation), source)).findings
   }
 
   /** All that can be said without running it. A large snippet gets no outline, probes or advice. */
@@ -82,24 +93,48 @@ export class Checking {
     const outline = new Outline(source, meaningsAfter(situation.assumed ?? historyOf(situation.head)))
     const catalog = Catalog.of(stubs)
     let findings = await withAdvice({ outline, catalog, findings: boundFindings(checked.findings) }, this.probes)
-    if (!outline.hasError) findings = [...(await withGaps({ outline, catalog, findings }, this.probes)), ...stubTypeUses(catalog, outline)]
-    findings = (await profile.validate?.({ outline, stubs, findings, askTy: async (text) => (usesTy ? this.askTy(situation, text) : []) })) ?? findings
-    return { findings: boundFindings(withSilencing(findings, source)), parser: checked.parser, outline: isLarge ? null : outline }
+    if (!outline.hasError)
+      findings = [...(await withGaps({ outline, catalog, findings }, this.probes)), ...stubTypeUses(catalog, outline)]
+    findings =
+      (await profile.validate?.({
+        outline,
+        stubs,
+        findings,
+        askTy: async (text) => (usesTy ? this.askTy(situation, text) : []),
+      })) ?? findings
+    return {
+      findings: boundFindings(withSilencing(findings, source)),
+      parser: checked.parser,
+      outline: isLarge ? null : outline,
+    }
   }
 
   /** Starts checking the snippet after `cell`, on the guess that `cell` will be accepted and complete. */
   lookAhead({ head, stubs, settings, profile }: Situation, cell: Cell, next: Cell): void {
     const mode = typeCheckOf(settings)
-    if (mode === 'off' || next.skipCheck || [cell, next].some(({ source }) => exceedsBytes(source, MAX_SOURCE_BYTES))) return
+    if (mode === 'off' || next.skipCheck || [cell, next].some(({ source }) => exceedsBytes(source, MAX_SOURCE_BYTES)))
+      return
     const guess: Fed = { source: cell.source, completed: true, check: cell.skipCheck ? 'skipped' : 'passed' }
-    void this.services.checker.check(contextOf(profile.declare(stubs), profile.keepsState ? [...historyOf(head), guess] : [], mode), next.source)
+    void this.services.checker.check(
+      contextOf(profile.declare(stubs), profile.keepsState ? [...historyOf(head), guess] : [], mode),
+      next.source,
+    )
   }
 
-  async admit(situation: Situation, { source, skipCheck }: Cell, entryId: string, nameOf: (id: string) => string): Promise<Admission> {
+  async admit(
+    situation: Situation,
+    { source, skipCheck }: Cell,
+    entryId: string,
+    nameOf: (id: string) => string,
+  ): Promise<Admission> {
     const mode = typeCheckOf(situation.settings)
     const { findings, parser } = await this.check(situation, source, skipCheck)
     if (isRejected(findings, mode)) return { result: { ...EMPTY_RESULT, status: 'refused', findings } }
-    if (!parser) return { findings, check: skipCheck ? 'skipped' : mode === 'off' ? 'off' : findings.some(isRefusal) ? 'objected' : 'passed' }
+    if (!parser)
+      return {
+        findings,
+        check: skipCheck ? 'skipped' : mode === 'off' ? 'off' : findings.some(isRefusal) ? 'objected' : 'passed',
+      }
     // The runner never sees it, so its frames have the checker's number for the feed.
     const index = situation.head ? situation.head.index + 1 : 0
     const frames = parser.frames.map((frame) => ({ ...frame, file: `<python-input-${index}>` }))

@@ -11,8 +11,8 @@ import { HandedOut } from '../host/handed-out'
 import type { HostWorker } from '../host/host-worker'
 import type { HostObjects } from '../host/objects'
 import { type HostSetting, StubHost } from '../host/stub-host'
-import { deathError, type FeedEnd, runFeed, type Usage } from '../monty/feed'
 import type { Print } from '../monty/events'
+import { deathError, type FeedEnd, runFeed, type Usage } from '../monty/feed'
 import { raised } from '../monty/requests'
 import type { Value } from '../monty/values'
 import type { Worker } from '../monty/worker'
@@ -41,7 +41,8 @@ export interface Watcher {
   onGenerated?(name: string, value: Value): void
 }
 
-const NOT_REPLAYED = 'a replay never calls a real tool, and this call has no recorded answer; run the snippet again to call it'
+const NOT_REPLAYED =
+  'a replay never calls a real tool, and this call has no recorded answer; run the snippet again to call it'
 
 export class Feeding {
   readonly output = new OutputBuffer()
@@ -66,7 +67,11 @@ export class Feeding {
   }
 
   /** @param code other code to run afterwards with the same host */
-  async run({ runner, host: hostWorker, objects }: Workers, limits: Limits, code = this.wrapped.code): Promise<FeedEnd> {
+  async run(
+    { runner, host: hostWorker, objects }: Workers,
+    limits: Limits,
+    code = this.wrapped.code,
+  ): Promise<FeedEnd> {
     const { feed, log, handedOut, previous, usage, watcher } = this
     const { signal, skipWaits, onGenerated } = watcher
     this.startedAt = performance.now()
@@ -81,13 +86,18 @@ export class Feeding {
     this.hosted = feed.profile.start(setting, watcher.tools === 'fakes' ? null : this.toolUser())
     const inputs = await new StubHost(setting).refreshedInputs((name) => hasBound(previous, name))
     const onPrint = (print: Print) => this.output.add(print) && watcher.onProgress?.(this)
-    return runFeed(runner, { kind: 'feed', code, inputs }, { host: this.hosted.host, limits, usage, signal, skipWaits, pauseAt: PAUSE, onPrint })
+    return runFeed(
+      runner,
+      { kind: 'feed', code, inputs },
+      { host: this.hosted.host, limits, usage, signal, skipWaits, pauseAt: PAUSE, onPrint },
+    )
   }
 
   /** The result so far, with the error that the feed ended in, if any. */
   report(end: FeedEnd | null, rest: Partial<Result> = {}): Result {
     const { output, log, places } = this
-    const failure = end?.kind === 'error' ? end.exception : end?.kind === 'died' ? { ...deathError(end), frames: [] } : null
+    const failure =
+      end?.kind === 'error' ? end.exception : end?.kind === 'died' ? { ...deathError(end), frames: [] } : null
     return {
       ...EMPTY_RESULT,
       ...(failure && { status: 'error', error: places.error(failure) }),

@@ -24,16 +24,26 @@ export async function* forecast(session: Session, cells: Cell[]): AsyncGenerator
   for (const { source, skipCheck } of cells) {
     const situation = { ...session.situation, assumed }
     const settings = skipCheck ? { ...situation.settings, typeCheck: 'off' as const } : situation.settings
-    const assessment = await assess({ state, checking, situation: { ...situation, settings }, budgetMs: BUDGET_MS, unfinished }, source)
+    const assessment = await assess(
+      { state, checking, situation: { ...situation, settings }, budgetMs: BUDGET_MS, unfinished },
+      source,
+    )
     const isRefused = isRejected(assessment.findings, typeCheckOf(settings))
     yield { ...assessment, isRefused, situation }
-    if (isRefused || !situation.profile.keepsState || assessment.findings.some((found) => found.source === 'parser' || found.code === 'invalid-syntax')) continue
+    if (
+      isRefused ||
+      !situation.profile.keepsState ||
+      assessment.findings.some((found) => found.source === 'parser' || found.code === 'invalid-syntax')
+    )
+      continue
 
     const check = skipCheck ? 'skipped' : 'passed'
     assumed = [...assumed, { source, completed: true, check }]
     const watcher = { signal: AbortSignal.timeout(BUDGET_MS), skipWaits: true, tools: 'fakes' as const }
     const isWorthRunning = !assessment.reason?.includes('did not finish')
-    const result = isWorthRunning ? await state.execute(newFeed(`${DRAFT_ID} ${assumed.length}`, source, check, situation), watcher) : null
+    const result = isWorthRunning
+      ? await state.execute(newFeed(`${DRAFT_ID} ${assumed.length}`, source, check, situation), watcher)
+      : null
     if (result?.status !== 'ok') unfinished.push(source)
   }
 }

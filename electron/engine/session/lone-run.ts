@@ -25,14 +25,23 @@ export interface LoneSetting {
 /** By a result's list of calls, so that a rewind or a restart, which drops results, takes the stubs' state back too. */
 const hostStates = new WeakMap<object, WorkerSnapshot>()
 
-export async function onFreshWorkers<T>({ pool, objects, seed, after }: LoneSetting, limits: Limits, work: (workers: Workers) => Promise<T>): Promise<T> {
+export async function onFreshWorkers<T>(
+  { pool, objects, seed, after }: LoneSetting,
+  limits: Limits,
+  work: (workers: Workers) => Promise<T>,
+): Promise<T> {
   const snapshot = hostStates.get(after.findLast(({ calls }) => hostStates.has(calls))?.calls ?? after)
   const host = new HostWorker(pool, seed, snapshot ?? EMPTY_WORKER)
   return pool.use({ limits, seed }, (runner) => work({ runner, host, objects })).finally(() => host.release())
 }
 
 /** Lets the value at which the feed has paused cross the wire. It may break the memory limit on its way. */
-export function cross({ runner }: Workers, end: FeedEnd, limits: Limits, signal?: AbortSignal): Promise<FeedEnd> | FeedEnd {
+export function cross(
+  { runner }: Workers,
+  end: FeedEnd,
+  limits: Limits,
+  signal?: AbortSignal,
+): Promise<FeedEnd> | FeedEnd {
   return end.kind === 'paused' ? runFeed(runner, resumeWith(end.call.callId, 'eval', 'v'), { limits, signal }) : end
 }
 
@@ -42,13 +51,22 @@ export function runAlone(setting: LoneSetting, feed: Feed, watcher: Watcher): Pr
   return onFreshWorkers(setting, limits, async (workers) => {
     const baseBytes = workers.runner.privateBytes()
     const paused = await feeding.run(workers, limits)
-    const dump = paused.kind === 'paused' && canDump(workers.runner, baseBytes, limits) ? await workers.runner.send({ kind: 'dump' }) : null
+    const dump =
+      paused.kind === 'paused' && canDump(workers.runner, baseBytes, limits)
+        ? await workers.runner.send({ kind: 'dump' })
+        : null
     const end = await cross(workers, paused, limits, watcher.signal)
     if (watcher.signal?.aborted) return { result: feeding.report(null, { status: 'stopped' }) }
 
     const { failure } = feeding.hosted ?? {}
     const isCaught = failure && end.kind === 'complete'
-    let result = { ...feeding.report(end, isCaught ? { status: 'error', error: feeding.places.error({ ...failure, frames: [] }) } : {}), ...returnedValue(end) }
+    let result = {
+      ...feeding.report(
+        end,
+        isCaught ? { status: 'error', error: feeding.places.error({ ...failure, frames: [] }) } : {},
+      ),
+      ...returnedValue(end),
+    }
     if (end.kind === 'complete' && paused.kind === 'paused' && dump?.kind === 'dump') {
       const inspector = new Inspector(setting.pool, { runner: dump.state, pausedAt: paused.call.callId })
       result = { ...result, value: (await inspector.lastValue().finally(() => inspector.release())).value }
@@ -59,4 +77,3 @@ export function runAlone(setting: LoneSetting, feed: Feed, watcher: Watcher): Pr
     return { result, value: end.kind === 'complete' ? readIfSmall(end) : undefined, failure }
   })
 }
-

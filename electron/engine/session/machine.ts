@@ -6,8 +6,8 @@ import { EMPTY_WORKER, HostWorker } from '../host/host-worker'
 import type { HostObjects } from '../host/objects'
 import { deathError, type FeedEnd, runFeed } from '../monty/feed'
 import type { Pool } from '../monty/pool'
-import type { Worker } from '../monty/worker'
 import type { Thrown } from '../monty/requests'
+import type { Worker } from '../monty/worker'
 import { type Checkpoint, loadCheckpoint } from '../scratch/checkpoint'
 import { DESCRIBE_IN_PLACE, NO_VALUE, readShownValue, type ShownValue } from '../scratch/inspector'
 import { resumeWith } from '../scratch/value-pause'
@@ -39,7 +39,7 @@ const DUMPABLE_SHARE = 1 / 5
 const READS_A_CLOCK = /\b(time|time_ns|monotonic|perf_counter|now|today)\s*\(/
 
 export function canDump(runner: Worker, baseBytes: number, limits: Limits): boolean {
- return runner.privateBytes() - baseBytes < (limits.max_memory ?? Infinity) * DUMPABLE_SHARE
+  return runner.privateBytes() - baseBytes < (limits.max_memory ?? Infinity) * DUMPABLE_SHARE
 }
 
 export class Machine {

@@ -40,7 +40,7 @@ export type UseTool = (key: string, call: (signal?: AbortSignal) => Promise<Tool
 export interface Hosted {
   host: FeedHost
   /** A call that has failed the snippet, even if the snippet caught its exception. */
-  failure?: { phase: 'validation' | 'tool'; type: string; message: string }
+  failure?: { type: string; message: string }
 }
 
 export interface Ran {

@@ -34,7 +34,10 @@ export class Revisions {
   }
 
   restart(): Promise<void> {
-    return this.revise('Restart', (entries) => ({ entries: entries.map(outOfContext), position: freshPosition(this.state.position.seed) }))
+    return this.revise('Restart', (entries) => ({
+      entries: entries.map(outOfContext),
+      position: freshPosition(this.state.position.seed),
+    }))
   }
 
   clear(): Promise<void> {

@@ -3,17 +3,17 @@ import { boundFindings } from '@shared/findings'
 import { type Call, EMPTY_RESULT, type Result, recordOf, sameRecord } from '@shared/results'
 import { messageOf } from '@shared/text'
 import type { Decision, Entry } from '@shared/transcript'
+import { withErrorHelp } from '../check/error-help'
 import type { Value } from '../monty/values'
 import type { Checking, Situation } from './checking'
 import type { Feeding, Watcher } from './feeding'
-import { withErrorHelp } from '../check/error-help'
 import { runAlone } from './lone-run'
 import type { Ran } from './profile'
-import { type Feed, newFeed } from './steps'
-import { afterSuccess } from './verdict'
 import type { Services } from './services'
 import { ROLLED_BACK, type State } from './state'
+import { type Feed, newFeed } from './steps'
 import { outOfContext, type Transcript } from './transcript'
+import { afterSuccess } from './verdict'
 
 export interface LoopSetting {
   services: Services
@@ -57,8 +57,8 @@ export class RunLoop {
 
   /** If these are run before the loop is next idle, it is because of a change above them, so they call no real tool. */
   markAsReplays(entries: readonly Entry[]): void {
- this.replays = new Set(entries.map(({ id }) => id))
- }
+    this.replays = new Set(entries.map(({ id }) => id))
+  }
 
   decide(decision: Decision): void {
     this.resume?.(decision)
@@ -103,7 +103,12 @@ export class RunLoop {
     })
   }
 
-  private async perform(entry: Entry, next: Entry | undefined, situation: Situation, signal: AbortSignal): Promise<Ran> {
+  private async perform(
+    entry: Entry,
+    next: Entry | undefined,
+    situation: Situation,
+    signal: AbortSignal,
+  ): Promise<Ran> {
     const { services, transcript, state, checking } = this.setting
     const nameOf = (id: string) => `<snippet ${transcript.numberOf(id) ?? '?'}>`
     const admitting = checking.admit(situation, entry, entry.id, nameOf)
@@ -141,10 +146,14 @@ export class RunLoop {
     }
     const feed = newFeed(entry.id, entry.source, admission.check, situation)
     if (isReplay) feed.toolAnswers = this.toolAnswers.get(entry.id) ?? []
-    const running: Promise<Ran> = situation.profile.keepsState ? state.execute(feed, watcher).then((result) => ({ result })) : runAlone(state.loneSetting(situation.earlier), feed, watcher)
+    const running: Promise<Ran> = situation.profile.keepsState
+      ? state.execute(feed, watcher).then((result) => ({ result }))
+      : runAlone(state.loneSetting(situation.earlier), feed, watcher)
     const ran = await running.finally(() => clearTimeout(timer))
     if (feed.toolAnswers.length > 0) this.toolAnswers.set(entry.id, feed.toolAnswers)
-    const foreseen = ran.result.error ? withErrorHelp(admission.findings, ran.result.error, entry.id) : admission.findings.map(afterSuccess)
+    const foreseen = ran.result.error
+      ? withErrorHelp(admission.findings, ran.result.error, entry.id)
+      : admission.findings.map(afterSuccess)
     return { ...ran, result: { ...ran.result, findings: boundFindings([...foreseen, ...ran.result.findings]) } }
   }
 

@@ -6,8 +6,8 @@ import { bundledBinary } from '../locations'
 import { Pool } from '../monty/pool'
 import { identifyRuntime } from '../monty/runtime'
 import { loadParser } from '../python/syntax'
-import type { Profiles } from './profile'
 import { CheckpointStore } from './checkpoint-store'
+import type { Profiles } from './profile'
 
 export interface Services {
   pool: Pool
@@ -23,7 +23,6 @@ export function defaultWorkerPath(): string {
   return process.env.MONTY_PLAYGROUND_WORKER || bundledBinary('monty')
 }
 
-/** Throws `RuntimeUnusable` if the worker is missing or cannot be driven. Close the pool when done. */
 export async function startServices(profiles: Profiles, workerPath = defaultWorkerPath()): Promise<Services> {
   const [runtime] = await Promise.all([identifyRuntime(workerPath), loadParser()])
   const pool = new Pool(runtime)

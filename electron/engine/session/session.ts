@@ -75,7 +75,13 @@ export class Session {
   get situation(): Situation {
     const { settings, entries } = this.view
     const profile = this.profiles[settings.profile]
-    return { head: profile.keepsState ? this.state.head : null, stubs: profile.stubsFor(this.stubs), settings, profile, earlier: entries }
+    return {
+      head: profile.keepsState ? this.state.head : null,
+      stubs: profile.stubsFor(this.stubs),
+      settings,
+      profile,
+      earlier: entries,
+    }
   }
 
   /** What an entry is checked against when it is rewritten; with null, what a new snippet is. */
@@ -155,7 +161,9 @@ export class Session {
   }
 
   async children({ root, steps }: ValuePath, start: number): Promise<ValuePage | null> {
-    return (await (await this.inspectorFor(root))?.children('variable' in root ? root.variable : null, steps, start)) ?? null
+    return (
+      (await (await this.inspectorFor(root))?.children('variable' in root ? root.variable : null, steps, start)) ?? null
+    )
   }
 
   /** The value as a host would get it. */

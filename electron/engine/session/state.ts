@@ -3,9 +3,10 @@ import { randomInt } from 'node:crypto'
 import { MAX_VALUE_CHARS } from '@shared/bounds'
 import { describeError, type Result } from '@shared/results'
 import { type Limits, limitsOf } from '@shared/settings'
+import type { Entry } from '@shared/transcript'
 import { Catalog } from '../host/catalog'
 import { HostObjects } from '../host/objects'
-import { type FeedEnd, type Usage } from '../monty/feed'
+import type { FeedEnd, Usage } from '../monty/feed'
 import type { Pool } from '../monty/pool'
 import { ValueTooLarge } from '../monty/read-values'
 import { repr } from '../monty/repr'
@@ -14,7 +15,6 @@ import { Inspector, NO_VALUE, type ShownValue } from '../scratch/inspector'
 import { wrapLastExpression } from '../scratch/value-pause'
 import type { CheckpointStore } from './checkpoint-store'
 import { Feeding, type Watcher } from './feeding'
-import type { Entry } from '@shared/transcript'
 import type { LoneSetting } from './lone-run'
 import { Machine, type MachineSetting, RestoreFailed } from './machine'
 import type { Feed, Step } from './steps'
@@ -79,7 +79,11 @@ export class State {
       if (!(error instanceof RestoreFailed)) throw error
       if (watcher.signal?.aborted) return stopped()
       const notices = ['The session before this snippet could not be rebuilt. Raise the limits, or restart.']
-      return feeding.report(null, { status: 'error', error: feeding.places.error({ ...error.reason, frames: [] }), notices })
+      return feeding.report(null, {
+        status: 'error',
+        error: feeding.places.error({ ...error.reason, frames: [] }),
+        notices,
+      })
     }
   }
 
@@ -196,4 +200,3 @@ export function returnedValue(end: FeedEnd): ShownValue | null {
     throw error
   }
 }
-

@@ -7,9 +7,9 @@ import type { Decision } from '@shared/transcript'
 import { bindingsIn, type Fed } from '../check/context'
 import type { HandedOut } from '../host/handed-out'
 import type { ToolAnswer } from '../host/stub-calls'
-import type { Profile } from './profile'
 import type { Usage } from '../monty/feed'
 import type { Wrapped } from '../scratch/value-pause'
+import type { Profile } from './profile'
 
 /** A snippet, and all that its run depends on. */
 export interface Feed extends Pick<Fed, 'source' | 'check'> {
@@ -23,7 +23,12 @@ export interface Feed extends Pick<Fed, 'source' | 'check'> {
   toolAnswers: { key: string; answer: Promise<ToolAnswer> }[]
 }
 
-export function newFeed(entryId: string, source: string, check: Feed['check'], { stubs, settings, profile }: Pick<Feed, 'stubs' | 'settings' | 'profile'>): Feed {
+export function newFeed(
+  entryId: string,
+  source: string,
+  check: Feed['check'],
+  { stubs, settings, profile }: Pick<Feed, 'stubs' | 'settings' | 'profile'>,
+): Feed {
   return { entryId, source, check, stubs, settings, profile, decisions: new Map(), toolAnswers: [] }
 }
 

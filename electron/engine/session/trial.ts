@@ -32,11 +32,13 @@ export async function tryOut(setting: TrialSetting, source: string, laterCalls: 
   const tried = await onCopy(setting, source, async (feeding, workers, limits, signal): Promise<Tried> => {
     const paused = await feeding.run(workers, limits)
     const end = setting.situation.profile.keepsState ? paused : await cross(workers, paused, limits, signal)
-    if (isUnfinished(end)) return { kind: 'unfinished', why: `the trial run did not finish in ${setting.budgetMs / 1000} s` }
+    if (isUnfinished(end))
+      return { kind: 'unfinished', why: `the trial run did not finish in ${setting.budgetMs / 1000} s` }
     const { failure } = feeding.hosted ?? {}
     const error = feeding.report(end).error ?? (failure ? feeding.places.error({ ...failure, frames: [] }) : null)
     const brokeContract = feeding.log.breaches.length > 0
-    if (end.kind === 'paused' && laterCalls.length > 0) await workers.runner.send(resumeWith(end.call.callId, 'eval', 'None'))
+    if (end.kind === 'paused' && laterCalls.length > 0)
+      await workers.runner.send(resumeWith(end.call.callId, 'eval', 'None'))
     const laterErrors: RunError[] = []
     for (const call of error ? [] : laterCalls) {
       const later = await feeding.run(workers, limits, `${call}\nNone`)
@@ -77,13 +79,21 @@ async function onCopy<T>(
     outer?.addEventListener('abort', stop)
     const { signal } = deadline
     const usage = { ...(head?.usage ?? { suspensions: 0, sleptSecs: 0 }) }
-    const feeding = new Feeding(newFeed(DRAFT_ID, source, 'skipped', situation), wrapLastExpression(source), head, usage, { signal, skipWaits: true, tools: 'fakes' })
+    const feeding = new Feeding(
+      newFeed(DRAFT_ID, source, 'skipped', situation),
+      wrapLastExpression(source),
+      head,
+      usage,
+      { signal, skipWaits: true, tools: 'fakes' },
+    )
     return work(feeding, workers, limits, signal).finally(() => {
       clearTimeout(timer)
       outer?.removeEventListener('abort', stop)
     })
   }
-  return profile.keepsState ? state.onCopy(head, limits, start) : onFreshWorkers(state.loneSetting(situation.earlier), limits, start)
+  return profile.keepsState
+    ? state.onCopy(head, limits, start)
+    : onFreshWorkers(state.loneSetting(situation.earlier), limits, start)
 }
 
 /** Running out of time here proves nothing; running out of memory does. */

@@ -3,8 +3,8 @@ import { type Assessment, boundFindings, type Finding, finding, isRefusal, type 
 import { offsetAt, START } from '@shared/positions'
 import { describeError, type RunError } from '@shared/results'
 import { Chance } from '../check/chance'
-import { asFalseAlarm, withSilencing } from '../check/false-alarms'
 import { helpFor } from '../check/error-help'
+import { asFalseAlarm, withSilencing } from '../check/false-alarms'
 import { withGaps } from '../check/gaps'
 import { methodNeeds } from '../check/method-needs'
 import { Catalog } from '../host/catalog'
@@ -33,9 +33,12 @@ export async function assess(setting: AssessSetting, source: string): Promise<As
   const checked = await checking.check(situation, source)
   const { outline, parser } = checked
   if (parser) return { verdict: 'fails', reason: null, findings: checked.findings, previews: [] }
-  if (!outline) return { verdict: 'unknown', reason: 'it is too large to try', findings: checked.findings, previews: [] }
+  if (!outline)
+    return { verdict: 'unknown', reason: 'it is too large to try', findings: checked.findings, previews: [] }
 
-  const doubted = checked.findings.filter((found) => isRefusal(found) && !found.falseAlarm && found.code !== 'revealed-type')
+  const doubted = checked.findings.filter(
+    (found) => isRefusal(found) && !found.falseAlarm && found.code !== 'revealed-type',
+  )
   const places = doubted.map((found) => outline.nodeAt(offsetAt(source, found), offsetAt(source, found) + 1))
   const isWatched = !outline.hasError && (wantsPreviews || places.length > 0)
   const [tried, printed, needs] = await Promise.all([
@@ -44,24 +47,40 @@ export async function assess(setting: AssessSetting, source: string): Promise<As
     outline.hasError ? [] : methodNeeds(outline, (text) => checking.askTy(situation, text)),
   ])
   const { previews, reached } = readWatched(printed)
-  let findings = await withGaps({ outline, catalog: Catalog.of(situation.stubs), findings: checked.findings }, checking.probes, needs)
+  let findings = await withGaps(
+    { outline, catalog: Catalog.of(situation.stubs), findings: checked.findings },
+    checking.probes,
+    needs,
+  )
   const conclude = (verdict: Assessment['verdict'], reason: string | null = null, more: Preview[] = []): Assessment => {
-    return { verdict, reason, findings: boundFindings(withSilencing(findings, source)), previews: [...previews, ...more] }
+    return {
+      verdict,
+      reason,
+      findings: boundFindings(withSilencing(findings, source)),
+      previews: [...previews, ...more],
+    }
   }
-  const isProof = (found: Finding) => found.source === 'probe' && found.severity === 'error' && found.code !== 'missing-builtin'
+  const isProof = (found: Finding) =>
+    found.source === 'probe' && found.severity === 'error' && found.code !== 'missing-builtin'
   if (tried.kind === 'unfinished') return findings.some(isProof) ? conclude('fails') : conclude('unknown', tried.why)
 
   if (!tried.error) {
-    const hasRun = (found: Finding) => !tried.brokeContract && !found.refuses && reached.has(doubted.indexOf(found)) && found.topic !== 'missing-await'
+    const hasRun = (found: Finding) =>
+      !tried.brokeContract && !found.refuses && reached.has(doubted.indexOf(found)) && found.topic !== 'missing-await'
     findings = findings.map((found) => (hasRun(found) ? asFalseAlarm(found) : afterSuccess(found)))
-    for (const error of tried.laterErrors.filter((each) => isGap(each, outline))) findings = withFailure(findings, error, 'warning', 'When it is called: ')
+    for (const error of tried.laterErrors.filter((each) => isGap(each, outline)))
+      findings = withFailure(findings, error, 'warning', 'When it is called: ')
     return conclude('runs')
   }
   const { error } = tried
   const cause = findings.some(isProof) ? null : chanceBehind(error, source, setting)
   findings = withFailure(findings, error, cause ? 'warning' : 'error', '')
-  const shown = wantsPreviews ? [{ line: placeOf(error).endLine, text: describeError(error).split('\n')[0] ?? '', isError: true }] : []
-  return cause ? conclude('unknown', `the trial run raised ${error.type}, which may come from ${cause}`, shown) : conclude('fails', null, shown)
+  const shown = wantsPreviews
+    ? [{ line: placeOf(error).endLine, text: describeError(error).split('\n')[0] ?? '', isError: true }]
+    : []
+  return cause
+    ? conclude('unknown', `the trial run raised ${error.type}, which may come from ${cause}`, shown)
+    : conclude('fails', null, shown)
 }
 
 /** The code has run, so what a probe foresaw is at most for another path. */
@@ -77,12 +96,24 @@ function placeOf({ frames }: RunError) {
 function withFailure(findings: Finding[], error: RunError, severity: 'error' | 'warning', prefix: string): Finding[] {
   const at = placeOf(error)
   const isHere = (found: Finding) => found.line <= at.line && at.line <= found.endLine && !found.falseAlarm
-  const isSame = (found: Finding) => isHere(found) && (found.source === 'probe' ? !/^(ignored|reused|missing-await)/.test(found.code) : isRefusal(found) && /^(unresolved|import)-/.test(found.code))
-  if (!findings.some(isSame)) return [...findings, { ...finding('preview', severity, error.type, prefix + describeError(error), at), ...helpFor(error) }]
+  const isSame = (found: Finding) =>
+    isHere(found) &&
+    (found.source === 'probe'
+      ? !/^(ignored|reused|missing-await)/.test(found.code)
+      : isRefusal(found) && /^(unresolved|import)-/.test(found.code))
+  if (!findings.some(isSame))
+    return [
+      ...findings,
+      { ...finding('preview', severity, error.type, prefix + describeError(error), at), ...helpFor(error) },
+    ]
   return findings.map((found) => (isSame(found) && severity === 'error' ? { ...found, severity } : found))
 }
 
-function chanceBehind({ frames }: RunError, source: string, { situation, unfinished = [] }: AssessSetting): string | null {
+function chanceBehind(
+  { frames }: RunError,
+  source: string,
+  { situation, unfinished = [] }: AssessSetting,
+): string | null {
   const chance = new Chance(Catalog.of(situation.stubs))
   for (const step of historyOf(situation.head)) chance.follow(step.source)
   for (const earlier of unfinished) chance.follow(earlier, 'an earlier snippet that did not complete')
@@ -109,6 +140,7 @@ function uncalledFunctions(outline: Outline): string[] {
 
 function isGap(error: RunError, outline: Outline): boolean {
   const at = placeOf(error)
-  const isDeliberate = /^\s*(\w.*:\s*)?raise\b/.test(outline.source.split('\n')[at.line - 1] ?? '') && !/monty/i.test(error.message)
+  const isDeliberate =
+    /^\s*(\w.*:\s*)?raise\b/.test(outline.source.split('\n')[at.line - 1] ?? '') && !/monty/i.test(error.message)
   return at !== START && LOOKS_LIKE_A_GAP.test(error.type) && !isDeliberate && !error.message.includes('NoneType')
 }

@@ -4,7 +4,8 @@ import { join } from 'node:path'
 import { DEFAULT_SETTINGS } from '@shared/settings'
 import { afterAll, beforeAll } from 'vitest'
 import { EMPTY_DOCUMENT } from '../files/document'
-import { type Services, startServices } from '../session/services'
+import { profilesWith, startEngine } from '../profiles'
+import type { Services } from '../session/services'
 import { Session } from '../session/session'
 
 export function readCase(name) {
@@ -19,7 +20,7 @@ export function stubsOf(globals = '', modules = {}) {
 export function useSessions() {
   const sessions = {
     services: undefined as unknown as Services,
-    open({ stubs, modules, seed = null, ...settings } = {}) {
+    open({ stubs, modules, seed = null, toolbox, ...settings } = {}) {
       const document = {
         ...EMPTY_DOCUMENT,
         seed,
@@ -28,6 +29,7 @@ export function useSessions() {
       }
       const session = new Session(sessions.services, document)
       session.setInUse(true)
+      if (toolbox) session.setProfiles(profilesWith(toolbox))
       const result = async (source, skipCheck) => (await session.run(source, skipCheck)).result
       const value = async (source) => {
         const { value, error, status, findings } = await result(source)
@@ -38,7 +40,7 @@ export function useSessions() {
     },
   }
   beforeAll(async () => {
-    sessions.services = await startServices()
+    sessions.services = await startEngine()
   })
   afterAll(() => sessions.services.pool.close())
   return sessions

@@ -6,8 +6,27 @@ import type { Node } from '../../python/syntax'
 import { type Hit, insertAbove, type Rewrite, type Rule, type Subject } from './rule'
 
 /** Here a value is used as it is, so it cannot be on its way to an `await`. */
-const USES_THE_VALUE = ['expression_statement', 'interpolation', 'binary_operator', 'comparison_operator', 'not_operator', 'if_statement']
-const TAKES_NO_AWAITABLE = ['print', 'len', 'str', 'repr', 'int', 'float', 'sum', 'sorted', 'list', 'json.dumps', 'json.loads']
+const USES_THE_VALUE = [
+  'expression_statement',
+  'interpolation',
+  'binary_operator',
+  'comparison_operator',
+  'not_operator',
+  'if_statement',
+]
+const TAKES_NO_AWAITABLE = [
+  'print',
+  'len',
+  'str',
+  'repr',
+  'int',
+  'float',
+  'sum',
+  'sorted',
+  'list',
+  'json.dumps',
+  'json.loads',
+]
 
 export const AWAITING_RULES: Rule[] = [
   {
@@ -15,7 +34,12 @@ export const AWAITING_RULES: Rule[] = [
     kind: 'differs',
     message: 'This call is never awaited, so it gives an awaitable and not its result.',
     help: '`await` works at the top level of a snippet, and in an `async def`.',
-    find: (subject) => subject.outline.of('call').flatMap((call) => (isAsyncCall(call, subject) && isNeverAwaited(call, subject.outline) ? [awaitHit(call)] : [])),
+    find: (subject) =>
+      subject.outline
+        .of('call')
+        .flatMap((call) =>
+          isAsyncCall(call, subject) && isNeverAwaited(call, subject.outline) ? [awaitHit(call)] : [],
+        ),
   },
   {
     id: 'gather-return-exceptions',
@@ -26,7 +50,9 @@ export const AWAITING_RULES: Rule[] = [
     find: ({ outline }) =>
       outline.callsTo('asyncio.gather').flatMap((call) => {
         const flag = argumentsOf(call).keywords.get('return_exceptions')
-        return flag ? [{ node: flag.parent ?? flag, rewrite: flag.type === 'true' ? settlingEach(call, outline) : null }] : []
+        return flag
+          ? [{ node: flag.parent ?? flag, rewrite: flag.type === 'true' ? settlingEach(call, outline) : null }]
+          : []
       }),
   },
 ]
@@ -44,7 +70,10 @@ function isAsyncCall(call: Node, { outline, catalog }: Subject): boolean {
   const stub = catalog.membersNamed(dotted ?? '').at(-1)
   if (isKind(stub, 'function')) return stub.declaration.isAsync
   const own = outline.of('function_definition').filter((node) => node.get('name')?.text === callee?.text)
-  return ['asyncio.sleep', 'asyncio.gather'].includes(dotted ?? '') || (own.length > 0 && own.every((node) => node.isAsync && node.parent?.type !== 'decorated_definition'))
+  return (
+    ['asyncio.sleep', 'asyncio.gather'].includes(dotted ?? '') ||
+    (own.length > 0 && own.every((node) => node.isAsync && node.parent?.type !== 'decorated_definition'))
+  )
 }
 
 export function isNeverAwaited(call: Node, outline: Outline): boolean {
@@ -60,7 +89,12 @@ export function isNeverAwaited(call: Node, outline: Outline): boolean {
 function settlingEach(call: Node, outline: Outline): Rewrite {
   const settle = outline.freshName('settled')
   const helper = `async def ${settle}(awaitable):\n    try:\n        return await awaitable\n    except Exception as error:\n        return error\n`
-  const wrapped = argumentsOf(call).positional.map(({ type, text }) => (type === 'list_splat' ? `*[${settle}(each) for each in ${text.slice(1)}]` : `${settle}(${text})`))
+  const wrapped = argumentsOf(call).positional.map(({ type, text }) =>
+    type === 'list_splat' ? `*[${settle}(each) for each in ${text.slice(1)}]` : `${settle}(${text})`,
+  )
   const [first = call] = outline.callsTo('asyncio.gather')
-  return { title: 'Catch in each coroutine', edits: [insertAbove(first, helper), replace(call.get('arguments') ?? call, `(${wrapped.join(', ')})`)] }
+  return {
+    title: 'Catch in each coroutine',
+    edits: [insertAbove(first, helper), replace(call.get('arguments') ?? call, `(${wrapped.join(', ')})`)],
+  }
 }

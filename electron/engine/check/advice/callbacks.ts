@@ -20,7 +20,10 @@ export const CALLBACK_RULES: Rule[] = [
     kind: 'explains',
     message: "Monty's checker does not know `map` and `filter`.",
     help: 'A comprehension passes the check, and may also call the host.',
-    find: ({ outline }) => outline.callsTo('map', 'filter').map((call) => ({ node: call.get('function') ?? call, rewrite: asComprehension(call, outline) })),
+    find: ({ outline }) =>
+      outline
+        .callsTo('map', 'filter')
+        .map((call) => ({ node: call.get('function') ?? call, rewrite: asComprehension(call, outline) })),
   },
   {
     id: 'method-as-value',
@@ -28,7 +31,10 @@ export const CALLBACK_RULES: Rule[] = [
     probe: "sorted(['a'], key=str.lower)\nmax([1], key={1: 1}.get)",
     message: "In Monty a builtin type's method can be called on a value, but is not itself a value.",
     help: 'Pass a `lambda` that calls it.',
-    find: ({ outline }) => outline.of('attribute').flatMap((node) => (isMethodValue(node, outline) ? [{ node, rewrite: asLambda(node, outline) }] : [])),
+    find: ({ outline }) =>
+      outline
+        .of('attribute')
+        .flatMap((node) => (isMethodValue(node, outline) ? [{ node, rewrite: asLambda(node, outline) }] : [])),
   },
   {
     id: 'host-call-in-key',
@@ -39,8 +45,12 @@ export const CALLBACK_RULES: Rule[] = [
     find: (subject) =>
       subject.outline.of('call').flatMap((call) => {
         const key = argumentsOf(call).keywords.get('key')
-        const isSort = ['sorted', 'min', 'max'].includes(subject.outline.dotted(call.get('function')) ?? '') || call.get('function')?.get('attribute')?.text === 'sort'
-        return key && isSort && callsHost(key, subject) ? [{ node: key, rewrite: withKeysFirst(call, key, subject.outline) }] : []
+        const isSort =
+          ['sorted', 'min', 'max'].includes(subject.outline.dotted(call.get('function')) ?? '') ||
+          call.get('function')?.get('attribute')?.text === 'sort'
+        return key && isSort && callsHost(key, subject)
+          ? [{ node: key, rewrite: withKeysFirst(call, key, subject.outline) }]
+          : []
       }),
   },
 ]
@@ -72,13 +82,15 @@ function applied(callback: Node, outline: Outline): { name: string; body: string
 
 function asLambda(node: Node, outline: Outline): Rewrite | null {
   const taker = callTaking(node)
-  const isMapped = taker && outline.callsTo('map', 'filter').includes(taker) && argumentsOf(taker).positional.length === 2
+  const isMapped =
+    taker && outline.callsTo('map', 'filter').includes(taker) && argumentsOf(taker).positional.length === 2
   if (isKey(node) || isMapped) {
     const { name, body } = applied(node, outline)
     return { title: 'Use a lambda', edits: [replace(node, `lambda ${name}: ${body}`)] }
   }
   const call = node.field === 'function' ? node.parent : null
-  const [receiver, ...rest] = call?.get('arguments')?.type === 'argument_list' ? (call.get('arguments')?.children ?? []) : []
+  const [receiver, ...rest] =
+    call?.get('arguments')?.type === 'argument_list' ? (call.get('arguments')?.children ?? []) : []
   if (!call || !receiver || /splat|keyword/.test(receiver.type)) return null
   const text = `${atom(receiver)}.${node.get('attribute')?.text}(${rest.map((each) => each.text).join(', ')})`
   return { title: 'Call it on the value', edits: [replace(call, text)] }
@@ -88,10 +100,17 @@ function asComprehension(call: Node, outline: Outline): Rewrite | null {
   const [callback, items, more] = argumentsOf(call).positional
   const taker = callTaking(call)
   const consumer = outline.dotted(taker?.get('function')) ?? ''
-  const isUnpacked = call.parent?.type === 'list_splat' || (call.field === 'right' && /pattern/.test(call.parent?.get('left')?.type ?? ''))
-  const isUsedUp = CONSUMERS.includes(consumer) || taker?.get('function')?.get('attribute')?.text === 'join' || isUnpacked
-  if (!callback || !items || more || !isUsedUp || /splat/.test(callback.type + items.type) || callback.type === 'call') return null
-  const { name, body } = callback.type === 'none' ? { name: outline.freshName('item'), body: outline.freshName('item') } : applied(callback, outline)
+  const isUnpacked =
+    call.parent?.type === 'list_splat' ||
+    (call.field === 'right' && /pattern/.test(call.parent?.get('left')?.type ?? ''))
+  const isUsedUp =
+    CONSUMERS.includes(consumer) || taker?.get('function')?.get('attribute')?.text === 'join' || isUnpacked
+  if (!callback || !items || more || !isUsedUp || /splat/.test(callback.type + items.type) || callback.type === 'call')
+    return null
+  const { name, body } =
+    callback.type === 'none'
+      ? { name: outline.freshName('item'), body: outline.freshName('item') }
+      : applied(callback, outline)
   const loop = `for ${name} in ${operand(items)}`
   const text = call.get('function')?.text === 'map' ? `[${body} ${loop}]` : `[${name} ${loop} if ${body}]`
   return { title: 'Use a comprehension', edits: [replace(taker && consumer === 'list' ? taker : call, text)] }
@@ -101,7 +120,10 @@ function asComprehension(call: Node, outline: Outline): Rewrite | null {
 function callsHost(callback: Node, { outline, catalog }: Subject): boolean {
   const mentioned = wordsOf(callback.text)
   const helpers = outline.of('function_definition').filter((node) => mentioned.has(node.get('name')?.text ?? ''))
-  const callees = [callback, ...[callback, ...helpers].flatMap((node) => node.find('call').flatMap((call) => call.get('function') ?? []))]
+  const callees = [
+    callback,
+    ...[callback, ...helpers].flatMap((node) => node.find('call').flatMap((call) => call.get('function') ?? [])),
+  ]
   return callees.some((callee) => isKind(catalog.membersNamed(outline.dotted(callee) ?? '').at(-1), 'function'))
 }
 
@@ -111,11 +133,21 @@ function withKeysFirst(call: Node, key: Node, outline: Outline): Rewrite | null 
   const sorted = callee?.type === 'attribute' ? callee.get('object') : undefined
   const items = sorted ?? (positional.length === 1 ? positional[0] : undefined)
   const isStatement = call.parent?.type === 'expression_statement'
-  if (!items || keywords.has('default') || /splat/.test(items.type) || (sorted && (!isStatement || sorted.type === 'call'))) return null
+  if (
+    !items ||
+    keywords.has('default') ||
+    /splat/.test(items.type) ||
+    (sorted && (!isStatement || sorted.type === 'call'))
+  )
+    return null
   const { name, body } = applied(key, outline)
   const reverse = keywords.has('reverse') ? `, reverse=${keywords.get('reverse')?.text}` : ''
   const byKey = `([(${body}, ${name}) for ${name} in ${operand(items)}], key=lambda pair: pair[0]${reverse})`
   const inOrder = `[pair[1] for pair in sorted${byKey}]`
-  const text = sorted ? `${sorted.text}[:] = ${inOrder}` : callee?.text === 'sorted' ? inOrder : `${callee?.text}${byKey}[1]`
+  const text = sorted
+    ? `${sorted.text}[:] = ${inOrder}`
+    : callee?.text === 'sorted'
+      ? inOrder
+      : `${callee?.text}${byKey}[1]`
   return { title: 'Compute the keys first', edits: [replace(call, text)] }
 }

@@ -5,7 +5,16 @@ import { insert, replace } from '../../python/edits'
 import { decoratorName } from '../../python/functions'
 import type { Outline } from '../../python/outline'
 import type { Node } from '../../python/syntax'
-import { type Hit, importsOf, insertAbove, type Rewrite, type Rule, removeImports, removeStatement, type Subject } from './rule'
+import {
+  type Hit,
+  importsOf,
+  insertAbove,
+  type Rewrite,
+  type Rule,
+  removeImports,
+  removeStatement,
+  type Subject,
+} from './rule'
 
 export const CLASS_RULES: Rule[] = [
   {
@@ -38,7 +47,10 @@ export const CLASS_RULES: Rule[] = [
     probe: 'class E(Exception): pass',
     message: 'Monty cannot define an exception class.',
     help: "Raise a builtin one with a message that tells the cases apart, as in `ValueError('quota: …')`, or return a result that says what went wrong.",
-    find: ({ outline }) => basesIn(outline).flatMap((node) => (/^\w*(Error|Exception|Warning)$/.test(outline.dotted(node) ?? '') ? [{ node }] : [])),
+    find: ({ outline }) =>
+      basesIn(outline).flatMap((node) =>
+        /^\w*(Error|Exception|Warning)$/.test(outline.dotted(node) ?? '') ? [{ node }] : [],
+      ),
   },
   {
     id: 'method-decorator',
@@ -49,7 +61,11 @@ export const CLASS_RULES: Rule[] = [
     find: ({ outline }) =>
       outline
         .of('decorator')
-        .filter(({ parent }) => parent?.parent?.parent?.type === 'class_definition' && parent.get('definition')?.type === 'function_definition')
+        .filter(
+          ({ parent }) =>
+            parent?.parent?.parent?.type === 'class_definition' &&
+            parent.get('definition')?.type === 'function_definition',
+        )
         .map((node) => ({ node, rewrite: decoratorName(node) === 'property' ? asMethod(node, outline) : null })),
   },
   {
@@ -66,7 +82,12 @@ function basesIn(outline: Outline): Node[] {
 }
 
 /** The imports of a special base or, without any, its uses. They share one rewrite. */
-function hitsFor(outline: Outline, module: string, names: string[], rewriteOf: (classes: Node[], outline: Outline) => Rewrite | null): Hit[] {
+function hitsFor(
+  outline: Outline,
+  module: string,
+  names: string[],
+  rewriteOf: (classes: Node[], outline: Outline) => Rewrite | null,
+): Hit[] {
   const isSpecial = (node: Node) => names.some((name) => outline.dotted(node) === `${module}.${name}`)
   const bases = basesIn(outline).filter(isSpecial)
   const classes = bases.flatMap((base) => base.ancestor('class_definition') ?? [])
@@ -78,48 +99,89 @@ function hitsFor(outline: Outline, module: string, names: string[], rewriteOf: (
 
 function asPlainDicts(direct: Node[], outline: Outline): Rewrite | null {
   const classes = new Map(direct.map((node) => [readClass(node).name, node]))
-  for (const node of outline.of('class_definition')) if (readClass(node).bases.some((base) => classes.has(base))) classes.set(readClass(node).name, node)
-  if ([...classes.values()].some((node) => node.parent?.type === 'decorated_definition' || node.get('type_parameters'))) return null
+  for (const node of outline.of('class_definition'))
+    if (readClass(node).bases.some((base) => classes.has(base))) classes.set(readClass(node).name, node)
+  if ([...classes.values()].some((node) => node.parent?.type === 'decorated_definition' || node.get('type_parameters')))
+    return null
   const edits = [...classes].map(([name, node]) => replace(node, `${name} = dict`))
-  return { title: 'Use a plain dict', edits: [...edits, ...removeImports(importsOf(outline, 'typing', 'TypedDict', 'NotRequired', 'Required', 'ReadOnly'))] }
+  return {
+    title: 'Use a plain dict',
+    edits: [
+      ...edits,
+      ...removeImports(importsOf(outline, 'typing', 'TypedDict', 'NotRequired', 'Required', 'ReadOnly')),
+    ],
+  }
 }
 
 function asNamedTuples(classes: Node[], outline: Outline): Rewrite | null {
   const declarations = classes.map(readClass)
   const isPlain = ({ methods, bases, fields, node }: (typeof declarations)[number]) =>
-    methods.length === 0 && bases.length === 1 && fields.every(({ annotation }) => annotation) && node.parent?.type !== 'decorated_definition'
+    methods.length === 0 &&
+    bases.length === 1 &&
+    fields.every(({ annotation }) => annotation) &&
+    node.parent?.type !== 'decorated_definition'
   if (!classes[0] || !declarations.every(isPlain) || outline.binds('namedtuple')) return null
   const edits = declarations.map(({ name, fields, node }) => {
     const defaults = fields.flatMap(({ value }) => value?.text ?? [])
     const names = fields.map((field) => `'${field.name}'`).join(', ')
-    return replace(node, `${name} = namedtuple('${name}', [${names}]${defaults.length > 0 ? `, defaults=[${defaults.join(', ')}]` : ''})`)
+    return replace(
+      node,
+      `${name} = namedtuple('${name}', [${names}]${defaults.length > 0 ? `, defaults=[${defaults.join(', ')}]` : ''})`,
+    )
   })
   const imports = importsOf(outline, 'typing', 'NamedTuple')
-  return { title: 'Use collections.namedtuple', edits: [insertAbove(imports[0]?.node ?? classes[0], 'from collections import namedtuple'), ...edits, ...removeImports(imports)] }
+  return {
+    title: 'Use collections.namedtuple',
+    edits: [
+      insertAbove(imports[0]?.node ?? classes[0], 'from collections import namedtuple'),
+      ...edits,
+      ...removeImports(imports),
+    ],
+  }
 }
 
 /** Only if every `.name` in the snippet must be this property. */
 function asMethod(decorator: Node, outline: Outline): Rewrite | null {
   const name = decorator.parent?.get('definition')?.get('name')
   const namesakes = outline.of('identifier').filter((node) => node.text === name?.text && node !== name)
-  const isRead = (node: Node) => node.field === 'attribute' && !['left', 'function'].includes(node.parent?.field ?? '') && !node.ancestor('decorator') && !outline.dotted(node.parent ?? node)
-  const clashes = namesakes.some((node) => (node.field === 'attribute' ? !isRead(node) : node.field === 'name' || node.ancestor(...['class_definition', 'function_definition'])?.type === 'class_definition'))
+  const isRead = (node: Node) =>
+    node.field === 'attribute' &&
+    !['left', 'function'].includes(node.parent?.field ?? '') &&
+    !node.ancestor('decorator') &&
+    !outline.dotted(node.parent ?? node)
+  const clashes = namesakes.some((node) =>
+    node.field === 'attribute'
+      ? !isRead(node)
+      : node.field === 'name' ||
+        node.ancestor(...['class_definition', 'function_definition'])?.type === 'class_definition',
+  )
   const isNamedInText = outline.of('string_content').some(({ text }) => text === name?.text)
   if (!name || clashes || isNamedInText || decorator.parent?.children.length !== 2) return null
-  return { title: 'Make it a method', edits: [removeStatement(decorator), ...namesakes.filter(isRead).map(({ end }) => insert(end, '()'))] }
+  return {
+    title: 'Make it a method',
+    edits: [removeStatement(decorator), ...namesakes.filter(isRead).map(({ end }) => insert(end, '()'))],
+  }
 }
 
 function dictsToAnnotate({ outline, findings, catalog }: Subject): Hit[] {
   return findings.flatMap((found) => {
     const expected = /Expected `([\w[\]]+)`, found `(list\[)?dict\[/.exec(found.message)?.[1]
     if (!expected) return []
-    const covered = outline.nodeAt(offsetAt(outline.source, found), offsetAt(outline.source, { line: found.endLine, column: found.endColumn }))
+    const covered = outline.nodeAt(
+      offsetAt(outline.source, found),
+      offsetAt(outline.source, { line: found.endLine, column: found.endColumn }),
+    )
     const node = covered.get('value') ?? covered
     const [assignment, another] = outline.of('assignment').filter((each) => each.get('left')?.text === node.text)
     const left = assignment?.get('left')
     const isLiteral = ['dictionary', 'list'].includes(assignment?.get('right')?.type ?? '') && !assignment?.get('type')
     const isGlobalType = catalog.members(null, expected.replace(/^list\[|\]$/g, '')).length > 0
-    const rewrite = left && isLiteral && !another && isGlobalType ? { title: `Annotate ${node.text} as ${expected}`, edits: [insert(left.end, `: ${expected}`)] } : null
-    return node.type === 'identifier' && !expected.startsWith('dict') && /[A-Z]/.test(expected) ? [{ node, rewrite }] : []
+    const rewrite =
+      left && isLiteral && !another && isGlobalType
+        ? { title: `Annotate ${node.text} as ${expected}`, edits: [insert(left.end, `: ${expected}`)] }
+        : null
+    return node.type === 'identifier' && !expected.startsWith('dict') && /[A-Z]/.test(expected)
+      ? [{ node, rewrite }]
+      : []
   })
 }

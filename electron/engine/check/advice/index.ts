@@ -13,7 +13,15 @@ import type { Hit, Rule, Subject } from './rule'
 import { SPECIAL_METHOD_RULES } from './special-methods'
 import { STATEMENT_RULES } from './statements'
 
-export const RULES: Rule[] = [...STATEMENT_RULES, ...ITERATION_RULES, ...CALLBACK_RULES, ...AWAITING_RULES, ...CLASS_RULES, ...LIBRARY_RULES, ...SPECIAL_METHOD_RULES]
+export const RULES: Rule[] = [
+  ...STATEMENT_RULES,
+  ...ITERATION_RULES,
+  ...CALLBACK_RULES,
+  ...AWAITING_RULES,
+  ...CLASS_RULES,
+  ...LIBRARY_RULES,
+  ...SPECIAL_METHOD_RULES,
+]
 
 /** Each hit carries a copy of the whole snippet. */
 const MAX_HITS = 20

@@ -35,28 +35,49 @@ export const ITERATION_RULES: Rule[] = [
         const expression = first?.type === 'identifier' ? generatorNamed(first.text, outline) : first
         if (expression?.type !== 'generator_expression') return []
         const text = expression.field === 'arguments' ? `(iter${expression.text})` : `iter${expression.text}`
-        return [{ node: call, rewrite: outline.callsTo(...ENDLESS).length > 0 ? null : { title: 'Wrap it in iter()', edits: [replace(expression, text)] } }]
+        return [
+          {
+            node: call,
+            rewrite:
+              outline.callsTo(...ENDLESS).length > 0
+                ? null
+                : { title: 'Wrap it in iter()', edits: [replace(expression, text)] },
+          },
+        ]
       }),
   },
   {
     id: 'reused-generator-expression',
     kind: 'differs',
     probe: 'g = (x for x in [1])\nlist(g)\nassert not list(g)',
-    message: 'This generator expression is used again. CPython finds it empty the second time; Monty gives every item again.',
+    message:
+      'This generator expression is used again. CPython finds it empty the second time; Monty gives every item again.',
     help: 'Monty builds a list at once. Write a list comprehension to reuse it, or wrap it in `iter` to use it up.',
     find: ({ outline }) =>
       outline.of('generator_expression').flatMap((expression) => {
         const name = expression.field === 'right' ? (expression.parent?.get('left')?.text ?? '') : ''
         const uses = generatorNamed(name, outline) ? outline.reads(name) : []
         const [, again] = uses.filter((use) => outline.dotted(callTaking(use)?.get('function')) !== 'next')
-        return again ? [{ node: again, rewrite: { title: 'Use it up, as CPython does', edits: [replace(expression, `iter${expression.text}`)] } }] : []
+        return again
+          ? [
+              {
+                node: again,
+                rewrite: {
+                  title: 'Use it up, as CPython does',
+                  edits: [replace(expression, `iter${expression.text}`)],
+                },
+              },
+            ]
+          : []
       }),
   },
 ]
 
 /** The generator expression that is the only thing ever assigned to the name. */
 function generatorNamed(name: string, outline: Outline): Node | undefined {
-  const values = outline.of('assignment').flatMap((node) => (node.get('left')?.text === name && node.get('right')) || [])
+  const values = outline
+    .of('assignment')
+    .flatMap((node) => (node.get('left')?.text === name && node.get('right')) || [])
   return values.length === 1 && values[0]?.type === 'generator_expression' ? values[0] : undefined
 }
 
@@ -72,26 +93,44 @@ function asListBuilder(definition: Node, subject: Subject): Rewrite | null {
   for (const node of own) {
     const value = node.children[0] ? operand(node.children[0]) : 'None'
     if (node.type === 'return_statement') edits.push(replace(node, ending))
-    if (node.type === 'yield') edits.push(replace(node, `${items}.${/^yield\s+from\b/.test(node.text) ? 'extend' : 'append'}(${value})`))
+    if (node.type === 'yield')
+      edits.push(replace(node, `${items}.${/^yield\s+from\b/.test(node.text) ? 'extend' : 'append'}(${value})`))
   }
   const [parameters, annotation] = [definition.get('parameters'), definition.get('return_type')]
-  if (parameters && annotation && returns?.includes('Generator')) edits.push({ start: parameters.end, end: annotation.end, text: '' })
+  if (parameters && annotation && returns?.includes('Generator'))
+    edits.push({ start: parameters.end, end: annotation.end, text: '' })
   return { title: 'Build a list instead', edits }
 }
 
 /** Whether making every item at once gives what making them on demand would. */
 function canRunEagerly(definition: Node, own: Node[], { outline, catalog }: Subject): boolean {
-  if (definition.isAsync || definition.parent?.type === 'decorated_definition' || outline.callsTo(...ENDLESS).length > 0) return false
-  if (outline.of('attribute').some((node) => ['send', 'throw', 'close'].includes(node.get('attribute')?.text ?? ''))) return false
+  if (
+    definition.isAsync ||
+    definition.parent?.type === 'decorated_definition' ||
+    outline.callsTo(...ENDLESS).length > 0
+  )
+    return false
+  if (outline.of('attribute').some((node) => ['send', 'throw', 'close'].includes(node.get('attribute')?.text ?? '')))
+    return false
   const changed = own.flatMap((node) => {
-    const isChange = (node.type === 'attribute' && node.field === 'function') || (['attribute', 'subscript'].includes(node.type) && node.field === 'left')
+    const isChange =
+      (node.type === 'attribute' && node.field === 'function') ||
+      (['attribute', 'subscript'].includes(node.type) && node.field === 'left')
     return isChange ? [node.children[0]?.text] : []
   })
-  const isRenewed = (name: string) => own.some((node) => node.field === 'left' && node.text === name && node.parent?.type !== 'augmented_assignment' && node.ancestor('for_statement', 'while_statement'))
+  const isRenewed = (name: string) =>
+    own.some(
+      (node) =>
+        node.field === 'left' &&
+        node.text === name &&
+        node.parent?.type !== 'augmented_assignment' &&
+        node.ancestor('for_statement', 'while_statement'),
+    )
   return own.every((node) => {
     const callee = node.type === 'call' ? (node.get('function')?.text ?? '') : ''
     const value = node.children[0]?.text ?? ''
-    if (node.type === 'yield') return node.parent?.type === 'expression_statement' && (!changed.includes(value) || isRenewed(value))
+    if (node.type === 'yield')
+      return node.parent?.type === 'expression_statement' && (!changed.includes(value) || isRenewed(value))
     if (node.type === 'while_statement') return !['true', 'integer'].includes(node.get('condition')?.type ?? '')
     if (node.type === 'return_statement') return node.children.length === 0
     return !ORDER_MATTERS.includes(node.type) && callee !== 'print' && catalog.members(null, callee).length === 0

@@ -33,7 +33,10 @@ export const LIBRARY_RULES: Rule[] = [
     probe: 'import datetime\ndatetime.datetime.utcnow()',
     message: 'Monty has no `datetime.utcnow`.',
     help: 'Use `datetime.now(timezone.utc)`. It has a time zone; `.replace(tzinfo=None)` gives what `utcnow` did.',
-    find: ({ outline }) => outline.callsTo('datetime.datetime.utcnow').map((call) => ({ node: call.get('function') ?? call, rewrite: asNow(call, outline) })),
+    find: ({ outline }) =>
+      outline
+        .callsTo('datetime.datetime.utcnow')
+        .map((call) => ({ node: call.get('function') ?? call, rewrite: asNow(call, outline) })),
   },
 ]
 
@@ -44,7 +47,11 @@ function asDictHits(outline: Outline): Hit[] {
   const first = imports[0]?.node ?? callees[0]
   if (!first) return []
   const name = imports[0] ? boundName(imports[0]) : outline.freshName('asdict')
-  const edits = [insertAbove(first, asDict(name)), ...removeImports(imports), ...callees.map((callee) => replace(callee, name))]
+  const edits = [
+    insertAbove(first, asDict(name)),
+    ...removeImports(imports),
+    ...callees.map((callee) => replace(callee, name)),
+  ]
   const isPlain = calls.every((call) => argumentsOf(call).keywords.size === 0)
   return [{ node: first, rewrite: isPlain ? { title: 'Define asdict', edits } : null }]
 }
@@ -56,5 +63,8 @@ function asNow(call: Node, outline: Outline): Rewrite | null {
   const edit = replace(call, `${datetime.text}.now(${module ? `${module}.` : ''}timezone.utc).replace(tzinfo=None)`)
   const [first = call] = outline.callsTo('datetime.datetime.utcnow')
   const needsImport = !module && !outline.meaningOf('timezone')
-  return { title: 'Use now(timezone.utc)', edits: needsImport ? [insertAbove(first, 'from datetime import timezone'), edit] : [edit] }
+  return {
+    title: 'Use now(timezone.utc)',
+    edits: needsImport ? [insertAbove(first, 'from datetime import timezone'), edit] : [edit],
+  }
 }

@@ -36,7 +36,16 @@ export interface Rule {
   find(subject: Subject): Hit[]
 }
 
-const ATOMS = ['identifier', 'attribute', 'subscript', 'call', 'string', 'list', 'dictionary', 'parenthesized_expression']
+const ATOMS = [
+  'identifier',
+  'attribute',
+  'subscript',
+  'call',
+  'string',
+  'list',
+  'dictionary',
+  'parenthesized_expression',
+]
 
 /** The expression's text, fit to be followed by `.`, `(` or `[`. */
 export function atom(node: Node): string {
@@ -60,7 +69,9 @@ export function removeStatement(statement: Node): Edit {
   const rest = /^[ \t]*(\n+|$)/.exec(source.slice(end))?.[0]
   const hasOwnLine = rest !== undefined && (start === margin.length || source[start - margin.length - 1] === '\n')
   const isNeeded = parent?.type === 'block' && parent.children.length === 1
-  return hasOwnLine && !isNeeded ? { start: start - margin.length, end: end + rest.length, text: '' } : replace(statement, 'pass')
+  return hasOwnLine && !isNeeded
+    ? { start: start - margin.length, end: end + rest.length, text: '' }
+    : replace(statement, 'pass')
 }
 
 /** Takes names out of the import statements that hold them. */
@@ -69,7 +80,9 @@ export function removeImports(removed: Import[]): Edit[] {
   return [...statements].map((statement) => {
     const kept = readImports(statement).filter(({ node }) => !removed.some((each) => each.node === node))
     const from = kept[0]?.member ? `from ${kept[0].module} ` : ''
-    return kept.length === 0 ? removeStatement(statement) : replace(statement, `${from}import ${kept.map(({ node }) => node.text).join(', ')}`)
+    return kept.length === 0
+      ? removeStatement(statement)
+      : replace(statement, `${from}import ${kept.map(({ node }) => node.text).join(', ')}`)
   })
 }
 

@@ -36,7 +36,9 @@ export const STATEMENT_RULES: Rule[] = [
     message: 'Monty has no `collections.abc`, although its checker does.',
     help: 'For annotations, import the names from `typing` or under `if TYPE_CHECKING:`. In `isinstance`, name the concrete types.',
     find: ({ outline }) =>
-      [...new Set(outline.imports.flatMap(({ module, node }) => (module === 'collections.abc' && node.parent) || []))].map((node) => ({
+      [
+        ...new Set(outline.imports.flatMap(({ module, node }) => (module === 'collections.abc' && node.parent) || [])),
+      ].map((node) => ({
         node,
         rewrite: forAnnotationsOnly(node, outline),
       })),
@@ -52,7 +54,10 @@ export const STATEMENT_RULES: Rule[] = [
         .filter((node) => !node.ancestor(...SCOPES))
         .map((node) => ({
           node,
-          rewrite: node === outline.root.children.at(-1) ? { title: 'End with the expression', edits: [replace(node, node.children[0]?.text ?? 'None')] } : null,
+          rewrite:
+            node === outline.root.children.at(-1)
+              ? { title: 'End with the expression', edits: [replace(node, node.children[0]?.text ?? 'None')] }
+              : null,
         })),
   },
   {
@@ -61,7 +66,9 @@ export const STATEMENT_RULES: Rule[] = [
     message: 'This is a command for IPython, not Python.',
     help: 'Monty has no `%` magics, no `!` shell and no packages to install. Remove the line; to time code, use `time.perf_counter()`.',
     find: ({ outline }) =>
-      [...outline.source.matchAll(/^[ \t]*(%%?\w|![\w.]).*/gm)].map(({ index, 0: line }) => ({ node: { start: index, end: index + line.length } })),
+      [...outline.source.matchAll(/^[ \t]*(%%?\w|![\w.]).*/gm)].map(({ index, 0: line }) => ({
+        node: { start: index, end: index + line.length },
+      })),
   },
 ]
 
@@ -72,7 +79,10 @@ function withoutDel(statement: Node, outline: Outline): Rewrite | null {
   // As the last statement, what `pop` gives would become the snippet's value.
   const isLast = statement === outline.root.children.at(-1) && removals.at(-1)?.endsWith(')')
   const text = removals.join('; ')
-  return { title: text.length <= 40 ? `Use ${text}` : 'Use pop', edits: [replace(statement, isLast ? `${text}; None` : text)] }
+  return {
+    title: text.length <= 40 ? `Use ${text}` : 'Use pop',
+    edits: [replace(statement, isLast ? `${text}; None` : text)],
+  }
 }
 
 function removal(target: Node): string | null {
@@ -80,7 +90,8 @@ function removal(target: Node): string | null {
   const [key] = keys
   if (target.type !== 'subscript' || !holder || !key) return null
   const inside = target.text.slice(key.start - target.start, -1).trim()
-  if (key.type !== 'slice') return `${atom(holder)}.pop(${keys.length > 1 || inside.endsWith(',') ? `(${inside})` : key.text})`
+  if (key.type !== 'slice')
+    return `${atom(holder)}.pop(${keys.length > 1 || inside.endsWith(',') ? `(${inside})` : key.text})`
   return keys.length === 1 && key.text.split(':').length === 2 ? `${target.text} = []` : null
 }
 
@@ -88,7 +99,8 @@ function forAnnotationsOnly(statement: Node, outline: Outline): Rewrite | null {
   const names = readImports(statement)
   const from = statement.get('module_name')
   if (!from || names.some((each) => each.member === '*' || outline.reads(boundName(each)).length > 0)) return null
-  if (names.every(({ member }) => IN_TYPING.includes(member ?? ''))) return { title: 'Import from typing', edits: [replace(from, 'typing')] }
+  if (names.every(({ member }) => IN_TYPING.includes(member ?? '')))
+    return { title: 'Import from typing', edits: [replace(from, 'typing')] }
   if (statement.parent?.type !== 'module') return null
   const guarded = `from typing import TYPE_CHECKING\nif TYPE_CHECKING:\n    ${statement.text}`
   return { title: 'Import for the checker only', edits: [replace(statement, guarded)] }

@@ -4,8 +4,14 @@ const ASK_THE_HOST = 'The sandbox cannot do this itself. Declare a host function
 
 const GROUPS: [names: string, advice: string][] = [
   ['heapq', 'Keep a list in order with `bisect.insort` and take `pop(0)`; for the smallest few, `sorted(items)[:n]`.'],
-  ['operator', 'Write a `lambda`: `lambda row: row[1]` for `itemgetter(1)`, `lambda item: item.name` for `attrgetter`.'],
-  ['string', "Spell the characters out, as in `'0123456789'`, or use `isdigit` and `isalpha`. An f-string stands in for `Template`."],
+  [
+    'operator',
+    'Write a `lambda`: `lambda row: row[1]` for `itemgetter(1)`, `lambda item: item.name` for `attrgetter`.',
+  ],
+  [
+    'string',
+    "Spell the characters out, as in `'0123456789'`, or use `isdigit` and `isalpha`. An f-string stands in for `Template`.",
+  ],
   ['textwrap', 'Split into words and join them in a loop; indent with a comprehension over `splitlines()`.'],
   ['pprint', '`json.dumps(value, indent=2, default=str)` lays data out.'],
   ['io', "Collect pieces in a list and `''.join` them. `csv.reader` takes `text.splitlines()`."],
@@ -14,7 +20,10 @@ const GROUPS: [names: string, advice: string][] = [
   ['fractions', 'Use `decimal.Decimal`, or a pair of integers with `math.gcd`.'],
   ['contextlib', 'Use `try` and `finally`, or a class with `__enter__` and `__exit__`.'],
   ['calendar', 'Use `datetime`: `weekday()`, and the first of the next month minus one day.'],
-  ['zoneinfo pytz dateutil', 'Use `timezone(timedelta(hours=…))` and `datetime.fromisoformat`, or ask the host for the offset.'],
+  [
+    'zoneinfo pytz dateutil',
+    'Use `timezone(timedelta(hours=…))` and `datetime.fromisoformat`, or ask the host for the offset.',
+  ],
   ['logging warnings', 'Use `print`, with `file=sys.stderr` for what is not output.'],
   ['traceback', "Report `f'{type(error).__name__}: {error}'`. The host gets the traceback of an uncaught exception."],
   ['uuid', "`f'{random.getrandbits(128):032x}'` is unique enough for a label. For a real id, ask the host."],
@@ -22,15 +31,24 @@ const GROUPS: [names: string, advice: string][] = [
   ['ast', '`json.loads` reads data; `eval` reads a Python literal, inside the same sandbox.'],
   ['difflib', 'Compare sets of words, or write the edit distance as a loop.'],
   ['argparse click', 'A snippet has no command line. The host passes inputs as constants.'],
-  ['threading multiprocessing concurrent queue', 'Use `asyncio.gather` over async host functions, and `collections.deque` for a queue.'],
+  [
+    'threading multiprocessing concurrent queue',
+    'Use `asyncio.gather` over async host functions, and `collections.deque` for a queue.',
+  ],
   ['pickle shelve yaml', 'Use `json`.'],
   ['types', 'Use a dataclass or a dict in place of `SimpleNamespace`.'],
   ['numbers', 'Test with `isinstance(value, (int, float))`.'],
   ['timeit', 'Take `time.perf_counter()` before and after.'],
   ['unittest pytest', 'Use plain `assert` statements.'],
   ['fnmatch', 'Use `re`, or `startswith` and `endswith`.'],
-  ['numpy scipy', 'Monty has no third-party packages. Use lists with `math` and `statistics`, or let the host compute.'],
-  ['pandas polars', 'Monty has no third-party packages. Use a list of dicts with `csv`, `sorted`, `Counter` and `statistics`.'],
+  [
+    'numpy scipy',
+    'Monty has no third-party packages. Use lists with `math` and `statistics`, or let the host compute.',
+  ],
+  [
+    'pandas polars',
+    'Monty has no third-party packages. Use a list of dicts with `csv`, `sorted`, `Counter` and `statistics`.',
+  ],
   ['pydantic attrs', 'Monty has no third-party packages. Use a dataclass, with checks in `__post_init__`.'],
   ['requests httpx aiohttp urllib http socket', 'The sandbox has no network. Declare a host function that fetches.'],
   ['subprocess shutil glob tempfile sqlite3 zlib gzip zipfile platform open input os.getenv', ASK_THE_HOST],
@@ -39,7 +57,10 @@ const GROUPS: [names: string, advice: string][] = [
   ['collections.OrderedDict', 'A plain `dict` keeps its order.'],
   ['datetime.UTC', 'Use `timezone.utc`.'],
   ['asyncio.wait_for asyncio.timeout', "The session's time limit bounds a run. Let the host time its own calls out."],
-  ['asyncio.Queue asyncio.Semaphore asyncio.TaskGroup', 'Use `asyncio.gather`, in batches if the calls must be limited.'],
+  [
+    'asyncio.Queue asyncio.Semaphore asyncio.TaskGroup',
+    'Use `asyncio.gather`, in batches if the calls must be limited.',
+  ],
   ['typing.TypeVar typing.Generic', 'Write `def first[T](items: list[T]) -> T`.'],
   ['typing.Protocol', 'Leave the annotation out, or declare the protocol in the host stubs.'],
   ['super', 'Name the base class: `Base.__init__(self, value)`.'],
@@ -51,7 +72,9 @@ const GROUPS: [names: string, advice: string][] = [
   ['str.format_map', 'Use `text.format(**values)`.'],
 ]
 
-const SUBSTITUTES = new Map(GROUPS.flatMap(([names, advice]) => names.split(' ').map((name) => [name, advice] as const)))
+const SUBSTITUTES = new Map(
+  GROUPS.flatMap(([names, advice]) => names.split(' ').map((name) => [name, advice] as const)),
+)
 
 /** @param dotted `heapq.heappush` has the substitute of `heapq` */
 export function substituteFor(dotted: string): string | undefined {

@@ -1,0 +1,104 @@
+// Tells what kind of JSON it has been given, and makes stubs of it.
+import { exceedsBytes, MAX_IMPORT_BYTES } from '@shared/bounds'
+import { counted, messageOf } from '@shared/text'
+import { FileError } from '../files/document'
+import { isObject, type Json, type JsonObject } from './json-values'
+import { className, Names, snakeName } from './python-text'
+import { schemaOfSamples } from './sample-schema'
+import { TypeWriter, textOf } from './schema-types'
+import { stubFile, type ToolDefinition, writeToolStubs } from './tool-stubs'
+
+export interface ImportOptions {
+  /** For a schema or a sample, which name no function. */
+  name?: string
+  /** Names that the classes must not use. */
+  taken?: Iterable<string>
+}
+
+const INPUT_KEYS = ['inputSchema', 'input_schema', 'parameters']
+const SCHEMA_TYPES = ['object', 'array', 'string', 'integer', 'number', 'boolean']
+
+export function parseJson(text: string): Json {
+  if (exceedsBytes(text, MAX_IMPORT_BYTES))
+    throw new FileError(`the JSON is larger than the limit of ${MAX_IMPORT_BYTES / 1e6} MB`)
+  try {
+    return JSON.parse(text)
+  } catch (error) {
+    throw new FileError(`this is not JSON: ${messageOf(error)}`)
+  }
+}
+
+export function importStubs(text: string, { name, taken = [] }: ImportOptions = {}): { text: string; readAs: string } {
+  const json = parseJson(text)
+  const tools = toolsIn(json)
+  if (tools?.length === 0) throw new FileError('the list of tools is empty')
+  if (tools) return { text: writeToolStubs(tools, taken).text, readAs: counted(tools.length, 'tool definition') }
+
+  const schema = isSchema(json) ? json : schemaOfSamples([json])
+  const subject = name || textOf(schema.title) || 'response'
+  const names = Names.atTopLevel(taken)
+  const functionName = names.claim(
+    snakeName(
+      name ||
+        `get_${className(subject)
+          .replace(/(?<=[a-z])[A-Z]/g, '_$&')
+          .toLowerCase()}`,
+      'get',
+    ),
+  )
+  const types = new TypeWriter(names)
+  const returns = types.annotation(schema, subject.replace(/^get[_-]/, ''), schema)
+  return {
+    text: stubFile(types, [`async def ${functionName}() -> ${returns}: ...`]),
+    readAs: schema === json ? 'a JSON Schema' : 'a sample response',
+  }
+}
+
+/** A bare list or tool, a `tools/list` result with or without its envelope, or a request to a model. */
+function toolsIn(json: Json): ToolDefinition[] | null {
+  const holder = isObject(json) && isObject(json.result) ? json.result : json
+  const listed = isObject(holder) ? (holder.tools ?? holder.functions) : undefined
+  const candidates = [listed ?? json].flat()
+  const tools = candidates.flatMap((each) => (isObject(each) && (listed || isTool(each)) ? toolOf(each) : []))
+  return tools.length > 0
+    ? listed
+      ? tools
+      : candidates.filter(isObject).flatMap(toolOf)
+    : listed && candidates.length === 0
+      ? []
+      : null
+}
+
+function isTool(json: JsonObject): boolean {
+  return (
+    json.type === 'function' ||
+    INPUT_KEYS.some((key) => isObject(json[key]) && (key !== 'parameters' || isSchema(json[key])))
+  )
+}
+
+function toolOf(json: JsonObject): ToolDefinition[] {
+  const tool = isObject(json.function) ? json.function : json
+  if (typeof tool.name !== 'string') return []
+  const inputSchema = INPUT_KEYS.map((key) => tool[key]).find(isObject) ?? {}
+  return [
+    {
+      name: tool.name,
+      description: textOf(tool.description),
+      inputSchema,
+      outputSchema: tool.outputSchema ?? tool.output_schema,
+    },
+  ]
+}
+
+function isSchema(json: Json | undefined): json is JsonObject {
+  if (!isObject(json)) return false
+  if (['$schema', '$ref', '$defs', 'anyOf', 'oneOf', 'allOf'].some((key) => key in json)) return true
+  const hasSchemaProperties =
+    isObject(json.properties) &&
+    Object.values(json.properties).every((each) => isObject(each) || typeof each === 'boolean')
+  const hasSchemaType = [json.type].flat().some((type) => SCHEMA_TYPES.includes(textOf(type)))
+  return hasSchemaProperties
+    ? hasSchemaType || !('type' in json)
+    : hasSchemaType &&
+        (Object.keys(json).length === 1 || ['items', 'enum', 'additionalProperties'].some((key) => key in json))
+}

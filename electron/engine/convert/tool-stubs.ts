@@ -1,0 +1,109 @@
+// Tool definitions as stubs.
+import { indent } from '@shared/text'
+import { isObject, type Json } from './json-values'
+import { docstring, Names, snakeName } from './python-text'
+import { literal, propertiesOf, TypeWriter } from './schema-types'
+
+export interface ToolDefinition {
+  name: string
+  description: string
+  inputSchema: Json
+  outputSchema?: Json
+}
+
+/** A tool's names, which need not be Python's. */
+export interface ToolSpelling {
+  functionName: string
+  /** The tool's own key for each parameter. */
+  keys: Map<string, string>
+}
+
+const MAX_LINE = 100
+
+/** @param taken names that the classes must not use */
+export function writeToolStubs(
+  tools: ToolDefinition[],
+  taken: Iterable<string> = [],
+): { text: string; spellings: ToolSpelling[] } {
+  const functionNames = claimAll(
+    Names.atTopLevel(),
+    tools.map(({ name }) => name),
+    'tool',
+  )
+  const types = new TypeWriter(Names.atTopLevel([...taken, ...functionNames]))
+  const written = tools.map((tool, index) => writeTool(tool, functionNames[index] ?? '', types))
+  return {
+    text: stubFile(
+      types,
+      written.map(({ text }) => text),
+    ),
+    spellings: written,
+  }
+}
+
+export function stubFile(types: TypeWriter, rest: string[]): string {
+  return `${[types.imports, ...types.definitions, ...rest].filter(Boolean).join('\n\n')}\n`
+}
+
+/** A name that is Python already keeps its spelling, whatever comes before it. */
+function claimAll(names: Names, wanted: string[], fallback: string): string[] {
+  const exact = wanted.map((name) => (snakeName(name, fallback) === name ? names.claim(name) : null))
+  return wanted.map((name, index) => exact[index] ?? names.claim(snakeName(name, fallback)))
+}
+
+function writeTool(
+  { name, description, inputSchema, outputSchema }: ToolDefinition,
+  functionName: string,
+  types: TypeWriter,
+) {
+  const properties = propertiesOf(inputSchema, inputSchema)
+  const names = new Names()
+  const spelt = claimAll(
+    names,
+    properties.map(({ key }) => key),
+    'argument',
+  )
+  const parameters = properties.map(({ key, schema, isRequired }, index) => {
+    const type = types.annotation(schema, `${functionName} ${key}`, inputSchema)
+    return `${spelt[index]}: ${type}${isRequired ? '' : ` = ${defaultOf(schema, type)}`}`
+  })
+  if (parameters.length > 0) parameters.unshift('*')
+  const extra = isObject(inputSchema) && inputSchema.additionalProperties
+  if (extra)
+    parameters.push(`**${names.claim('extra')}: ${types.annotation(extra, `${functionName} extra`, inputSchema)}`)
+  const returns = outputSchema ? types.annotation(outputSchema, `${functionName} result`, outputSchema) : 'str'
+
+  const notes = properties.flatMap(({ key, description: about }, index) => {
+    const note = [about, key === spelt[index] ? '' : `Sent as ${literal(key)}.`].filter(Boolean).join(' ')
+    return note ? [`    ${spelt[index]}: ${note}`] : []
+  })
+  const paragraphs = [
+    description.trim(),
+    name === functionName ? '' : `The tool's own name is ${literal(name)}.`,
+    notes.length > 0 ? `Args:\n${notes.join('\n')}` : '',
+  ].filter(Boolean)
+  const headerWith = (list: string) => `async def ${functionName}(${list}) -> ${returns}:`
+  const flat = headerWith(parameters.join(', '))
+  const header =
+    flat.length > MAX_LINE && parameters.length > 0 ? headerWith(`\n${indent(parameters.join(',\n'))},\n`) : flat
+  const text =
+    paragraphs.length > 0 ? `${header}\n${indent(docstring(paragraphs.join('\n\n')))}\n    ...` : `${header} ...`
+  return { text, functionName, keys: new Map(properties.map(({ key }, index) => [spelt[index] ?? key, key])) }
+}
+
+/** Schemas often give a default that their own type does not allow, and ty would object to that. */
+function defaultOf(schema: Json, type: string): string {
+  const value = isObject(schema) ? schema.default : undefined
+  if (value === undefined || (value !== null && typeof value === 'object')) return '...'
+  const fitting =
+    value === null
+      ? ['None']
+      : { string: ['str'], boolean: ['bool'], number: Number.isSafeInteger(value) ? ['int', 'float'] : ['float'] }[
+          typeof value as 'string'
+        ]
+  const listed = /^Literal\[(.*)\]$/.exec(type)?.[1]?.split(', ') ?? []
+  return listed.includes(literal(value)) ||
+    (!type.includes('[') && type.split(' | ').some((option) => fitting.includes(option)))
+    ? literal(value)
+    : '...'
+}
