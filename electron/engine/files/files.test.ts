@@ -1,0 +1,137 @@
+import { DEFAULT_SETTINGS } from '@shared/settings'
+import fc from 'fast-check'
+import { expect, test } from 'vitest'
+import { folderWith } from '../../cli/testing/cli'
+import { bytesOf, openSessionFile } from './disk'
+import { FileError } from './document'
+import { readSession } from './read-session'
+import { writeSession } from './write-session'
+
+const SAMPLE =
+  '# /// monty-playground\n# format = 1\n# type-check = "warn"\n# ///\n\n# %% [stubs]\ndef f() -> int: ...\n\n# %% [markdown]\n# A note\n\n# %%\nprint("é")\n#> é\n\n# %%\n1\n#=> 1\n'
+const open = (content, name = 'a séance.py') => openSessionFile(`${folderWith({ [name]: content })}/${name}`)
+const essence = ({ settings, stubs, cells }) => ({ settings, stubs, cells: cells.map(({ title: _, ...cell }) => cell) })
+
+const piece = fc.oneof(
+  fc.constantFrom(
+    '\n',
+    '\n',
+    '# %%',
+    '# %% [stubs]',
+    '#> a',
+    '#=> 1',
+    '#!>',
+    '"""',
+    "'",
+    '(',
+    '\\',
+    ' ',
+    '\t',
+    '# ///',
+    '# /// monty-playground',
+    'x = 1',
+    '\0',
+    '\x1b',
+    '\u2028',
+  ),
+  fc.string({ unit: 'grapheme', maxLength: 4 }),
+)
+const text = fc.array(piece, { maxLength: 8 }).map((pieces) => pieces.join(''))
+
+test('any session survives the file', () => {
+  const filled = text.filter(Boolean)
+  const output = fc
+    .array(filled, { maxLength: 3 })
+    .map((texts) => texts.map((each, at) => ({ stream: at % 2 ? 'stderr' : 'stdout', text: each })))
+  const recorded = fc
+    .record({ output, value: fc.option(text), error: fc.option(filled) })
+    .map((each) => (each.output.length || each.value !== null || each.error ? each : null))
+  const cell = fc.oneof(
+    fc.record({
+      kind: fc.constant('snippet'),
+      source: text,
+      title: fc.constant(''),
+      skipCheck: fc.boolean(),
+      recorded,
+    }),
+    text.map((source) => ({ kind: 'note', source, title: '', skipCheck: false, recorded: null })),
+  )
+  const stubText = text.map((each) => `${each}x\n`)
+  fc.assert(
+    fc.property(fc.array(cell, { maxLength: 4 }), stubText, stubText, fc.nat(), (cells, globals, module, delay_ms) => {
+      const settings = {
+        ...DEFAULT_SETTINGS,
+        limits: { max_memory: 5_000_000 },
+        behaviours: { 'tools.mail.send': { delay_ms: delay_ms % 1000, raises: globals } },
+      }
+      const document = {
+        preamble: '',
+        seed: 3,
+        settings,
+        cells,
+        stubs: [
+          { module: null, source: globals },
+          { module: 'tools.mail', source: module },
+        ],
+      }
+      expect(readSession(writeSession(document))).toMatchObject(document)
+    }),
+    { seed: 1, numRuns: 2_000 },
+  )
+})
+
+test('malformed text is read, or refused with a cause', () => {
+  fc.assert(
+    fc.property(fc.nat(SAMPLE.length), text, (at, junk) => {
+      try {
+        expect(readSession(SAMPLE.slice(0, at) + junk + SAMPLE.slice(at)).cells).toBeInstanceOf(Array)
+      } catch (error) {
+        expect(error).toBeInstanceOf(FileError)
+      }
+    }),
+    { seed: 2, numRuns: 2_000 },
+  )
+})
+
+test.for([
+  ['a BOM', `\ufeff${SAMPLE}`],
+  ['UTF-16', Buffer.from(`\ufeff${SAMPLE}`, 'utf16le')],
+  ['CRLF', SAMPLE.replaceAll('\n', '\r\n')],
+  ['CR', SAMPLE.replaceAll('\n', '\r')],
+  ['a coding line', Buffer.from(`# -*- coding: latin-1 -*-\n${SAMPLE}`, 'latin1')],
+  ['no final newline', SAMPLE.trimEnd()],
+  [
+    'tight, titled markers in another case',
+    SAMPLE.replace('# %% [stubs]', '#%% [Stubs]').replace('# %%\n', '#%% First\n'),
+  ],
+  ['a shebang', `#!/usr/bin/env python\n# Licence\n${SAMPLE}`],
+])('a file with %s reads the same, and saves unchanged', async ([, content]) => {
+  const opened = await open(content)
+  expect(essence(opened.document)).toEqual(essence(readSession(SAMPLE)))
+  expect(bytesOf(opened.document, opened)).toEqual(Buffer.from(content))
+})
+
+test('a notebook opens', async () => {
+  const cells = [
+    { cell_type: 'markdown', source: ['# Hi'] },
+    { cell_type: 'code', source: ['%time 1\n', '2'], outputs: [] },
+  ]
+  expect((await open(JSON.stringify({ nbformat: 4, cells }), 'a.ipynb')).document.cells).toMatchObject([
+    { kind: 'note' },
+    { source: '%time 1\n2' },
+  ])
+})
+
+test.for([
+  [
+    'a misspelt key',
+    SAMPLE.replace('type-check', 'typecheck'),
+    { line: 3, message: expect.stringContaining('type-check') },
+  ],
+  ['a bad value', SAMPLE.replace('warn', 'wran'), { line: 3, message: expect.stringContaining('wran') }],
+  ['a newer format', SAMPLE.replace('format = 1', 'format = 2'), { message: expect.stringContaining('newer') }],
+  ['binary', Buffer.from([137, 80, 78, 71, 0, 0, 0, 13, 255, 1]), { message: expect.stringContaining('binary') }],
+  ['over 20 MB', Buffer.alloc(21e6, 35), { message: expect.stringContaining('20 MB') }],
+])('%s is refused with the cause', async ([, content, error]) => {
+  await expect(open(content)).rejects.toMatchObject(error)
+})

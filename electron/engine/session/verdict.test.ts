@@ -1,0 +1,139 @@
+import { isRefusal } from '@shared/findings'
+import { indent } from '@shared/text'
+import { expect, test } from 'vitest'
+import { RULES } from '../check/advice'
+import { readCase, useSessions } from '../testing/sessions'
+import { assess } from './verdict'
+
+const sessions = useSessions()
+const PROBES = JSON.parse(readCase('probes.json'))
+const REWRITES = JSON.parse(readCase('rewrites.json'))
+
+function assessIn({ state, checking, situation }, source, budgetMs = 5_000) {
+  return assess({ state, checking, situation, budgetMs, wantsPreviews: true }, source)
+}
+
+async function assessed(source, options) {
+  const session = sessions.open(options)
+  return assessIn(session, source).finally(() => session.dispose())
+}
+
+test('the verdict on each probe is what the official client found', async () => {
+  const wrong = []
+  for (const { id, code, runs } of PROBES) {
+    const { verdict, reason } = await assessed(code)
+    if (verdict !== (runs ? 'runs' : 'fails')) wrong.push(`${id}: ${verdict} ${reason}`)
+  }
+  expect(wrong).toEqual([])
+})
+
+test('a refused program that runs has only false alarms', async () => {
+  const unnamed = []
+  for (const { id, code } of PROBES.filter((probe) => probe.class === 'refused_but_runs')) {
+    const { findings } = await assessed(code)
+    unnamed.push(
+      ...findings.filter((found) => isRefusal(found) && !found.falseAlarm).map(({ message }) => `${id}: ${message}`),
+    )
+  }
+  expect(unnamed).toEqual([])
+})
+
+test('failing code in a function that is never called still gets a finding', async () => {
+  const failing = PROBES.filter(({ runs }) => !runs)
+  const missed = []
+  for (const { id, code } of failing) {
+    const { findings } = await assessed(
+      `${/^\S.*\bawait\b/m.test(code) ? 'async ' : ''}def never_called():\n${indent(code)}`,
+    )
+    if (!findings.some(({ severity }) => severity !== 'info')) missed.push(id)
+  }
+  expect(missed.length / failing.length, missed.join()).toBeLessThan(0.1)
+})
+
+test.for(REWRITES)(
+  'the rewrite for $rule gives what CPython gives: $cpython',
+  async ({ rule, code, stubs, cpython }) => {
+    const { findings } = await assessed(code, { stubs })
+    const fix = findings.find(({ topic, fix }) => topic === rule && fix)?.fix
+    expect(fix, JSON.stringify(findings)).toBeTruthy()
+    expect(await sessions.open({ stubs }).value(fix.source), fix.source).toBe(cpython)
+  },
+)
+
+test('every rewrite case belongs to a rule', () => {
+  expect(RULES.map(({ id }) => id)).toEqual(expect.arrayContaining(REWRITES.map(({ rule }) => rule)))
+})
+
+test.for([
+  [
+    'an endless generator',
+    'def naturals():\n    n = 0\n    while True:\n        yield n\n        n += 1\nnext(naturals())',
+    'generator',
+  ],
+  ['a deleted name that is read again', 'x = 1\ndel x\nx', 'del'],
+  [
+    'an exception class with behaviour',
+    'class Bad(Exception):\n    def __init__(self, code):\n        self.code = code\nBad(1).code',
+    'custom-exception',
+  ],
+])('%s is explained, not rewritten', async ([, code, topic]) => {
+  expect((await assessed(code)).findings.find((found) => found.topic === topic)).toMatchObject({
+    fix: null,
+    help: expect.any(String),
+  })
+})
+
+test.for([
+  'try:\n    import numpy\nexcept ImportError:\n    numpy = None',
+  'from typing import TYPE_CHECKING\nif TYPE_CHECKING:\n    from pandas import DataFrame',
+])('code that guards itself runs: %s', async (code) => {
+  const { verdict, findings } = await assessed(code)
+  expect([verdict, findings.filter(({ source }) => source !== 'checker')]).toEqual(['runs', []])
+})
+
+test.for([
+  ['import random\nassert random.random() > 2', /random/],
+  ['import time\nassert time.time() < 0', /clock/],
+  ["assert lookup('a') == 'never'", /generated/],
+])('a failure by chance is unknown: %s', async ([code, reason]) => {
+  expect(await assessed(code, { stubs: 'def lookup(key: str) -> str: ...' })).toMatchObject({
+    verdict: 'unknown',
+    reason: expect.stringMatching(reason),
+  })
+})
+
+test('a trial that cannot finish is unknown', async () => {
+  expect((await assessIn(sessions.open(), 'while True: pass', 100)).verdict).toBe('unknown')
+})
+
+test.for([
+  ['class A:\n    def __bool__(self):\n        return False', 'ignored-'],
+  ["class A:\n    __slots__ = ('x',)", 'ignored-'],
+  ['class A:\n    def __setattr__(self, k, v):\n        pass', 'ignored-'],
+  ['g = (n for n in range(3))\nsum(g) + sum(g)', 'reused-generator-expression'],
+])('a silent difference gets a warning: %s', async ([code, start]) => {
+  const { verdict, findings } = await assessed(code)
+  expect([verdict, findings.map((found) => found.code)]).toEqual([
+    'runs',
+    expect.arrayContaining([expect.stringContaining(start)]),
+  ])
+})
+
+test('a preview shows each line, skips sleeps, and touches neither the session nor the host', async () => {
+  const session = sessions.open({
+    stubs: '_calls = []\ndef tick() -> int:\n    _calls.append(1)\n    return len(_calls)',
+  })
+  await session.value('import time\nitems = [tick()]')
+  const { previews } = await assessIn(session, 'items.append(tick())\ntime.sleep(600)\nn = len(items)\nitems\nitems[9]')
+  expect(previews).toMatchObject([
+    { line: 3, text: expect.stringContaining('2') },
+    { line: 4, text: '[1, 2]' },
+    { line: 5, isError: true },
+  ])
+  expect(await session.value('items, tick()')).toBe('([1], 2)')
+})
+
+test('an error after a run gets the same help', async () => {
+  const { findings } = await sessions.open().result("sorted(['b', 'A'], key=str.lower)")
+  expect(findings).toMatchObject([{ topic: 'method-as-value', fix: { source: expect.stringContaining('lambda') } }])
+})
