@@ -43,17 +43,20 @@ export function readHeader(lines: string[], firstLine: number): Header {
       0,
     )
   if (typeof table.format === 'number' && table.format > FORMAT) {
-    const message = `the file has format ${table.format}, and this Monty Playground reads up to ${FORMAT}. Update it to open the file`
+    const message = `the file has the newer format ${table.format}, and this Monty Playground reads up to ${FORMAT}. Update it to open the file`
     throw new FileError(message, lineOf('format'))
   }
-  const parsed = headerSchema.safeParse(table)
+  const parsed = headerSchema.safeParse(table, { reportInput: true })
   if (parsed.success) {
     const { profile = 'repl', 'type-check': typeCheck, limits = {}, stubs: behaviours = {}, seed = null } = parsed.data
     return { settings: { profile, ...(typeCheck && { typeCheck }), limits, behaviours }, seed }
   }
   const [issue] = parsed.error.issues
   if (issue?.code !== 'unrecognized_keys') {
-    throw new FileError(`bad value for "${issue?.path.join('.')}": ${issue?.message}`, lineOf(issue?.path.at(-1)))
+    throw new FileError(
+      `bad value ${JSON.stringify(issue?.input)} for "${issue?.path.join('.')}": ${issue?.message}`,
+      lineOf(issue?.path.at(-1)),
+    )
   }
   const [key = ''] = issue.keys
   const meant = nearestWord(key, KNOWN_KEYS)

@@ -49,16 +49,25 @@ export function readSession(text: string): LocatedDocument {
   return document
 }
 
+/** A string that is never closed hides no marker: one typo must not swallow the rest of the file. */
 function splitSections(lines: string[]): Section[] {
   const sections: Section[] = []
   let current = { marker: PLAIN_MARKER, start: 0 }
   let scanner = new LineScanner()
-  for (let at = 0; at < lines.length; at++) {
+  let firstHidden: number | null = null
+  for (let at = 0; at < lines.length || firstHidden !== null; at++) {
+    if (at >= lines.length && firstHidden !== null) {
+      at = firstHidden
+      scanner = new LineScanner()
+    }
     const line = lines[at] ?? ''
     if (scanner.quote || !isMarker(line)) {
+      if (isMarker(line)) firstHidden ??= at
       scanner.feed(line)
+      if (!scanner.quote) firstHidden = null
       continue
     }
+    firstHidden = null
     sections.push({ ...current, end: at })
     current = { marker: readMarker(line, at + 1), start: at + 1 }
     scanner = new LineScanner()

@@ -1,25 +1,20 @@
 import { scan } from '@shared/line-scanner'
 import type { StubFile } from '@shared/stubs'
 import type { Cell } from '@shared/transcript'
+import { weakMemo } from '../memo'
 import type { SessionDocument } from './document'
 import { writeHeader } from './header'
 import { isMarker, type Marker, PLAIN_MARKER, writeMarker } from './markers'
 import { isRecordLine, UNWRITABLE, writeRecord } from './records'
 
-/** A draft is written every second while someone types, and most of it has not changed. */
-const written = new WeakMap<Cell | StubFile, string>()
+// A draft is written every second while someone types, and most of it has not changed.
+const cellText = weakMemo(writeCell)
+const stubsText = weakMemo(writeStubs)
 
 export function writeSession(document: SessionDocument): string {
-  const cached =
-    <T extends Cell | StubFile>(write: (part: T) => string) =>
-    (part: T) => {
-      const text = written.get(part) ?? write(part)
-      written.set(part, text)
-      return text
-    }
   const stubs = document.stubs.filter(({ module, source }) => module !== null || source !== '')
   const opening = [document.preamble, writeHeader(document)].filter(Boolean).join('\n\n')
-  return `${[opening, ...stubs.map(cached(writeStubs)), ...document.cells.map(cached(writeCell))].join('\n\n')}\n`
+  return `${[opening, ...stubs.map(stubsText), ...document.cells.map(cellText)].join('\n\n')}\n`
 }
 
 function writeStubs({ module, source }: StubFile): string {
@@ -41,6 +36,6 @@ function writeSection(marker: Marker, source: string): string {
   const text = lines.join('\n')
   const last = lines.at(-1) ?? ''
   const wouldBeMisread =
-    !lines[0]?.trim() || !last.trim() || isRecordLine(last) || lines.some(isMarker) || scan(text).quote
+    !source || !lines[0]?.trim() || !last.trim() || isRecordLine(last) || lines.some(isMarker) || scan(text).quote
   return `${writeMarker({ ...marker, lines: wouldBeMisread ? lines.length : null })}\n${text}`
 }

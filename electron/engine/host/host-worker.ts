@@ -172,8 +172,8 @@ export class HostWorker {
     const cause =
       end.kind === 'died' ? deathError(end) : end.kind === 'error' ? end.exception : { type: '', message: end.kind }
     const why = {
-      TimeoutError: `ran for more than ${BODY_SECONDS} s`,
-      MemoryError: `needed more than ${formatBytes(BODY_MEMORY)}`,
+      TimeoutError: `ran past its limit of ${BODY_SECONDS} s`,
+      MemoryError: `needed more than its limit of ${formatBytes(BODY_MEMORY)}`,
     }[cause.type]
     const message = `the stub ${why ?? `failed (${cause.message})`}; the host's state is back to what it was before this snippet`
     return failed(message, end.kind === 'error' ? end.exception.frames : [])

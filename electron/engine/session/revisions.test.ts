@@ -61,7 +61,7 @@ test('any sequence of actions ends in the state that a fresh replay gives', asyn
         const target = later[at % later.length]
         if (kind === 'run') await session.run(source)
         else if (kind === 'undo') await session.revisions.undo()
-        else if (kind === 'kill') await killWorkers()
+        else if (kind === 'kill') await sessions.killWorkers()
         else if (kind === 'stop')
           await stopAfterOutput(session, `${source.split('\n')[0].replace('nope', '1')}\nprint(1)\nwhile True: pass`)
         else if (target) await session.revisions[kind](target.id, { source })
@@ -74,13 +74,6 @@ test('any sequence of actions ends in the state that a fresh replay gives', asyn
     { seed: 5, numRuns: 25 },
   )
 })
-
-async function killWorkers() {
-  const { pool } = sessions.services
-  const killed = [...pool.pids]
-  for (const pid of killed) process.kill(pid, 'SIGKILL')
-  await expect.poll(() => pool.pids.filter((pid) => killed.includes(pid)), { interval: 5, timeout: 10_000 }).toEqual([])
-}
 
 async function stopAfterOutput(session, source) {
   const unsubscribe = session.transcript.subscribe(({ type }) => type === 'progress' && session.loop.stop())

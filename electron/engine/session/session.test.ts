@@ -64,7 +64,7 @@ describe('bad input ends only its own snippet', () => {
 
   test.for([
     ['stopped', (session) => session.loop.stop()],
-    ['error', () => sessions.services.pool.pids.map((pid) => process.kill(pid, 'SIGKILL'))],
+    ['error', () => sessions.killWorkers()],
   ])('an interrupted snippet is %s and rolled back', async ([status, interrupt]) => {
     const session = sessions.open()
     await session.value('items = [1]')
@@ -100,7 +100,7 @@ test('columns are code points after emoji, CJK and tabs', async () => {
 test('the context marks what only one side knows', async () => {
   const session = sessions.open()
   await session.result('real = 1\n1 / 0 if real else 0')
-  await session.result('if len("") > 0:\n    imagined = 1')
+  await session.result('if int("0"):\n    imagined = 1')
   const { items, checkerOnly } = await session.context(100)
   expect(items).toMatchObject([{ label: 'real', unknownToChecker: expect.any(String) }])
   expect(checkerOnly).toMatchObject([{ name: 'imagined' }])

@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { DEFAULT_SETTINGS } from '@shared/settings'
-import { afterAll, beforeAll } from 'vitest'
+import { afterAll, beforeAll, expect } from 'vitest'
 import { EMPTY_DOCUMENT } from '../files/document'
 import { profilesWith, startEngine } from '../profiles'
 import type { Services } from '../session/services'
@@ -20,6 +20,14 @@ export function stubsOf(globals = '', modules = {}) {
 export function useSessions() {
   const sessions = {
     services: undefined as unknown as Services,
+    async killWorkers() {
+      const { pool } = sessions.services
+      const killed = pool.pids
+      for (const pid of killed) process.kill(pid, 'SIGKILL')
+      await expect
+        .poll(() => pool.pids.filter((pid) => killed.includes(pid)), { interval: 5, timeout: 10_000 })
+        .toEqual([])
+    },
     open({ stubs, modules, seed = null, toolbox, ...settings } = {}) {
       const document = {
         ...EMPTY_DOCUMENT,

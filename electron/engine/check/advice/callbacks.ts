@@ -86,7 +86,18 @@ function asLambda(node: Node, outline: Outline): Rewrite | null {
     taker && outline.callsTo('map', 'filter').includes(taker) && argumentsOf(taker).positional.length === 2
   if (isKey(node) || isMapped) {
     const { name, body } = applied(node, outline)
-    return { title: 'Use a lambda', edits: [replace(node, `lambda ${name}: ${body}`)] }
+    // Over a dict's own keys `get` always finds one, but the checker would object that it may give None.
+    const owner = node.get('object')
+    const over = node.parent && callTaking(node.parent)
+    const isOwnKey =
+      owner?.type === 'identifier' &&
+      node.text.endsWith('.get') &&
+      over &&
+      argumentsOf(over).positional[0]?.text === owner.text
+    return {
+      title: 'Use a lambda',
+      edits: [replace(node, `lambda ${name}: ${isOwnKey ? `${owner.text}[${name}]` : body}`)],
+    }
   }
   const call = node.field === 'function' ? node.parent : null
   const [receiver, ...rest] =

@@ -3,6 +3,7 @@ import { offsetAt } from '@shared/positions'
 import { readClass } from '../../python/classes'
 import { insert, replace } from '../../python/edits'
 import { decoratorName } from '../../python/functions'
+import { literalOf } from '../../python/literals'
 import type { Outline } from '../../python/outline'
 import type { Node } from '../../python/syntax'
 import {
@@ -39,7 +40,7 @@ export const CLASS_RULES: Rule[] = [
     probe: 'from enum import Enum\nclass C(Enum):\n    A = 1',
     message: 'Monty has no enums.',
     help: "Use strings, typed as `Literal['red', 'green']`, or constants in a plain class. Neither has `.name` or `.value`.",
-    find: ({ outline }) => hitsFor(outline, 'enum', ['Enum', 'IntEnum', 'StrEnum', 'Flag', 'IntFlag'], () => null),
+    find: ({ outline }) => hitsFor(outline, 'enum', ['Enum', 'IntEnum', 'StrEnum', 'Flag', 'IntFlag'], asPlainClasses),
   },
   {
     id: 'custom-exception',
@@ -138,6 +139,46 @@ function asNamedTuples(classes: Node[], outline: Outline): Rewrite | null {
       ...removeImports(imports),
     ],
   }
+}
+
+/** Only for a plain `Enum` of distinct constants that is never called, indexed or looped over. */
+function asPlainClasses(classes: Node[], outline: Outline): Rewrite | null {
+  const declarations = classes.map(readClass)
+  const isPlain = ({ name, methods, fields, node }: (typeof declarations)[number]) => {
+    const values = new Set(fields.map(({ value }) => literalOf(value ?? undefined)))
+    const isOnlyNamed = outline
+      .reads(name)
+      .every(
+        (read) => read.parent?.type === 'type' || fields.some((field) => read.parent?.text === `${name}.${field.name}`),
+      )
+    const hasOwnNames = fields.every((field) => !/^(name|value|_.*)$/.test(field.name))
+    const isTopEnum =
+      node.parent === outline.root &&
+      node.get('superclasses')?.children.every((base) => outline.dotted(base) === 'enum.Enum')
+    return (
+      isTopEnum &&
+      methods.length === 0 &&
+      hasOwnNames &&
+      values.size === fields.length &&
+      !values.has(undefined) &&
+      isOnlyNamed
+    )
+  }
+  if (!declarations.every(isPlain)) return null
+  const edits = declarations.map(({ name, fields, node }) =>
+    replace(
+      node,
+      [
+        `class ${name}:`,
+        ...fields.map((field) => `    ${field.name}: '${name}'`),
+        '    def __init__(self, name, value):\n        self.name = name\n        self.value = value',
+        `    def __repr__(self):\n        return f'<${name}.{self.name}: {self.value!r}>'`,
+        `    def __str__(self):\n        return f'${name}.{self.name}'`,
+        ...fields.map((field) => `${name}.${field.name} = ${name}('${field.name}', ${field.value?.text})`),
+      ].join('\n'),
+    ),
+  )
+  return { title: 'Use a plain class', edits: [...edits, ...removeImports(importsOf(outline, 'enum', 'Enum'))] }
 }
 
 /** Only if every `.name` in the snippet must be this property. */
