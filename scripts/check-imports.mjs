@@ -6,9 +6,9 @@ import { fileURLToPath } from 'node:url'
 /** A room may import from the layers below its own. Rooms in one layer may import each other. */
 const LAYERS = [
   ['electron/desktop', 'electron/cli', 'electron/main', 'electron/preload'],
-  ['profiles', 'tools', 'convert', 'runtimes', 'reference', 'lessons'],
+  ['profiles', 'tools', 'convert', 'runtimes', 'reference', 'lessons', 'language'],
   ['session'],
-  ['check', 'language'],
+  ['check'],
   ['scratch'],
   ['host', 'files'],
   ['python', 'monty'],

@@ -1,19 +1,79 @@
 """Records what CPython 3.14 does, for the reference and for the tests of rewrites.
 
-    python3.14 scripts/record-cpython.py
+    PYTHONHASHSEED=0 python3.14 scripts/record-cpython.py
 """
 
 import ast
 import asyncio
+import builtins
 import contextlib
+import importlib
 import inspect
 import io
 import json
+import platform
+import re
 import sys
 import warnings
-from pathlib import Path
+from pathlib import Path, PurePath
 
 ROOT = Path(__file__).parent.parent
+
+# Only what has no effect outside the process is called with made-up arguments.
+CALLED_MODULES = """base64 binascii bisect cmath collections copy datetime decimal functools heapq itertools json math
+    operator re statistics string textwrap unicodedata""".split()
+NAMED_MODULES = 'asyncio contextlib csv dataclasses hashlib os os.path pathlib random sys time typing'.split()
+UNCALLED = set("""breakpoint copyright credits exit help id input license open quit hash dir vars globals locals now today
+    utcnow astimezone fromtimestamp timestamp setcontext getcontext localcontext purge main test""".split())
+SAMPLES = {
+    'str': "'Monty Python'",
+    'bytes': "b'Monty Python'",
+    'int': '42',
+    'float': '2.5',
+    'list': '[3, 1, 2]',
+    'tuple': '(3, 1, 2)',
+    'dict': "{'o': 1, 'n': 2}",
+    'set': '{1}',
+    'frozenset': 'frozenset({1})',
+    'range': 'range(5)',
+    'collections.Counter': "collections.Counter('monty mon')",
+    'collections.deque': 'collections.deque([3, 1, 2])',
+    'datetime.date': 'datetime.date(2024, 3, 5)',
+    'datetime.datetime': 'datetime.datetime(2024, 3, 5, 9, 30, tzinfo=datetime.timezone.utc)',
+    'datetime.timedelta': 'datetime.timedelta(days=2, seconds=5)',
+    'decimal.Decimal': "decimal.Decimal('2.50')",
+    'pathlib.Path': "pathlib.Path('/no/such/report.tar.gz')",
+    're.Pattern': "re.compile('o')",
+    're.Match': "re.search('(o)', 'Monty')",
+}
+ARGUMENTS = [
+    *['[3, 1, 2]', '2', '0.5', "'o'", "b'o'", "b'TW9udHk='", "'[1]'", '[1]', '1', "{'k': 3}", ''],
+    *['6, 4', '[1, 2, 3], 2', '1, 9', "'o', '0'", "b'o', b'0'", "'o', 'Monty'", "'o', '0', 'Monty'", '2024, 3, 5'],
+    *['[1, 2], [3, 5]', 'lambda n: n > 1, [3, 1, 2]', 'lambda a, b: a + b, [3, 1, 2]', '1, int', "'o', 'upper'"],
+]
+# Where the first arguments that work would teach nothing, or are ones that a checker rightly refuses.
+CHOSEN_ARGUMENTS = {
+    'list.append list.count list.index list.remove tuple.count tuple.index range.count range.index set.add set.discard '
+    'set.remove collections.deque.append collections.deque.appendleft collections.deque.count collections.deque.index '
+    'collections.deque.remove': '1',
+    'dict.get dict.pop collections.Counter.get collections.Counter.pop collections.Counter.update '
+    'collections.Counter.subtract re.escape': "'o'",
+    'dict.setdefault collections.Counter.setdefault': "'k', 3",
+    'str.split str.rsplit bytes.split bytes.rsplit str.splitlines bytes.splitlines list.pop': '',
+    'str.join': "['a', 'b']",
+    'bytes.join': "[b'a', b'b']",
+    'str.translate': "{111: '0'}",
+    'str.format_map dict.update dict collections.OrderedDict': "{'k': 3}",
+    'bytes.count bytes.find bytes.index bytes.rfind bytes.rindex': "b'o'",
+    'min max sum sorted': '[3, 1, 2]',
+    'zip math.dist math.sumprod': '[1, 2], [3, 5]',
+    'math.gcd math.lcm math.hypot': '6, 4',
+    'map filter itertools.takewhile itertools.dropwhile itertools.filterfalse': 'lambda n: n > 1, [3, 1, 2]',
+    'next': 'iter([3])',
+    'issubclass': 'bool, int',
+    'datetime.date.strftime datetime.datetime.strftime': "'%d %b %Y'",
+}
+CHOSEN = {name: arguments for names, arguments in CHOSEN_ARGUMENTS.items() for name in names.split()}
 
 
 def result_of(code, stubs=''):
@@ -43,6 +103,74 @@ def result_of(code, stubs=''):
         return f'!{type(error).__name__}'
 
 
+def row(id, section, group, example, is_compared=True, title=None):
+    result = result_of(example) if is_compared else None
+    return {'id': id, 'title': title or id, 'section': section, 'group': group, 'example': example, 'cpython': result}
+
+
+def steady_call(id, setup, callee, suffix=''):
+    """An example that calls `callee` and has a result which can be compared, if one can be found."""
+    for arguments in [CHOSEN[id]] if id in CHOSEN else ARGUMENTS:
+        call = f'{callee}({arguments})'
+        kind = result_of(f'{setup}result = {call}\nhasattr(result, "__next__"), result is None, result is NotImplemented')
+        if kind.startswith('!') or kind.endswith('True)'):
+            continue
+        shown = f'[item for _, item in zip(range(5), {call})]' if kind.startswith('(True') else call
+        example = setup + shown + (suffix if kind.startswith('(False, True') else '')
+        result = result_of(example)
+        if not result.startswith('!') and ' at 0x' not in result and len(result) < 200:
+            return example
+    return None
+
+
+def member_row(id, section, group, setup, access, member, may_call, suffix=''):
+    name = id.rsplit('.', 1)[-1]
+    is_exception = isinstance(member, type) and issubclass(member, BaseException)
+    if callable(member) and may_call and name not in UNCALLED and not is_exception:
+        if example := steady_call(id, setup, access, suffix):
+            return row(id, section, group, example)
+    is_constant = may_call and isinstance(member, (int, float, str, bytes))
+    # Monty's methods can be called but are not values, so even a method that is only named needs its brackets.
+    brackets = '()' if section == 'methods' and callable(member) else ''
+    return row(id, section, group, setup + access + brackets, is_constant)
+
+
+def public(holder):
+    names = getattr(holder, '__all__', None) or dir(holder)
+    members = [(name, getattr(holder, name, None)) for name in sorted(set(names)) if not name.startswith('_')]
+    return [(name, member) for name, member in members if not inspect.ismodule(member)]
+
+
+def reference_rows():
+    parts = re.split(r'^# %% (.+)\n', (ROOT / 'scripts/reference-examples.txt').read_text(), flags=re.M)
+    written = [(*marker.partition(' | ')[::2], code.strip()) for marker, code in zip(parts[1::2], parts[2::2])]
+    yield from (row(id, 'language', None, code, title=title) for id, title, code in written if title)
+    for name, member in public(builtins):
+        if name not in ('True', 'False', 'None'):
+            yield member_row(name, 'builtins', 'builtins', '', name, member, True)
+    for owner, sample in SAMPLES.items():
+        setup = (f'import {owner.split(".")[0]}\n' if '.' in owner else '') + f'value = {sample}\n'
+        namespace = {}
+        exec(setup, namespace)
+        for name, member in public(namespace['value']):
+            may_call = owner != 'pathlib.Path' or hasattr(PurePath, name)
+            yield member_row(f'{owner}.{name}', 'methods', owner, setup, f'value.{name}', member, may_call, ', value')
+    examples = {id: code for id, title, code in written if not title}
+    for module in sorted(name for name in sys.stdlib_module_names if not name.startswith('_')):
+        example = examples.get(module)
+        yield row(module, 'modules', None if example else 'modules', example or f'import {module}', bool(example))
+    for module in sorted(CALLED_MODULES + NAMED_MODULES):
+        for name, member in public(importlib.import_module(module)):
+            id = f'{module}.{name}'
+            if not (module == 'os' and name.isupper()):
+                yield member_row(id, 'members', module, f'import {module}\n', id, member, module in CALLED_MODULES)
+
+
+def record_reference(path):
+    rows = ',\n'.join(json.dumps(each, ensure_ascii=False) for each in reference_rows())
+    path.write_text(f'{{"version": "{platform.python_version()}", "rows": [\n{rows}\n]}}\n')
+
+
 def record_cases(path):
     cases = json.loads(path.read_text())
     for case in cases:
@@ -56,3 +184,4 @@ if __name__ == '__main__':
         sys.exit('Run this with CPython 3.14, the version that Monty follows.')
     warnings.simplefilter('ignore')
     record_cases(ROOT / 'electron/engine/testing/cases/rewrites.json')
+    record_reference(ROOT / 'resources/reference/cpython.json')

@@ -2,9 +2,11 @@
 import { join } from 'node:path'
 import { withDisplay } from './setup/display.mjs'
 import { orExit, setUpWindow } from './setup/index.mjs'
+import { ensureTestWheels } from './setup/python-packages.mjs'
 import { root, run } from './setup/steps.mjs'
 
 const electron = orExit(setUpWindow)
+orExit(ensureTestWheels)
 const tool = (/** @type {string} */ path) => join(root, 'node_modules', path)
 const node = process.execPath
 

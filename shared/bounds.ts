@@ -20,6 +20,9 @@ export const MAX_TOOL_TEXT_CHARS = 1_000_000
 export const MAX_TOOLS = 2_000
 export const SERVER_START_SECS = 20
 export const SERVER_CALL_SECS = 60
+export const SERVED_AT_ONCE = 8
+export const SERVED_MAX_SECS = 30
+export const SERVED_MAX_MEMORY = 2 ** 29
 
 /** What a host that sets no `max_suspensions` allows in one session. */
 export const DEFAULT_HOST_SUSPENSIONS = 1_000

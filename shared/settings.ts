@@ -19,6 +19,9 @@ export const DIAGNOSTIC_FORMATS = [
 ] as const
 export type DiagnosticFormat = (typeof DIAGNOSTIC_FORMATS)[number]
 
+export const EXPORT_TARGETS = ['python', 'typescript', 'pyi', 'prompt'] as const
+export type ExportTarget = (typeof EXPORT_TARGETS)[number]
+
 /** Monty's own key names. */
 export interface Limits {
   max_feed_duration_secs?: number

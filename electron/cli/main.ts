@@ -1,14 +1,17 @@
 // The command line: a second, thin front end to the engine.
 import { existsSync } from 'node:fs'
-import { DIAGNOSTIC_FORMATS } from '@shared/settings'
+import { DIAGNOSTIC_FORMATS, EXPORT_TARGETS } from '@shared/settings'
 import { Command, CommanderError, Option } from 'commander'
 import { version } from '../../package.json'
 import { FileError } from '../engine/files/document'
 import { RuntimeUnusable } from '../engine/monty/runtime'
 import { check } from './check'
+import { compare } from './compare'
+import { exportCommand, importCommand } from './convert'
 import { doctor } from './doctor'
 import { EXIT, UsageError } from './exit'
-import { MONTY_OPTION, withSessionOptions } from './options'
+import { withGrantOptions } from './grants'
+import { collect, MONTY_OPTION, withDocumentOptions, withSessionOptions } from './options'
 import { run } from './run'
 import { test } from './test'
 
@@ -43,6 +46,25 @@ function program(): Command {
     '--update',
     'rewrite the recorded results',
   )
+  withDocumentOptions(command('compare <file>', 'run on several Monty versions, and show what differs', compare))
+    .option(MONTY_OPTION[0], `${MONTY_OPTION[1]}; repeatable`, collect)
+    .option('--json', 'print one JSON object')
+  command(
+    'import <file>',
+    'print stubs for tool definitions, a JSON Schema or a sample response',
+    importCommand,
+    cli.command('stubs').description('work with stubs'),
+  ).option('--name <name>', "the function's name, for a schema or a sample")
+  withDocumentOptions(command('export <file>', 'print the stubs as a host, a .pyi or a prompt', exportCommand))
+    .addOption(new Option('--to <kind>', 'what to print').choices(EXPORT_TARGETS).makeOptionMandatory())
+    .option(...MONTY_OPTION)
+  // The MCP SDK is slow to load, and only this command needs it.
+  const serve: typeof import('./serve').serve = async (...args) => (await import('./serve')).serve(...args)
+  withGrantOptions(
+    withDocumentOptions(command('serve [file]', 'offer python_repl and execute_code as an MCP server on stdio', serve)),
+  )
+    .option(...MONTY_OPTION)
+    .option('--record <file>', 'add every call to this session file')
   command('doctor', 'say which Monty and ty were found, then try them', doctor).option(...MONTY_OPTION)
   return cli
 }

@@ -5,7 +5,10 @@ import { withStubFile } from '@shared/stubs'
 import { type Command, Option } from 'commander'
 import { type OpenedFile, openSessionFile, readText } from '../engine/files/disk'
 import { displayName, naming, type SessionDocument } from '../engine/files/document'
+import { PLAIN_STYLE } from '../engine/files/encoding'
+import { readSession } from '../engine/files/read-session'
 import { profilesWith, startEngine } from '../engine/profiles'
+import { findRuntime } from '../engine/runtimes/find'
 import type { Services } from '../engine/session/services'
 import { UsageError } from './exit'
 import { type GrantOptions, withGrantOptions, withToolbox } from './grants'
@@ -28,7 +31,9 @@ export interface Input {
   inStubs(module: string | null, at: Position): string
 }
 
-export const MONTY_OPTION = ['--monty <path>', 'the Monty worker to use, in place of the bundled one'] as const
+export const MONTY_OPTION = ['--monty <path>', 'another Monty worker, or a project folder that holds one'] as const
+
+const NO_FILE: OpenedFile = { document: readSession(''), bytes: Buffer.alloc(0), style: PLAIN_STYLE, isNotebook: false }
 
 export const collect = (value: string, earlier: string[] = []) => [...earlier, value]
 
@@ -46,8 +51,8 @@ export function withSessionOptions(command: Command): Command {
     .option('--json', 'print one JSON object')
 }
 
-export async function readInput(path: string, options: SessionOptions): Promise<Input> {
-  const opened = await naming(path, () => openSessionFile(path))
+export async function readInput(path: string | null, options: SessionOptions): Promise<Input> {
+  const opened = path === null ? NO_FILE : await naming(path, () => openSessionFile(path))
   const { cellLines, stubLines, settings } = opened.document
   const stubFiles = new Map<string | null, string>(options.stubs ? [[null, options.stubs]] : [])
   for (const assignment of options.module ?? []) {
@@ -63,7 +68,7 @@ export async function readInput(path: string, options: SessionOptions): Promise<
     profile: options.profile ?? settings.profile,
     typeCheck: options.typeCheck ?? settings.typeCheck,
   }
-  const name = displayName(path)
+  const name = displayName(path ?? '')
   return {
     opened,
     document: { ...opened.document, stubs, settings: overridden },
@@ -86,7 +91,7 @@ export async function withServices<T>(
   workerPath: string | undefined,
   work: (services: Services) => Promise<T>,
 ): Promise<T> {
-  const services = await startEngine(workerPath)
+  const services = await startEngine(workerPath && (await findRuntime(workerPath)).path)
   try {
     return await work(services)
   } finally {

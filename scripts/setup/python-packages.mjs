@@ -7,6 +7,17 @@ export function ensureWorker() {
   ensureWheels('runtime-requirements.txt', join(runtimeDir, 'monty'), 'the Monty worker and ty')
 }
 
+/** What tests and benchmarks compare with: older workers, and the official Python client. */
+export function ensureTestWheels() {
+  for (const version of ['1.0.0', '1.4.0'])
+    ensureWheels(`test-monty-${version}.txt`, join(runtimeDir, `monty-${version}`), `Monty ${version}, for the tests`)
+  ensureWheels(
+    'test-official-client.txt',
+    join(runtimeDir, 'official-client'),
+    'the official Python client, for the tests',
+  )
+}
+
 /** @param {string} pins a hash-pinned requirements file in this folder @param {string} target @param {string} what */
 export function ensureWheels(pins, target, what) {
   const requirements = join(root, 'scripts', 'setup', pins)

@@ -9,6 +9,7 @@ import { EMPTY_WORKER, HostWorker } from '../host/host-worker'
 import { HostObjects } from '../host/objects'
 import { programOf } from '../host/program'
 import type { Pool } from '../monty/pool'
+import { whyNoHostModules } from '../monty/runtime'
 import type { StubChunk } from '../python/declarations'
 import { lineEndsOf } from '../python/edits'
 import { topLevelName } from '../python/imports'
@@ -57,6 +58,8 @@ export class StubChecker {
 
   /** Why a host module cannot have this name, if it cannot. */
   async moduleNameProblem(module: string): Promise<string | null> {
+    const lacking = whyNoHostModules(this.pool.runtime)
+    if (lacking) return lacking
     const bad = module.split('.').find((part) => !isIdentifier(part))
     if (bad !== undefined) return `"${bad}" is not a Python identifier, so no snippet could import ${module || 'it'}.`
     const top = topLevelName(module)

@@ -29,8 +29,9 @@ export class Bodies {
     private readonly objects: HostObjects,
     private readonly catalog: Catalog,
     private readonly signal?: AbortSignal,
+    onGenerated?: (name: string, value: Value) => void,
   ) {
-    this.fakes = new Fakes(catalog)
+    this.fakes = new Fakes(catalog, onGenerated)
   }
 
   async call(target: Target, receiver: Value | undefined, { args, kwargs }: CallArguments): Promise<Served> {

@@ -13,7 +13,10 @@ export class Fakes {
   readonly host: FeedHost = { ...NO_HOST, call: async (call) => ({ outcome: this.answer(call) }) }
   private planned: Value = null
 
-  constructor(private readonly catalog: Catalog) {}
+  constructor(
+    private readonly catalog: Catalog,
+    private readonly onGenerated?: (name: string, value: Value) => void,
+  ) {}
 
   /** Holds the value until the worker asks for it, and lists the classes of which it needs a blank. */
   plan(value: Value): Value[] {
@@ -41,6 +44,7 @@ export class Fakes {
     if (match.misfit) return raised('TypeError', match.misfit)
     try {
       const value = generateResult(match, name.replace(':', '.'))
+      this.onGenerated?.(name.replace(':', '.'), value)
       // A constructor already has its object, and wants the attributes.
       return returned(list(this.plan(isConstructor && isBlueprint(value) ? dict(value.attrs) : value)))
     } catch (error) {

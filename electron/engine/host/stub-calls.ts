@@ -30,6 +30,7 @@ export interface CallSetting {
   /** Lets the user step in. `problem` says why their last expression would not do. */
   decide?(call: Call, problem: string | null): Promise<Decision> | undefined
   onGenerated?(name: string, value: Value): void
+  onReturned?(name: string, value: Value): void
   /** Starts the call, if the stub stands for a real tool. */
   callTool?(name: string, callArguments: CallArguments, call: Call): Promise<ToolAnswer> | undefined
 }
@@ -82,6 +83,7 @@ export async function answerStubCall(
   served ??= runsInWorker ? await bodies.call(target, receiver, callArguments) : await generated(setting, target, match)
 
   const { outcome, original, sleptMs, raisedAt } = served
+  if (outcome.kind === 'value') setting.onReturned?.(name, outcome.value)
   const mayLie = original !== undefined && call.answeredBy !== 'generated' && !match.misfit
   const breach = mayLie ? newContract(catalog).check(original, match.signature.returns) : null
   if (breach) log.breach({ code: 'result-type', message: `${name}(): result${breach.path}: ${breach.problem}`, site })

@@ -13,6 +13,7 @@ export interface Runtime {
 export class RuntimeUnusable extends Error {}
 
 const OLDEST_PROTOCOL = 5
+const FIRST_WITH_HOST_MODULES = 6
 const NEWEST_PROTOCOL = 9
 const PATIENCE_MS = 5_000
 const REMEDY = 'Run `npm run setup` to restore the bundled worker, or name a Monty 1.x binary with --monty PATH.'
@@ -30,6 +31,10 @@ export async function identifyRuntime(path: string): Promise<Runtime> {
     `Monty ${version} at ${path} cannot be driven: the playground speaks protocols ${OLDEST_PROTOCOL} to ` +
       `${NEWEST_PROTOCOL}, and the worker's answer was "${newest}". ${REMEDY}`,
   )
+}
+
+export function whyNoHostModules({ version, protocol }: Runtime): string | null {
+  return protocol < FIRST_WITH_HOST_MODULES ? `Monty ${version} has no host modules; they came in 1.2.` : null
 }
 
 /** The first line that `--version` prints, or why there is none. */

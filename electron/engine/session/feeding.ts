@@ -39,6 +39,7 @@ export interface Watcher {
   /** Undefined if the call is not one to pause at. */
   decide?(call: Call, problem: string | null): Promise<Decision> | undefined
   onGenerated?(name: string, value: Value): void
+  onReturned?(name: string, value: Value): void
 }
 
 const NOT_REPLAYED =
@@ -73,12 +74,12 @@ export class Feeding {
     code = this.wrapped.code,
   ): Promise<FeedEnd> {
     const { feed, log, handedOut, previous, usage, watcher } = this
-    const { signal, skipWaits, onGenerated } = watcher
+    const { signal, skipWaits, onGenerated, onReturned } = watcher
     this.startedAt = performance.now()
     const catalog = Catalog.of(feed.stubs)
     const setting: HostSetting = {
-      ...{ catalog, log, objects, handedOut, onGenerated },
-      bodies: new Bodies(hostWorker, objects, catalog, signal),
+      ...{ catalog, log, objects, handedOut, onGenerated, onReturned },
+      bodies: new Bodies(hostWorker, objects, catalog, signal, onGenerated),
       behaviours: feed.settings.behaviours,
       locate: (site) => this.places.ofSite(site),
       decide: (call, problem) => this.decide(call, problem),

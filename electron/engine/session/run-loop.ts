@@ -30,6 +30,10 @@ const STOPPED: Result = { ...EMPTY_RESULT, status: 'stopped', notices: [ROLLED_B
 export class RunLoop {
   /** The last value that each generated stub gave. */
   readonly generated = new Map<string, Value>()
+  /** Told of the stubs' values. */
+  observer: Pick<Watcher, 'onGenerated' | 'onReturned'> = {
+    onGenerated: (name, value) => this.generated.set(name, value),
+  }
   /** By entry, what real tools answered when it last ran. */
   private readonly toolAnswers = new Map<string, Feed['toolAnswers']>()
   private replays = new Set<string>()
@@ -142,7 +146,7 @@ export class RunLoop {
       },
       decide: (call, problem) =>
         problem !== null || transcript.view.pausePoints.includes(call.name) ? this.pause(call, problem) : undefined,
-      onGenerated: (name, value) => this.generated.set(name, value),
+      ...this.observer,
     }
     const feed = newFeed(entry.id, entry.source, admission.check, situation)
     if (isReplay) feed.toolAnswers = this.toolAnswers.get(entry.id) ?? []

@@ -17,7 +17,7 @@ export function stubsOf(globals = '', modules = {}) {
 }
 
 /** Starts the services for a test file. `open` makes a session whose `result(source)` runs a snippet. */
-export function useSessions() {
+export function useSessions(workerPath?: string) {
   const sessions = {
     services: undefined as unknown as Services,
     async killWorkers() {
@@ -48,7 +48,7 @@ export function useSessions() {
     },
   }
   beforeAll(async () => {
-    sessions.services = await startEngine()
+    sessions.services = await startEngine(workerPath)
   })
   afterAll(() => sessions.services.pool.close())
   return sessions

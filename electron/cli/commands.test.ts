@@ -1,0 +1,83 @@
+import { existsSync, readFileSync } from 'node:fs'
+import { DIAGNOSTIC_FORMATS } from '@shared/settings'
+import { expect, test } from 'vitest'
+import { cli, folderWith } from './testing/cli'
+
+test('run carries on after a failure, and gives places in the file', async () => {
+  const cwd = folderWith({ 's.py': "# %%\nprint('a')\n\n# %%\nx = 1\n[][x]\n\n# %%\n2" })
+  expect(await cli(['run', 's.py'], { cwd })).toMatchObject({
+    code: 1,
+    stdout: 'a\n2\n',
+    stderr: expect.stringMatching(/^s\.py:6:1: IndexError/),
+  })
+})
+
+test('check gives verdicts, as if earlier snippets had completed', async () => {
+  const checked = await cli(['check', '-', '--json'], {
+    input: '# %%\nn = [1]\n# %%\nlist(map(str, n))\n# %%\ndel n[0]',
+  })
+  expect(checked.code).toBe(1)
+  expect(checked.json().snippets).toMatchObject([
+    { verdict: 'runs', findings: [] },
+    { verdict: 'runs', findings: [{ falseAlarm: true, fix: {} }] },
+    { verdict: 'fails', findings: [{ source: 'parser' }] },
+  ])
+})
+
+test.for(DIAGNOSTIC_FORMATS)("check prints Monty's %s format", async (format) => {
+  const { stdout } = await cli(['check', '-', '--type-check-format', format], { input: 'nope' })
+  expect([stdout.includes('unresolved-reference'), stdout.includes('\x1b')]).toEqual([true, false])
+})
+
+test('test shows a diff, and --update mends the file', async () => {
+  const cwd = folderWith({ 's.py': '# %%\r\n1 + 1\r\n#=> 3\r\n' })
+  expect(await cli(['test', 's.py'], { cwd })).toMatchObject({
+    code: 1,
+    stdout: expect.stringContaining('- #=> 3\n  + #=> 2'),
+  })
+  expect((await cli(['test', 's.py', '--update'], { cwd })).code).toBe(0)
+  expect(readFileSync(`${cwd}/s.py`, 'utf8')).toContain('1 + 1\r\n#=> 2\r\n')
+  expect((await cli(['test', 's.py'], { cwd })).code).toBe(0)
+})
+
+test('a write is denied without a terminal, unless --yes is given', async () => {
+  const cwd = folderWith()
+  const write = async (...flags) =>
+    (
+      await cli(['run', '-', '--json', '--profile', 'code-mode', '--workspace', '.', ...flags], {
+        cwd,
+        input: "await call_tool('write_file', {'path': 'd/a', 'content': ''})",
+      })
+    ).json().snippets[0].reply
+  expect((await write()).error.message).toMatch('denied')
+  expect([(await write('--yes', '--read-only')).ok, existsSync(`${cwd}/d`)]).toEqual([false, false])
+  expect([(await write('--yes')).ok, existsSync(`${cwd}/d/a`)]).toEqual([true, true])
+})
+
+test('stubs import prints stubs', async () => {
+  expect((await cli(['stubs', 'import', '-'], { input: '{"name": "get-time", "input_schema": {}}' })).stdout).toContain(
+    'async def get_time()',
+  )
+})
+
+test('doctor tries everything', async () => {
+  expect(await cli(['doctor'])).toMatchObject({
+    code: 0,
+    stdout: expect.stringMatching(/1\.7\.0[\s\S]*ty [\s\S]*@pydantic\/monty.*42/),
+  })
+})
+
+test.for([
+  [['run', 'absent.py'], 'no such file'],
+  [['run', '-', '--monty', 'absent'], 'npm run setup'],
+  [['run', '-', '--monty', process.execPath], 'not a Monty worker'],
+  [['run', '-', '--workspace', 'absent'], 'absent'],
+  [['run', '-', '--profile', 'nope'], 'code-mode'],
+  [['rnu', 'x'], 'run'],
+  [[], 'command line'],
+])('%j is bad usage, and says what to do', async ([args, hint]) => {
+  expect(await cli(args, { env: { DISPLAY: '', WAYLAND_DISPLAY: '' } })).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining(hint),
+  })
+})

@@ -1,0 +1,106 @@
+import { execFile } from 'node:child_process'
+import { symlinkSync, writeFileSync } from 'node:fs'
+import { resolve } from 'node:path'
+import { promisify } from 'node:util'
+import { expect, test } from 'vitest'
+import { readCase } from '../engine/testing/sessions'
+import { cli, folderWith } from './testing/cli'
+
+const run = promisify(execFile)
+const desk = (name) => readCase(`support-desk/${name}`)
+const SUPPORT_DESK = `# %% [stubs]\n${desk('stubs.pyi')}\n# %% [module tools]\n${desk('tools.pyi')}\n# %% [module tools.mail]\n${desk('tools.mail.pyi')}\n${['triage.py', 'refunds.py', 'call_tool.py'].map((name) => `# %%\n${desk(name)}`).join('\n')}`
+const STUBS = `# %% [stubs]
+from typing import TypedDict
+LIMIT: int = 3
+user_id: str
+_seen = []
+class Row(TypedDict):
+    email: str
+def count(by: int, /) -> int:
+    _seen.append(by)
+    return sum(_seen)
+async def row(*, id: int) -> Row: ...
+`
+const PLAIN = `${STUBS}# %%\nprint(LIMIT, user_id, """\`\\\\\${""")\ncount(1) + count(2)\n# %%\n[await row(id=1), await row(id=2)]\n`
+const RICH = `${PLAIN}# %% [module shop.items]
+from dataclasses import dataclass
+from datetime import datetime
+from typing import overload
+@dataclass
+class Item:
+    name: str
+    added: datetime
+    def price(self) -> float: ...
+class Cart:
+    owner: str
+    def __init__(self, owner: str) -> None: ...
+def item(id: int) -> Item: ...
+def first_name() -> str:
+    return item(0).name
+@overload
+def find(key: int) -> int: ...
+@overload
+def find(key: str) -> str: ...
+# %%
+import random
+from shop import items
+it = items.item(4)
+[it.name, it.added.year, it.price(), items.first_name(), items.find(1), items.find('a'), items.Cart('x').owner, random.random()]
+`
+const CODE_MODE = `# /// monty-playground\n# profile = "code-mode"\n# ///\n${STUBS}# %%\n(await call_tool('count', {'by': 2}))['output']\n# %%\nawait call_tool('row', {'id': 2})\n`
+
+async function playground(input, heading = (_) => '') {
+  const { snippets } = (await cli(['run', '-', '--json'], { input })).json()
+  expect(snippets.map(({ status }) => status)).toEqual(snippets.map(() => 'ok'))
+  return snippets
+    .map(({ stdout, value }, at) => `${heading(at + 1)}${stdout}${value === null ? '' : `${value}\n`}`)
+    .join('')
+}
+
+const seeded = (input) => (input.startsWith('# ///') ? input : `# /// monty-playground\n# seed = 5\n# ///\n${input}`)
+
+test.for([
+  ['the support desk', SUPPORT_DESK],
+  ['objects, overloads and random', RICH],
+  ['Code Mode', CODE_MODE],
+])("the official client gets the playground's results: %s", async ([, session]) => {
+  const input = seeded(session)
+  const host = `${folderWith()}/host.py`
+  writeFileSync(host, (await cli(['export', '-', '--to', 'python'], { input })).stdout)
+  const client = resolve('.runtime/official-client')
+  const { stdout } = await run('python3', [host], {
+    env: { ...process.env, PYTHONPATH: client, MONTY_BIN: `${client}/bin/monty` },
+  })
+  expect(stdout).toBe(await playground(input, (number) => `[${number}]\n`))
+})
+
+test.for([
+  ['REPL', PLAIN],
+  ['Code Mode', CODE_MODE],
+])("the TypeScript host compiles, and @pydantic/monty gets the playground's results: %s", async ([, input]) => {
+  const cwd = folderWith({ 'host.mts': (await cli(['export', '-', '--to', 'typescript'], { input })).stdout })
+  symlinkSync(resolve('node_modules'), `${cwd}/node_modules`)
+  await run(
+    process.execPath,
+    [
+      'node_modules/typescript/bin/tsc',
+      '--strict',
+      '--skipLibCheck',
+      '--types',
+      'node',
+      '--module',
+      'nodenext',
+      'host.mts',
+    ],
+    { cwd },
+  )
+  expect((await run(process.execPath, ['host.mjs'], { cwd })).stdout).toBe(await playground(input))
+})
+
+test('the .pyi has no bodies or private state, and the prompt has measured limits and its size', async () => {
+  const pyi = (await cli(['export', '-', '--to', 'pyi'], { input: PLAIN })).stdout
+  expect([pyi.includes('def count(by: int, /) -> int: ...\n'), pyi.includes('_seen')]).toEqual([true, false])
+  const { stdout, stderr } = await cli(['export', '-', '--to', 'prompt'], { input: PLAIN })
+  expect(stdout).toMatch(/Monty 1\.7\.0[\s\S]*10 s[\s\S]*json[\s\S]*yield[\s\S]*def count/)
+  expect(stderr).toContain(`${stdout.length.toLocaleString('en')} characters`)
+})

@@ -1,0 +1,77 @@
+import { readFileSync } from 'node:fs'
+import { Client } from '@modelcontextprotocol/sdk/client/index.js'
+import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
+import { expect, onTestFinished, test } from 'vitest'
+import { readSession } from '../engine/files/read-session'
+import { cli, folderWith, LAUNCHER } from './testing/cli'
+
+async function served() {
+  const cwd = folderWith({
+    'stubs.pyi': '_n = [0]\ndef count(by: int) -> int:\n    _n[0] += by\n    return _n[0]',
+    'ws/a.txt': 'hello',
+  })
+  const client = new Client({ name: 'test', version: '1' })
+  await client.connect(
+    new StdioClientTransport({
+      command: process.execPath,
+      args: [LAUNCHER, 'serve', '--stubs', 'stubs.pyi', '--workspace', 'ws', '--record', 'calls.py'],
+      cwd,
+    }),
+  )
+  onTestFinished(() => client.close())
+  const call = (name, args, options) => client.callTool({ name, arguments: args }, undefined, options)
+  return { cwd, client, call, recorded: () => readSession(readFileSync(`${cwd}/calls.py`, 'utf8')).cells }
+}
+
+test('offers both tools, with the catalogue, and records a session that replays', async () => {
+  const { cwd, client, call, recorded } = await served()
+  const { tools } = await client.listTools()
+  expect(Object.keys(tools[0].inputSchema.properties)).toEqual([
+    'code',
+    'type_check',
+    'max_duration_secs',
+    'max_memory',
+  ])
+  expect(tools[1].description).toMatch(/def count\(by: int\) -> int: \.\.\.[\s\S]*def read_file/)
+
+  expect(await call('python_repl', { code: "print('a')\n1 + 1" })).toMatchObject({
+    content: [{ text: 'a\n2' }],
+    isError: false,
+  })
+  expect(await call('python_repl', { code: "n: int = 'x'", type_check: true })).toMatchObject({ isError: true })
+  const program = async (code) => (await call('execute_code', { code })).structuredContent
+  expect((await program("(await call_tool('read_file', {'path': 'a.txt'}))['output']['content']")).value).toBe(
+    '1: hello',
+  )
+  for (const total of [2, 4])
+    expect((await program("(await call_tool('count', {'by': 2}))['output']")).value).toBe(total)
+  expect(recorded().map((cell) => cell.recorded.value)).toEqual(['2', null, "'1: hello'", '2', '4'])
+  expect((await cli(['test', 'calls.py', '--workspace', 'ws'], { cwd })).code).toBe(0)
+  expect((await program("await call_tool('write_file', {'path': 'b', 'content': ''})")).error.message).toMatch('--yes')
+})
+
+test('answers 100 calls at once, each with its own result', async () => {
+  const { call, recorded } = await served()
+  const numbers = [...Array(100).keys()]
+  const replies = await Promise.all(
+    numbers.map((n) => call(n % 2 ? 'python_repl' : 'execute_code', { code: `${n} * 2` })),
+  )
+  expect(replies.map(({ structuredContent: { text, value } }) => Number(text ?? value))).toEqual(
+    numbers.map((n) => n * 2),
+  )
+  await expect.poll(() => recorded().length).toBe(100)
+})
+
+test('a cancelled call is stopped, and limits above the cap are refused', async () => {
+  const { call, recorded } = await served()
+  await expect(
+    call('python_repl', { code: 'while True: pass', max_duration_secs: 30 }, { signal: AbortSignal.timeout(1_000) }),
+  ).rejects.toThrow()
+  await expect.poll(() => recorded()[0]?.recorded.error, { timeout: 20_000 }).toBe('stopped')
+  for (const limit of [{ max_duration_secs: 1e6 }, { max_memory: 2 ** 40 }]) {
+    expect(await call('python_repl', { code: '1', ...limit })).toMatchObject({
+      isError: true,
+      content: [{ text: expect.stringContaining('cap') }],
+    })
+  }
+})

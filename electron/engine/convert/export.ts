@@ -1,0 +1,36 @@
+// A session's stubs, carried out of the playground.
+import type { ExportTarget } from '@shared/settings'
+import type { SessionDocument } from '../files/document'
+import { Catalog } from '../host/catalog'
+import type { Services } from '../session/services'
+import { cleanStubs, modelPrompt } from './prompt'
+import { pythonHost } from './python-host'
+import { rehearse } from './rehearsal'
+import { typescriptHost } from './typescript-host'
+
+export async function exportSession(
+  services: Services,
+  document: SessionDocument,
+  target: ExportTarget,
+): Promise<{ text: string; note: string | null }> {
+  if (target === 'pyi') {
+    const note =
+      document.stubs.length > 1
+        ? 'Each host module follows its own marker. A real host needs each in a file of its own.'
+        : null
+    return { text: cleanStubs(Catalog.of(document.stubs)), note }
+  }
+  if (target === 'prompt') {
+    const text = await modelPrompt(services.pool, document)
+    return {
+      text,
+      note: `${text.length.toLocaleString('en')} characters: about ${Math.ceil(text.length / 4).toLocaleString('en')} tokens, at four characters each.`,
+    }
+  }
+  const rehearsal = await rehearse(services, document)
+  if (target === 'python') return { text: pythonHost(rehearsal), note: null }
+  return {
+    text: typescriptHost(rehearsal),
+    note: "@pydantic/monty is an older Monty than the playground's, with no host modules or host objects. The functions replay this session's results, and do not run the Python bodies.",
+  }
+}

@@ -1,0 +1,77 @@
+// The stubs without their bodies: as a .pyi, and inside a prompt that tells a model what this Monty can do.
+import { limitsOf, typeCheckOf } from '@shared/settings'
+import { formatBytes } from '@shared/text'
+import type { SessionDocument } from '../files/document'
+import { fenced } from '../files/markdown'
+import { Catalog } from '../host/catalog'
+import { declaredStubs } from '../host/declared-text'
+import type { Pool } from '../monty/pool'
+import { applyEdits } from '../python/edits'
+import { parse } from '../python/syntax'
+import { cpython } from '../reference/cpython'
+import { measureReference, namesIn } from '../reference/reference'
+
+export const CODE_MODE_RULES = `Call a tool only with a top-level \`await call_tool(name, arguments)\`, where \`arguments\` is a dict: tools are not Python functions. It returns \`{'ok', 'output', 'error', 'truncated'}\`, and \`output\` has the type that the tool declares. A failed tool raises, and no later call runs. No variable survives the program.`
+
+export function cleanStubs(catalog: Catalog): string {
+  const { globals, modules } = declaredStubs(catalog)
+  const files = [tidy(globals), ...[...modules].map(([name, text]) => `# %% [module ${name}]\n${tidy(text)}`)].filter(
+    Boolean,
+  )
+  return `${files.length > 1 && globals.trim() ? '# %% [stubs]\n' : ''}${files.join('\n\n')}\n`
+}
+
+/** The declared text keeps every line in place, and so has gaps where bodies were. */
+function tidy(declared: string): string {
+  const bodies = parse(declared)
+    .root.find('function_definition')
+    .flatMap((definition) => {
+      const body = definition.get('body')
+      const [only, other] = body?.children ?? []
+      if (!body || other || only?.text !== '...') return []
+      const start = declared.slice(0, body.start).trimEnd().length
+      return declared[start - 1] === ':' ? [{ start, end: only.end, text: ' ...' }] : []
+    })
+  return applyEdits(declared, bodies)
+    .replace(/^pass$/gm, '')
+    .replace(/\n\s*\n/g, '\n\n')
+    .trim()
+}
+
+export async function modelPrompt(pool: Pool, { stubs, settings }: SessionDocument): Promise<string> {
+  const { rows, montyVersion } = await measureReference(
+    pool,
+    undefined,
+    cpython().rows.filter(
+      ({ section, title, id }) =>
+        section === 'language' &&
+        !id.startsWith(title.split(/\W/)[0] + '-') &&
+        !id.startsWith('syntax-') &&
+        !title.includes(': '),
+    ),
+  )
+  const isChecked = typeCheckOf(settings) === 'block'
+  const named = async (group: string, wanted: boolean) =>
+    [...(await namesIn(pool, group))]
+      .flatMap(([name, exists]) => (exists === wanted && /^[a-z]/.test(name) ? name : []))
+      .join(', ')
+  const bullets = (chosen: typeof rows) =>
+    chosen.map(({ title, substitute }) => `- ${title}${substitute ? `. ${substitute}` : ''}`).join('\n')
+  const { max_feed_duration_secs, max_memory = 0, max_suspensions } = limitsOf(settings)
+  const declared = settings.profile === 'python_repl' ? '' : cleanStubs(Catalog.of(stubs)).trim()
+  const host = {
+    repl: 'Variables persist between snippets. The host supplies these. Global ones need no import; await the async ones.',
+    python_repl: 'Each snippet runs in a fresh sandbox, with no host functions.',
+    'code-mode': `${CODE_MODE_RULES} Each function below is a tool, and its parameters are the keys of \`arguments\`.`,
+  }
+  return `${[
+    `You write Python for Monty ${montyVersion}, a sandboxed interpreter for a subset of Python. Printed output and the value of the last expression come back to you. There are no files, network, environment or third-party packages.`,
+    `Limits: ${max_feed_duration_secs} s and ${formatBytes(max_memory)} a snippet${max_suspensions === undefined ? '' : `; ${max_suspensions} host calls a session`}.${isChecked ? ' Code is type-checked first, and any error refuses it.' : ''}`,
+    `Only these modules exist, some of them in part: ${await named('modules', true)}.`,
+    `These builtins do not exist: ${await named('builtins', false)}.`,
+    `Do not use:\n${bullets(rows.filter((row) => row.id !== 'missing-await' && (!row.runs || (isChecked && !row.isAccepted))))}`,
+    `These run, but not as in CPython:\n${bullets(rows.filter((row) => row.agrees === false && row.isAccepted))}`,
+    host[settings.profile],
+    ...(declared ? [fenced(declared, 'python')] : []),
+  ].join('\n\n')}\n`
+}

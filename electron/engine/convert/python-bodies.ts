@@ -1,0 +1,105 @@
+// The stubs as Python that CPython can run: each `...` becomes the values that the playground generated.
+import { qualify } from '@shared/stubs'
+import { indent } from '@shared/text'
+import { type Declared, isKind, isOverload, type Member, type Scope } from '../host/catalog'
+import { constantSignature, methodTarget, type Target, targetOf } from '../host/targets'
+import { repr, reprString } from '../monty/repr'
+import { dict, mapValue, type Value } from '../monty/values'
+import { applyEdits, type Edit, insert, replace } from '../python/edits'
+import type { FunctionDeclaration } from '../python/functions'
+import { type Rehearsal, sampleResult } from './rehearsal'
+
+export function runnableStubs(scope: Scope, rehearsal: Rehearsal): string {
+  const texts = scope.chunks.map((chunk) => {
+    if (chunk.hasError) return chunk.text.replace(/^(?=.)/gm, '# ')
+    const edits = chunk.declarations.flatMap((declaration) => {
+      if (declaration.kind === 'import')
+        return declaration.imports[0]?.module === '__future__' ? [replace(declaration.node, '')] : []
+      return declaration.kind === 'statement' ? [] : editsFor({ declaration, scope, chunk }, rehearsal)
+    })
+    return applyEdits(chunk.text, edits)
+  })
+  return texts.join('').trim()
+}
+
+function editsFor(member: Member, rehearsal: Rehearsal): Edit[] {
+  const { catalog } = rehearsal
+  const { scope, declaration } = member
+  const members = catalog.members(scope.module, declaration.name)
+  if (members.at(-1)?.declaration !== declaration) return []
+  if (isKind(member, 'function')) return bodyEdits(member.declaration, targetOf(catalog, members), rehearsal)
+  if (isKind(member, 'class')) return methodEdits(member, rehearsal)
+  const signature = constantSignature(catalog, member)
+  if (!signature || !isKind(member, 'variable') || member.declaration.value !== null) return []
+  const [value = null] = sampleResult(catalog, qualify(scope.module, declaration.name), [signature])
+  return [
+    replace(declaration.node, `${declaration.name}: ${member.declaration.annotation ?? 'object'} = ${spelt(value)}`),
+  ]
+}
+
+function methodEdits(owner: Declared<Extract<Member['declaration'], { kind: 'class' }>>, rehearsal: Rehearsal): Edit[] {
+  const { methods, name: className } = owner.declaration
+  return methods.flatMap((method) => {
+    const isSetter = method.decorators.includes('setter')
+    const isReplaced = isOverload(method) && methods.findLast(({ name }) => name === method.name) !== method
+    if (isSetter || isReplaced) return []
+    if (method.name !== '__init__')
+      return bodyEdits(method, methodTarget(rehearsal.catalog, owner, method.name), rehearsal)
+    const name = qualify(owner.scope.module, className)
+    const values = rehearsal.generated.get(name) ?? []
+    return method.hasBody || values.length === 0
+      ? []
+      : [withBody(method, `vars(${method.parameters[0]?.name}).update(vars(${inTurn(name, values)}))`)]
+  })
+}
+
+function bodyEdits(
+  declaration: FunctionDeclaration,
+  target: Target | null,
+  { catalog, generated, document }: Rehearsal,
+): Edit[] {
+  if (!target) return []
+  const { behaviours } = document.settings
+  const raises = Object.hasOwn(behaviours, target.name) && behaviours[target.name]?.raises
+  if (declaration.hasBody && !raises) return []
+  const values = generated.get(target.name) ?? sampleResult(catalog, target.name, target.signatures)
+  const body = raises
+    ? `raise ${raises}`
+    : values.length > 0
+      ? `return ${inTurn(target.name, values)}`
+      : `raise NotImplementedError(${reprString(target.name)})`
+  if (!isOverload(declaration)) return [withBody(declaration, body)]
+  const implementation = `${declaration.isAsync ? 'async ' : ''}def ${declaration.name}(*args, **kwargs):\n${indent(body)}`
+  return [insert(declaration.node.end, `\n${indent(implementation, declaration.node.margin)}`)]
+}
+
+function withBody({ definition, docstring }: FunctionDeclaration, statement: string): Edit {
+  const body = definition.get('body') ?? definition
+  const margin = `${definition.margin}    `
+  const kept = docstring === null ? '' : `\n${margin}${body.children[0]?.text}`
+  return replace(
+    { start: definition.source.slice(0, body.start).trimEnd().length, end: body.end },
+    `${kept}\n${indent(statement, margin)}`,
+  )
+}
+
+function inTurn(name: string, values: Value[]): string {
+  const texts = values.map(spelt)
+  return new Set(texts).size === 1
+    ? (texts[0] ?? '')
+    : `_in_turn(${reprString(name)}, lambda: [\n${indent(texts.join(',\n'))},\n])`
+}
+
+/** With names that the stubs cannot have shadowed. */
+function spelt(value: Value): string {
+  const text = (code: string): Value => ({ kind: 'repr', text: code })
+  const spellable = mapValue(value, (part) => {
+    if ('parts' in part) return text(repr(part, Infinity).replace(/(^|=)datetime\./g, '$1_datetime.'))
+    if (part.kind === 'path') return text(`_pathlib.Path(${reprString(part.text)})`)
+    if (part.kind === 'decimal') return text(`_decimal.Decimal(${reprString(part.text)})`)
+    if (part.kind !== 'instance') return part
+    const { id, name } = part.type
+    return text(`_instance(${reprString(id.endsWith(name) ? id : name)}, ${repr(dict(part.attrs), Infinity)})`)
+  })
+  return repr(spellable, Infinity)
+}

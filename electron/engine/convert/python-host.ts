@@ -1,0 +1,65 @@
+// A session as one Python program for the official client. resources/host-template.py is the part that never changes.
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { limitsOf, typeCheckOf } from '@shared/settings'
+import { isKind, isPrivate, type Scope } from '../host/catalog'
+import { classInfo } from '../host/class-info'
+import { RESOURCES } from '../locations'
+import { reprString } from '../monty/repr'
+import { runnableStubs } from './python-bodies'
+import type { Rehearsal } from './rehearsal'
+import { literal } from './schema-types'
+
+/** The official client stops at 1,000 unless told, and the playground does not. */
+const NO_SUSPENSION_LIMIT = { max_suspensions: 1_000_000_000 }
+
+export function pythonHost(rehearsal: Rehearsal): string {
+  const { document, catalog, declared, snippets, seed, montyVersion } = rehearsal
+  const { settings } = document
+  const scopes = [...catalog.scopes.values()]
+  const exposed = ({ module, names, imports }: Scope) =>
+    [...names.keys(), ...imports.keys()].filter((name) => {
+      const member = catalog.members(module, name).at(-1)
+      return (
+        member &&
+        !isPrivate(name) &&
+        !isKind(member, 'broken') &&
+        !(isKind(member, 'class') && classInfo(catalog, member).style === 'exception')
+      )
+    })
+  const table = (entries: [string, string][]) =>
+    entries.length > 0 ? `{\n${entries.map(([key, value]) => `    ${reprString(key)}: ${value},\n`).join('')}}` : '{}'
+  const [globals] = scopes
+  const parts: Record<string, string> = {
+    VERSION: montyVersion,
+    MODULES: table(
+      scopes.flatMap((scope) => (scope.module ? [[scope.module, block(runnableStubs(scope, rehearsal))]] : [])),
+    ),
+    FUNCTIONS: globals ? runnableStubs(globals, rehearsal) : '',
+    EXPOSED: table(scopes.map((scope) => [scope.module ?? '', literal(exposed(scope))])),
+    DECLARATIONS: table([
+      ['', block(declared.globals)],
+      ...[...declared.modules].map(([name, text]): [string, string] => [name, block(text)]),
+    ]),
+    SETTINGS: literal({
+      profile: settings.profile,
+      type_check: typeCheckOf(settings) === 'block',
+      seed,
+      limits: { ...NO_SUSPENSION_LIMIT, ...limitsOf(settings) },
+    }),
+    SNIPPETS: `[\n${snippets.map(({ source, skipCheck }) => `    (${block(source)}, ${literal(skipCheck)}),\n`).join('')}]`,
+  }
+  return readFileSync(join(RESOURCES, 'host-template.py'), 'utf8').replace(
+    /<<([A-Z]+)>>/g,
+    (_, name: string) => parts[name] ?? '',
+  )
+}
+
+/** A string literal that still reads as the code it holds. */
+function block(text: string): string {
+  if (!text.includes('\n')) return reprString(text)
+  const escaped = text
+    .replace(/\\|"(?="|$)/g, '\\$&')
+    .replace(/[^\P{Cc}\t\n]/gu, (char) => reprString(char).slice(1, -1))
+  return `"""\\\n${escaped}"""`
+}

@@ -1,0 +1,157 @@
+// Completion, hover, signatures and definitions. Without ty each answer is empty, and nothing else is lost.
+import { join, relative } from 'node:path'
+import { fileURLToPath } from 'node:url'
+import type { Completion, Cursor, Definition, Signatures } from '@shared/language'
+import type {
+  CompletionItem,
+  CompletionList,
+  Hover,
+  Location,
+  MarkupContent,
+  SignatureHelp,
+} from 'vscode-languageserver-types'
+import { meaningsAfter } from '../check/context'
+import { Catalog } from '../host/catalog'
+import type { Pool } from '../monty/pool'
+import { Outline } from '../python/outline'
+import { Serial } from '../queues'
+import { namesIn } from '../reference/reference'
+import type { Situation } from '../session/checking'
+import type { State } from '../session/state'
+import { historyOf } from '../session/steps'
+import { corrected, fromTy, groupFor, keyAccess, keyCompletion, textOf } from './completions'
+import { type Project, projectOf } from './project'
+import { TyServer } from './ty-server'
+import { unpackTypeshed } from './typeshed'
+
+export interface Question extends Cursor {
+  state: State
+  situation: Situation
+  source: string
+  /** Set if `source` is a stub file. */
+  stubModule?: string | null
+}
+
+/** A server that keeps dying is not started at every keystroke. */
+const RESTART_AFTER_MS = 1_000
+const MAX_COMPLETIONS = 600
+
+export class Language {
+  server: TyServer | null = null
+  private startedAt = -Infinity
+  /** ty cancels a request when a file changes under it. */
+  private readonly serial = new Serial()
+  private isClosed = false
+
+  constructor(
+    private readonly pool: Pool,
+    private readonly cacheFolder: string,
+  ) {}
+
+  async complete(question: Question): Promise<Completion[]> {
+    const { source, line, column, state, situation, stubModule } = question
+    const before = source.split('\n')[line - 1]?.slice(0, column - 1) ?? ''
+    const { answer } = await this.ask<CompletionList | CompletionItem[]>('completion', question)
+    const word = /\w*$/.exec(before)?.[0] ?? ''
+    const items = (Array.isArray(answer) ? answer : (answer?.items ?? [])).filter(
+      ({ label }) => word.startsWith('_') || !label.startsWith('_'),
+    )
+    const offered = items.slice(0, MAX_COMPLETIONS).map(fromTy)
+    if (stubModule !== undefined) return offered
+
+    const access = keyAccess(before)
+    const inspector = access && situation.head && (await state.inspect(situation.head))
+    const live =
+      access && inspector ? (await inspector.keys(access.path)).map((key) => keyCompletion(key, access, 'key')) : []
+    const openString = /^(?:[^'"#]|'[^']*'|"[^"]*")*(['"])([^'"]*)$/.exec(before.slice(-2_000))
+    if (openString) {
+      const [, quote = '', typed = ''] = openString
+      const declared = offered.map(({ label, detail }) =>
+        keyCompletion(label.replace(/^["']|["']$/g, ''), { quote, typed }, detail),
+      )
+      return [...declared, ...live.filter(({ label }) => !declared.some((each) => each.label === label))]
+    }
+    if (before.includes('#') && offered.length === 0) return []
+    const dot = before.length - word.length - 1
+    const receiver = /\w\.\w*$/.test(before) ? await this.hover({ ...question, column: dot }) : null
+    const group = groupFor(before, /```\w*\n(.*)/.exec(receiver ?? '')?.[1] ?? '', offered)
+    if (!group) return [...live, ...offered]
+    const catalog = Catalog.of(situation.stubs)
+    const outline = new Outline(source, meaningsAfter(historyOf(situation.head)))
+    const isOwn = (name: string) =>
+      group === 'builtins'
+        ? outline.meaningOf(name) !== null || catalog.members(null, name).length > 0
+        : catalog.moduleNames.includes(group === 'modules' ? name : group)
+    const measured = [...(await namesIn(this.pool, group))].filter(
+      ([name, exists]) => !exists || name.toLowerCase().startsWith(word.toLowerCase()),
+    )
+    return [...live, ...corrected(offered, new Map(measured), isOwn)]
+  }
+
+  /** As Markdown. */
+  async hover(question: Question): Promise<string | null> {
+    const { answer } = await this.ask<Hover>('hover', question)
+    return answer && textOf(answer.contents as MarkupContent)
+  }
+
+  async signatures(question: Question): Promise<Signatures | null> {
+    const { answer } = await this.ask<SignatureHelp>('signatureHelp', question)
+    if (!answer) return null
+    const signatures = answer.signatures.map(({ label, documentation, parameters = [], activeParameter }) => ({
+      label,
+      documentation: textOf(documentation),
+      parameters: parameters.map((each) => each.label),
+      activeParameter: activeParameter ?? undefined,
+    }))
+    return { signatures, active: answer.activeSignature ?? 0, activeParameter: answer.activeParameter ?? 0 }
+  }
+
+  async definition(question: Question): Promise<Definition | null> {
+    const { answer, project } = await this.ask<Location[]>('definition', question)
+    const found = (answer ?? []).map(({ uri, range: { start } }) =>
+      project.definitionAt(
+        relative(this.projectFolder, fileURLToPath(uri)).replaceAll('\\', '/'),
+        start.line,
+        start.character,
+      ),
+    )
+    return found.findLast(Boolean) ?? null
+  }
+
+  close(): void {
+    this.isClosed = true
+    this.server?.stop()
+  }
+
+  private get projectFolder(): string {
+    return join(this.cacheFolder, 'project')
+  }
+
+  private ask<T>(
+    method: string,
+    { situation, source, stubModule, line, column }: Question,
+  ): Promise<{ answer: T | null; project: Project }> {
+    const project = projectOf(situation, source, stubModule)
+    return this.serial.run(async () => {
+      const server = await this.running().catch(() => null)
+      if (!server) return { answer: null, project }
+      server.show(project.files)
+      const params = {
+        textDocument: { uri: server.uriOf(project.file) },
+        position: { line: line - 1 + project.offset, character: column - 1 },
+      }
+      return { answer: await server.request<T>(`textDocument/${method}`, params), project }
+    })
+  }
+
+  private async running(): Promise<TyServer | null> {
+    if (this.server?.isAlive) return this.server
+    if (performance.now() - this.startedAt < RESTART_AFTER_MS) return null
+    this.startedAt = performance.now()
+    const typeshed = await unpackTypeshed(this.pool.runtime, this.cacheFolder)
+    if (this.isClosed) return null
+    this.server = new TyServer(this.projectFolder, typeshed)
+    await this.server.ready
+    return this.server
+  }
+}

@@ -1,0 +1,55 @@
+// A session as a small Python project, for the language server: the stubs, the history, and the text being edited.
+import type { Definition } from '@shared/language'
+import { countNewlines } from '@shared/text'
+import { Catalog } from '../host/catalog'
+import { declaredStubs } from '../host/declared-text'
+import type { Situation } from '../session/checking'
+import { historyOf } from '../session/steps'
+
+export interface Project {
+  files: Map<string, string>
+  /** The file with the text being edited, and how many lines come before that text. */
+  file: string
+  offset: number
+  /** @param line from 0, as the server counts */
+  definitionAt(file: string, line: number, character: number): Definition | null
+}
+
+const STUBS = 'host_stubs'
+const HISTORY = 'earlier_snippets'
+
+/** @param stubModule the stub file that `source` is, if it is not a snippet */
+export function projectOf({ head, stubs, profile }: Situation, source: string, stubModule?: string | null): Project {
+  const isSnippet = stubModule === undefined
+  const declared = isSnippet ? profile.declare(stubs) : declaredStubs(Catalog.of(stubs))
+  // What follows a bare `raise` would be unreachable.
+  const history = historyOf(head).filter((step) => step.completed || !/^raise\b/m.test(step.source))
+  const modules = new Map(
+    [...declared.modules.keys()]
+      .filter((name) => /^\w+(\.\w+)*$/.test(name))
+      .map((name) => [`${name.replaceAll('.', '/')}/__init__.pyi`, name]),
+  )
+  const file = isSnippet ? 'snippet.py' : 'edited_stubs.pyi'
+  const offset = isSnippet ? 1 : 0
+  const files = new Map([
+    [`${STUBS}.pyi`, declared.globals],
+    [`${HISTORY}.py`, [`from ${STUBS} import *`, ...history.map((step) => step.source)].join('\n')],
+    ...[...modules].map(([path, name]) => [path, declared.modules.get(name) ?? ''] as const),
+    [file, isSnippet ? `from ${HISTORY} import *\n${source}` : source],
+  ])
+
+  function definitionAt(found: string, line: number, character: number): Definition | null {
+    if (found === file) return line < offset ? null : { line: line - offset + 1, column: character + 1 }
+    const module = found === `${STUBS}.pyi` ? null : modules.get(found)
+    // Under Code Mode the declared text is not the user's, line for line.
+    if (module !== undefined) return profile.keepsState || !isSnippet ? { module, line: line + 1 } : null
+    let first = 1
+    for (const { entryId, source: text } of found === `${HISTORY}.py` ? history : []) {
+      const next = first + countNewlines(text) + 1
+      if (line < next) return { entryId, line: line - first + 1 }
+      first = next
+    }
+    return null
+  }
+  return { files, file, offset, definitionAt }
+}

@@ -1,0 +1,63 @@
+// One session on several Monty versions, with fakes for real tools.
+import type { Comparison } from '@shared/reference'
+import { NOTHING_RECORDED, type Recorded, sameRecord } from '@shared/results'
+import { limitsOf } from '@shared/settings'
+import type { SessionDocument } from '../files/document'
+import { whyNoHostModules } from '../monty/runtime'
+import { startEngine } from '../profiles'
+import { loadParser } from '../python/syntax'
+import { Session } from '../session/session'
+import { inProcessVersion, runInProcess } from './in-process'
+
+type Column = Comparison['columns'][number] & { records: Recorded[] }
+
+export async function compare(
+  given: SessionDocument,
+  workerPaths: string[],
+  withInProcess: boolean,
+  signal?: AbortSignal,
+): Promise<Comparison> {
+  const cells = given.cells.flatMap((cell) => (cell.kind === 'snippet' ? { ...cell, recorded: null } : []))
+  // One seed, so that `random` is no difference.
+  const document = { ...given, cells, seed: given.seed ?? 0 }
+  await loadParser()
+  const columns = await Promise.all([
+    ...workerPaths.map((path) => onWorker(document, path, signal)),
+    ...(withInProcess ? [inProcess(document, signal)] : []),
+  ])
+  return {
+    columns: columns.map(({ label, note }) => ({ label, note })),
+    rows: cells.map(({ source }, at) => {
+      const results = columns.map(({ records }) => records[at] ?? NOTHING_RECORDED)
+      return { source, results, differs: results.some((result) => !sameRecord(result, results[0] ?? result)) }
+    }),
+  }
+}
+
+async function onWorker(document: SessionDocument, path: string, signal?: AbortSignal): Promise<Column> {
+  const services = await startEngine(path)
+  const { runtime } = services.pool
+  const session = new Session(services, document)
+  signal?.addEventListener('abort', () => session.loop.stop())
+  if (!signal?.aborted) await session.revisions.runAll()
+  services.pool.close()
+  return {
+    label: `Monty ${runtime.version}`,
+    note: document.stubs.some(({ module }) => module) ? whyNoHostModules(runtime) : null,
+    records: session.view.entries.map(({ recorded }) => recorded ?? NOTHING_RECORDED),
+  }
+}
+
+async function inProcess({ cells, settings, stubs }: SessionDocument, signal?: AbortSignal): Promise<Column> {
+  const sources = cells.map(({ source }) => source)
+  const records: Recorded[] = []
+  const sandboxes = settings.profile === 'repl' ? [sources] : sources.map((source) => [source])
+  for (const snippets of sandboxes)
+    if (!signal?.aborted) records.push(...(await runInProcess(snippets, limitsOf(settings), signal)))
+  const hasStubs = stubs.some(({ source }) => source.trim())
+  return {
+    label: `@pydantic/monty ${inProcessVersion()}`,
+    note: `It runs with no type check${hasStubs ? ', and its REPL cannot call the stubs' : ''}.`,
+    records,
+  }
+}

@@ -1,0 +1,184 @@
+"""A Monty host, exported from Monty Playground. It needs: pip install pydantic-monty==<<VERSION>>
+
+A stub that had no body answers with the values that the playground generated, in turn. Replace those with real code.
+"""
+
+from __future__ import annotations
+
+import asyncio as _asyncio
+import builtins as _builtins
+import datetime as _datetime
+import decimal as _decimal
+import importlib as _importlib
+import importlib.util as _importlib_util
+import inspect as _inspect
+import itertools as _itertools
+import pathlib as _pathlib
+import sys as _sys
+
+import pydantic_monty as _monty
+
+# The host modules' code.
+_MODULES = <<MODULES>>
+
+_turns = {}
+
+
+def _in_turn(name, values):
+    if name not in _turns:
+        _turns[name] = _itertools.cycle(values())
+    return next(_turns[name])
+
+
+def _instance(qualified, attributes):
+    module, _, name = qualified.rpartition('.')
+    instance = object.__new__(getattr(_module(module), name))
+    for key, value in attributes.items():
+        object.__setattr__(instance, key, value)
+    return instance
+
+
+def _module(name):
+    if not name:
+        return _sys.modules[__name__]
+    return _importlib.import_module(name)
+
+
+class _HostModules:
+    """Lets Python import the host modules, from here and from one another."""
+
+    def find_spec(self, name, path, target=None):
+        if any(other == name or other.startswith(f'{name}.') for other in _MODULES):
+            is_package = '.' not in name or any(other.startswith(f'{name}.') for other in _MODULES)
+            return _importlib_util.spec_from_loader(name, self, is_package=is_package)
+
+    def create_module(self, spec):
+        return None
+
+    def exec_module(self, module):
+        helpers = ('_in_turn', '_instance', '_datetime', '_decimal', '_pathlib')
+        vars(module).update({key: globals()[key] for key in helpers})
+        exec(_MODULES.get(module.__name__, ''), vars(module))
+
+
+_sys.meta_path.insert(0, _HostModules())
+
+# The host's functions.
+
+<<FUNCTIONS>>
+
+
+# The names that the sandbox may use, and what the type checker is told, by module.
+_EXPOSED = <<EXPOSED>>
+_DECLARATIONS = <<DECLARATIONS>>
+_SETTINGS = <<SETTINGS>>
+
+# Each snippet, and whether it skips the type check.
+_SNIPPETS = <<SNIPPETS>>
+
+
+class _Class(_monty.ClassType):
+    def convert_value(self, /, name, value):
+        return _for_sandbox(value)
+
+
+def _class(kind):
+    policies = ('eager_attrs', 'allowed_methods', 'instance_eager_attrs', 'instance_lazy_attrs', 'instance_allowed_methods')
+    return _Class(kind, init=True, **dict.fromkeys(policies, 'all'))
+
+
+def _for_sandbox(value):
+    """The client sends only plain data by itself. An object must be wrapped, to say what the sandbox may touch."""
+    kind = _builtins.type(value)
+    if kind in (_builtins.list, tuple, _builtins.set, frozenset):
+        return kind(_for_sandbox(item) for item in value)
+    if kind is dict:
+        return {key: _for_sandbox(item) for key, item in value.items()}
+    is_own = kind.__module__ == __name__ or kind.__module__ in _MODULES
+    return _class(kind).instance_wrapper(value) if is_own and not isinstance(value, (tuple, BaseException)) else value
+
+
+def _expose(value):
+    if _inspect.isclass(value):
+        return _class(value)
+    if _inspect.iscoroutinefunction(value):
+
+        async def call(*args, **kwargs):
+            return _for_sandbox(await value(*args, **kwargs))
+    elif _inspect.isfunction(value):
+
+        def call(*args, **kwargs):
+            return _for_sandbox(value(*args, **kwargs))
+    else:
+        return _for_sandbox(value)
+    call.__name__ = value.__name__
+    return call
+
+
+def _names_in(module):
+    return {name: _expose(getattr(_module(module), name)) for name in _EXPOSED.get(module, [])}
+
+
+def _external(module):
+    below = {name.removeprefix(f'{module}.').split('.')[0] for name in _MODULES if name.startswith(f'{module}.')}
+    children = {child: _external(f'{module}.{child}') for child in below}
+    return _monty.ExternalModule({**_names_in(module), **children}, stubs=_DECLARATIONS.get(module, ''))
+
+
+def _bridge():
+    """Code Mode's `call_tool`. After a failed call it runs no other."""
+    failures = []
+
+    async def call_tool(name, arguments={}):
+        if failures:
+            raise RuntimeError(f'not run, because an earlier call failed: {failures[0]}')
+        try:
+            module, _, function = name.rpartition('.')
+            tool = _names_in(module)[function]
+            parameters = _inspect.signature(getattr(_module(module), function)).parameters.values()
+            by_position = [each.name for each in parameters if each.kind is each.POSITIONAL_ONLY and each.name in arguments]
+            named = {key: value for key, value in arguments.items() if key not in by_position}
+            output = tool(*[arguments[key] for key in by_position], **named)
+            output = await output if _inspect.isawaitable(output) else output
+        except Exception as error:
+            failures.append(error)
+            raise
+        return {'ok': True, 'output': output, 'error': None, 'truncated': False}
+
+    return {'call_tool': call_tool}
+
+
+async def _main():
+    options = {
+        'limits': _SETTINGS['limits'],
+        'type_check': _SETTINGS['type_check'],
+        'type_check_stubs': _DECLARATIONS[''],
+        'os_policy': {'random_start': {'seed': _SETTINGS['seed']}},
+        'external_modules': {name: _external(name) for name in {name.split('.')[0] for name in _MODULES}},
+    }
+    numbered = _builtins.list(enumerate(_SNIPPETS, 1))
+    sandboxes = [numbered] if _SETTINGS['profile'] == 'repl' else [[each] for each in numbered]
+    async with _monty.AsyncMonty() as pool:
+        for snippets in sandboxes:
+            names = _bridge() if _SETTINGS['profile'] == 'code-mode' else _names_in('')
+            async with pool.checkout(**options) as session:
+                for number, (code, skips_check) in snippets:
+                    print(f'[{number}]')
+                    try:
+                        value = await session.feed_run(
+                            code,
+                            external_lookup=names,
+                            print_callback=lambda stream, text: getattr(_sys, stream).write(text),
+                            skip_type_check=skips_check,
+                        )
+                    except _monty.MontyTypingError as error:
+                        print(f'refused\n{error}')
+                    except _monty.MontyError as error:
+                        print(error)
+                    else:
+                        if value is not None:
+                            print(repr(value))
+
+
+if __name__ == '__main__':
+    _asyncio.run(_main())
