@@ -13,6 +13,7 @@ import importlib as _importlib
 import importlib.util as _importlib_util
 import inspect as _inspect
 import itertools as _itertools
+import os as _os
 import pathlib as _pathlib
 import sys as _sys
 
@@ -182,3 +183,6 @@ async def _main():
 
 if __name__ == '__main__':
     _asyncio.run(_main())
+    # The client's threads sometimes abort the interpreter while it shuts down.
+    _sys.stdout.flush()
+    _os._exit(0)

@@ -17,12 +17,16 @@ export const COMMANDS = {
   saveAs: { label: 'Save As…', keys: 'CmdOrCtrl+Shift+S', menu: ['File', 1] },
   openStubs: { label: 'Open Stubs from .pyi…', menu: ['File', 2] },
   saveStubs: { label: 'Save Stubs as .pyi…', menu: ['File', 2] },
+  importStubs: { label: 'Import Stubs from JSON…', menu: ['File', 2] },
+  exportSession: { label: 'Export a Host, a .pyi or a Prompt…', menu: ['File', 2] },
   closeTab: { label: 'Close Tab', keys: 'CmdOrCtrl+W', menu: ['File', 3] },
 
   find: { label: 'Find in Transcript', keys: 'CmdOrCtrl+F', menu: ['Edit', 0] },
   copySession: { label: 'Copy Session as Markdown', menu: ['Edit', 0] },
   copyLast: { label: 'Copy Last Snippet as Markdown', menu: ['Edit', 0] },
   addNote: { label: 'Add Note', keys: 'CmdOrCtrl+Shift+M', menu: ['Edit', 1] },
+  format: { label: 'Format with Ruff', keys: 'Alt+Shift+F', menu: ['Edit', 0] },
+  applyFix: { label: 'Apply the Rewrite', keys: 'Alt+Enter', menu: ['Edit', 0] },
   addModule: { label: 'Add Host Module…', menu: ['Edit', 1] },
   removeModule: { label: 'Remove Host Module…', menu: ['Edit', 1] },
   behaviour: { label: 'Stub Behaviour: Pause, Raise, Delay, Keep Last Value…', menu: ['Edit', 1] },
@@ -44,6 +48,14 @@ export const COMMANDS = {
   typeCheckWarn: { label: 'Type Check: Warn', menu: ['Session', 2] },
   typeCheckOff: { label: 'Type Check: Off', menu: ['Session', 2] },
 
+  profileRepl: { label: 'Profile: REPL', menu: ['Session', 3] },
+  profilePythonRepl: { label: 'Profile: python_repl', menu: ['Session', 3] },
+  profileCodeMode: { label: 'Profile: Code Mode', menu: ['Session', 3] },
+  tools: { label: 'Real Tools: Workspace and MCP Servers…', menu: ['Session', 3] },
+  modelView: { label: 'What a Model Would See…', menu: ['Session', 4] },
+  runtime: { label: 'Choose the Runtime…', menu: ['Session', 4] },
+  compare: { label: 'Compare Monty Versions…', menu: ['Session', 4] },
+
   palette: { label: 'Command Palette…', keys: 'CmdOrCtrl+Shift+P', menu: ['View', 0] },
   focusPrompt: { label: 'Go to Prompt', keys: 'CmdOrCtrl+1', menu: ['View', 1] },
   focusStubs: { label: 'Go to Host Stubs', keys: 'CmdOrCtrl+2', menu: ['View', 1] },
@@ -58,10 +70,13 @@ export const COMMANDS = {
   zoomOut: { label: 'Zoom Out', keys: 'CmdOrCtrl+-', menu: ['View', 3] },
   zoomReset: { label: 'Actual Size', keys: 'CmdOrCtrl+0', menu: ['View', 3] },
   preferences: { label: 'Preferences…', keys: 'CmdOrCtrl+,', menu: ['View', 4] },
+  togglePreviews: { label: 'Turn Previews On or Off', menu: ['View', 4] },
   themeSystem: { label: 'Theme: Follow the System' },
   themeLight: { label: 'Theme: Light' },
   themeDark: { label: 'Theme: Dark' },
 
+  learn: { label: 'Learn Monty…', keys: 'F1', menu: ['Help', 0] },
+  reference: { label: 'Can I Use…?', keys: 'CmdOrCtrl+K', menu: ['Help', 0] },
   shortcuts: { label: 'Keyboard Shortcuts', menu: ['Help', 1] },
 } satisfies Record<string, CommandInfo>
 

@@ -1,8 +1,11 @@
 // Everything that the window may ask of the main process. The main process validates each request against `REQUESTS`.
 import { z } from 'zod'
-import type { Finding, StubFinding } from './findings'
-import type { CheckerView, ContextPage, ValuePage } from './inspection'
+import type { Assessment, Finding, StubFinding } from './findings'
+import type { CheckerView, ContextPage, Received, ValuePage } from './inspection'
+import type { Completion, Definition, Signatures } from './language'
+import type { Comparison, Lesson, Reference, RuntimeInfo } from './reference'
 import { layoutSchema, preferencesSchema, promptSchema, settingsSchema } from './schemas'
+import { DIAGNOSTIC_FORMATS, EXPORT_TARGETS } from './settings'
 import type { StubFile, StubSummary } from './stubs'
 import type { AppEvent, WorkspaceSnapshot } from './workspace'
 
@@ -15,6 +18,11 @@ const tab = z.strictObject({ tabId: id })
 const entry = tab.extend({ entryId: id })
 /** Text in the prompt. If it rewrites an entry, it is checked against what came before that. */
 const draft = tab.extend({ source: text, editing: id.nullable() })
+
+/** A place in the prompt or, with `stubModule`, in a stub file. */
+const cursor = draft.extend({ line: count.min(1), column: count.min(1), stubModule: module.optional() })
+const valueRoot = z.union([z.strictObject({ entryId: id }), z.strictObject({ variable: text })])
+const target = z.enum(EXPORT_TARGETS)
 
 export const REQUESTS = {
   start: none,
@@ -49,14 +57,45 @@ export const REQUESTS = {
   dismissNotice: tab,
 
   check: draft,
+  assess: draft,
   hints: draft,
+  renderCheck: draft.extend({ format: z.enum(DIAGNOSTIC_FORMATS), color: z.boolean() }),
+  received: tab.extend({ root: valueRoot }),
   context: tab.extend({ count: count.max(100_000) }),
   children: tab.extend({
-    root: z.union([z.strictObject({ entryId: id }), z.strictObject({ variable: text })]),
+    root: valueRoot,
     steps: z.array(count).max(1_000),
     start: count,
   }),
   checkerView: tab,
+
+  complete: cursor,
+  hover: cursor,
+  signatures: cursor,
+  definition: cursor,
+  format: z.strictObject({ source: text }),
+
+  grantFolder: tab,
+  connectServers: tab.extend({ text }),
+  revokeTools: tab.extend({ index: count }),
+  setReadOnly: tab.extend({ isReadOnly: z.boolean() }),
+  endReview: tab.extend({ goesOn: z.boolean() }),
+  toolStubs: tab,
+  openJson: none,
+  importStubs: tab.extend({ text, name: text, module }),
+  exportSession: tab.extend({ target }),
+  saveExport: z.strictObject({ target, text }),
+
+  lessons: none,
+  openLesson: z.strictObject({ id }),
+  solution: z.strictObject({ title: text }),
+  reference: none,
+  runtimes: none,
+  addRuntime: z.strictObject({ kind: z.enum(['file', 'folder']) }),
+  useRuntime: z.strictObject({ path: text }),
+  /** `source` is null for the whole session. */
+  compare: tab.extend({ paths: z.array(text).max(20), withInProcess: z.boolean(), source: text.nullable() }),
+  stopComparing: none,
 
   setStubFile: tab.extend({ module, source: text }),
   addModule: tab.extend({ module: text }),
@@ -90,6 +129,26 @@ interface Answers {
   checkStubs: { findings: StubFinding[]; summaries: StubSummary[] } | null
   openStubs: string | null
   keepLastValue: StubFile
+  assess: Assessment | null
+  renderCheck: string
+  received: Received | null
+  complete: Completion[]
+  hover: string | null
+  signatures: Signatures | null
+  definition: Definition | null
+  format: string
+  /** Whether the user agreed. */
+  connectServers: boolean
+  toolStubs: string
+  openJson: string | null
+  importStubs: { text: string; readAs: string }
+  exportSession: { text: string; note: string | null }
+  saveExport: boolean
+  lessons: Lesson[]
+  solution: string | null
+  reference: Reference
+  runtimes: RuntimeInfo[]
+  compare: Comparison | null
 }
 
 export type Method = keyof typeof REQUESTS

@@ -58,6 +58,7 @@ const within = ({ min, max }: { min: number; max: number }) => z.int().min(min).
 export const preferencesSchema: z.ZodType<Partial<Preferences>> = z
   .object({
     theme: z.enum(THEMES),
+    showsPreviews: z.boolean(),
     fontSize: within(PREFERENCE_RANGES.fontSize),
     zoomPercent: within(PREFERENCE_RANGES.zoomPercent),
     checkpointBudgetMb: within(PREFERENCE_RANGES.checkpointBudgetMb),

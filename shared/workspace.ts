@@ -1,6 +1,8 @@
 // The window's own state: tabs, what is typed but not yet run, layout and preferences.
 import type { CommandId } from './commands'
+import type { RuntimeInfo } from './reference'
 import type { Stubs } from './stubs'
+import type { GrantedTools } from './tools'
 import type { SessionEvent, SessionView } from './transcript'
 
 export const PANELS = ['context', 'checker', 'calls', 'problems'] as const
@@ -27,6 +29,7 @@ export interface Preferences {
   fontSize: number
   zoomPercent: number
   checkpointBudgetMb: number
+  showsPreviews: boolean
 }
 
 export const PREFERENCE_RANGES = {
@@ -42,6 +45,7 @@ export const DEFAULT_PREFERENCES: Preferences = {
   fontSize: 13,
   zoomPercent: 100,
   checkpointBudgetMb: 256,
+  showsPreviews: true,
 }
 
 export interface TabInfo {
@@ -56,6 +60,7 @@ export interface TabInfo {
   writeError: string | null
   /** The file changed on disk while the tab had changes of its own. */
   hasConflict: boolean
+  tools: GrantedTools
 }
 
 export interface TabSnapshot {
@@ -67,7 +72,9 @@ export interface TabSnapshot {
 }
 
 export interface WorkspaceSnapshot {
-  montyVersion: string
+  runtime: RuntimeInfo
+  /** The titles of the exercises that have been solved. */
+  solved: string[]
   tabs: TabSnapshot[]
   activeId: string
   preferences: Preferences
@@ -83,5 +90,8 @@ export type AppEvent =
   | { type: 'tabLoaded'; tab: TabSnapshot }
   | { type: 'tabs'; order: string[]; activeId: string }
   | { type: 'recent'; recent: string[] }
+  | { type: 'runtime'; runtime: RuntimeInfo }
+  | { type: 'solved'; solved: string[] }
+  | { type: 'referenceProgress'; share: number }
   | { type: 'command'; id: CommandId }
   | { type: 'problem'; message: string }

@@ -4,8 +4,8 @@ import { CHANNELS } from '@shared/channels'
 import { messageOf } from '@shared/text'
 import { type AppEvent, DEFAULT_PREFERENCES, type Preferences } from '@shared/workspace'
 import { app, type BrowserWindow, nativeTheme } from 'electron'
-import { startEngine } from '../engine/profiles'
 import { Dialogs } from './dialogs'
+import { Engine } from './engine'
 import type { Desktop } from './handlers/types'
 import { serveRequests } from './ipc'
 import { installMenu } from './menu'
@@ -75,7 +75,7 @@ class DesktopApp {
   async shutDown(): Promise<void> {
     const workspace = await this.loading
     await workspace?.flush()
-    workspace?.services.pool.close()
+    workspace?.engine.close()
   }
 
   /** After a failure, such as a missing worker, the next call tries again. */
@@ -88,7 +88,13 @@ class DesktopApp {
   }
 
   private async load(): Promise<Workspace> {
-    const workspace = new Workspace(await startEngine(), this.storage, this.stored, (event) => this.emit(event))
+    const emit = (event: AppEvent) => this.emit(event)
+    const workspace = new Workspace(
+      await Engine.start(this.stored, this.storage, emit),
+      this.storage,
+      this.stored,
+      emit,
+    )
     await workspace.restore(this.paths)
     return workspace
   }

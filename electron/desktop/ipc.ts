@@ -4,13 +4,23 @@ import { type Method, REQUESTS, type Reply } from '@shared/contract'
 import { messageOf } from '@shared/text'
 import { type BrowserWindow, type IpcMainEvent, type IpcMainInvokeEvent, ipcMain } from 'electron'
 import { z } from 'zod'
+import { languageHandlers } from './handlers/language'
+import { learningHandlers } from './handlers/learning'
 import { sessionHandlers } from './handlers/session'
 import { stubHandlers } from './handlers/stubs'
 import { tabHandlers } from './handlers/tabs'
+import { toolHandlers } from './handlers/tools'
 import type { Desktop, Handlers } from './handlers/types'
 import { isOwnUrl } from './policy'
 
-const HANDLERS: Handlers = { ...tabHandlers, ...sessionHandlers, ...stubHandlers }
+const HANDLERS: Handlers = {
+  ...tabHandlers,
+  ...sessionHandlers,
+  ...stubHandlers,
+  ...languageHandlers,
+  ...toolHandlers,
+  ...learningHandlers,
+}
 
 export function serveRequests(
   window: BrowserWindow,

@@ -28,6 +28,10 @@ const stateSchema = z.object({
   activeId: z.string(),
   recent: z.array(z.string()),
   preferences: preferencesSchema,
+  solved: z.array(z.string()).optional(),
+  /** The worker in use, if it is not the bundled one, and all that have been added. */
+  runtime: z.string().optional(),
+  runtimes: z.array(z.string()).optional(),
 })
 
 export type Draft = z.infer<typeof draftSchema>
@@ -38,9 +42,12 @@ export class Storage {
   readonly problems: string[] = []
   private readonly writes = new Serial()
   private readonly draftsFolder: string
+  /** For what can be made again. */
+  readonly cacheFolder: string
 
   constructor(private readonly folder: string) {
     this.draftsFolder = join(folder, 'drafts')
+    this.cacheFolder = join(folder, 'monty-cache')
   }
 
   readState(): StoredState | null {

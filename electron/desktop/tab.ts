@@ -1,13 +1,17 @@
 // One tab: a session, the file that it came from, and the draft that keeps both safe.
 import { basename } from 'node:path'
 import { messageOf } from '@shared/text'
+import { NO_TOOLS } from '@shared/tools'
+import type { Entry } from '@shared/transcript'
 import type { AppEvent, Layout, Prompt, TabInfo, TabSnapshot } from '@shared/workspace'
 import { type OpenedFile, openSessionFile } from '../engine/files/disk'
 import { FileError, naming } from '../engine/files/document'
 import { writeSession } from '../engine/files/write-session'
+import { profilesWith } from '../engine/profiles'
 import { NewestWins } from '../engine/queues'
 import { Session } from '../engine/session/session'
 import { EventBatch } from './event-batch'
+import { Grants } from './grants'
 import { hashOf, LinkedFile } from './linked-file'
 import type { Storage } from './storage'
 
@@ -19,6 +23,7 @@ export interface TabSetting {
   layout: Layout
   storage: Storage
   emit(event: AppEvent): void
+  onRan(entry: Entry): void
 }
 
 /** With the write itself, well inside the second of typing that a crash may cost. */
@@ -29,7 +34,16 @@ export class Tab {
   session: Session
   file: LinkedFile | null = null
   /** Requests that follow typing, of which only the newest matters. */
-  readonly live = { check: new NewestWins(), stubs: new NewestWins(), context: new NewestWins() }
+  readonly live = {
+    check: new NewestWins(),
+    assess: new NewestWins(),
+    stubs: new NewestWins(),
+    context: new NewestWins(),
+  }
+  /** Ends the trial run of text that has since changed. */
+  trial = new AbortController()
+  readonly grants = new Grants(() => this.applyGrants())
+  private granted = this.grants.toolbox
   private info: TabInfo
   private prompt: Prompt
   private layout: Layout
@@ -47,7 +61,16 @@ export class Tab {
     this.session = session
     this.prompt = prompt
     this.layout = layout
-    this.info = { id, title, path: null, isDirty: false, isDraftCurrent: false, writeError: null, hasConflict: false }
+    this.info = {
+      id,
+      title,
+      path: null,
+      isDirty: false,
+      isDraftCurrent: false,
+      writeError: null,
+      hasConflict: false,
+      tools: NO_TOOLS,
+    }
     this.batch = new EventBatch((events) => emit({ type: 'session', tabId: id, events }))
     this.unsubscribe = this.follow(session)
     this.touch()
@@ -162,6 +185,7 @@ export class Tab {
     this.batch.flush()
     this.session = session
     session.setInUse(old.isInUse)
+    session.setProfiles(profilesWith(this.granted))
     this.unsubscribe = this.follow(session)
     this.prompt = { ...this.prompt, edit: null }
     beforeShown()
@@ -180,7 +204,14 @@ export class Tab {
     this.isClosed = true
     this.unsubscribe()
     this.file?.close()
-    await Promise.all([this.session.dispose(), this.setting.storage.removeDraft(this.id)])
+    await Promise.all([this.session.dispose(), this.granted.close(), this.setting.storage.removeDraft(this.id)])
+  }
+
+  private applyGrants(): void {
+    const { toolbox, info } = this.grants
+    if (toolbox !== this.granted) this.session.setProfiles(profilesWith(toolbox))
+    this.granted = toolbox
+    this.update({ tools: info })
   }
 
   private adopt(file: LinkedFile): void {
@@ -194,6 +225,7 @@ export class Tab {
     return session.transcript.subscribe((event) => {
       this.batch.add(event, session.view.isBusy)
       if (event.type !== 'progress') this.touch()
+      if (event.type === 'entry' && event.entry.phase === 'done') this.setting.onRan(event.entry)
     })
   }
 

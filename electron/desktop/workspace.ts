@@ -3,6 +3,7 @@ import { randomUUID } from 'node:crypto'
 import { realpath } from 'node:fs/promises'
 import { join } from 'node:path'
 import { messageOf } from '@shared/text'
+import type { Entry } from '@shared/transcript'
 import {
   type AppEvent,
   DEFAULT_LAYOUT,
@@ -13,9 +14,11 @@ import {
 } from '@shared/workspace'
 import { openSessionFile } from '../engine/files/disk'
 import { naming } from '../engine/files/document'
+import { isExercise, isSolved } from '../engine/lessons/lessons'
 import { RESOURCES } from '../engine/locations'
 import type { Services } from '../engine/session/services'
 import { Session } from '../engine/session/session'
+import type { Engine } from './engine'
 import { hashOf } from './linked-file'
 import type { Storage, StoredState } from './storage'
 import { Tab, type TabSetting } from './tab'
@@ -25,18 +28,24 @@ const MAX_RECENT = 10
 export class Workspace {
   preferences: Preferences
   recent: string[]
+  private solved: string[]
   private tabs: Tab[] = []
   private activeId = ''
 
   constructor(
-    public services: Services,
+    readonly engine: Engine,
     private readonly storage: Storage,
     private readonly stored: StoredState | null,
     private readonly emit: (event: AppEvent) => void,
   ) {
     this.preferences = { ...DEFAULT_PREFERENCES, ...stored?.preferences }
     this.recent = stored?.recent ?? []
-    services.checkpoints.budgetBytes = this.preferences.checkpointBudgetMb * 1e6
+    this.solved = stored?.solved ?? []
+    this.services.checkpoints.budgetBytes = this.preferences.checkpointBudgetMb * 1e6
+  }
+
+  get services(): Services {
+    return this.engine.services
   }
 
   /** @param paths files to open as well */
@@ -70,7 +79,8 @@ export class Workspace {
     const { activeId, preferences, recent } = this
     const tabs = this.tabs.map((tab) => tab.snapshot())
     return {
-      montyVersion: this.services.pool.runtime.version,
+      runtime: this.engine.info,
+      solved: this.solved,
       tabs,
       activeId,
       preferences,
@@ -83,6 +93,14 @@ export class Workspace {
     const tab = this.tabs.find((other) => other.id === id)
     if (!tab) throw new Error('That tab has been closed.')
     return tab
+  }
+
+  has(id: string): boolean {
+    return this.tabs.some((tab) => tab.id === id)
+  }
+
+  titled(title: string): Tab | undefined {
+    return this.tabs.find((tab) => tab.title === title)
   }
 
   /** Adds a tab and brings it to the front. */
@@ -134,6 +152,18 @@ export class Workspace {
     this.remember()
   }
 
+  async addRuntime(path: string): Promise<void> {
+    await this.engine.add(path)
+    await this.remember()
+  }
+
+  async useRuntime(path: string): Promise<void> {
+    await this.engine.switchTo(path, () =>
+      Promise.all(this.tabs.map((tab) => tab.replaceSession(new Session(this.services, tab.session.document)))),
+    )
+    await this.remember()
+  }
+
   /** Resolves once everything is on the disk. */
   async flush(): Promise<void> {
     await Promise.all(this.tabs.map((tab) => tab.writeDraft()))
@@ -145,9 +175,23 @@ export class Workspace {
     let number = 1
     while (titles.includes(`Untitled ${number}`)) number++
     const defaults = { id: randomUUID(), title: `Untitled ${number}`, prompt: EMPTY_PROMPT, layout: DEFAULT_LAYOUT }
-    const tab = new Tab({ ...defaults, ...setting, session, storage: this.storage, emit: this.emit })
+    const tab = new Tab({
+      ...defaults,
+      ...setting,
+      session,
+      storage: this.storage,
+      emit: this.emit,
+      onRan: (entry) => void this.noteIfSolved(entry),
+    })
     this.tabs.push(tab)
     return tab
+  }
+
+  private async noteIfSolved(entry: Entry): Promise<void> {
+    if (!isExercise(entry) || !(await isSolved(entry))) return
+    this.solved = [...new Set([...this.solved, entry.title])]
+    this.emit({ type: 'solved', solved: this.solved })
+    await this.remember()
   }
 
   private async showExample(): Promise<void> {
@@ -157,9 +201,16 @@ export class Workspace {
   }
 
   private remember(): Promise<void> {
-    const { activeId, recent, preferences } = this
+    const { activeId, recent, preferences, solved } = this
     return this.storage
-      .writeState({ order: this.tabs.map(({ id }) => id), activeId, recent, preferences })
+      .writeState({
+        order: this.tabs.map(({ id }) => id),
+        activeId,
+        recent,
+        preferences,
+        solved,
+        ...this.engine.stored,
+      })
       .catch((error: unknown) =>
         this.emit({ type: 'problem', message: `The list of tabs and the preferences ${messageOf(error)}.` }),
       )

@@ -1,10 +1,11 @@
 // What each command does.
 import type { CommandId } from '@shared/commands'
 import { type Layout, PREFERENCE_RANGES } from '@shared/workspace'
-import { focusPrompt, promptText } from '../editor/prompt-editor'
+import { formatFocused } from '../editor/language-providers'
+import { focusPrompt, promptText, setPromptText } from '../editor/prompt-editor'
 import { focusStubs, setStubText, shownModule } from '../editor/stub-editor'
 import { send } from '../state/bridge'
-import { setLayout, setPreferences, setSettings } from '../state/changes'
+import { setLayout, setPreferences, setProfile, setSettings } from '../state/changes'
 import { activeTab, type Dialog, here, openDialog, toast, useStore } from '../state/store'
 import { act, addNote, cancelEdit, copyMarkdown, editEntry, submitPrompt } from './entries'
 
@@ -53,13 +54,24 @@ const ACTIONS: Record<CommandId, () => unknown> = {
     if (typeof source === 'string') setStubText({ module: shownModule(), source })
   },
   saveStubs: () => send('saveStubs', { ...here(), module: shownModule() }),
+  importStubs: dialog({ kind: 'import' }),
+  exportSession: dialog({ kind: 'export' }),
   closeTab: () => closeTab(here().tabId),
 
   find: () => useStore.setState({ find: {} }),
   copySession: () => copyMarkdown(null),
   copyLast: onLastSnippet(copyMarkdown),
   addNote: () => addNote(null),
-  addModule: dialog({ kind: 'addModule' }),
+  format: formatFocused,
+  applyFix() {
+    const { source, findings } = activeTab().live
+    const fix = source === promptText() && findings.find((found) => found.fix)?.fix
+    return fix ? setPromptText(fix.source) : toast('There is no rewrite for this snippet.')
+  },
+  addModule() {
+    const reason = useStore.getState().runtime?.noHostModules
+    return reason ? toast(reason, 'problem') : openDialog({ kind: 'addModule' })
+  },
   removeModule() {
     const module = shownModule()
     if (module) openDialog({ kind: 'removeModule', module })
@@ -88,6 +100,17 @@ const ACTIONS: Record<CommandId, () => unknown> = {
   typeCheckWarn: () => setSettings({ typeCheck: 'warn' }),
   typeCheckOff: () => setSettings({ typeCheck: 'off' }),
 
+  profileRepl: () => setProfile('repl'),
+  profilePythonRepl: () => setProfile('python_repl'),
+  profileCodeMode: () => setProfile('code-mode'),
+  tools: dialog({ kind: 'tools' }),
+  modelView: () =>
+    promptText().trim()
+      ? openDialog({ kind: 'modelView', entryId: null })
+      : onLastSnippet((entryId) => openDialog({ kind: 'modelView', entryId }))(),
+  runtime: dialog({ kind: 'runtime' }),
+  compare: dialog({ kind: 'compare' }),
+
   palette: dialog({ kind: 'palette' }),
   focusPrompt: () => focusPrompt(),
   focusStubs: () => focusStubs(),
@@ -102,10 +125,13 @@ const ACTIONS: Record<CommandId, () => unknown> = {
   zoomOut: () => zoom(-ZOOM_STEP),
   zoomReset: () => setPreferences({ zoomPercent: 100 }),
   preferences: dialog({ kind: 'preferences' }),
+  togglePreviews: () => setPreferences({ showsPreviews: !useStore.getState().preferences.showsPreviews }),
   themeSystem: () => setPreferences({ theme: 'system' }),
   themeLight: () => setPreferences({ theme: 'light' }),
   themeDark: () => setPreferences({ theme: 'dark' }),
 
+  learn: dialog({ kind: 'learn' }),
+  reference: dialog({ kind: 'reference' }),
   shortcuts: dialog({ kind: 'shortcuts' }),
 }
 

@@ -2,11 +2,18 @@
 import type { Dialog } from '../state/store'
 import { BehaviourDialog } from './behaviour'
 import { CloseTabDialog } from './close-tab'
+import { ExportDialog, ImportDialog } from './convert'
+import { LearnDialog } from './learn'
 import { LimitsDialog } from './limits'
+import { ModelViewDialog } from './model-view'
 import { AddModuleDialog, RemoveModuleDialog } from './modules'
 import { ChooseSnippet, Palette } from './palette'
 import { PreferencesDialog } from './preferences'
+import { ReferenceDialog } from './reference'
+import { CompareDialog, RuntimeDialog } from './runtimes'
 import { ShortcutsDialog } from './shortcuts'
+import { ToolsDialog } from './tools'
+import './dialogs.css'
 
 export default function Dialogs({ dialog }: { dialog: Dialog }) {
   switch (dialog.kind) {
@@ -28,6 +35,22 @@ export default function Dialogs({ dialog }: { dialog: Dialog }) {
       return <CloseTabDialog tabId={dialog.tabId} />
     case 'behaviour':
       return <BehaviourDialog name={dialog.name} />
+    case 'modelView':
+      return <ModelViewDialog entryId={dialog.entryId} />
+    case 'tools':
+      return <ToolsDialog />
+    case 'import':
+      return <ImportDialog />
+    case 'export':
+      return <ExportDialog />
+    case 'learn':
+      return <LearnDialog />
+    case 'reference':
+      return <ReferenceDialog topic={dialog.topic} />
+    case 'runtime':
+      return <RuntimeDialog />
+    case 'compare':
+      return <CompareDialog />
     default:
       return dialog satisfies never
   }

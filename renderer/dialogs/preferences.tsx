@@ -29,6 +29,16 @@ export function PreferencesDialog() {
             />
           )}
         </Field>
+        <Field label="Previews" hint="Each line's value, shown as you type.">
+          {(id) => (
+            <input
+              id={id}
+              type="checkbox"
+              checked={preferences.showsPreviews}
+              onChange={({ target }) => setPreferences({ showsPreviews: target.checked })}
+            />
+          )}
+        </Field>
         <Field label="Font size of code">{number('fontSize')}</Field>
         <Field label="Zoom in percent">{number('zoomPercent')}</Field>
         <Field label="Memory for checkpoints in MB" hint="With fewer checkpoints, a rewind replays more snippets.">

@@ -44,7 +44,7 @@ export function registerStubLenses(): void {
       state?.summaries,
       state?.view.settings,
       state?.view.pausePoints,
-      state?.view.suspensions,
+      state?.view.contextRevision,
     ]
     if (parts(tab).some((part, at) => part !== parts(old)[at])) changed.fire(provider)
   })

@@ -1,3 +1,4 @@
+import { ReviewCard } from './review-card'
 import './prompt.css'
 import { snippetNumbers } from '@shared/transcript'
 import { runCommand } from '../commands/actions'
@@ -21,6 +22,7 @@ export function PromptCard() {
   return (
     <div className="prompt-area">
       <PauseCard />
+      <ReviewCard />
       {undoable && !edited && !isBusy && (
         <div className="undo">
           <Link onClick={() => runCommand('undoRevision')}>Undo {undoable}</Link>

@@ -1,27 +1,58 @@
 import { MAX_LIVE_CHECK_BYTES } from '@shared/bounds'
+import { type Finding, isRefusal } from '@shared/findings'
+import { type TypeCheckMode, typeCheckOf } from '@shared/settings'
 import { TOO_LARGE } from '../commands/entries'
-import { useTab } from '../state/store'
+import { setPromptText } from '../editor/prompt-editor'
+import { type Live, useTab } from '../state/store'
+import { Button } from '../ui/buttons'
+import { TopicLink } from '../ui/finding'
 import { Message, type Tone, ToneIcon } from '../ui/text'
 
+interface Summary {
+  tone: Tone | null
+  headline: string
+  detail?: string
+  about?: Finding
+}
+
 export function VerdictLine() {
-  const { phase, findings } = useTab(({ live }) => live)
-  const [first] = findings
-  const [tone, text]: [Tone | null, string] =
-    phase === 'empty'
-      ? [null, 'Enter runs one line. Up recalls history.']
-      : phase === 'tooLarge'
-        ? ['error', TOO_LARGE]
-        : phase === 'paused'
-          ? ['info', `Live checking is paused above ${MAX_LIVE_CHECK_BYTES / 1000} KB. Run still checks.`]
-          : first
-            ? [first.severity, first.message]
-            : ['good', 'No findings.']
+  const live = useTab((tab) => tab.live)
+  const mode = useTab(({ view }) => typeCheckOf(view.settings))
+  const { tone, headline, about, detail = about?.message } = summarize(live, mode)
+  const fix = about?.fix ?? live.findings.find((found) => found.fix && found.code !== about?.code)?.fix
   return (
-    <output className="row grow verdict" aria-label="Verdict">
-      {tone && <ToneIcon tone={tone} />}
-      <span className={`toned ${tone}`}>
-        <Message text={text} />
-      </span>
-    </output>
+    <>
+      <output className="row grow verdict" aria-label="Verdict" aria-live="off" title={about?.help}>
+        {tone && <ToneIcon tone={tone} />}
+        <span className="muted">
+          <span className={`toned ${tone}`}>{headline}</span> <Message text={detail ?? ''} />{' '}
+          {about && <TopicLink topic={about.topic} />}
+        </span>
+      </output>
+      {fix && <Button onClick={() => setPromptText(fix.source)}>{fix.title}</Button>}
+    </>
   )
+}
+
+function summarize({ phase, findings, assessed }: Live, mode: TypeCheckMode): Summary {
+  if (phase === 'empty') return { tone: null, headline: '', detail: 'Enter runs one line. Up recalls history.' }
+  if (phase === 'tooLarge') return { tone: 'error', headline: TOO_LARGE }
+  if (phase === 'paused')
+    return {
+      tone: 'info',
+      headline: `Live checking is paused above ${MAX_LIVE_CHECK_BYTES / 1000} KB.`,
+      detail: 'Run still checks.',
+    }
+  const refusals = findings.filter((found) => found.refuses || (mode === 'block' && isRefusal(found)))
+  const refusal = refusals.find(({ falseAlarm }) => !falseAlarm) ?? refusals[0]
+  const error = findings.find(({ severity, falseAlarm }) => severity === 'error' && !falseAlarm)
+  if (refusal?.falseAlarm && assessed?.verdict !== 'fails')
+    return { tone: 'warning', headline: 'Runs, but will be refused.', about: refusal }
+  if (refusal) return { tone: 'error', headline: 'Will be refused.', about: refusal.falseAlarm ? error : refusal }
+  if (!assessed)
+    return { tone: error ? 'error' : null, headline: '', about: error, detail: error?.message ?? 'Trying it…' }
+  if (assessed.verdict === 'fails') return { tone: 'error', headline: 'Will fail.', about: error }
+  if (assessed.verdict === 'unknown') return { tone: 'info', headline: 'Cannot tell:', detail: `${assessed.reason}.` }
+  const warning = findings.find(({ severity }) => severity !== 'info')
+  return warning ? { tone: 'warning', headline: 'Runs.', about: warning } : { tone: 'good', headline: 'Runs.' }
 }

@@ -77,6 +77,15 @@ function apply(event: AppEvent): void {
     case 'recent':
       useStore.setState({ recent: event.recent })
       return
+    case 'runtime':
+      useStore.setState({ runtime: event.runtime })
+      return
+    case 'solved':
+      useStore.setState({ solved: event.solved })
+      return
+    case 'referenceProgress':
+      useStore.setState({ referenceProgress: event.share })
+      return
     case 'command':
       runCommand(event.id)
       return

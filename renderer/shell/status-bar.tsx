@@ -1,22 +1,28 @@
 import { limitsOf } from '@shared/settings'
-import { formatBytes } from '@shared/text'
+import { counted, formatBytes } from '@shared/text'
 import type { TabInfo } from '@shared/workspace'
 import { runCommand } from '../commands/actions'
 import { keysOf } from '../commands/keys'
 import { useStore, useTab } from '../state/store'
 
 export function StatusBar() {
-  const version = useStore((state) => state.montyVersion)
+  const version = useStore((state) => state.runtime?.version)
   const announcement = useStore((state) => state.announcement)
   const info = useTab((tab) => tab.info)
+  const toolCount = info.tools.sources.flatMap(({ tools }) => tools).length
   const limits = limitsOf(useTab(({ view }) => view.settings))
   const activity = useTab(({ view }) => (view.paused ? 'Paused' : view.isBusy ? 'Running' : 'Ready'))
   return (
     <footer className="status-bar">
       <span className={`activity ${activity === 'Ready' ? 'good' : 'warning'}`}>{activity}</span>
-      <span>Monty {version}</span>
+      <button type="button" title="Choose the runtime" onClick={() => runCommand('runtime')}>
+        Monty {version}
+      </button>
       <button type="button" title="Edit the limits" onClick={() => runCommand('limits')}>
         {limits.max_feed_duration_secs} s · {formatBytes(limits.max_memory ?? 0)}
+      </button>
+      <button type="button" title="Grant a workspace folder or an MCP server" onClick={() => runCommand('tools')}>
+        {toolCount > 0 ? counted(toolCount, 'real tool') : 'No real tools'}
       </button>
       <span className="grow" />
       <span className={info.writeError ? 'error toned' : undefined}>{saveStatus(info)}</span>

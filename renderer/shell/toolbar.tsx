@@ -1,6 +1,6 @@
-import { TYPE_CHECK_MODES, typeCheckOf } from '@shared/settings'
+import { PROFILE_DEFAULTS, PROFILES, type ProfileName, TYPE_CHECK_MODES, typeCheckOf } from '@shared/settings'
 import { runCommand } from '../commands/actions'
-import { setSettings } from '../state/changes'
+import { setProfile, setSettings } from '../state/changes'
 import { useTab } from '../state/store'
 import { Button, Segmented } from '../ui/buttons'
 
@@ -8,6 +8,18 @@ export function Toolbar() {
   const settings = useTab(({ view }) => view.settings)
   return (
     <div className="row toolbar">
+      <select
+        aria-label="Profile"
+        title="The host's rules"
+        value={settings.profile}
+        onChange={({ target }) => setProfile(target.value as ProfileName)}
+      >
+        {PROFILES.map((profile) => (
+          <option key={profile} value={profile}>
+            {PROFILE_DEFAULTS[profile].label}
+          </option>
+        ))}
+      </select>
       <span className="muted optional">Type check</span>
       <Segmented
         label="Type check"
@@ -18,6 +30,7 @@ export function Toolbar() {
       <Button title="A fresh session. The transcript stays, as recorded results." onClick={() => runCommand('restart')}>
         Restart
       </Button>
+      <Button onClick={() => runCommand('learn')}>Learn</Button>
     </div>
   )
 }

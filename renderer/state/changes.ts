@@ -14,6 +14,11 @@ export function setSettings(change: Partial<Settings>): void {
   void send('setSettings', { ...here(), settings: { ...activeTab().view.settings, ...change } })
 }
 
+/** The type check goes back to the profile's own default, since that is one of its rules. */
+export function setProfile(profile: Settings['profile']): void {
+  setSettings({ profile, typeCheck: undefined })
+}
+
 export function setPreferences(change: Partial<Preferences>): void {
   useStore.setState(({ preferences }) => ({ preferences: { ...preferences, ...change } }))
   void send('setPreferences', change)

@@ -1,5 +1,6 @@
 // What the window shows. The text being edited is not here: Monaco's models own it.
-import type { Finding, StubFinding } from '@shared/findings'
+import type { Assessment, Finding, StubFinding } from '@shared/findings'
+import type { RuntimeInfo } from '@shared/reference'
 import type { StubSummary } from '@shared/stubs'
 import type { SessionView } from '@shared/transcript'
 import { DEFAULT_PREFERENCES, type Layout, type Preferences, type TabInfo } from '@shared/workspace'
@@ -11,6 +12,8 @@ export interface Live {
   /** The text that the findings are about. */
   source: string
   findings: Finding[]
+  /** What the trial run showed: of this text or, for a moment, of the text before. */
+  assessed: Pick<Assessment, 'verdict' | 'reason'> | null
 }
 
 export interface TabState {
@@ -26,7 +29,22 @@ export interface TabState {
 }
 
 export type Dialog =
-  | { kind: 'palette' | 'limits' | 'preferences' | 'shortcuts' | 'addModule' }
+  | {
+      kind:
+        | 'palette'
+        | 'limits'
+        | 'preferences'
+        | 'shortcuts'
+        | 'addModule'
+        | 'tools'
+        | 'import'
+        | 'export'
+        | 'learn'
+        | 'runtime'
+        | 'compare'
+    }
+  | { kind: 'reference'; topic?: string }
+  | { kind: 'modelView'; entryId: string | null }
   | { kind: 'closeTab'; tabId: string }
   | { kind: 'removeModule'; module: string }
   | { kind: 'behaviour'; name?: string }
@@ -40,7 +58,9 @@ export interface Toast {
 
 export interface AppState {
   startError: string | null
-  montyVersion: string
+  runtime: RuntimeInfo | null
+  solved: string[]
+  referenceProgress: number
   tabs: Record<string, TabState>
   order: string[]
   activeId: string
@@ -56,12 +76,14 @@ export interface AppState {
   announcement: string
 }
 
-export const NO_LIVE: Live = { phase: 'empty', source: '', findings: [] }
+export const NO_LIVE: Live = { phase: 'empty', source: '', findings: [], assessed: null }
 const TOAST_MS = 2_000
 
 export const useStore = create<AppState>(() => ({
   startError: null,
-  montyVersion: '',
+  runtime: null,
+  solved: [],
+  referenceProgress: 0,
   tabs: {},
   order: [],
   activeId: '',

@@ -1,5 +1,12 @@
+import { Message } from '../ui/text'
 import './stubs.css'
-import { Plus, Trash2 } from 'lucide-react'
+
+const NOTES = {
+  python_repl: 'This profile has no host, so the stubs are not used.',
+  'code-mode': 'Each function is a tool: `await call_tool(name, arguments)`.',
+}
+
+import { Download, Plus, Trash2, Upload } from 'lucide-react'
 import { runCommand } from '../commands/actions'
 import { mountStubs, shownModule } from '../editor/stub-editor'
 import { setLayout } from '../state/changes'
@@ -11,6 +18,7 @@ const mount = (element: HTMLDivElement) => mountStubs(element)
 export function StubsPanel() {
   const modules = useTab((tab) => tab.modules)
   const findings = useTab((tab) => tab.stubFindings)
+  const profile = useTab(({ view }) => view.settings.profile)
   const shown = useTab(shownModule)
   return (
     <div className="column side">
@@ -37,7 +45,14 @@ export function StubsPanel() {
         <IconButton icon={Plus} label="Add a host module" onClick={() => runCommand('addModule')} />
         {shown && <IconButton icon={Trash2} label={`Remove ${shown}`} onClick={() => runCommand('removeModule')} />}
         <span className="grow" />
+        <IconButton icon={Download} label="Import stubs" onClick={() => runCommand('importStubs')} />
+        <IconButton icon={Upload} label="Export" onClick={() => runCommand('exportSession')} />
       </div>
+      {profile !== 'repl' && (
+        <p className="muted stubs-note">
+          <Message text={NOTES[profile]} />
+        </p>
+      )}
       <div className="stubs-editor" ref={mount} />
     </div>
   )

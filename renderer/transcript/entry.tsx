@@ -1,10 +1,13 @@
+import { EXERCISE_PREFIX } from '@shared/reference'
 import { formatDuration } from '@shared/text'
 import type { Entry } from '@shared/transcript'
-import { Copy, GitBranch, LoaderCircle, Pencil, StickyNote, Trash2, Undo2 } from 'lucide-react'
+import { Copy, Eye, GitBranch, LoaderCircle, Pencil, StickyNote, Trash2, Undo2 } from 'lucide-react'
 import { lazy, memo, Suspense, useState } from 'react'
 import { act, addNote, copyMarkdown, editEntry } from '../commands/entries'
 import { Code } from '../editor/code'
+import { openDialog } from '../state/store'
 import { IconButton } from '../ui/buttons'
+import { ExerciseControls } from './exercise'
 import { Outcome } from './outcome'
 
 const Note = lazy(() => import('./note'))
@@ -49,6 +52,7 @@ export const EntryView = memo(function EntryView({ entry, number, isMarked, mark
         {kind === 'snippet' && (
           <div className="stack outcome">
             <Outcome entry={entry} />
+            {title.startsWith(EXERCISE_PREFIX) && <ExerciseControls entry={entry} />}
           </div>
         )}
       </div>
@@ -57,6 +61,13 @@ export const EntryView = memo(function EntryView({ entry, number, isMarked, mark
           <IconButton icon={Pencil} label={number ? 'Edit and replay' : 'Edit note'} onClick={() => editEntry(id)} />
           {number && <IconButton icon={Undo2} label="Rewind to here" onClick={() => act('rewind', id)} />}
           {number && <IconButton icon={GitBranch} label="Branch from here" onClick={() => act('branch', id)} />}
+          {result && (
+            <IconButton
+              icon={Eye}
+              label="What a model would see"
+              onClick={() => openDialog({ kind: 'modelView', entryId: id })}
+            />
+          )}
           <IconButton icon={StickyNote} label="Add a note below" onClick={() => addNote(id)} />
           <IconButton icon={Copy} label="Copy as Markdown" onClick={() => copyMarkdown(id)} />
           <IconButton icon={Trash2} label="Delete" onClick={() => act('deleteEntry', id)} />

@@ -8,6 +8,7 @@ import { CallList } from '../calls/call-row'
 import { act, editEntry } from '../commands/entries'
 import { Code } from '../editor/code'
 import { setPromptText } from '../editor/prompt-editor'
+import { openDialog } from '../state/store'
 import { Button, Disclosure, Toggle } from '../ui/buttons'
 import { FindingText } from '../ui/finding'
 import { Message, unkeyed } from '../ui/text'
@@ -16,6 +17,7 @@ import { Output } from './output'
 import { Traceback } from './traceback'
 
 const FIRST_FINDINGS = 5
+const MAX_OPEN_CALLS = 10
 
 export function Outcome({ entry }: { entry: Entry }) {
   const { result, recorded, previous, nowRefused } = entry
@@ -29,7 +31,10 @@ export function Outcome({ entry }: { entry: Entry }) {
         </p>
       )}
       {result.callCount > 0 && (
-        <Disclosure label={counted(result.callCount, 'host call')}>
+        <Disclosure
+          label={counted(result.callCount, result.reply ? 'tool call' : 'host call')}
+          startsOpen={Boolean(result.reply) && result.callCount <= MAX_OPEN_CALLS}
+        >
           <div>
             <CallList calls={result.calls} />
           </div>
@@ -41,6 +46,11 @@ export function Outcome({ entry }: { entry: Entry }) {
       {unkeyed(result.notices, (notice) => (
         <p className="notice">{notice}</p>
       ))}
+      {result.reply && (
+        <Disclosure label="Reply to the model">
+          <Code source={JSON.stringify(result.reply, null, 2)} foldAfter={30} />
+        </Disclosure>
+      )}
       {nowRefused && (
         <p className="callout warning">
           <span className="toned">The stubs would now refuse this.</span> <Message text={nowRefused} />
@@ -107,7 +117,10 @@ function Findings({ entry, result: { findings, status } }: { entry: Entry; resul
       {status === 'refused' && (
         <div className="row wrap">
           <Button onClick={() => editEntry(entry.id)}>Edit</Button>
-          {!entry.skipCheck && <Button onClick={() => act('runAnyway', entry.id)}>Run anyway</Button>}
+          {!entry.skipCheck && !findings.some(({ refuses }) => refuses) && (
+            <Button onClick={() => act('runAnyway', entry.id)}>Run anyway</Button>
+          )}
+          <Button onClick={() => openDialog({ kind: 'modelView', entryId: entry.id })}>What a model would see</Button>
         </div>
       )}
     </>

@@ -1,4 +1,6 @@
 import type { Finding, FindingSource } from '@shared/findings'
+import { openDialog } from '../state/store'
+import { Link } from './buttons'
 import { Message } from './text'
 
 const OBJECTORS: Record<FindingSource, string> = {
@@ -11,13 +13,13 @@ const OBJECTORS: Record<FindingSource, string> = {
 }
 
 /** What is wrong, who says so, and what to do instead. */
-export function FindingText({ finding: { message, source, code, help } }: { finding: Finding }) {
+export function FindingText({ finding: { message, source, code, help, topic } }: { finding: Finding }) {
   return (
     <>
       <Message text={message} />
       <span className="muted">
         {' · '}
-        {OBJECTORS[source]} · {code}
+        {OBJECTORS[source]} · {code} <TopicLink topic={topic} />
       </span>
       {help && (
         <span className="help muted">
@@ -26,4 +28,8 @@ export function FindingText({ finding: { message, source, code, help } }: { find
       )}
     </>
   )
+}
+
+export function TopicLink({ topic }: { topic?: string }) {
+  return topic && <Link onClick={() => openDialog({ kind: 'reference', topic })}>Can I use it?</Link>
 }

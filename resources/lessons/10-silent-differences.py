@@ -26,9 +26,9 @@ class Frozen:
         raise AttributeError(name)
 
 frozen = Frozen()
-frozen.x = 1  # ty: ignore
+frozen.x = 1
 'no error'
-#!> refused: [unused-ignore-comment] Unused blanket `ty: ignore` directive
+#=> 'no error'
 
 # %% [markdown]
 # A generator expression is a list, so it is never used up. CPython's second sum is 0.

@@ -11,7 +11,7 @@
 #
 # Time, memory, recursion, and the doors that are shut.
 #
-# This session has 0.3 s a snippet and 16 MiB; Limits in the toolbar changes them. A program cannot catch
+# This session has 0.3 s a snippet and 16 MiB; the status bar changes them. A program cannot catch
 # running out of time.
 
 # %%

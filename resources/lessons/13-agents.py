@@ -51,7 +51,7 @@ except KeyError:
     print('trying tea')
 await call_tool('price', {'item': 'tea'})
 #> trying tea
-#!> RuntimeError: not run, because an earlier call failed: jam
+#!> RuntimeError: not run, because an earlier call failed: KeyError: jam
 
 # %% Exercise: one program, several calls
 total = 0

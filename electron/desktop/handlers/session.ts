@@ -3,6 +3,7 @@ import { exceedsBytes, MAX_LIVE_CHECK_BYTES } from '@shared/bounds'
 import { clip, normalizeSource } from '@shared/text'
 import { viewOf } from '../../engine/check/context'
 import { hintsIn } from '../../engine/check/diagnostics'
+import { assess, PREVIEW_BUDGET_MS } from '../../engine/session/verdict'
 import type { Desktop, Handlers } from './types'
 
 const MAX_VIEW_CHARS = 200_000
@@ -12,7 +13,11 @@ export function sessionOf({ tabId }: { tabId: string }, { workspace }: Desktop) 
 }
 
 export const sessionHandlers = {
-  run: (params, desktop) => void sessionOf(params, desktop).run(params.source, params.skipCheck),
+  run({ tabId, source, skipCheck }, { workspace }) {
+    const { session, trial } = workspace.tab(tabId)
+    trial.abort()
+    void session.run(source, skipCheck)
+  },
   runAnyway: (params, desktop) => sessionOf(params, desktop).runAnyway(params.entryId),
   stop: (params, desktop) => sessionOf(params, desktop).loop.stop(),
   decide: (params, desktop) => sessionOf(params, desktop).loop.decide(params.decision),
@@ -30,12 +35,41 @@ export const sessionHandlers = {
   dismissNotice: (params, desktop) => sessionOf(params, desktop).transcript.set({ notice: null }),
 
   check({ tabId, source, editing }, { workspace }) {
-    const { session, live } = workspace.tab(tabId)
+    const { session, live, trial } = workspace.tab(tabId)
+    trial.abort()
     if (exceedsBytes(source, MAX_LIVE_CHECK_BYTES)) return []
     return live.check.run(
       async () => (await session.checking.check(session.situationBefore(editing), normalizeSource(source))).findings,
     )
   },
+  assess({ tabId, source, editing }, { workspace }) {
+    const tab = workspace.tab(tabId)
+    tab.trial.abort()
+    tab.trial = new AbortController()
+    const {
+      session,
+      trial: { signal },
+    } = tab
+    return tab.live.assess.run(async () => {
+      const setting = {
+        state: session.state,
+        checking: session.checking,
+        situation: session.situationBefore(editing),
+        budgetMs: PREVIEW_BUDGET_MS,
+        signal,
+      }
+      const assessment = signal.aborted
+        ? null
+        : await assess({ ...setting, wantsPreviews: workspace.preferences.showsPreviews }, normalizeSource(source))
+      return signal.aborted ? null : assessment
+    })
+  },
+  async renderCheck({ source, editing, format, color, ...tab }, desktop) {
+    const session = sessionOf(tab, desktop)
+    const context = await session.checking.context(session.situationBefore(editing))
+    return clip(await session.services.checker.render(context, normalizeSource(source), format, color), MAX_VIEW_CHARS)
+  },
+  received: ({ root, ...tab }, desktop) => sessionOf(tab, desktop).received(root),
   async hints({ source, editing, ...tab }, desktop) {
     const session = sessionOf(tab, desktop)
     const context = await session.checking.context(session.situationBefore(editing))

@@ -1,6 +1,7 @@
 // The stubs without their bodies: as a .pyi, and inside a prompt that tells a model what this Monty can do.
 import { limitsOf, typeCheckOf } from '@shared/settings'
 import { formatBytes } from '@shared/text'
+import { RULES } from '../check/advice'
 import type { SessionDocument } from '../files/document'
 import { fenced } from '../files/markdown'
 import { Catalog } from '../host/catalog'
@@ -43,11 +44,7 @@ export async function modelPrompt(pool: Pool, { stubs, settings }: SessionDocume
     pool,
     undefined,
     cpython().rows.filter(
-      ({ section, title, id }) =>
-        section === 'language' &&
-        !id.startsWith(title.split(/\W/)[0] + '-') &&
-        !id.startsWith('syntax-') &&
-        !title.includes(': '),
+      ({ id }) => id === 'inheritance' || (id !== 'missing-await' && RULES.some((rule) => rule.id === id)),
     ),
   )
   const isChecked = typeCheckOf(settings) === 'block'
@@ -69,7 +66,7 @@ export async function modelPrompt(pool: Pool, { stubs, settings }: SessionDocume
     `Limits: ${max_feed_duration_secs} s and ${formatBytes(max_memory)} a snippet${max_suspensions === undefined ? '' : `; ${max_suspensions} host calls a session`}.${isChecked ? ' Code is type-checked first, and any error refuses it.' : ''}`,
     `Only these modules exist, some of them in part: ${await named('modules', true)}.`,
     `These builtins do not exist: ${await named('builtins', false)}.`,
-    `Do not use:\n${bullets(rows.filter((row) => row.id !== 'missing-await' && (!row.runs || (isChecked && !row.isAccepted))))}`,
+    `Do not use:\n${bullets(rows.filter((row) => !row.runs || (isChecked && !row.isAccepted)))}`,
     `These run, but not as in CPython:\n${bullets(rows.filter((row) => row.agrees === false && row.isAccepted))}`,
     host[settings.profile],
     ...(declared ? [fenced(declared, 'python')] : []),

@@ -7,6 +7,7 @@ import { repr, reprString } from '../monty/repr'
 import { dict, mapValue, type Value } from '../monty/values'
 import { applyEdits, type Edit, insert, replace } from '../python/edits'
 import type { FunctionDeclaration } from '../python/functions'
+import type { Node } from '../python/syntax'
 import { type Rehearsal, sampleResult } from './rehearsal'
 
 export function runnableStubs(scope: Scope, rehearsal: Rehearsal): string {
@@ -17,9 +18,18 @@ export function runnableStubs(scope: Scope, rehearsal: Rehearsal): string {
         return declaration.imports[0]?.module === '__future__' ? [replace(declaration.node, '')] : []
       return declaration.kind === 'statement' ? [] : editsFor({ declaration, scope, chunk }, rehearsal)
     })
-    return applyEdits(chunk.text, edits)
+    return applyEdits(chunk.text, [...edits, ...chunk.declarations.flatMap(({ node }) => forOlderPythons(node))])
   })
   return texts.join('').trim()
+}
+
+/** The official client supports Python 3.11, which has no syntax for type parameters. Nothing needs them at run time. */
+function forOlderPythons(statement: Node): Edit[] {
+  if (statement.type === 'type_alias_statement') {
+    const [name, value] = statement.children
+    return [replace(statement, `${name?.text.replace(/\[.*/s, '')} = ${reprString(value?.text ?? '')}`)]
+  }
+  return [...statement.walk()].flatMap((node) => (node.field === 'type_parameters' ? replace(node, '') : []))
 }
 
 function editsFor(member: Member, rehearsal: Rehearsal): Edit[] {

@@ -44,7 +44,7 @@ export function pythonHost(rehearsal: Rehearsal): string {
     SETTINGS: literal({
       profile: settings.profile,
       type_check: typeCheckOf(settings) === 'block',
-      seed,
+      seed: String(seed),
       limits: { ...NO_SUSPENSION_LIMIT, ...limitsOf(settings) },
     }),
     SNIPPETS: `[\n${snippets.map(({ source, skipCheck }) => `    (${block(source)}, ${literal(skipCheck)}),\n`).join('')}]`,

@@ -23,7 +23,8 @@ describe.for([
     const first = await session.run('import math\nitems = [double(2)]\nitems')
     expect(first.result).toMatchObject({ value: '[4]', expandable: true })
     expect((await session.result("double('x')")).status).toBe('refused')
-    await session.value('items.append((await point()).x)')
+    const { error } = await session.result('items.append(1)\n(await point()).x')
+    expect(error?.message).toEqual(version === '1.7.0' ? undefined : expect.stringContaining('too old'))
     await session.revisions.rewind(first.id)
     expect((await session.context(10)).items).toContainEqual(
       expect.objectContaining({ label: 'items', preview: '[4]' }),

@@ -32,7 +32,8 @@ def room_after(value, room, path, trusted):
     if cls in SCALARS:
         return room - 3
     if cls is int:
-        return -1 if value.bit_length() > 14000 else room - 1 - value.bit_length() // 4
+        size = len(hex(value)) - 2
+        return -1 if size > 3500 else room - size
     if cls is str or cls is bytes:
         return room - len(value) - 2
     kind = kind_of(value)
@@ -72,7 +73,7 @@ def sketch(value, limit, trusted, depth):
     if isinstance(value, (str, bytes)):
         return repr(value[:limit])[:limit - 1] + '…'
     if isinstance(value, int):
-        return f'<int of about {int(value.bit_length() * 0.30103) + 1:,} digits>'
+        return f'<int of about {int((len(hex(value)) - 2) * 1.20412):,} digits>'
     if kind == 'leaf' or kind == 'object':
         return f'<{name} object>'
     start, end = BRACKETS.get(name) or (name + {'mapping': '({', 'sequence': '([', 'record': '('}[kind],

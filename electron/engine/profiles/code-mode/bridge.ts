@@ -1,4 +1,5 @@
 // The host of one Code Mode program. It answers `call_tool`, one call at a time, until a call fails.
+import { describeError } from '@shared/results'
 import { LOGGED_CHARS } from '../../host/call-log'
 import { answerStubCall, type CallSetting } from '../../host/stub-calls'
 import { type HostSetting, StubHost } from '../../host/stub-host'
@@ -32,7 +33,7 @@ export class Bridge implements FeedHost, Hosted {
     await this.inFlight
     if (this.failure)
       return {
-        outcome: raised('RuntimeError', `not run, because an earlier call failed: ${this.failure.message}`),
+        outcome: raised('RuntimeError', `not run, because an earlier call failed: ${describeError(this.failure)}`),
         isAsync: !call.objectId,
       }
     if (call.objectId) return this.rest.call(call)

@@ -1,0 +1,90 @@
+// Every panel and dialog, in both themes. With SCREENSHOTS=FOLDER it also keeps a picture of each.
+import AxeBuilder from '@axe-core/playwright'
+import { expect, test } from './playground'
+
+const DIALOGS = {
+  Limits: 'memory',
+  Preferences: 'Theme',
+  'Keyboard Shortcuts': 'Ctrl',
+  'Stub Behaviour': 'Delay',
+  'Add Host Module': 'Module name',
+  'Import Stubs': 'appear here',
+  'Export a Host': 'pydantic_monty',
+  'Real Tools': 'No tool',
+  'What a Model Would See': 'objection',
+  'Choose the Runtime': 'bundled',
+  Compare: 'different results',
+  'Learn Monty': 'First steps',
+  'Can I Use': 'Measured on',
+  'Close Tab': 'Save',
+}
+
+for (const [colorScheme, width, height] of [
+  ['dark', 1360, 860],
+  ['light', 900, 600],
+]) {
+  test(`${colorScheme}, ${width}x${height}: axe finds nothing serious, and nothing overflows`, async ({ launch }) => {
+    test.slow()
+    const app = await launch({ colorScheme })
+    const { page } = app
+    await app.electron.evaluate(
+      ({ BrowserWindow }, size) => BrowserWindow.getAllWindows()[0].setContentSize(...size),
+      [width, height],
+    )
+    const inspect = async (name) => {
+      if (process.env.SCREENSHOTS)
+        await page.screenshot({ path: `${process.env.SCREENSHOTS}/${colorScheme} ${name}.png` })
+      const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze()
+      const serious = violations.filter(({ impact }) => ['serious', 'critical'].includes(impact))
+      expect
+        .soft(
+          serious.flatMap(({ id, nodes }) =>
+            nodes.map(({ html, any }) => `${id}: ${html.slice(0, 150)} ${any[0]?.message ?? ''}`),
+          ),
+          name,
+        )
+        .toEqual([])
+      expect.soft(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth), name).toBe(true)
+    }
+    await expect(app.verdict).toContainText('Runs.')
+    await inspect('first launch')
+    await app.button('Run').click()
+    await expect(page.getByRole('status', { name: 'Last result' })).toContainText("'London': 21.5")
+    await app.run("get_temperature('Atlantis')")
+    await app.run('get_temperature(51.5)')
+    await app.write('warmest = max(temps.values())\nsorted(cities, key=str.lower)')
+    await expect(app.verdict).toContainText('Will fail.')
+    for (const panel of ["Checker's view", 'Host calls', 'Problems', 'Context']) {
+      await app.panel(panel)
+      await inspect(panel)
+    }
+    await page.keyboard.press('ControlOrMeta+Shift+p')
+    await expect(app.dialog).toBeVisible()
+    await inspect('palette')
+    await page.keyboard.press('Escape')
+    for (const [command, text] of Object.entries(DIALOGS)) {
+      await app.command(command)
+      await expect(app.dialog).toContainText(text, { ignoreCase: true, timeout: 30_000 })
+      await inspect(command)
+      await page.keyboard.press('Escape')
+    }
+    await app.command('Learn Monty')
+    await app.dialog.getByRole('button', { name: 'Code Mode' }).click()
+    await app.button('Run All').click()
+    await expect(app.page.locator('.banner')).toHaveCount(0)
+    await inspect('lesson')
+  })
+}
+
+test('zoom and font size apply, and are remembered', async ({ launch }) => {
+  const app = await launch()
+  await app.page.keyboard.press('ControlOrMeta+=')
+  await app.command('Preferences')
+  await app.dialog.getByLabel('Font size').fill('18')
+  await app.page.keyboard.press('Escape')
+  await expect(app.prompt.locator('.view-lines')).toHaveCSS('font-size', '18px')
+  await app.electron.close()
+  const again = await launch()
+  await expect(again.prompt.locator('.view-lines')).toHaveCSS('font-size', '18px')
+  await expect.poll(() => again.page.evaluate(() => devicePixelRatio)).toBeCloseTo(1.1)
+})

@@ -1,0 +1,62 @@
+import { expect, test } from './playground'
+
+test('verdicts, previews and a one-click rewrite', async ({ app }) => {
+  await app.write('n = 6 * 7\n[n, n]')
+  await expect(app.verdict).toContainText('Runs.')
+  await expect(app.prompt.locator('.preview').last()).toContainText('[42, 42]')
+  await app.write("sorted(['b', 'A'], key=str.lower)")
+  await expect(app.verdict).toContainText('Will fail.')
+  await expect(app.prompt.locator('.preview').first()).toContainText('AttributeError')
+  await app.button('Use a lambda').click()
+  await expect(app.verdict).toContainText('Runs.')
+  await app.write('list(map(str, [1]))')
+  await expect(app.verdict).toContainText(/Runs, but will be refused.*checker does not know/)
+  await app.page.keyboard.press('Alt+Enter')
+  await expect(app.prompt).toContainText('for')
+  await app.write('while True: pass')
+  await expect(app.verdict).toContainText('Cannot tell')
+  await app.command('Turn Previews')
+  await app.write('1 + 1')
+  await expect(app.verdict).toContainText('Runs.')
+  await expect(app.prompt.locator('.preview')).toHaveCount(0)
+})
+
+test('completion, signatures, hover, definition and formatting', async ({ app, app: { page } }) => {
+  await app.setStubs('def other() -> None: ...\ndef get_weather(city: str) -> float:\n    """In degrees."""')
+  await app.write('')
+  await page.keyboard.type('get_w')
+  await expect(page.getByRole('listbox', { name: 'Suggest' })).toContainText('get_weather')
+  await page.keyboard.press('Tab')
+  await page.keyboard.type('(')
+  await expect(page.locator('.parameter-hints-widget')).toContainText('city: str')
+  await app.write("get_weather( 'a' )")
+  await page.keyboard.press('Alt+Shift+F')
+  await expect(app.prompt).toContainText("get_weather('a')")
+  await app.prompt.getByText('get_weather').hover()
+  await expect(page.locator('.monaco-hover').filter({ hasText: 'In degrees.' })).toBeVisible()
+  await page.keyboard.press('Home')
+  await page.keyboard.press('F12')
+  await expect(page.getByRole('textbox', { name: 'Host stubs' })).toBeFocused()
+  await page.keyboard.press('ControlOrMeta+End')
+  await page.keyboard.type('\nLIMIT: flo')
+  await expect(page.getByRole('listbox', { name: 'Suggest' })).toContainText('float')
+})
+
+test('what a model would see of a refusal, an error and a value', async ({ app }) => {
+  await app.button('What a model would see', await app.run('nope')).click()
+  await app.dialog.getByLabel('Format').selectOption('github')
+  await expect(app.dialog).toContainText('::error')
+  await app.dialog.getByLabel('Format').selectOption('concise')
+  await app.dialog.getByLabel('Colour').check()
+  await expect(app.dialog.locator('pre .error').first()).toBeVisible()
+  expect(await app.copiedBy(() => app.button('Copy', app.dialog).click())).toContain('\x1b[')
+  for (const [source, shown] of [
+    ['[][0]', /python-input.*IndexError/s],
+    ["from collections import Counter\nCounter('aa')", /as dict.*\{'a': 2\}/],
+  ]) {
+    await app.page.keyboard.press('Escape')
+    await app.run(source)
+    await app.command('What a Model Would See')
+    await expect(app.dialog).toContainText(shown)
+  }
+})

@@ -1,0 +1,138 @@
+import { spawn } from 'node:child_process'
+import { readdirSync, readFileSync } from 'node:fs'
+import { expect, ROOT, test } from './playground'
+import { workersOf } from './processes'
+
+const SESSION = '# %% [markdown]\n# A **note**\n\n# %%\nn = 2\n\n# %%\nn * 3\n#=> 6\n'
+
+test('a file opens as recorded, runs, saves, and follows the disk', async ({ launch, folder }) => {
+  const path = folder.write('my séance.py', SESSION)
+  const app = await launch({ args: [path] })
+  await expect(app.entry(2)).toContainText(/recorded.*6/)
+  await app.button('Run All').click()
+  await expect(app.entry(2)).toHaveClass(/done/)
+  await app.run('n + 1')
+  await app.page.keyboard.press('ControlOrMeta+s')
+  await expect(app.status).toContainText('Saved')
+  expect(readFileSync(path, 'utf8')).toContain('n + 1\n#=> 3\n')
+
+  folder.write('my séance.py', "# %%\n'from disk'\n")
+  await expect(app.entries).toHaveText([/from disk/])
+  await app.run("'mine'")
+  folder.write('my séance.py', "# %%\n'again'\n")
+  await app.button('Load from disk').click()
+  await expect(app.entries).toHaveText([/again/])
+})
+
+test('a second launch and a dropped file open in the first window', async ({ app, folder }) => {
+  spawn(
+    process.env.ELECTRON_EXEC_PATH,
+    [ROOT, '--no-sandbox', `--user-data-dir=${folder.profile}`, folder.write('second.py', SESSION)],
+    { stdio: 'ignore' },
+  )
+  await expect(app.page).toHaveTitle(/second\.py/)
+  const cdp = await app.page.context().newCDPSession(app.page)
+  const data = { items: [], files: [folder.write('dropped.py', SESSION)], dragOperationsMask: 1 }
+  for (const type of ['dragEnter', 'dragOver', 'drop'])
+    await cdp.send('Input.dispatchDragEvent', { type, x: 200, y: 300, data })
+  await expect(app.page).toHaveTitle(/dropped\.py/)
+  await app.command(`Open Recent: ${folder.path}/second.py`)
+  await expect(app.page).toHaveTitle(/second\.py/)
+})
+
+test('a failed save says why, and keeps the work', async ({ app, folder }) => {
+  await app.run('1 + 1')
+  await app.answerDialogs({ path: `${folder.path}/absent/a.py` })
+  await app.page.keyboard.press('ControlOrMeta+s')
+  await expect(app.page.getByRole('alert').filter({ hasText: 'Not saved' })).toContainText('no such file or folder')
+  await expect(app.status).not.toContainText('Saved')
+  await expect(app.entries).toHaveCount(1)
+})
+
+test('kill -9 in the middle of typing loses at most the last second', async ({ launch }) => {
+  const app = await launch()
+  await app.setStubs('def kept() -> int: ...')
+  await app.page.getByRole('radio', { name: 'Warn' }).click()
+  await app.run('n = 41 + 1\nn')
+  await app.page.keyboard.type('# typed early ')
+  const until = Date.now() + 1_000
+  while (Date.now() < until) await app.page.keyboard.type('.', { delay: 30 })
+  app.electron.process().kill('SIGKILL')
+
+  const again = await launch()
+  await expect(again.prompt).toContainText('# typed early')
+  await expect(again.stubs).toContainText('kept')
+  await expect(again.entry(1)).toContainText(/recorded.*42/)
+  await expect(again.page.getByRole('radio', { name: 'Warn' })).toBeChecked()
+  await expect(again.button('Run All')).toBeVisible()
+})
+
+test('the page comes back after a renderer crash, with the session live', async ({ app }) => {
+  await app.run('n = 5')
+  await app.write('unsent')
+  await expect(app.verdict).toContainText('unsent')
+  const text = await app.electron.evaluate(async ({ BrowserWindow }) => {
+    const { webContents } = BrowserWindow.getAllWindows()[0]
+    const loaded = new Promise((done) => webContents.once('did-finish-load', done))
+    process.kill(webContents.getOSProcessId(), 'SIGKILL')
+    await loaded
+    const read = () => webContents.executeJavaScript('document.body.innerText')
+    while (!(await read()).includes('Will be refused')) await new Promise((done) => setTimeout(done, 50))
+    return read()
+  })
+  expect(text).toMatch(/n = 5[\s\S]*unsent/)
+  expect(text).not.toContain('recorded')
+})
+
+test('corrupt and newer drafts are set aside and named', async ({ launch, folder }) => {
+  folder.write('profile/drafts/bad.json', '{"format": 1, "te')
+  folder.write('profile/drafts/new.json', '{"format": 99}')
+  const app = await launch()
+  await expect(app.page.getByLabel('Notifications')).toContainText(/bad\.json[\s\S]*new\.json/)
+  const kept = readdirSync(folder.profile, { recursive: true }).filter((name) => /(bad|new)\.json/.test(name))
+  expect(kept.map((name) => readFileSync(`${folder.profile}/${name}`, 'utf8')).sort()).toEqual([
+    '{"format": 1, "te',
+    '{"format": 99}',
+  ])
+})
+
+test('edit, rewind, undo, branch, note, find and copy', async ({ app, app: { page } }) => {
+  await app.run('n = 1')
+  await app.run('n * 111')
+  await app.act(1, 'Edit and replay')
+  await app.write('n = 2')
+  await page.keyboard.press('ControlOrMeta+Enter')
+  await expect(app.entry(2)).toContainText(/changed.*222/)
+  await app.act(1, 'Rewind to here')
+  await expect(app.entries).toHaveCount(1)
+  await app.button('Undo Rewind').click()
+  await app.command('Add Note')
+  await expect(page.getByText('Editing a note')).toBeVisible()
+  await app.write('A **bold** note')
+  await page.keyboard.press('ControlOrMeta+Enter')
+  await expect(app.last.locator('strong')).toHaveText('bold')
+  expect(await app.copiedBy(() => app.command('Copy Session'))).toMatch(/1\.7\.0[\s\S]*n \* 111[\s\S]*222/)
+  await page.keyboard.press('ControlOrMeta+f')
+  await page.keyboard.type('222')
+  await expect(page.getByRole('search')).toContainText('1 of 1')
+  await page.keyboard.press('Escape')
+  await app.act(1, 'Branch from here')
+  await expect(app.entries).toHaveCount(1)
+  await expect(await app.run('n')).toHaveText('2')
+})
+
+test('one tab runs while another is used, and idle tabs hold no workers', async ({ app }) => {
+  await app.start('import time\ntime.sleep(600)')
+  const newTab = async (number) => {
+    await app.page.keyboard.press('ControlOrMeta+n')
+    await expect(app.page).toHaveTitle(new RegExp(`Untitled ${number} `))
+    await expect(await app.run(`n = ${number}\nn`)).toHaveText(String(number))
+  }
+  await newTab(2)
+  await app.page.waitForTimeout(1_000)
+  const withTwo = workersOf(app).length
+  for (let number = 3; number <= 8; number++) await newTab(number)
+  await expect.poll(() => workersOf(app).length).toBeLessThanOrEqual(withTwo)
+  await app.page.keyboard.press('Control+Tab')
+  await expect(app.button('Stop')).toBeVisible()
+})

@@ -1,0 +1,60 @@
+import { readFileSync } from 'node:fs'
+import { expect, test } from './playground'
+
+test('a generated value is logged, kept, edited and caught lying', async ({ app }) => {
+  await app.setStubs('def email(id: int) -> str: ...')
+  await expect(await app.run('email(1)')).toContainText('@')
+  await expect(await app.panel('Host calls')).toContainText(/1 of .*1,000.*email\(1\).*generated/s)
+  await app.stubs.getByText('Keep last value').click()
+  await expect(app.stubs).toContainText(/return\s'.*@/)
+  await app.setStubs('def email(id: int) -> str:\n    return 5')
+  await expect(await app.run('email(1)')).toContainText('declared str, got int')
+  await app.setStubs('def email(id: str) -> str: ...\nclass Oops(Exception): ...')
+  await expect(app.entry(1)).toContainText('would now refuse')
+  await expect(await app.panel('Problems')).toContainText('Oops')
+})
+
+test('a call pauses, to be answered, raised in or continued', async ({ app }) => {
+  await app.setStubs('def price(item: str) -> int:\n    return 1')
+  await app.stubs.getByText('Pause here').click()
+  const card = app.page.getByRole('form', { name: 'Paused call' })
+  for (const [expression, button, shown] of [
+    ['40 + 2', 'Answer', '42'],
+    ["KeyError('tea')", 'Raise', 'KeyError'],
+    ['', 'Continue', '1'],
+  ]) {
+    const entry = await app.start("price('tea')")
+    await expect(card).toContainText("price('tea')")
+    await card.getByRole('textbox').fill(expression)
+    await app.button(button, card).click()
+    await expect(entry).toHaveClass(/done/)
+    await expect(entry.locator('.outcome')).toContainText(shown)
+  }
+})
+
+test('a stub can be set to always raise', async ({ app }) => {
+  await app.setStubs('def price(item: str) -> int: ...')
+  await app.stubs.getByText('Raise or delay').click()
+  await app.dialog.getByLabel(/raise/i).fill("TimeoutError('slow')")
+  await app.page.keyboard.press('Enter')
+  await expect(await app.run("price('tea')")).toContainText('TimeoutError: slow')
+})
+
+test('a host module is added, opened from a .pyi, imported and saved', async ({ app, folder }) => {
+  await app.button('Add a host module').click()
+  await app.dialog.getByLabel('Module name').fill('json')
+  await app.page.keyboard.press('Enter')
+  await expect(app.dialog.getByRole('alert')).toContainText('sandbox provides json')
+  await app.dialog.getByLabel('Module name').fill('tools.mail')
+  await app.page.keyboard.press('Enter')
+  await expect(app.dialog).toBeHidden()
+  const source = "def send(to: str) -> str:\n    return 'sent'\n"
+  await app.answerDialogs({ path: folder.write('mail.pyi', source) })
+  await app.command('Open Stubs')
+  await expect(app.stubs).toContainText('send')
+  await expect(await app.run("from tools.mail import send\nsend('a')")).toContainText("'sent'")
+  const saved = folder.write('out.pyi', '')
+  await app.answerDialogs({ path: saved })
+  await app.command('Save Stubs')
+  await expect.poll(() => readFileSync(saved, 'utf8')).toBe(source)
+})

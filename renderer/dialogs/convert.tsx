@@ -1,0 +1,109 @@
+// Stubs in, and stubs out.
+import type { ExportTarget } from '@shared/settings'
+import { useState } from 'react'
+import { Code } from '../editor/code'
+import { setStubText, shownModule, stubText } from '../editor/stub-editor'
+import { ask, copyText, send } from '../state/bridge'
+import { closeDialog, here, toast } from '../state/store'
+import { useAnswer } from '../state/use-answer'
+import { Button } from '../ui/buttons'
+import { Modal } from '../ui/modal'
+import { Sheet } from '../ui/sheet'
+
+const TARGETS: Record<ExportTarget, string> = {
+  python: 'A Python host, for pydantic-monty',
+  typescript: 'A TypeScript host, for @pydantic/monty',
+  pyi: 'A clean .pyi',
+  prompt: 'A prompt for a model',
+}
+const TYPING_PAUSE_MS = 100
+
+export function ImportDialog() {
+  const [text, setText] = useState('')
+  const [name, setName] = useState('')
+  const module = shownModule()
+  const key = `${name}\n${text}`
+  const { answer, error } = useAnswer(
+    text.trim() ? key : null,
+    async () => ({ key, ...(await ask('importStubs', { ...here(), text, name, module })) }),
+    TYPING_PAUSE_MS,
+  )
+  const add = () => {
+    setStubText({ module, source: [stubText(module).trimEnd(), answer?.text].filter(Boolean).join('\n\n') })
+    closeDialog()
+  }
+  return (
+    <Modal title="Import stubs" shape="wide">
+      <div className="halves">
+        <textarea
+          className="mono"
+          aria-label="JSON"
+          placeholder="Paste an MCP tool list, OpenAI or Anthropic tool definitions, a JSON Schema or a sample response."
+          value={text}
+          onChange={({ target }) => setText(target.value)}
+        />
+        <Sheet label="Stubs" error={text.trim() && error} waiting="The stubs appear here.">
+          {text.trim() && answer && <Code source={answer.text} foldAfter={500} />}
+        </Sheet>
+      </div>
+      <div className="row">
+        <Button onClick={async () => setText((await send('openJson', {})) ?? text)}>Open a file…</Button>
+        <input
+          className="mono"
+          aria-label="Function name"
+          title="For a schema or a sample, which name no function"
+          placeholder="Function name"
+          value={name}
+          onChange={({ target }) => setName(target.value)}
+        />
+        <span className="grow muted">{answer && `Read as ${answer.readAs}.`}</span>
+        <Button isPrimary disabled={answer?.key !== key} onClick={add}>
+          Add to {module ?? 'the global stubs'}
+        </Button>
+      </div>
+    </Modal>
+  )
+}
+
+export function ExportDialog() {
+  const [target, setTarget] = useState<ExportTarget>('python')
+  const { answer, error } = useAnswer(target, async () => ({
+    target,
+    ...(await ask('exportSession', { ...here(), target })),
+  }))
+  const exported = answer?.target === target ? answer : null
+  const text = exported?.text ?? ''
+  return (
+    <Modal title="Export" shape="wide">
+      <div className="row">
+        <select
+          aria-label="Export as"
+          value={target}
+          onChange={(event) => setTarget(event.target.value as ExportTarget)}
+        >
+          {Object.entries(TARGETS).map(([value, label]) => (
+            <option key={value} value={value}>
+              {label}
+            </option>
+          ))}
+        </select>
+        <span className="grow" />
+        <Button
+          disabled={!text}
+          onClick={async () => (await send('saveExport', { target, text })) && toast('Exported')}
+        >
+          Save…
+        </Button>
+        <Button isPrimary disabled={!text} onClick={() => copyText(text)}>
+          Copy
+        </Button>
+      </div>
+      {exported?.note && <p className="muted">{exported.note}</p>}
+      <Sheet label="Exported text" error={error} waiting="Running the session afresh, with fakes for real tools…">
+        {exported && (
+          <Code source={text} foldAfter={500} tone={target === 'python' || target === 'pyi' ? undefined : 'plain'} />
+        )}
+      </Sheet>
+    </Modal>
+  )
+}
