@@ -1,7 +1,8 @@
 import { spawn } from 'node:child_process'
 import { readdirSync, readFileSync } from 'node:fs'
-import { expect, ROOT, test } from './playground'
-import { workersOf } from './processes'
+import { chromium } from '@playwright/test'
+import { expect, Playground, ROOT, test } from './playground'
+import { familyOf, readProc, workersOf } from './processes'
 
 const SESSION = '# %% [markdown]\n# A **note**\n\n# %%\nn = 2\n\n# %%\nn * 3\n#=> 6\n'
 
@@ -31,6 +32,7 @@ test('a second launch and a dropped file open in the first window', async ({ app
     { stdio: 'ignore' },
   )
   await expect(app.page).toHaveTitle(/second\.py/)
+  await expect(app.entry(1)).toBeVisible()
   const cdp = await app.page.context().newCDPSession(app.page)
   const data = { items: [], files: [folder.write('dropped.py', SESSION)], dragOperationsMask: 1 }
   for (const type of ['dragEnter', 'dragOver', 'drop'])
@@ -62,26 +64,30 @@ test('kill -9 in the middle of typing loses at most the last second', async ({ l
   const again = await launch()
   await expect(again.prompt).toContainText('# typed early')
   await expect(again.stubs).toContainText('kept')
-  await expect(again.entry(1)).toContainText(/recorded.*42/)
+  await expect(again.entry(1)).toContainText(/recorded.*42/s)
   await expect(again.page.getByRole('radio', { name: 'Warn' })).toBeChecked()
   await expect(again.button('Run All')).toBeVisible()
 })
 
-test('the page comes back after a renderer crash, with the session live', async ({ app }) => {
+test('the page comes back after a renderer crash, with the session live', async ({ app, folder }) => {
   await app.run('n = 5')
-  await app.write('unsent')
-  await expect(app.verdict).toContainText('unsent')
-  const text = await app.electron.evaluate(async ({ BrowserWindow }) => {
-    const { webContents } = BrowserWindow.getAllWindows()[0]
-    const loaded = new Promise((done) => webContents.once('did-finish-load', done))
-    process.kill(webContents.getOSProcessId(), 'SIGKILL')
-    await loaded
-    const read = () => webContents.executeJavaScript('document.body.innerText')
-    while (!(await read()).includes('Will be refused')) await new Promise((done) => setTimeout(done, 50))
-    return read()
-  })
-  expect(text).toMatch(/n = 5[\s\S]*unsent/)
-  expect(text).not.toContain('recorded')
+  await app.write('n + 1')
+  await expect(app.verdict).toContainText('Runs.')
+  const renderers = () =>
+    familyOf(app.electron.process().pid).filter((pid) => readProc(pid, 'cmdline').includes('--type=renderer'))
+  const crashed = await app.electron.evaluate(({ BrowserWindow }) =>
+    BrowserWindow.getAllWindows()[0].webContents.getOSProcessId(),
+  )
+  process.kill(crashed, 'SIGKILL')
+  await expect.poll(() => renderers().some((pid) => pid !== crashed)).toBe(true)
+
+  // Playwright gives a crashed page up for good, so the new one needs a new connection.
+  const [port] = readFileSync(`${folder.profile}/DevToolsActivePort`, 'utf8').split('\n')
+  const browser = await chromium.connectOverCDP(`http://127.0.0.1:${port}`)
+  const again = new Playground(app.electron, browser.contexts()[0].pages()[0])
+  await expect(again.prompt).toContainText('n + 1')
+  await again.button('Run').click()
+  await expect(again.entry(2).locator('.outcome')).toHaveText('6')
 })
 
 test('corrupt and newer drafts are set aside and named', async ({ launch, folder }) => {
@@ -122,7 +128,7 @@ test('edit, rewind, undo, branch, note, find and copy', async ({ app, app: { pag
 })
 
 test('one tab runs while another is used, and idle tabs hold no workers', async ({ app }) => {
-  await app.start('import time\ntime.sleep(600)')
+  await app.start('import time\nwhile True: time.sleep(1)')
   const newTab = async (number) => {
     await app.page.keyboard.press('ControlOrMeta+n')
     await expect(app.page).toHaveTitle(new RegExp(`Untitled ${number} `))

@@ -19,7 +19,8 @@ export class Playground {
   static async launch(userData, { args = [], env = {}, colorScheme = 'dark' } = {}) {
     const electron = await _electron.launch({
       executablePath: process.env.ELECTRON_EXEC_PATH,
-      args: [ROOT, `--user-data-dir=${userData}`, ...args],
+      // Windows of specs that run side by side cover one another, and a covered window draws no frames.
+      args: [ROOT, '--disable-backgrounding-occluded-windows', `--user-data-dir=${userData}`, ...args],
       env: { ...process.env, ...env },
       colorScheme,
     })
@@ -68,6 +69,8 @@ export class Playground {
     await this.page.getByRole('textbox', { name: editor, exact: true }).focus()
     await this.page.keyboard.press('ControlOrMeta+a')
     await this.page.keyboard.press('Backspace')
+    const lines = (editor === 'Snippet' ? this.prompt : this.stubs).locator('.view-lines')
+    await expect(lines).toHaveText('')
     await this.page.evaluate((text) => {
       const clipboardData = new DataTransfer()
       clipboardData.setData('text/plain', text)
@@ -75,6 +78,8 @@ export class Playground {
         new ClipboardEvent('paste', { clipboardData, bubbles: true, cancelable: true }),
       )
     }, text)
+    // Monaco pastes asynchronously.
+    if (text) await expect(lines).not.toHaveText('')
   }
 
   write(source) {
@@ -159,7 +164,7 @@ export const test = base.extend({
     await use({ path, write, profile: join(path, 'profile') })
     rmSync(path, { recursive: true, force: true, maxRetries: 5 })
   },
-  launch: async ({ folder }, use) => {
+  launch: async ({ folder }, use, info) => {
     const launched = []
     await use(async ({ waits = true, ...options } = {}) => {
       const app = await Playground.launch(folder.profile, options)
@@ -167,6 +172,11 @@ export const test = base.extend({
       if (waits) await expect(app.page.getByRole('textbox', { name: 'Snippet' })).toBeFocused({ timeout: 30_000 })
       return app
     })
+    if (info.status !== 'passed')
+      await launched
+        .at(-1)
+        ?.page.screenshot({ path: info.outputPath('end.png') })
+        .catch(() => {})
     for (const app of launched) await app.electron.close().catch(() => {})
     expect(launched.flatMap(({ pageErrors }) => pageErrors)).toEqual([])
   },

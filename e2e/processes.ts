@@ -25,3 +25,11 @@ export function familyOf(root) {
 export function workersOf(app) {
   return familyOf(app.electron.process().pid).filter((pid) => readProc(pid, 'comm').trim() === 'monty')
 }
+
+/** Megabytes for a process and all below it. Proportional set size counts a shared page once. */
+export function memoryOf(root) {
+  return familyOf(root).reduce(
+    (sum, pid) => sum + Number(/^Pss:\s+(\d+)/m.exec(readProc(pid, 'smaps_rollup'))?.[1] ?? 0) / 1_000,
+    0,
+  )
+}

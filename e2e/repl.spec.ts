@@ -4,7 +4,9 @@ import { isRunning, workersOf } from './processes'
 test('a stub, a squiggle under a wrong call, the fix, the value and the variable', async ({ app }) => {
   await app.setStubs('def get_temperature(city: str) -> float: return 21.5')
   await app.write('t = get_temperature(3) * 2\nt')
-  await app.prompt.locator('.squiggly-error').first().hover({ force: true })
+  await expect(app.prompt.locator('.squiggly-error')).toBeVisible()
+  await expect(app.prompt.locator('.preview').first()).toBeVisible()
+  await app.prompt.getByText('3', { exact: true }).hover()
   await expect(app.page.locator('.monaco-hover').filter({ hasText: 'invalid-argument-type' })).toContainText(
     'Expected `str`',
   )

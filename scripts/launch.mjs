@@ -8,7 +8,9 @@ import { orExit, setUpEngine, setUpWindow } from './setup/index.mjs'
 import { root } from './setup/steps.mjs'
 
 const args = process.argv.slice(2)
-orExit(setUpEngine)
+// The packaged app runs this on its own Electron, and has nothing to set up.
+const isPackaged = Boolean(process.versions.electron)
+if (!isPackaged) orExit(setUpEngine)
 /** @type {typeof import('../electron/cli/main.ts')} */
 const cli = await import(pathToFileURL(join(root, 'out', 'main', 'cli.js')).href)
 
@@ -19,14 +21,15 @@ function openWindow() {
   if (!hasDisplay()) {
     console.error(
       'There is no display (DISPLAY and WAYLAND_DISPLAY are unset), so the window cannot open.\n' +
-        'The command line needs none: `npx monty-playground run FILE`; `npx monty-playground --help` lists the rest.',
+        `The command line needs none: \`${isPackaged ? '' : 'npx '}monty-playground run FILE\`; \`--help\` lists the rest.`,
     )
     process.exit(2)
   }
   // Chromium refuses to start its sandbox as root.
   const flags = process.getuid?.() === 0 ? ['--no-sandbox'] : []
   const { ELECTRON_RUN_AS_NODE: _, ...env } = process.env
-  const app = spawn(orExit(setUpWindow), [root, ...flags, ...args], { stdio: 'inherit', env })
+  const [electron, ...folder] = isPackaged ? [process.execPath] : [orExit(setUpWindow), root]
+  const app = spawn(electron, [...folder, ...flags, ...args], { stdio: 'inherit', env })
   for (const signal of /** @type {const} */ (['SIGINT', 'SIGTERM'])) process.on(signal, () => app.kill(signal))
   app.on('exit', (code) => process.exit(code ?? 1))
 }

@@ -6,7 +6,7 @@ import { documentsOf } from '../editor/documents'
 import { focusPrompt, promptText, setPromptText } from '../editor/prompt-editor'
 import { send } from '../state/bridge'
 import { revealEntry } from '../state/changes'
-import { activeTab, here, toast } from '../state/store'
+import { activeTab, here, toast, until } from '../state/store'
 
 export const TOO_LARGE = `This snippet is larger than the limit of ${MAX_SOURCE_BYTES / 1e6} MB, so it cannot run.`
 
@@ -50,6 +50,8 @@ export function cancelEdit(): void {
 export async function addNote(afterId: string | null): Promise<void> {
   const entryId = await send('addNote', { ...here(), afterId })
   if (!entryId) return
+  // An answer can overtake the event that adds the note.
+  await until(() => activeTab().view.entries.some(({ id }) => id === entryId))
   editEntry(entryId)
   revealEntry(entryId)
 }

@@ -13,6 +13,7 @@ import { ValueRow } from '../ui/value-tree'
 export const PANEL_DELAY_MS = 60
 
 export function ContextPanel() {
+  const keepsState = useTab(({ view }) => view.settings.profile === 'repl')
   const revision = useTab(({ view }) => (view.isBusy ? null : view.contextRevision))
   const [count, setCount] = useState(PAGE_SIZE)
   const fetch = async () => {
@@ -21,6 +22,7 @@ export function ContextPanel() {
   }
   const { answer: page, error } = useAnswer(revision === null ? null : `${revision} ${count}`, fetch, PANEL_DELAY_MS)
   if (error || page?.notice) return <Empty title="The variables cannot be shown">{error ?? page?.notice}</Empty>
+  if (!keepsState) return <Empty title="No variables">Under this profile each snippet gets a fresh sandbox.</Empty>
   if (!page) return null
   if (page.total + page.checkerOnly.length === 0)
     return (

@@ -39,6 +39,18 @@ function questionAt(model: Model, { lineNumber, column }: monaco.Position): Para
   }
 }
 
+/** Monaco previews a definition from a model. This one holds only its line, and its address says where that is. */
+function standInFor(found: Exclude<Definition, { column: number }>, from: Model): Model {
+  for (const old of monaco.editor.getModels()) if (old.uri.scheme === ELSEWHERE) old.dispose()
+  const documents = ownerOf(from)?.documents
+  const text =
+    'entryId' in found
+      ? documents?.tab?.view.entries.find(({ id }) => id === found.entryId)?.source
+      : documents?.stubs.get(found.module)?.getValue()
+  const uri = monaco.Uri.from({ scheme: ELSEWHERE, path: '/line.py', query: JSON.stringify(found) })
+  return monaco.editor.createModel(text?.split('\n')[found.line - 1] ?? '', PYTHON, uri)
+}
+
 export function registerLanguageProviders(): void {
   monaco.languages.registerCompletionItemProvider(PYTHON, {
     triggerCharacters: ['.', "'", '"'],
@@ -90,10 +102,7 @@ export function registerLanguageProviders(): void {
       if (!found) return null
       if ('column' in found)
         return { uri: model.uri, range: new monaco.Range(found.line, found.column, found.line, found.column) }
-      return {
-        uri: monaco.Uri.from({ scheme: ELSEWHERE, path: '/', query: JSON.stringify(found) }),
-        range: new monaco.Range(1, 1, 1, 1),
-      }
+      return { uri: standInFor(found, model).uri, range: new monaco.Range(1, 1, 1, 1) }
     },
   })
   monaco.editor.registerEditorOpener({

@@ -114,6 +114,18 @@ export function updateTab(id: string, change: Partial<TabState>): void {
   useStore.setState(({ tabs }) => (tabs[id] ? { tabs: { ...tabs, [id]: { ...tabs[id], ...change } } } : {}))
 }
 
+export function until(isSo: () => boolean): Promise<void> {
+  return new Promise((resolve) => {
+    const look = () => {
+      if (!isSo()) return
+      unsubscribe()
+      resolve()
+    }
+    const unsubscribe = useStore.subscribe(look)
+    look()
+  })
+}
+
 export function openDialog(dialog: Dialog | null): void {
   useStore.setState({ dialog })
 }

@@ -36,9 +36,10 @@ export const learningHandlers = {
     comparing = new AbortController()
     const { signal } = comparing
     const { document } = sessionOf(tab, desktop)
-    const cells = source === null ? document.cells : [snippet(normalizeSource(source))]
+    // The prompt's text may need what the session has defined.
+    const cells = source === null ? document.cells : [...document.cells, snippet(normalizeSource(source))]
     const comparison = await compare({ ...document, cells }, paths, withInProcess, signal)
-    return signal.aborted ? null : comparison
+    return signal.aborted ? null : { ...comparison, rows: comparison.rows.slice(source === null ? 0 : -1) }
   },
   stopComparing: () => comparing?.abort(),
 } satisfies Partial<Handlers>

@@ -41,14 +41,14 @@ def caught(kind):
         return tuple([caught(each) for each in kind])
     return kind.__builtin__ if issubclass(kind, StubError) else kind
 
-def blank(kind):
+def new_object(kind):
     try:
         return object.__new__(kind)
     except AttributeError:
         raise RuntimeError('this Monty is too old to generate an object (it lacks object.__new__); give the stub a body')
 
 def materialize(classes):
-    blanks = [blank(spaces[module][name]) for module, name in classes]
+    blanks = [new_object(spaces[module][name]) for module, name in classes]
     fills, value = ${FILL}(blanks)
     for blank, attributes in fills:
         for name, attribute in attributes.items():

@@ -7,6 +7,7 @@ import { head, messageOf } from '@shared/text'
 import { version } from '../../../package.json'
 import type { Json, JsonObject } from '../convert/json-values'
 import { FileError } from '../files/document'
+import { killWithParent } from '../monty/reaper'
 import { describeServer, type ServerConfig } from './server-config'
 import type { RealTool, ToolReply, ToolSource } from './tool'
 
@@ -71,7 +72,10 @@ export async function connectServer(
 
   try {
     const timeout = timeoutsSecs.start * 1000
-    await client.connect(transport, { timeout })
+    const connecting = client.connect(transport, { timeout })
+    // A busy server may not notice that its input has closed.
+    client.onclose = killWithParent(transport.pid ?? undefined)
+    await connecting
     const tools = await listAll(client, timeout)
     return {
       kind: 'server',

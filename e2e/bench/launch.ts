@@ -1,0 +1,70 @@
+// Start-up and idle memory, beside a bare Electron window with Monaco.
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { _electron } from '@playwright/test'
+import { build } from 'vite'
+import { Playground, ROOT } from '../playground'
+import { memoryOf } from '../processes'
+import { median, report, sampled } from './report'
+
+const IDLE_MS = 4_000
+const BARE = {
+  'package.json': '{"main": "main.cjs"}',
+  'main.cjs':
+    "const { app, BrowserWindow } = require('electron')\napp.whenReady().then(() => new BrowserWindow({ width: 1360, height: 860 }).loadFile('dist/index.html'))",
+  'index.html': '<div style="height: 800px"></div><script type="module" src="./page.js"></script>',
+  'page.js': `import * as monaco from 'monaco-editor/editor/editor.api'
+import 'monaco-editor/features/register.all'
+import 'monaco-editor/languages/definitions/python/register'
+import Worker from 'monaco-editor/editor/editor.worker?worker'
+self.MonacoEnvironment = { getWorker: () => new Worker() }
+monaco.editor.create(document.querySelector('div'), { value: 'print(1)', language: 'python' })`,
+}
+
+export async function launch(scratch) {
+  const bare = join(ROOT, '.runtime/bare-monaco')
+  rmSync(bare, { recursive: true, force: true })
+  mkdirSync(bare)
+  for (const [name, text] of Object.entries(BARE)) writeFileSync(join(bare, name), text)
+  await build({ root: bare, base: './', configFile: false, logLevel: 'error' })
+
+  const measure = async (start) => {
+    const startedAt = performance.now()
+    const electron = await start()
+    const ms = performance.now() - startedAt
+    await new Promise((idle) => setTimeout(idle, IDLE_MS))
+    const megabytes = memoryOf(electron.process().pid)
+    await electron.close()
+    return { ms, megabytes }
+  }
+  const shows = (page, selector, text) =>
+    page.waitForFunction(
+      ([selector, text]) => document.querySelector(selector)?.textContent.includes(text),
+      [selector, text],
+      { polling: 10 },
+    )
+  const rounds = await sampled(7, async (round) => ({
+    ours: await measure(async () => {
+      const { page, electron } = await Playground.launch(join(scratch, `first ${round}`))
+      await shows(page, '.prompt-editor .view-line', 'cities')
+      await page.keyboard.press('Control+Enter')
+      await shows(page, '.outcome', '21.5')
+      return electron
+    }),
+    theirs: await measure(async () => {
+      const electron = await _electron.launch({
+        executablePath: process.env.ELECTRON_EXEC_PATH,
+        args: [bare, `--user-data-dir=${join(scratch, `bare ${round}`)}`],
+      })
+      await shows(await electron.firstWindow(), '.view-line', 'print')
+      return electron
+    }),
+  }))
+  const of = (side, key) => median(rounds.map((round) => round[side][key]))
+  report('First launch to first result / bare Monaco', of('ours', 'ms'), { against: of('theirs', 'ms'), goal: 1.1 })
+  report('Idle memory / bare Monaco', of('ours', 'megabytes'), {
+    against: of('theirs', 'megabytes'),
+    goal: 1.25,
+    unit: 'MB',
+  })
+}

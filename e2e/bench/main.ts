@@ -1,0 +1,19 @@
+// `npm run bench [PART...]`. docs/performance.md has the method.
+import { mkdtempSync, rmSync } from 'node:fs'
+import { cpus, tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { engine } from './engine'
+import { launch } from './launch'
+import { floods, scale, typing } from './window'
+
+const PARTS = { engine, launch, typing, floods, scale }
+const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS)
+const scratch = mkdtempSync(join(tmpdir(), 'monty-bench-'))
+console.log(
+  `${cpus().length} x ${cpus()[0].model}\n\n| Measure | Playground | Baseline; ratio | Goal |\n|---|---|---|---|`,
+)
+for (const name of wanted) {
+  if (!Object.hasOwn(PARTS, name)) throw new Error(`The parts are ${Object.keys(PARTS).join(', ')}, not ${name}.`)
+  await PARTS[name](scratch)
+}
+rmSync(scratch, { recursive: true })

@@ -1,0 +1,161 @@
+// The window under load. Times run from a key's event to the change in the DOM, and are taken inside the page.
+import { writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect, Playground } from '../playground'
+import { memoryOf, workersOf } from '../processes'
+import { baseline, paired } from './engine'
+import { history, median, percentile, report, sampled, sessionFile, timed } from './report'
+
+const PAUSE_MS = 300
+
+async function opened(scratch, count) {
+  const path = join(scratch, `${count}.py`)
+  writeFileSync(path, sessionFile(history(count)))
+  const app = await Playground.launch(join(scratch, `profile ${count} ${performance.now()}`), { args: [path] })
+  await app.button('Run All').click()
+  await expect(app.page.locator('.banner')).toHaveCount(0, { timeout: 1_800_000 })
+  return app
+}
+
+/** @param condition JavaScript that becomes true */
+async function afterKey({ page }, key, condition) {
+  await page.evaluate(`void (window.measured = new Promise((resolve) => {
+    const text = (selector) => [...document.querySelectorAll(selector)].at(-1)?.textContent ?? ''
+    let start
+    const pressed = (event) => { start = event.timeStamp }
+    addEventListener('keydown', pressed, true)
+    const observer = new MutationObserver(() => {
+      if (start === undefined || !(${condition})) return
+      observer.disconnect()
+      removeEventListener('keydown', pressed, true)
+      resolve(performance.now() - start)
+    })
+    observer.observe(document.body, { subtree: true, childList: true, characterData: true, attributes: true })
+  }))`)
+  await page.keyboard.press(key)
+  return page.evaluate('window.measured')
+}
+
+async function ready(app, source) {
+  await app.write(source)
+  await expect(app.verdict).toContainText('Runs.', { timeout: 30_000 })
+  await app.page.waitForTimeout(PAUSE_MS)
+}
+
+const squiggles = (app) =>
+  sampled(40, async (n) => {
+    await ready(app, `${n} + 1`)
+    return afterKey(app, '+', "document.querySelector('.prompt-editor .squiggly-error')")
+  })
+
+let serial = 1_000_000
+const results = (app, count) =>
+  sampled(count, async () => {
+    await ready(app, `${++serial} + 0`)
+    return afterKey(app, 'Control+Enter', `text('.outcome').includes('${serial}')`)
+  })
+
+export async function typing(scratch) {
+  const app = await opened(scratch, 100)
+  await paired(
+    'Run to result in the DOM, 100 snippets / ipykernel',
+    2,
+    async () => median(await results(app, 10)),
+    () => baseline('kernel'),
+  )
+  report('Keystroke to squiggle, p95, 100 snippets', percentile(await squiggles(app), 0.95), { goal: 50 })
+  const previews = await sampled(20, async (n) => {
+    await ready(app, `s2 * 0 + ${n + 1}0`)
+    return afterKey(app, '7', `text('.preview').includes('${n + 1}07')`)
+  })
+  report('Keystroke to preview, 100 snippets', median(previews), { goal: 100 })
+  const completions = await sampled(20, async () => {
+    await ready(app, 'v0')
+    const ms = await afterKey(app, '.', "text('.suggest-widget .monaco-list-rows').includes('append')")
+    await app.page.keyboard.press('Escape')
+    return ms
+  })
+  report('Keystroke to completion list, 100 snippets', median(completions), { goal: 50 })
+  await app.electron.close()
+
+  const long = await opened(scratch, 1_000)
+  report('Keystroke to squiggle, p95, 1,000 snippets', percentile(await squiggles(long), 0.95), { goal: 100 })
+  await long.electron.close()
+}
+
+const WATCH_STALLS = `{
+  let last = performance.now()
+  globalThis.longest = 0
+  globalThis.watch ??= setInterval(() => { longest = Math.max(longest, performance.now() - last); last = performance.now() }, 1)
+}`
+
+export async function floods(scratch) {
+  const app = await opened(scratch, 4)
+  await app.setStubs('def tick() -> int:\n    return 1')
+  const inBoth = (code) =>
+    Promise.all([
+      app.electron.evaluate((_, code) => new Function(code)(), code),
+      app.page.evaluate(`(() => {${code}})()`),
+    ])
+  for (const [name, source] of [
+    ['an endless loop', 'while True: pass'],
+    ['a print flood', "while True: print('x' * 1000)"],
+    ['a host-call flood', 'while True: tick()'],
+  ]) {
+    const rounds = await sampled(3, async () => {
+      await app.write(source)
+      await app.page.waitForTimeout(1_000)
+      await inBoth(WATCH_STALLS)
+      await app.page.keyboard.press('Control+Enter')
+      await app.page.waitForTimeout(2_000)
+      return [await afterKey(app, 'Escape', "text('.activity') === 'Ready'"), ...(await inBoth('return longest'))]
+    })
+    const [stop, main, page] = [0, 1, 2].map((at) => median(rounds.map((round) => round[at])))
+    report(`Stop to ready in ${name}`, stop, { goal: 100 })
+    report('  longest stall of the main process', main, { goal: 50 })
+    report('  longest stall of the renderer', page, { goal: 50 })
+  }
+  await app.electron.close()
+}
+
+export async function scale(scratch) {
+  const small = await opened(scratch, 500)
+  await results(small, 3)
+  const before = memoryOf(small.electron.process().pid)
+  const workersWith = async (from, to) => {
+    for (let tabs = from; tabs < to; tabs++) {
+      await small.page.keyboard.press('Control+n')
+      await expect(small.entries).toHaveCount(0)
+      await small.run('n = 1')
+    }
+    await small.page.waitForTimeout(2_000)
+    return workersOf(small).length
+  }
+  const withTwo = await workersWith(1, 2)
+  report('Workers with twenty idle tabs / two', await workersWith(2, 20), { against: withTwo, goal: 1, unit: '' })
+  await small.electron.close()
+
+  const app = await opened(scratch, 5_000)
+  report('Run to result, 5,000 snippets', median(await results(app, 3)))
+  report('Memory, 5,000 snippets / 500', memoryOf(app.electron.process().pid), { against: before, goal: 2, unit: 'MB' })
+  await ready(app, '1')
+  report(
+    'Keystroke to character, 5,000 snippets',
+    median(
+      await sampled(10, (n) =>
+        afterKey(app, '1', `text('.prompt-editor .view-line').startsWith('${'1'.repeat(n + 2)}')`),
+      ),
+    ),
+  )
+  report('Save, 5,000 snippets', await timed(() => afterKey(app, 'Control+s', "text('.status-bar').includes('Saved')")))
+  const frames = await app.page.evaluate(`(async () => {
+    const times = []
+    for (let frame = 0; frame < 200; frame++) {
+      document.querySelector('[role=log]').scrollTop -= 60
+      times.push(await new Promise(requestAnimationFrame))
+    }
+    return times.slice(1).map((time, at) => time - times[at])
+  })()`)
+  report('Frame while scrolling 5,000 snippets, p95', percentile(frames, 0.95))
+  await app.electron.close()
+}

@@ -1,0 +1,98 @@
+// `npm run test:install`: installs each kind of package in a folder of its own, and uses it from there.
+import { execFileSync, spawn } from 'node:child_process'
+import { once } from 'node:events'
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs'
+import { tmpdir } from 'node:os'
+import { dirname, join } from 'node:path'
+import { FuseV1Options, getCurrentFuseWire } from '@electron/fuses'
+import { chromium } from '@playwright/test'
+import { expect, ROOT } from './playground'
+
+const home = mkdtempSync(join(tmpdir(), 'monty install '))
+const shell = (command, args, options = {}) =>
+  execFileSync(command, args, { cwd: home, encoding: 'utf8', stdio: ['ignore', 'pipe', 'inherit'], ...options })
+const built = (ending) =>
+  join(
+    ROOT,
+    'dist',
+    readdirSync(join(ROOT, 'dist')).find((name) => name.endsWith(ending)),
+  )
+writeFileSync(join(home, 's.py'), '# %% [stubs]\ndef double(n: int) -> int:\n    return n * 2\n# %%\ndouble(21)\n')
+
+async function use(name, command, env) {
+  expect(shell(command, ['run', 's.py'], { env })).toBe('42\n')
+  expect(shell(command, ['doctor'], { env })).not.toContain(ROOT)
+  const profile = join(home, `profile of ${name}`)
+  const app = spawn(command, ['s.py', `--user-data-dir=${profile}`, '--remote-debugging-port=0'], {
+    cwd: home,
+    env,
+    stdio: 'ignore',
+  })
+  try {
+    await expect.poll(() => existsSync(join(profile, 'DevToolsActivePort')), { timeout: 60_000 }).toBe(true)
+    const [port] = readFileSync(join(profile, 'DevToolsActivePort'), 'utf8').split('\n')
+    const [context] = (await chromium.connectOverCDP(`http://127.0.0.1:${port}`)).contexts()
+    const page = context.pages()[0] ?? (await context.waitForEvent('page'))
+    await page.getByRole('button', { name: 'Run All' }).click()
+    await expect(page.getByRole('article')).toContainText('42')
+    await page.getByRole('textbox', { name: 'Snippet' }).focus()
+    await page.keyboard.type('dou')
+    await expect(page.getByRole('listbox', { name: 'Suggest' })).toContainText('double', { timeout: 20_000 })
+  } finally {
+    app.kill()
+    await once(app, 'exit')
+  }
+  console.log(`ok  ${name}`)
+}
+
+// A PATH with what the shell wrapper needs, and no Node or Python.
+mkdirSync(join(home, 'bare'))
+for (const tool of ['dirname', 'readlink']) symlinkSync(shell('which', [tool]).trim(), join(home, 'bare', tool))
+const bare = { ...process.env, PATH: join(home, 'bare') }
+
+shell('tar', ['-xzf', built('.tar.gz')])
+await use('.tar.gz', join(home, 'monty-playground/monty-playground'), bare)
+const fuses = await getCurrentFuseWire(join(home, 'monty-playground/monty-playground-app'))
+const {
+  RunAsNode,
+  EnableNodeOptionsEnvironmentVariable,
+  EnableNodeCliInspectArguments,
+  GrantFileProtocolExtraPrivileges,
+} = FuseV1Options
+expect(
+  [RunAsNode, EnableNodeOptionsEnvironmentVariable, EnableNodeCliInspectArguments, GrantFileProtocolExtraPrivileges]
+    .map((fuse) => String.fromCharCode(fuses[fuse]))
+    .join(''),
+).toBe('1000')
+
+shell('dpkg-deb', ['--extract', built('.deb'), 'deb'])
+expect(readFileSync(join(home, 'deb/usr/share/applications/monty-playground.desktop'), 'utf8')).toContain(
+  'Exec=monty-playground',
+)
+expect(existsSync(join(home, 'deb/usr/share/pixmaps/monty-playground.png'))).toBe(true)
+expect(readFileSync(join(home, 'deb/usr/share/doc/monty-playground/copyright'), 'utf8')).toMatch(
+  /pydantic_monty_runtime[\s\S]*monaco-editor/,
+)
+await use('.deb', join(home, 'deb/usr/bin/monty-playground'), bare)
+
+// The Electron that is already here, to spare two more downloads of it.
+const withNode = { ...process.env, ELECTRON_OVERRIDE_DIST_PATH: dirname(process.env.ELECTRON_EXEC_PATH) }
+const tarball = shell('npm', ['pack', '--silent', '--pack-destination', home], { cwd: ROOT }).trim().split('\n').at(-1)
+for (const [name, source] of [
+  ['npm tarball', `./${tarball}`],
+  ['git URL', `git+file://${ROOT}`],
+]) {
+  const prefix = join(home, name.replace(' ', '-'))
+  shell('npm', ['install', '--global', '--install-links', '--loglevel=error', '--prefix', prefix, source])
+  await use(name, join(prefix, 'bin/monty-playground'), withNode)
+}
+rmSync(home, { recursive: true })

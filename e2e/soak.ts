@@ -1,0 +1,124 @@
+// `npm run soak [COUNT]`: mixed actions against the real app, with workers killed at random.
+import { mkdtempSync, rmSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import fc from 'fast-check'
+import { expect, Playground } from './playground'
+import { familyOf, isRunning, memoryOf, workersOf } from './processes'
+
+const COUNT = Number(process.argv[2] ?? 10_000)
+const CLEAR_EVERY = 200
+const KINDS = [
+  'run',
+  'run',
+  'run',
+  'run',
+  'type',
+  'type',
+  'stop',
+  'rewind',
+  'edit',
+  'stubs',
+  'tab',
+  'kill',
+  'killDuring',
+]
+const SOURCES = [
+  'n = 1',
+  'n + 1',
+  "print('a' * 500)",
+  'items = list(range(2000))',
+  '[][0]',
+  'nope',
+  'tick()',
+  "{'k': [1, 2]}",
+]
+
+const profile = mkdtempSync(join(tmpdir(), 'monty-soak-'))
+const app = await Playground.launch(profile)
+await app.prompt.waitFor()
+const root = app.electron.process().pid
+const ask = (method, params = {}) =>
+  app.page.evaluate(
+    async ([method, params]) => {
+      const reply = await window.playground.request(method, params)
+      if (!reply.ok) throw new Error(`${method}: ${reply.message}`)
+      return reply.value
+    },
+    [method, params],
+  )
+const tabId = (await ask('start')).activeId
+
+async function settled() {
+  for (;;) {
+    const { view } = (await ask('start')).tabs[0]
+    if (!view.isBusy && view.entries.every(({ phase }) => phase !== 'queued')) return view.entries
+  }
+}
+
+function kill(choice) {
+  const workers = workersOf(app)
+  try {
+    process.kill(workers[choice % workers.length], 'SIGKILL')
+  } catch {
+    // It had just ended by itself.
+  }
+}
+
+let expected = []
+let entries = []
+const megabytes = []
+const seen = new Set()
+const actions = fc.sample(
+  fc.record({ kind: fc.constantFrom(...KINDS), source: fc.constantFrom(...SOURCES), choice: fc.nat() }),
+  { seed: 1, numRuns: COUNT, unbiased: true },
+)
+for (const [done, { kind, source, choice }] of actions.entries()) {
+  const at = choice % entries.length
+  if (['run', 'stop', 'killDuring'].includes(kind)) {
+    expected.push(kind === 'stop' ? 'while True: pass' : source)
+    await ask('run', { tabId, source: expected.at(-1), skipCheck: false })
+    if (kind === 'stop') await ask('stop', { tabId })
+    if (kind === 'killDuring') kill(choice)
+  } else if (kind === 'kill') kill(choice)
+  else if (kind === 'type') await app.write(source)
+  else if (kind === 'stubs')
+    await ask('setStubFile', { tabId, module: null, source: `def tick() -> int:\n    return ${choice}` })
+  else if (kind === 'tab') {
+    await ask('newTab')
+    await ask('closeTab', { tabId: (await ask('start')).activeId })
+  } else if (entries.length > 0 && kind === 'edit') {
+    expected[at] = source
+    await ask('editEntry', { tabId, entryId: entries[at].id, source, skipCheck: false })
+  } else if (entries.length > 0) {
+    expected = expected.slice(0, at + 1)
+    await ask('rewind', { tabId, entryId: entries[at].id })
+  }
+  entries = await settled()
+  expect(
+    entries.map((entry) => entry.source),
+    `after action ${done}, ${kind}`,
+  ).toEqual(expected)
+  expect(entries.filter(({ result }) => result?.error?.type === 'PlaygroundError')).toEqual([])
+  if ((done + 1) % CLEAR_EVERY > 0) continue
+  await ask('clear', { tabId })
+  expected = []
+  entries = []
+  megabytes.push(memoryOf(root))
+  for (const pid of familyOf(root)) seen.add(pid)
+  if ((done + 1) % 1_000 === 0)
+    console.log(`${done + 1} actions: ${megabytes.at(-1).toFixed(0)} MB, ${workersOf(app).length} workers`)
+}
+
+await app.electron.close()
+rmSync(profile, { recursive: true })
+await expect.poll(() => [...seen].filter(isRunning)).toEqual([])
+expect(app.pageErrors).toEqual([])
+const quarter = (index) =>
+  megabytes
+    .slice((megabytes.length * index) / 4, (megabytes.length * (index + 1)) / 4)
+    .reduce((sum, each, _, all) => sum + each / all.length, 0)
+console.log(
+  `No snippet lost, no process left. Mean memory by quarter: ${[0, 1, 2, 3].map((index) => quarter(index).toFixed(0)).join(', ')} MB`,
+)
+expect(quarter(3) / quarter(1)).toBeLessThan(1.1)
