@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process'
 import { readdirSync, readFileSync } from 'node:fs'
 import { chromium } from '@playwright/test'
 import { expect, Playground, ROOT, test } from './playground'
-import { familyOf, readProc, workersOf } from './processes'
+import { isRunning, workersOf } from './processes'
 
 const SESSION = '# %% [markdown]\n# A **note**\n\n# %%\nn = 2\n\n# %%\nn * 3\n#=> 6\n'
 
@@ -73,18 +73,18 @@ test('the page comes back after a renderer crash, with the session live', async 
   await app.run('n = 5')
   await app.write('n + 1')
   await expect(app.verdict).toContainText('Runs.')
-  const renderers = () =>
-    familyOf(app.electron.process().pid).filter((pid) => readProc(pid, 'cmdline').includes('--type=renderer'))
+
   const crashed = await app.electron.evaluate(({ BrowserWindow }) =>
     BrowserWindow.getAllWindows()[0].webContents.getOSProcessId(),
   )
   process.kill(crashed, 'SIGKILL')
-  await expect.poll(() => renderers().some((pid) => pid !== crashed)).toBe(true)
 
   // Playwright gives a crashed page up for good, so the new one needs a new connection.
   const [port] = readFileSync(`${folder.profile}/DevToolsActivePort`, 'utf8').split('\n')
-  const browser = await chromium.connectOverCDP(`http://127.0.0.1:${port}`)
-  const again = new Playground(app.electron, browser.contexts()[0].pages()[0])
+  await expect.poll(() => isRunning(crashed)).toBe(false)
+  const reloadedPage = async () => (await chromium.connectOverCDP(`http://127.0.0.1:${port}`)).contexts()[0].pages()[0]
+  await expect.poll(reloadedPage).toBeTruthy()
+  const again = new Playground(app.electron, await reloadedPage())
   await expect(again.prompt).toContainText('n + 1')
   await again.button('Run').click()
   await expect(again.entry(2).locator('.outcome')).toHaveText('6')

@@ -19,8 +19,7 @@ export class Playground {
   static async launch(userData, { args = [], env = {}, colorScheme = 'dark' } = {}) {
     const electron = await _electron.launch({
       executablePath: process.env.ELECTRON_EXEC_PATH,
-      // Windows of specs that run side by side cover one another, and a covered window draws no frames.
-      args: [ROOT, '--disable-backgrounding-occluded-windows', `--user-data-dir=${userData}`, ...args],
+      args: [ROOT, `--user-data-dir=${userData}`, ...args],
       env: { ...process.env, ...env },
       colorScheme,
     })
@@ -140,7 +139,7 @@ export class Playground {
     )
   }
 
-  /** What an action copies. The display's one clipboard is shared by the specs that run side by side. */
+  /** What an action copies. The real clipboard is left alone. */
   async copiedBy(action) {
     await this.electron.evaluate(({ clipboard }) => {
       globalThis.copied = new Promise((resolve) => {

@@ -27,7 +27,8 @@ export function createWindow(): BrowserWindow {
   window.webContents.on('render-process-gone', (_, { reason }) => {
     if (reason === 'clean-exit' || performance.now() - reloadedAt < MIN_MS_BETWEEN_RELOADS) return
     reloadedAt = performance.now()
-    window.webContents.reload()
+    // Reloading from inside this event crashes the main process.
+    setTimeout(() => window.isDestroyed() || window.webContents.reload())
   })
   void window.loadURL(PAGE_URL)
   return window

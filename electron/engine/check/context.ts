@@ -84,13 +84,27 @@ export function contextOf(
     )
     imports.push(...hidden.map((name) => `from ${STUBS_MODULE} import ${name}`))
   }
-  // Only the last of equal imports matters: it is the one in force.
-  const distinctImports = [...new Set(imports.toReversed())].reverse()
+
   return makeContext({
     stubs: [declared.globals, ...texts].join('\n'),
-    imports: distinctImports,
+    imports: inForce(imports),
     modules: declared.modules,
   })
+}
+
+/** What `contextOf` gives in `block` mode for one more snippet, without reading the history again. */
+export function contextAfter(context: CheckContext, fed: Fed): CheckContext {
+  if (!isCommitted(fed)) return context
+  return makeContext({
+    ...context,
+    stubs: `${context.stubs}\n${fed.source}`,
+    imports: inForce([...context.imports, ...importsOf(fed)]),
+  })
+}
+
+/** Only the last of equal imports matters. */
+function inForce(imports: string[]): string[] {
+  return [...new Set(imports.toReversed())].reverse()
 }
 
 export function viewOf({ stubs, imports, modules }: CheckContext): CheckerView {

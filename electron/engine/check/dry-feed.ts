@@ -6,7 +6,7 @@ import type { Pool } from '../monty/pool'
 import type { Request } from '../monty/requests'
 import type { Worker } from '../monty/worker'
 
-const CHECK_LIMITS = { max_turn_duration_secs: 60 }
+export const CHECK_LIMITS = { max_turn_duration_secs: 60 }
 
 export function dryFeed(worker: Worker, code: string, skipTypeCheck: boolean, options: Partial<FeedOptions> = {}) {
   const request: Request = { kind: 'feed', code, skipTypeCheck, inputs: { __stop__: { kind: 'repr', text: '' } } }

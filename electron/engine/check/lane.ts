@@ -11,7 +11,7 @@ import { topLevelName } from '../python/imports'
 import { isIdentifier, retainedImports, withoutGlobalStatements, wordsOf } from '../python/statements'
 import { Serial } from '../queues'
 import type { CheckContext } from './context'
-import { dryFeed, parserRefusal } from './dry-feed'
+import { CHECK_LIMITS, dryFeed, parserRefusal } from './dry-feed'
 
 export interface RawCheck {
   /** As the lane's format renders them; null if there are none. */
@@ -26,11 +26,33 @@ const RECYCLE_AFTER_CHARS = 4_000_000
 const SLOW_CHARS = 200_000
 const COST_OF_A_CHECK_CHARS = 1_000
 
+const QUOTES = '"""'
+
+/** With no stubs the worker puts no import above the snippet, and ty can tell. */
+function isBlank({ stubs, imports }: CheckContext): boolean {
+  return stubs === '' && imports.length === 0
+}
+
+/**
+ * Adds later snippets to a worker's context without running them, which spares ty reading its typeshed again. The
+ * worker appends a completed feed to its stubs. Those end in an open string, so a feed that is one string literal
+ * closes it, leaves its content as code, and opens another.
+ */
+async function grow(worker: Worker, from: CheckContext, to: CheckContext): Promise<boolean> {
+  const added = to.stubs.slice(from.stubs.length)
+  const isSameOtherwise =
+    from.modules === to.modules && from.scriptName === to.scriptName && from.imports.join() === to.imports.join()
+  if (!isSameOtherwise || !added.startsWith('\n') || added.includes(QUOTES) || !to.stubs.startsWith(from.stubs))
+    return false
+  const end = await runFeed(worker, { kind: 'feed', code: `r${QUOTES}${added}\n${QUOTES}` }, { limits: CHECK_LIMITS })
+  return end.kind === 'complete'
+}
+
 export class Lane {
   /** The context of the newest request. */
   key = ''
   private worker: Worker | null = null
-  private builtKey = ''
+  private built: { context: CheckContext; isMended: boolean } | null = null
   private spentChars = 0
   private checkingChars = 0
   /** Modules whose stubs a check has fetched although history does not import them. */
@@ -82,27 +104,29 @@ export class Lane {
   }
 
   private async workerFor(context: CheckContext, source: string, isMended: boolean): Promise<Worker> {
-    const key = context.key + isMended
     // A stub that was fetched stays, and would resolve an import that the real host's checker cannot.
     const imported = this.extraModules.length > 0 ? wordsOf(retainedImports(source).join()) : new Set()
     const isFaithful = this.extraModules.every((module) => imported.has(module))
-    if (this.worker?.isAlive && this.builtKey === key && isFaithful && this.spentChars < RECYCLE_AFTER_CHARS)
-      return this.worker
+    const { worker: kept, built } = this
+    if (kept?.isAlive && built?.isMended === isMended && isFaithful && this.spentChars < RECYCLE_AFTER_CHARS) {
+      const canGrow = !isMended && !isBlank(built.context) && this.extraModules.length === 0
+      if (built.context.key === context.key || (canGrow && (await grow(kept, built.context, context)))) {
+        built.context = context
+        return kept
+      }
+    }
 
     if (this.worker) this.pool.release(this.worker)
     // The feed that brings in the imports is appended to the stubs, where it would hide a later `math = 1` behind
     // `import math`. An open string swallows it.
-    const ending = context.imports.length > 0 ? '\n"""' : ''
-    const stubs = (isMended ? withoutGlobalStatements(context.stubs) : context.stubs) + ending
+    const stubs = isBlank(context)
+      ? ''
+      : `${isMended ? withoutGlobalStatements(context.stubs) : context.stubs}\n${QUOTES}`
     const worker = this.pool.acquire({ scriptName: context.scriptName, typeCheck: { stubs, ...this.rendering } })
-    Object.assign(this, { worker, builtKey: key, spentChars: 0 })
+    Object.assign(this, { worker, built: { context, isMended }, spentChars: 0 })
     if (context.imports.length > 0) {
       const code = ['if False:', ...context.imports].join('\n    ')
-      await runFeed(
-        worker,
-        { kind: 'feed', code },
-        { limits: { max_turn_duration_secs: 60 }, host: this.moduleHost(context) },
-      )
+      await runFeed(worker, { kind: 'feed', code }, { limits: CHECK_LIMITS, host: this.moduleHost(context) })
     }
     this.extraModules = []
     return worker

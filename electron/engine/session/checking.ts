@@ -8,7 +8,7 @@ import type { Stubs } from '@shared/stubs'
 import type { Cell, Entry } from '@shared/transcript'
 import { withAdvice } from '../check/advice'
 import type { Checked } from '../check/checker'
-import { type CheckContext, contextOf, type Fed, meaningsAfter } from '../check/context'
+import { type CheckContext, contextAfter, contextOf, type Fed, meaningsAfter } from '../check/context'
 import { withSilencing } from '../check/false-alarms'
 import { withGaps } from '../check/gaps'
 import type { Probes } from '../check/probes'
@@ -38,7 +38,7 @@ export interface Situation {
 export type Admission = { findings: Finding[]; check: Fed['check'] } | { result: Result }
 
 const MAY_BIND_UNSEEN = /\b(exec|eval|global)\b/
-const CONTEXT_INPUTS = ['head', 'stubs', 'settings', 'profile', 'assumed'] as const
+const CONTEXT_INPUTS = ['stubs', 'settings', 'profile', 'assumed'] as const
 const TOO_LONG = {
   ...finding(
     'parser',
@@ -69,8 +69,15 @@ export class Checking {
   /** What ty knows. With type checking off, what it would know. */
   context(situation: Situation): Promise<CheckContext> {
     const { last } = this
-    if (last && CONTEXT_INPUTS.every((key) => last.situation[key] === situation[key])) return last.context
-    this.last = { situation, context: this.buildContext(situation) }
+    const { head, settings, assumed } = situation
+    const isAlike = last && CONTEXT_INPUTS.every((key) => last.situation[key] === situation[key])
+    if (isAlike && last.situation.head === head) return last.context
+    const isNext =
+      isAlike && head && head.previous === last.situation.head && !assumed && typeCheckOf(settings) === 'block'
+    this.last = {
+      situation,
+      context: isNext ? last.context.then((context) => contextAfter(context, head)) : this.buildContext(situation),
+    }
     return this.last.context
   }
 
@@ -110,15 +117,14 @@ export class Checking {
   }
 
   /** Starts checking the snippet after `cell`, on the guess that `cell` will be accepted and complete. */
-  lookAhead({ head, stubs, settings, profile }: Situation, cell: Cell, next: Cell): void {
+  async lookAhead(situation: Situation, cell: Cell, next: Cell): Promise<void> {
+    const { settings, profile } = situation
     const mode = typeCheckOf(settings)
-    if (mode === 'off' || next.skipCheck || [cell, next].some(({ source }) => exceedsBytes(source, MAX_SOURCE_BYTES)))
+    if (mode !== 'block' || next.skipCheck || [cell, next].some(({ source }) => exceedsBytes(source, MAX_SOURCE_BYTES)))
       return
     const guess: Fed = { source: cell.source, completed: true, check: cell.skipCheck ? 'skipped' : 'passed' }
-    void this.services.checker.check(
-      contextOf(profile.declare(stubs), profile.keepsState ? [...historyOf(head), guess] : [], mode),
-      next.source,
-    )
+    const context = await this.context(situation)
+    await this.services.checker.check(profile.keepsState ? contextAfter(context, guess) : context, next.source)
   }
 
   async admit(

@@ -116,7 +116,7 @@ export class RunLoop {
     const { services, transcript, state, checking } = this.setting
     const nameOf = (id: string) => `<snippet ${transcript.numberOf(id) ?? '?'}>`
     const admitting = checking.admit(situation, entry, entry.id, nameOf)
-    if (next) setImmediate(() => checking.lookAhead(situation, entry, next))
+    if (next) void checking.lookAhead(situation, entry, next)
     const stopped = new Promise<null>((resolve) => signal.addEventListener('abort', () => resolve(null)))
     const admission = await Promise.race([admitting, stopped])
     if (!admission) {

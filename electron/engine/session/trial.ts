@@ -16,6 +16,9 @@ export const DRAFT_ID = 'draft'
 /** Loading a larger checkpoint alone would take a preview's whole budget. */
 const MAX_BYTES_PER_MS = 50_000
 
+/** For host calls, and for starting the host worker on a busy machine. */
+const HOST_ALLOWANCE_MS = 800
+
 export interface TrialSetting {
   state: State
   situation: Situation
@@ -74,7 +77,7 @@ async function onCopy<T>(
     // The worker's own clock stands still during host calls.
     const deadline = new AbortController()
     const stop = () => deadline.abort()
-    const timer = setTimeout(stop, budgetMs * 1.5)
+    const timer = setTimeout(stop, budgetMs + HOST_ALLOWANCE_MS)
     if (outer?.aborted) stop()
     outer?.addEventListener('abort', stop)
     const { signal } = deadline
