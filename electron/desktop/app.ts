@@ -14,6 +14,8 @@ import { Storage } from './storage'
 import { createWindow } from './window'
 import { Workspace } from './workspace'
 
+const SCRIPT_SERVED_MS = 40
+
 export function startDesktop(): void {
   // Unpackaged, the first argument that is no option is the app itself.
   const paths = process.argv
@@ -62,8 +64,8 @@ class DesktopApp {
         () => {},
       ),
     )
-    // The page asks for the workspace too, and shows why if it cannot be had.
-    this.workspace().catch(() => {})
+    // The engine starts once the page has been served, while its script compiles. The page shows why if it cannot.
+    window.webContents.once('did-navigate', () => setTimeout(() => this.workspace().catch(() => {}), SCRIPT_SERVED_MS))
   }
 
   bringForward(paths: string[]): void {

@@ -1,5 +1,6 @@
 // One tab: a session, the file that it came from, and the draft that keeps both safe.
 import { basename } from 'node:path'
+import { exceedsBytes, MAX_LIVE_CHECK_BYTES } from '@shared/bounds'
 import { messageOf } from '@shared/text'
 import { NO_TOOLS } from '@shared/tools'
 import type { Entry } from '@shared/transcript'
@@ -7,6 +8,7 @@ import type { AppEvent, Layout, Prompt, TabInfo, TabSnapshot } from '@shared/wor
 import { type OpenedFile, openSessionFile } from '../engine/files/disk'
 import { FileError, naming } from '../engine/files/document'
 import { writeSession } from '../engine/files/write-session'
+import { Catalog } from '../engine/host/catalog'
 import { profilesWith } from '../engine/profiles'
 import { NewestWins } from '../engine/queues'
 import { Session } from '../engine/session/session'
@@ -96,6 +98,13 @@ export class Tab {
       prompt: this.prompt,
       layout: this.layout,
     }
+  }
+
+  /** Does the first checks while the page is still loading, so that it finds them done. */
+  async warmUp(): Promise<void> {
+    const { checking, situation, services, stubs } = this.session
+    if (!exceedsBytes(this.prompt.text, MAX_LIVE_CHECK_BYTES)) await checking.check(situation, this.prompt.text)
+    await services.stubChecker.check(Catalog.of(stubs))
   }
 
   link(path: string, opened: OpenedFile | null, hash = opened && hashOf(opened.bytes)): void {

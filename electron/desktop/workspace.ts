@@ -73,6 +73,7 @@ export class Workspace {
     for (const path of paths)
       await this.open(path).catch((error: unknown) => this.storage.problems.push(messageOf(error)))
     if (this.tabs.length === 0) await (this.stored ? this.show(new Session(this.services)) : this.showExample())
+    void this.tab(this.activeId).warmUp()
   }
 
   snapshot(): WorkspaceSnapshot {

@@ -38,7 +38,9 @@ export function App() {
 }
 
 function Window() {
-  const { id, title } = useTab(({ info }) => info)
+  // Not the whole of `info`: it changes with every key, and this would draw everything again.
+  const id = useTab(({ info }) => info.id)
+  const title = useTab(({ info }) => info.title)
   const { sidePercent, stubsPercent } = useTab(({ layout }) => layout)
   const dialog = useStore((state) => state.dialog)
   const fontSize = useStore(({ preferences }) => preferences.fontSize)
