@@ -9,12 +9,18 @@ const utf8 = new TextDecoder('utf-8', { ignoreBOM: true })
 
 /** Calls `read` for each field up to `end`. A field that `read` leaves alone is skipped. */
 export function readFields(reader: PbfReader, end: number, read: (field: number) => void): void {
-  while (reader.pos < end) {
-    const key = reader.readVarint()
-    const start = reader.pos
-    reader.type = key & 7
-    read(key >>> 3)
-    if (reader.pos === start) reader.skip(key)
+  try {
+    while (reader.pos < end) {
+      const key = reader.readVarint()
+      const start = reader.pos
+      reader.type = key & 7
+      read(key >>> 3)
+      if (reader.pos === start) reader.skip(key)
+    }
+  } catch (error) {
+    // pbf reports a bad varint or wire type as a plain Error, and a short float as a RangeError.
+    const isDamage = error instanceof RangeError || (error instanceof Error && error.constructor === Error)
+    throw isDamage ? new WireError(error.message) : error
   }
   if (reader.pos !== end) throw new WireError('a field runs past the end of its message')
 }
