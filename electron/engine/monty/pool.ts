@@ -7,7 +7,7 @@ import { Worker } from './worker'
 const MAX_IDLE = 2
 const SPARE_DELAY_MS = 50
 /** A reset worker does not give its memory back to the system. */
-const MAX_REUSED_BYTES = 48 * 2 ** 20
+const MAX_REUSED_BYTES = 32 * 2 ** 20
 
 export class Pool {
   private readonly workers = new Set<Worker>()

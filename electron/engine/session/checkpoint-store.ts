@@ -3,7 +3,9 @@ import type { Checkpoint } from '../scratch/checkpoint'
 import type { Step } from './steps'
 
 export const DEFAULT_BUDGET_BYTES = 256 * 1e6
-const NEWEST_KEPT = 8
+const NEWEST_KEPT = 4
+/** A session whose checkpoints weigh less keeps them all. */
+const UNTHINNED_BYTES = 4e6
 
 export class CheckpointStore {
   /** Oldest first. */
@@ -37,12 +39,13 @@ export class CheckpointStore {
     for (const [step, held] of this.held) if (held.owner === owner) this.held.delete(step)
   }
 
-  /** Keeps the newest few, then ever fewer: a rewind replays at most about half as many steps as it goes back. */
+  /** Keeps the newest few, then ever fewer: a rewind replays at most about as many steps as it goes back. */
   private thin(owner: object, newestIndex: number): void {
     const own = [...this.held].filter(([, held]) => held.owner === owner).map(([step]) => step)
+    if (own.reduce((sum, step) => sum + (this.get(step)?.runner.length ?? 0), 0) < UNTHINNED_BYTES) return
     const seen = new Set<number>()
     for (const step of own.slice(0, -NEWEST_KEPT).reverse()) {
-      const spacing = 2 ** Math.max(Math.floor(Math.log2(Math.abs(newestIndex - step.index) + 1)) - 1, 0)
+      const spacing = 2 ** Math.floor(Math.log2(Math.abs(newestIndex - step.index) + 1))
       if (step.index % spacing !== 0 || seen.has(step.index)) this.held.delete(step)
       seen.add(step.index)
     }
