@@ -42,6 +42,31 @@ test('completion, signatures, hover, definition and formatting', async ({ app, a
   await expect(page.getByRole('listbox', { name: 'Suggest' })).toContainText('float')
 })
 
+test('Enter runs what was typed, and takes a suggestion only once one is chosen', async ({ app, app: { page } }) => {
+  const suggestions = page.getByRole('listbox', { name: 'Suggest' })
+  await app.write('')
+  await page.keyboard.type('import itertools as it')
+  await expect(suggestions).toContainText('iter')
+  await page.keyboard.press('Enter')
+  await expect(app.entry(1).locator('.code')).toHaveText('import itertools as it')
+  await page.keyboard.type('it.combinations')
+  await expect(suggestions).toContainText('combinations_with')
+  await page.keyboard.press('ArrowDown')
+
+  await page.keyboard.press('Enter')
+  await expect(app.prompt).toContainText('it.combinations_with_replacement')
+  await expect(app.entries).toHaveCount(1)
+})
+
+test('`except` and `else` move out to their block as they are typed', async ({ app, app: { page } }) => {
+  await app.write('')
+  await page.keyboard.type("try:\nprint(int('x'))\nexcept ValueError:\nif int('0'):\nprint(1)\nelse:\nprint(2)", {
+    delay: 30,
+  })
+  await page.keyboard.press('ControlOrMeta+Enter')
+  await expect(app.entry(1).locator('.outcome')).toHaveText('2')
+})
+
 test('what a model would see of a refusal, an error and a value', async ({ app }) => {
   await app.button('What a model would see', await app.run('nope')).click()
   await app.dialog.getByLabel('Format').selectOption('github')

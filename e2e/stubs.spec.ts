@@ -32,6 +32,24 @@ test('a call pauses, to be answered, raised in or continued', async ({ app }) =>
   }
 })
 
+test('the pause box starts empty, and keeps the focus after an answer that will not do', async ({
+  app,
+  app: { page },
+}) => {
+  await app.setStubs('def price(item: str) -> int: ...')
+  await app.stubs.getByText('Pause here').click()
+  const box = page.getByRole('textbox', { name: 'Python expression' })
+  const entry = await app.start("price('tea')")
+  await expect(box).toBeFocused()
+  await page.keyboard.type('nope\n')
+  await expect(page.getByRole('alert').filter({ hasText: 'NameError' })).toBeVisible()
+  await expect(box).toBeFocused()
+  await page.keyboard.type('41\n')
+  await expect(entry.locator('.value')).toHaveText('41')
+  await app.start("price('jam')")
+  await expect(box).toHaveValue('')
+})
+
 test('a stub can be set to always raise', async ({ app }) => {
   await app.setStubs('def price(item: str) -> int: ...')
   await app.stubs.getByText('Raise or delay').click()

@@ -169,6 +169,8 @@ async def _main():
                         value = await session.feed_run(
                             code,
                             external_lookup=names,
+                            # The client can call a class only if it is an input.
+                            inputs={name: each for name, each in names.items() if isinstance(each, _Class)},
                             print_callback=lambda stream, text: getattr(_sys, stream).write(text),
                             skip_type_check=skips_check,
                         )

@@ -9,8 +9,9 @@ import { readInput, type SessionOptions, withServices } from './options'
 import { warn, write } from './text'
 
 export async function importCommand(path: string, { name }: { name?: string }): Promise<number> {
-  const { text } = await naming(path, async () => importStubs(await readText(path), { name }))
+  const { text, readAs } = await naming(path, async () => importStubs(await readText(path), { name }))
   write(process.stdout, text)
+  warn(`Read as ${readAs}.`)
   return EXIT.ok
 }
 

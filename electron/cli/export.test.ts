@@ -22,7 +22,16 @@ def count(by: int, /) -> int:
 async def row(*, id: int) -> Row: ...
 `
 const PLAIN = `${STUBS}# %%\nprint(LIMIT, user_id, """\`\\\\\${""")\ncount(1) + count(2)\n# %%\n[await row(id=1), await row(id=2)]\n`
-const RICH = `${PLAIN}# %% [module shop.items]
+const RICH = `${PLAIN}# %% [stubs]
+from dataclasses import dataclass
+@dataclass
+class Point:
+    x: int
+def norm(p: Point) -> int:
+    return p.x
+# %%
+norm(Point(3))
+# %% [module shop.items]
 from dataclasses import dataclass
 from datetime import datetime
 from typing import overload

@@ -1,6 +1,8 @@
 import { useStore } from '../state/store'
 import { type Editor, type Model, monaco } from './monaco'
 
+import { acceptOnlyWhatIsChosen, outdentClauses } from './typing'
+
 const FONT = '"JetBrains Mono Variable", monospace'
 
 /** Monaco measures the font once, perhaps before it has loaded. */
@@ -35,11 +37,13 @@ export function createEditor(
     },
     guides: { indentation: false },
     wordBasedSuggestions: 'off',
-    acceptSuggestionOnEnter: 'smart',
+    acceptSuggestionOnEnter: 'off',
     lightbulb: { enabled: monaco.editor.ShowLightbulbIconMode.Off },
     detectIndentation: false,
     ...options,
   })
+  acceptOnlyWhatIsChosen(editor)
+  outdentClauses(editor)
   const viewStates = new WeakMap<Model, monaco.editor.ICodeEditorViewState | null>()
   const follow = () => {
     const [shown, wanted] = [editor.getModel(), currentModel()]

@@ -54,12 +54,14 @@ function standInFor(found: Exclude<Definition, { column: number }>, from: Model)
 export function registerLanguageProviders(): void {
   monaco.languages.registerCompletionItemProvider(PYTHON, {
     triggerCharacters: ['.', "'", '"'],
-    async provideCompletionItems(model, position) {
+    async provideCompletionItems(model, position, { triggerCharacter = '.' }) {
       const question = questionAt(model, position)
       const { lineNumber, column } = position
       const wordStart = model.getWordUntilPosition(position).startColumn
       const completions = (question && (await askQuietly('complete', question))) ?? []
-      const suggestions = completions.map(({ kind, isMissing, replaces, ...rest }, at) => ({
+      // A quote may have closed its string. Only one that opens a key has anything to complete.
+      const wanted = completions.filter(({ replaces }) => triggerCharacter === '.' || replaces !== undefined)
+      const suggestions = wanted.map(({ kind, isMissing, replaces, ...rest }, at) => ({
         ...rest,
         kind: KINDS[kind] ?? Kind.Variable,
         tags: isMissing ? [CompletionItemTag.Deprecated] : [],

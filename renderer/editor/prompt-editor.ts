@@ -9,6 +9,8 @@ import { recallWithArrows } from './prompt-history'
 import { PYTHON } from './python'
 import { replaceText, toMonacoRange } from './ranges'
 
+import { IS_CHOOSING } from './typing'
+
 const MAX_ONE_LINER_CHARS = 20_000
 let prompt: Editor | null = null
 
@@ -78,8 +80,8 @@ function runWithEnter(editor: Editor, run: () => void): void {
   editor.onDidChangeCursorPosition(update)
   editor.onDidChangeModelContent(update)
   editor.onDidChangeModel(update)
-  const acceptsSuggestion = 'suggestWidgetVisible && suggestWidgetHasFocusedSuggestion && suggestionMakesTextEdit'
-  const context = `editorTextFocus && enterRuns && !(${acceptsSuggestion})`
+
+  const context = `editorTextFocus && enterRuns && !(${IS_CHOOSING})`
   const { Enter } = monaco.KeyCode
   editor.addAction({ id: 'run-line', label: 'Run Line', keybindings: [Enter], keybindingContext: context, run })
   editor.addAction({ id: 'run', label: 'Run', keybindings: [monaco.KeyMod.Shift | Enter], run })

@@ -1,6 +1,6 @@
 // A host call that waits for the user.
-import type { Decision } from '@shared/transcript'
-import { useState } from 'react'
+import type { Decision, SessionState } from '@shared/transcript'
+import { useEffect, useRef, useState } from 'react'
 import { PlaceLink } from '../calls/call-row'
 import { Code } from '../editor/code'
 import { focusPrompt } from '../editor/prompt-editor'
@@ -8,17 +8,22 @@ import { send } from '../state/bridge'
 import { here, useTab } from '../state/store'
 import { Button } from '../ui/buttons'
 
-const focus = (element: HTMLElement | null) => element?.focus()
-
 export function PauseCard() {
   const paused = useTab(({ view }) => view.paused)
+  return paused && <PausedCall paused={paused} />
+}
+
+function PausedCall({ paused }: { paused: NonNullable<SessionState['paused']> }) {
   const [expression, setExpression] = useState('')
-  if (!paused) return null
+  const input = useRef<HTMLInputElement>(null)
+  // Each new pause, and each rejected answer, takes the focus.
+  useEffect(() => {
+    input.current?.focus()
+    input.current?.select()
+  }, [paused])
+  useEffect(() => () => focusPrompt(), [])
   const { call, problem } = paused
-  const decide = (decision: Decision) => {
-    void send('decide', { ...here(), decision })
-    focusPrompt()
-  }
+  const decide = (decision: Decision) => send('decide', { ...here(), decision })
   const isEmpty = !expression.trim()
   return (
     <form
@@ -42,7 +47,7 @@ export function PauseCard() {
       <div className="row wrap">
         <input
           className="mono grow"
-          ref={focus}
+          ref={input}
           aria-label="Python expression"
           placeholder="A value or an exception"
           value={expression}

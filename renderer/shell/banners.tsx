@@ -41,7 +41,7 @@ export function Banners() {
         recorded > 0 && (
           <Banner
             tone="info"
-            text={`${counted(recorded, 'snippet')} ${recorded === 1 ? 'is' : 'are'} only recorded, and not in the context.`}
+            text={`${counted(recorded, 'snippet')} ${recorded === 1 ? 'has' : 'have'} not run in this session.`}
           >
             <Button onClick={() => runCommand('runAll')}>Run All</Button>
           </Banner>

@@ -41,7 +41,7 @@ export function Outcome({ entry }: { entry: Entry }) {
         </Disclosure>
       )}
       {result.value !== null && <Value entryId={entry.id} result={result} />}
-      {result.error && <Traceback error={result.error} />}
+      {result.error && !result.findings.some(({ source }) => source === 'parser') && <Traceback error={result.error} />}
       <Findings entry={entry} result={result} />
       {unkeyed(result.notices, (notice) => (
         <p className="notice">{notice}</p>
@@ -117,7 +117,7 @@ function Findings({ entry, result: { findings, status } }: { entry: Entry; resul
       {status === 'refused' && (
         <div className="row wrap">
           <Button onClick={() => editEntry(entry.id)}>Edit</Button>
-          {!entry.skipCheck && !findings.some(({ refuses }) => refuses) && (
+          {!entry.skipCheck && !findings.some(({ refuses, code }) => refuses || code === 'invalid-syntax') && (
             <Button onClick={() => act('runAnyway', entry.id)}>Run anyway</Button>
           )}
           <Button onClick={() => openDialog({ kind: 'modelView', entryId: entry.id })}>What a model would see</Button>

@@ -37,7 +37,6 @@ export class Chance {
         if (reason) this.reasons.set(declaration.name, reason)
       }
     }
-    if (this.reasons.size > 0) this.reasons.set('call_tool', GENERATED)
   }
 
   /**
@@ -56,7 +55,13 @@ export class Chance {
 
   private reasonIn(text: string): string | null {
     if (new RegExp(`\\b(${CLOCKS.join('|')})\\s*\\(`).test(text)) return 'a clock'
-    const reasons = [...wordsOf(text)].flatMap((word) => (word === 'random' ? RANDOM : (this.reasons.get(word) ?? [])))
+    // A tool whose name is computed may be any of them, and one that is named may be spelt otherwise in Python.
+    if (/(?<!def )\bcall_tool\(\s*[^'"\s]/.test(text) && [...this.reasons.values()].includes(GENERATED))
+      return GENERATED
+    const tools = [...text.matchAll(/\bcall_tool\(\s*['"](.+?)['"]/g)].map(([, name = '']) => name.replace(/\W+/g, '_'))
+    const reasons = [...wordsOf(text), ...tools].flatMap((word) =>
+      word === 'random' ? RANDOM : (this.reasons.get(word) ?? []),
+    )
     return reasons.find((reason) => reason !== RANDOM || !this.isSeeded) ?? null
   }
 

@@ -59,6 +59,11 @@ test('a sample gives optional and nullable fields', () => {
   )
 })
 
+test('a whole number with a point is a float, and a tool with no name is counted', () => {
+  expect(importStubs('{"price": 10.0, "1.0": "2.0", "n": 10}').text).toMatch(/'price': float,\s+'1.0': str,\s+'n': int/)
+  expect(importStubs('[{"type": "function", "name": "a"}, {"type": "web_search"}]').readAs).toContain('leaving out 1')
+})
+
 test('names that clash are kept apart', () => {
   const stubs = imported(['a-b', 'a_b', 'list', 'import'].map((name) => ({ name, inputSchema: {} })))
   expect(stubs.match(/(?<=def )\w+/g)).toEqual(['a_b_2', 'a_b', 'list_2', 'import_'])

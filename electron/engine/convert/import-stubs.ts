@@ -32,9 +32,14 @@ export function importStubs(text: string, { name, taken = [] }: ImportOptions = 
   const json = parseJson(text)
   const tools = toolsIn(json)
   if (tools?.length === 0) throw new FileError('the list of tools is empty')
-  if (tools) return { text: writeToolStubs(tools, taken).text, readAs: counted(tools.length, 'tool definition') }
+  if (tools) {
+    const leftOut = candidatesIn(json).candidates.length - tools.length
+    const readAs =
+      counted(tools.length, 'tool definition') + (leftOut > 0 ? `, leaving out ${leftOut} with no name` : '')
+    return { text: writeToolStubs(tools, taken).text, readAs }
+  }
 
-  const schema = isSchema(json) ? json : schemaOfSamples([json])
+  const schema = isSchema(json) ? json : schemaOfSamples([parseJson(withFloatsKept(text))])
   const subject = name || textOf(schema.title) || 'response'
   const names = Names.atTopLevel(taken)
   const functionName = names.claim(
@@ -54,19 +59,24 @@ export function importStubs(text: string, { name, taken = [] }: ImportOptions = 
   }
 }
 
+/** `10.0` is a float to Python, and JavaScript would read it as 10. Only a sample's types matter. */
+function withFloatsKept(json: string): string {
+  return json.replace(/"[^"\\]*(?:\\.[^"\\]*)*"|\d+([.eE][-+\deE]*)?/g, (token, fraction) => (fraction ? '0.5' : token))
+}
+
 /** A bare list or tool, a `tools/list` result with or without its envelope, or a request to a model. */
-function toolsIn(json: Json): ToolDefinition[] | null {
+function candidatesIn(json: Json): { candidates: Json[]; areCalledTools: boolean } {
   const holder = isObject(json) && isObject(json.result) ? json.result : json
   const listed = isObject(holder) ? (holder.tools ?? holder.functions) : undefined
-  const candidates = [listed ?? json].flat()
-  const tools = candidates.flatMap((each) => (isObject(each) && (listed || isTool(each)) ? toolOf(each) : []))
-  return tools.length > 0
-    ? listed
-      ? tools
-      : candidates.filter(isObject).flatMap(toolOf)
-    : listed && candidates.length === 0
-      ? []
-      : null
+  return { candidates: [listed ?? json].flat(), areCalledTools: Array.isArray(listed) }
+}
+
+function toolsIn(json: Json): ToolDefinition[] | null {
+  const { candidates, areCalledTools } = candidatesIn(json)
+  const objects = candidates.filter(isObject)
+  const tools = objects.flatMap(toolOf)
+  if (areCalledTools && candidates.length === 0) return []
+  return tools.length > 0 && (areCalledTools || objects.some(isTool)) ? tools : null
 }
 
 function isTool(json: JsonObject): boolean {

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, symlinkSync } from 'node:fs'
+import { existsSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs'
 import { MAX_REPLY_CHARS } from '@shared/bounds'
 import { describe, expect, test } from 'vitest'
 import { folderWith } from '../../cli/testing/cli'
@@ -209,6 +209,22 @@ describe('Code Mode', () => {
         ).reply(`await call_tool('edit_file', {'path': 'docs/a.txt', 'old': '${old}', 'new': ''})`)
       ).error.message,
     ).toMatch(message)
+  })
+
+  test('an edit matches the lines that read_file showed of a CRLF file', async () => {
+    const { reply, outer } = await codeMode()
+    writeFileSync(`${outer}/ws/crlf.txt`, 'b\r\nc\r\n')
+    await reply("await call_tool('edit_file', {'path': 'crlf.txt', 'old': 'b\\nc', 'new': 'x\\ny'})")
+    expect(readFileSync(`${outer}/ws/crlf.txt`, 'utf8')).toBe('x\r\ny\r\n')
+  })
+
+  test.for([
+    ["await call_tool('boom', {})", 'fails'],
+    ["await call_tool('nope', {})", 'fails'],
+    ["assert (await call_tool('list_files', {}))['output']['files'] == ['x']", 'unknown'],
+  ])('the verdict on %s is %s', async ([source, verdict]) => {
+    const { state, checking, situation } = (await codeMode()).session
+    expect((await assess({ state, checking, situation, budgetMs: 5_000 }, source)).verdict).toBe(verdict)
   })
 
   test('read-only disables the mutating tools', async () => {

@@ -70,6 +70,30 @@ test.for([
     'def naturals():\n    n = 0\n    while True:\n        yield n\n        n += 1\nnext(naturals())',
     'generator',
   ],
+  [
+    'a generator over what its caller changes',
+    'work = [1]\ndef drain():\n    while work:\n        yield work.pop()\nfor x in drain():\n    work.append(x)',
+    'generator',
+  ],
+  [
+    'a generator whose exception is caught midway',
+    "def parse(rows):\n    for r in rows:\n        yield int(r)\ntry:\n    for n in parse(['1', 'x']):\n        print(n)\nexcept ValueError:\n    pass",
+    'generator',
+  ],
+  [
+    'a long generator of which one item is taken',
+    'def up():\n    n = 0\n    while n < 10**9:\n        n += 1\n        yield n\ng = up()\nnext(g)',
+    'generator',
+  ],
+  [
+    'a property that a format string reads',
+    "class T:\n    @property\n    def name(self):\n        return 'a'\n'{0.name}'.format(T())",
+    'method-decorator',
+  ],
+  ['a bound method as a value', 'out = [1]\nadd = out.append', 'method-as-value'],
+  ['a function in re.sub', "import re\nre.sub('a', lambda m: 'b', 'a')", 're-sub-callable'],
+  ['the environment', "import os\nos.environ['A']", 'os.environ'],
+  ['an any that does not stop early', "any(x == '' or x[5] for x in ['', 'a'])", 'next-on-generator-expression'],
   ['a deleted name that is read again', 'x = 1\ndel x\nx', 'del'],
   [
     'an exception class with behaviour',
@@ -100,6 +124,15 @@ test.for([
     verdict: 'unknown',
     reason: expect.stringMatching(reason),
   })
+})
+
+test('a method that is missing is not blamed on the clock', async () => {
+  expect((await assessed('from datetime import datetime\ndatetime.now().isocalendar()')).verdict).toBe('fails')
+})
+
+test('an async generator in `async for` needs no await', async () => {
+  const { findings } = await assessed('async def gen():\n    yield 1\nasync for x in gen():\n    print(x)')
+  expect(findings.map(({ code }) => code)).not.toContain('missing-await')
 })
 
 test('a trial that cannot finish is unknown', async () => {

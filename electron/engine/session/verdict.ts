@@ -106,11 +106,13 @@ function withFailure(findings: Finding[], error: RunError, severity: 'error' | '
       ...findings,
       { ...finding('preview', severity, error.type, prefix + describeError(error), at), ...helpFor(error) },
     ]
-  return findings.map((found) => (isSame(found) && severity === 'error' ? { ...found, severity } : found))
+  return findings.map((found) =>
+    isSame(found) && severity === 'error' ? { ...found, ...(!found.help && helpFor(error)), severity } : found,
+  )
 }
 
 function chanceBehind(
-  { frames }: RunError,
+  { frames, type, message }: RunError,
   source: string,
   { situation, unfinished = [] }: AssessSetting,
 ): string | null {
@@ -121,7 +123,9 @@ function chanceBehind(
   const [outermost] = frames
   const isPlaced = outermost?.entryId === DRAFT_ID && (outermost.name ?? '<module>') === '<module>'
   const suspects = isPlaced ? statements.filter(({ line }) => line <= outermost.line).slice(-1) : statements
-  return suspects.find(({ reason }) => reason)?.reason ?? null
+  const cause = suspects.find(({ reason }) => reason)?.reason ?? null
+  // The time of day does not change what a type has.
+  return cause === 'a clock' && type === 'AttributeError' && !message.includes('NoneType') ? null : cause
 }
 
 /** Calls to the functions that the snippet defines and never uses, where no argument has to be made up. */

@@ -4,7 +4,7 @@ import { dirname, join, relative, resolve, sep } from 'node:path'
 import { MAX_FILE_BYTES, MAX_LISTED_FILES, MAX_READ_CHARS, MAX_READ_LINES } from '@shared/bounds'
 import { head } from '@shared/text'
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff'
-import type { JsonObject } from '../convert/json-values'
+import type { Json, JsonObject } from '../convert/json-values'
 import { reasonOf, writeBytes } from '../files/disk'
 import { FileError } from '../files/document'
 import { confine } from './confinement'
@@ -71,8 +71,11 @@ export async function openWorkspace(folder: string): Promise<ToolSource> {
       isReadOnly: false,
       async call({ path, old, new: replacement }, context) {
         const before = await existingText(root, String(path))
-        const pieces = before.split(String(old))
-        if (pieces.length === 2) return change(root, String(path), before, pieces.join(String(replacement)), context)
+        // read_file shows no carriage returns, so a caller cannot know to send them.
+        const asInFile = (given: Json | undefined) =>
+          /(?<!\r)\n/.test(before) || !before.includes('\r\n') ? String(given) : String(given).replace(/\r?\n/g, '\r\n')
+        const pieces = before.split(asInFile(old))
+        if (pieces.length === 2) return change(root, String(path), before, pieces.join(asInFile(replacement)), context)
         const hint = /^\d+: /.test(String(old)) ? "; leave out read_file's line numbers" : ''
         throw new Error(
           pieces.length > 2

@@ -38,7 +38,9 @@ export const AWAITING_RULES: Rule[] = [
       subject.outline
         .of('call')
         .flatMap((call) =>
-          isAsyncCall(call, subject) && isNeverAwaited(call, subject.outline) ? [awaitHit(call)] : [],
+          !call.parent?.isAsync && isAsyncCall(call, subject) && isNeverAwaited(call, subject.outline)
+            ? [awaitHit(call)]
+            : [],
         ),
   },
   {

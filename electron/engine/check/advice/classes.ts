@@ -39,7 +39,7 @@ export const CLASS_RULES: Rule[] = [
     kind: 'fails',
     probe: 'from enum import Enum\nclass C(Enum):\n    A = 1',
     message: 'Monty has no enums.',
-    help: "Use strings, typed as `Literal['red', 'green']`, or constants in a plain class. Neither has `.name` or `.value`.",
+    help: "Use strings, typed as `Literal['red', 'green']`, or a plain class with one instance for each member.",
     find: ({ outline }) => hitsFor(outline, 'enum', ['Enum', 'IntEnum', 'StrEnum', 'Flag', 'IntFlag'], asPlainClasses),
   },
   {
@@ -196,7 +196,9 @@ function asMethod(decorator: Node, outline: Outline): Rewrite | null {
       : node.field === 'name' ||
         node.ancestor(...['class_definition', 'function_definition'])?.type === 'class_definition',
   )
-  const isNamedInText = outline.of('string_content').some(({ text }) => text === name?.text)
+  const isNamedInText = outline
+    .of('string_content')
+    .some(({ text }) => text === name?.text || text.includes(`.${name?.text}`))
   if (!name || clashes || isNamedInText || decorator.parent?.children.length !== 2) return null
   return {
     title: 'Make it a method',

@@ -2,13 +2,16 @@
 import { type Edit, insert, replace } from '../../python/edits'
 import { readFunction } from '../../python/functions'
 import { argumentsOf, callTaking, type Outline } from '../../python/outline'
-import { isOutsideScopes, SCOPES } from '../../python/statements'
+import { isOutsideScopes, namesBoundBy, SCOPES, wordsOf } from '../../python/statements'
 import type { Node } from '../../python/syntax'
 import { operand, type Rewrite, type Rule, type Subject } from './rule'
 
 const ENDLESS = ['itertools.count', 'itertools.cycle', 'itertools.repeat']
 /** With these, when each part runs can be seen from outside. */
 const ORDER_MATTERS = ['raise_statement', 'try_statement', 'with_statement', 'global_statement', 'nonlocal_statement']
+
+const EXHAUSTING = ['list', 'tuple', 'set', 'frozenset', 'dict', 'sorted', 'sum', 'min', 'max']
+const CHANGING = /^(pop\w*|append\w*|extend\w*|insert|remove|add|discard|clear|update|setdefault|sort|reverse|rotate)$/
 
 export const ITERATION_RULES: Rule[] = [
   {
@@ -102,6 +105,58 @@ function asListBuilder(definition: Node, subject: Subject): Rewrite | null {
   return { title: 'Build a list instead', edits }
 }
 
+/** A caller that takes items one at a time could see that they were made early, unless the two share nothing. */
+function isOrderUnseen(definition: Node, own: Node[], changed: (string | undefined)[], outline: Outline): boolean {
+  const uses = outline.reads(definition.get('name')?.text ?? '').map((name) => name.parent ?? name)
+  const isExhausted = (use: Node) => {
+    const taker = callTaking(use)?.get('function')
+    return (
+      use.parent?.type === 'yield' ||
+      EXHAUSTING.includes(outline.dotted(taker) ?? '') ||
+      taker?.get('attribute')?.text === 'join'
+    )
+  }
+  const lazyUses = uses.filter((use) => !isExhausted(use))
+  if (uses.length > 0 && lazyUses.length === 0) return true
+
+  const locals = new Set(own.flatMap(namesBoundBy))
+  const parameters = wordsOf(definition.get('parameters')?.text ?? '')
+  const outer = [...wordsOf(definition.get('body')?.text ?? '')].filter(
+    (word) => !locals.has(word) && !parameters.has(word),
+  )
+  const changesOthers = own.some(
+    (node) =>
+      node.type === 'attribute' &&
+      CHANGING.test(node.get('attribute')?.text ?? '') &&
+      !locals.has(node.children[0]?.text ?? ''),
+  )
+  const assignsOthers = own.some(
+    (node) =>
+      node.field === 'left' && changed.includes(node.children[0]?.text) && !locals.has(node.children[0]?.text ?? ''),
+  )
+  const mayBeLong = own.some(
+    ({ type, text }) => type === 'while_statement' || (type === 'call' && /^range\(.*(\*\*|\d{7}|_000_)/.test(text)),
+  )
+  return (
+    !changesOthers &&
+    !assignsOthers &&
+    lazyUses.every((use) => {
+      const body = use.parent?.type === 'for_statement' ? use.parent.get('body') : undefined
+      const shared = [...outer, ...wordsOf(use.get('arguments')?.text ?? '')].filter(
+        (word) => outline.meaningOf(word) === 'bound',
+      )
+      const mayStopEarly = body
+        ? body.find('break_statement', 'return_statement').length > 0
+        : use.parent?.type !== 'for_in_clause'
+      return (
+        !use.ancestor('try_statement') &&
+        !(mayBeLong && mayStopEarly) &&
+        !shared.some((word) => wordsOf(body?.text ?? '').has(word))
+      )
+    })
+  )
+}
+
 /** Whether making every item at once gives what making them on demand would. */
 function canRunEagerly(definition: Node, own: Node[], { outline, catalog }: Subject): boolean {
   if (
@@ -118,6 +173,7 @@ function canRunEagerly(definition: Node, own: Node[], { outline, catalog }: Subj
       (['attribute', 'subscript'].includes(node.type) && node.field === 'left')
     return isChange ? [node.children[0]?.text] : []
   })
+  if (!isOrderUnseen(definition, own, changed, outline)) return false
   const isRenewed = (name: string) =>
     own.some(
       (node) =>

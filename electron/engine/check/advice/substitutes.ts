@@ -69,6 +69,7 @@ const GROUPS: [names: string, advice: string][] = [
   ['bytearray memoryview', 'Use a list of integers, and `bytes(items)` at the end.'],
   ['exit quit sys.exit', 'Raise an exception, or let the snippet end.'],
   ['str.translate str.maketrans', "Use `replace`, or `''.join` over a comprehension."],
+  ['os.environ os.getenv', 'The sandbox has no environment. Have the host supply a constant or a function.'],
   ['str.format_map', 'Use `text.format(**values)`.'],
 ]
 

@@ -10,7 +10,7 @@ import { codeModeReply } from './reply'
 import { validate } from './validation'
 
 /** So that the checks which read the stubs know the name, and that it must be awaited. */
-const BRIDGE_STUB = `async def ${BRIDGE}(name: str, arguments: dict) -> dict: ...`
+const BRIDGE_STUB = `async def ${BRIDGE}(name: str, arguments: dict) -> dict: return {}`
 
 export function codeModeProfile(toolbox: Toolbox): Profile {
   const catalogueOf = weakMemo((stubs: Stubs) => new Catalogue(stubs, toolbox))

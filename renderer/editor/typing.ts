@@ -1,0 +1,56 @@
+// What typing does in both editors, beyond Monaco's own rules.
+import { type Editor, monaco } from './monaco'
+
+const { Enter, UpArrow, DownArrow, Space } = monaco.KeyCode
+const OPENERS: Record<string, RegExp> = {
+  else: /^(if|elif|for|while|except|async for)\b/,
+  elif: /^(if|elif)\b/,
+  except: /^(try|except)\b/,
+  finally: /^(try|except|else)\b/,
+}
+
+/** True while Enter would take a suggestion. */
+export const IS_CHOOSING = 'suggestWidgetVisible && isChoosing'
+
+/** Tab takes a suggestion. Enter does only after the user has asked for the list or moved in it, since it also runs. */
+export function acceptOnlyWhatIsChosen(editor: Editor): void {
+  const isChoosing = editor.createContextKey<boolean>('isChoosing', false)
+  editor.onKeyDown(({ keyCode, ctrlKey }) => {
+    if (keyCode !== Enter)
+      isChoosing.set(keyCode === UpArrow || keyCode === DownArrow || (keyCode === Space && ctrlKey))
+  })
+  editor.addAction({
+    id: 'accept-chosen',
+    label: 'Accept the Suggestion',
+    keybindings: [Enter],
+    keybindingContext: IS_CHOOSING,
+    run: () => editor.trigger('keyboard', 'acceptSelectedSuggestion', null),
+  })
+}
+
+/** The colon of `else:` and its kin moves the line out to the block that it continues. */
+export function outdentClauses(editor: Editor): void {
+  const outdent = () => {
+    const [model, position] = [editor.getModel(), editor.getPosition()]
+    if (!model || !position) return
+    const { lineNumber } = position
+    const [, margin = '', clause = ''] =
+      /^( +)(else|elif|except|finally)\b.*:$/.exec(model.getLineContent(lineNumber)) ?? []
+    let deepest = margin.length
+    for (let above = lineNumber - 1; clause && above >= 1; above--) {
+      const text = model.getLineContent(above)
+      const depth = text.search(/\S/)
+      if (depth < 0 || depth > deepest || text[depth] === '#') continue
+      if (OPENERS[clause]?.test(text.slice(depth))) {
+        editor.executeEdits('outdent', [
+          { range: new monaco.Range(lineNumber, 1, lineNumber, 1 + margin.length - depth), text: '' },
+        ])
+        return
+      }
+      deepest = depth - 1
+    }
+  }
+  editor.onDidChangeModelContent(({ changes, isUndoing, isRedoing }) => {
+    if (changes[0]?.text === ':' && !isUndoing && !isRedoing) queueMicrotask(outdent)
+  })
+}
