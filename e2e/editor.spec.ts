@@ -44,18 +44,18 @@ test('completion, signatures, hover, definition and formatting', async ({ app, a
 
 test('Enter runs what was typed, and takes a suggestion only once one is chosen', async ({ app, app: { page } }) => {
   const suggestions = page.getByRole('listbox', { name: 'Suggest' })
-  await app.write('')
-  await page.keyboard.type('import itertools as it')
-  await expect(suggestions).toContainText('iter')
+  await app.run('import itertools as it')
+  await page.keyboard.type('pri')
+  await expect(suggestions).toContainText('print')
   await page.keyboard.press('Enter')
-  await expect(app.entry(1).locator('.code')).toHaveText('import itertools as it')
-  await page.keyboard.type('it.combinations')
+  await expect(app.entry(2).locator('.code')).toHaveText('pri')
+  await page.keyboard.type('it.combinations', { delay: 30 })
   await expect(suggestions).toContainText('combinations_with')
   await page.keyboard.press('ArrowDown')
 
   await page.keyboard.press('Enter')
   await expect(app.prompt).toContainText('it.combinations_with_replacement')
-  await expect(app.entries).toHaveCount(1)
+  await expect(app.entries).toHaveCount(2)
 })
 
 test('`except` and `else` move out to their block as they are typed', async ({ app, app: { page } }) => {

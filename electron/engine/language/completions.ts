@@ -28,6 +28,8 @@ function plain(label: string, kind: number, detail: string): Completion {
 /** The reference's group for what is being completed. @param receiver ty's type for what is before a dot */
 export function groupFor(before: string, receiver: string, offered: Completion[]): string | null {
   if (/^\s*(import\s+(\w+\s*,\s*)*|from\s+)\w*$/.test(before)) return 'modules'
+  // A name that is being defined.
+  if (/\b(as|class|for|lambda|global|nonlocal)\s+\w*$|\bdef\s+[^:]*$/.test(before)) return null
   const imported = /^\s*from\s+([\w.]+)\s+import\s/.exec(before)?.[1]
   if (imported) return imported
   if (!/\.\w*$/.test(before))

@@ -45,6 +45,13 @@ test.for([
   expect(await offered(text)).toContain(label)
 })
 
+test.for(['import itertools as it|', 'def fil|', 'for ma|'])(
+  'no builtin is offered for a new name: %s',
+  async (text) => {
+    expect(await offered(text)).toEqual([])
+  },
+)
+
 test('a module that the worker lacks is not offered as usable', async () => {
   const labels = await offered('import |')
   expect([labels.includes('json'), labels.includes('io')]).toEqual([true, false])
