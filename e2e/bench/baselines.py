@@ -36,7 +36,7 @@ def official(measure):
                 return
             raise AssertionError('it was accepted')
 
-        return median_ms(200, refused) if measure == 'check' else 0
+        return median_ms(1000, refused) if measure == 'check' else 0
 
 
 def kernel():

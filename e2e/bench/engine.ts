@@ -10,7 +10,7 @@ import { Session } from '../../electron/engine/session/session'
 import { ROOT } from '../playground'
 import { history, median, report, sampled, sessionFile, timed } from './report'
 
-const ROUNDS = 3
+const ROUNDS = 5
 
 export function baseline(measure, snippets = []) {
   const packages = join(ROOT, '.runtime/baselines')
@@ -61,7 +61,7 @@ export async function engine() {
   await paired(
     'Warm check, 100 snippets / official client',
     1,
-    () => medianOf(200, () => checker.check(context, `f1('${edits++}')`)),
+    () => medianOf(1_000, () => checker.check(context, `f1('${edits++}')`)),
     () => baseline('check', history(100)),
   )
 

@@ -97,10 +97,19 @@ export class Lane {
     const worker = await this.workerFor(context, source, isMended)
     this.checkingChars = source.length
     this.spentChars += source.length + COST_OF_A_CHECK_CHARS
-    const end = await dryFeed(worker, source, false, { host: this.moduleHost(context) })
+    // ty's objection hides the parser's, so the parser is asked apart. Sent together, the two cost one round trip.
+    const [parsed, end] = await Promise.all(
+      worker.together(() => [
+        dryFeed(worker, source, true),
+        dryFeed(worker, source, false, { host: this.moduleHost(context) }),
+      ]),
+    )
     if (end.kind === 'died') return { diagnostics: null, parser: null, death: end }
-    if (end.kind !== 'typingError') return { diagnostics: null, parser: parserRefusal(end), death: null }
-    return { diagnostics: end.diagnostics, parser: parserRefusal(await dryFeed(worker, source, true)), death: null }
+    return {
+      diagnostics: end.kind === 'typingError' ? end.diagnostics : null,
+      parser: parserRefusal(parsed),
+      death: null,
+    }
   }
 
   private async workerFor(context: CheckContext, source: string, isMended: boolean): Promise<Worker> {

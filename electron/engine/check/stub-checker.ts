@@ -22,7 +22,7 @@ import { Lane } from './lane'
 import type { Probes } from './probes'
 import { trapsIn } from './stub-traps'
 
-const LANE_IDLE_MS = 10_000
+const LANE_IDLE_MS = 3_000
 
 /** Findings for a function with no body, from its own first line. They hold while `surroundings` is the same. */
 interface Remembered {

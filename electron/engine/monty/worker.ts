@@ -88,6 +88,16 @@ export class Worker {
     })
   }
 
+  /** The requests that `sending` makes go in one write. */
+  together<const T>(sending: () => T): T {
+    this.child.stdin.cork()
+    try {
+      return sending()
+    } finally {
+      this.child.stdin.uncork()
+    }
+  }
+
   kill(): void {
     this.die('killed', '')
   }
