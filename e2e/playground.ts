@@ -65,10 +65,15 @@ export class Playground {
 
   /** Replaces an editor's text. Typed text would be indented by the editor, so it is pasted. */
   async fill(editor, text) {
+    const element = editor === 'Snippet' ? this.prompt : this.stubs
+    const lines = element.locator('.view-lines')
+    // Just after launch an editor has not been laid out, and drops keys.
+    await expect(lines.locator('.view-line').first()).toBeVisible()
     await this.page.getByRole('textbox', { name: editor, exact: true }).focus()
+    await expect(element.locator('.monaco-editor.focused')).toBeVisible()
     await this.page.keyboard.press('ControlOrMeta+a')
     await this.page.keyboard.press('Backspace')
-    const lines = (editor === 'Snippet' ? this.prompt : this.stubs).locator('.view-lines')
+
     await expect(lines).toHaveText('')
     await this.page.evaluate((text) => {
       const clipboardData = new DataTransfer()
