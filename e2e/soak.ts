@@ -56,6 +56,15 @@ async function settled() {
   }
 }
 
+/** V8 lets garbage pile up by 100 MB and more, which would hide a leak or pass for one. */
+async function collectGarbage() {
+  await app.page.requestGC()
+  await app.electron.evaluate(() => {
+    process.getBuiltinModule('v8').setFlagsFromString('--expose-gc')
+    process.getBuiltinModule('vm').runInNewContext('gc')()
+  })
+}
+
 function kill(choice) {
   const workers = workersOf(app)
   try {
@@ -104,6 +113,7 @@ for (const [done, { kind, source, choice }] of actions.entries()) {
   await ask('clear', { tabId })
   expected = []
   entries = []
+  await collectGarbage()
   megabytes.push(memoryOf(root))
   for (const pid of familyOf(root)) seen.add(pid)
   if ((done + 1) % 1_000 === 0)

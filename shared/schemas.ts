@@ -1,7 +1,7 @@
 // Validation for what arrives from a file or from the window.
 import { z } from 'zod'
 import { type Limits, PROFILES, type Settings, type StubBehaviour, TYPE_CHECK_MODES } from './settings'
-import type { Stubs } from './stubs'
+
 import { type Layout, PANELS, PREFERENCE_RANGES, type Preferences, type Prompt, THEMES } from './workspace'
 
 const DAY_SECS = 86_400
@@ -32,10 +32,6 @@ export const settingsSchema: z.ZodType<Settings> = z.strictObject({
   limits: limitsSchema,
   behaviours: behavioursSchema,
 })
-
-export const stubsSchema: z.ZodType<Stubs> = z.array(
-  z.strictObject({ module: z.string().nullable(), source: z.string() }),
-)
 
 const percent = z.number().min(0).max(100)
 
