@@ -58,6 +58,11 @@ export class Playground {
     return within.getByRole('button', { name, exact: true })
   }
 
+  /** The controls above a stub. */
+  lens(name) {
+    return this.stubs.locator(`[data-stub="${name}"]`)
+  }
+
   async panel(name) {
     await this.page.getByRole('tab', { name }).click()
     return this.page.getByRole('region', { name })

@@ -5,7 +5,7 @@ test('a generated value is logged, kept, edited and caught lying', async ({ app 
   await app.setStubs('def email(id: int) -> str: ...')
   await expect(await app.run('email(1)')).toContainText('@')
   await expect(await app.panel('Host calls')).toContainText(/1 of .*1,000.*email\(1\).*generated/s)
-  await app.stubs.getByText('Keep last value').click()
+  await app.lens('email').getByText('Keep last value').click()
   await expect(app.stubs).toContainText(/return\s'.*@/)
   await app.setStubs('def email(id: int) -> str:\n    return 5')
   await expect(await app.run('email(1)')).toContainText('declared str, got int')
@@ -14,9 +14,42 @@ test('a generated value is logged, kept, edited and caught lying', async ({ app 
   await expect(await app.panel('Problems')).toContainText('Oops')
 })
 
+test('the controls follow their functions, and stay on screen through a run and a click', async ({ app }) => {
+  const gapBelow = async (name, text) => {
+    const [lens, line] = [await app.lens(name).boundingBox(), await app.stubs.getByText(text).boundingBox()]
+    return Math.abs(line.y - lens.y - lens.height)
+  }
+  await app.setStubs('def price(item: str) -> int: ...')
+  const pause = await app.lens('price').getByText('Pause here').elementHandle()
+  await app.run("price('tea')")
+  await expect(app.lens('price')).toContainText('1 call')
+  await pause.click()
+  await expect.poll(() => pause.evaluate((it) => it.isConnected && it.textContent)).toBe('● Pauses here')
+  await expect(app.page.getByRole('textbox', { name: 'Snippet' })).toBeFocused()
+
+  await app.setStubs('LIMIT: int = 3\n\ndef stock() -> int: ...\n\nclass Shop:\n    def total(self) -> int: ...')
+  await expect(app.lens('stock')).toContainText('Pause here')
+  await expect(app.lens('price')).toHaveCount(0)
+  await expect.poll(() => gapBelow('stock', 'stock')).toBeLessThan(5)
+  await expect.poll(() => gapBelow('Shop.total', 'total')).toBeLessThan(5)
+
+  await app.button('New session').click()
+  await expect(app.lens('stock')).toHaveCount(0)
+  await app.page.getByRole('button', { name: /^Untitled 1/ }).click()
+  await expect(app.lens('stock')).toBeVisible()
+})
+
+test('a long stub file has controls wherever it is scrolled to', async ({ app }) => {
+  await app.setStubs(Array.from({ length: 1000 }, (_, at) => `def tool_${at}() -> int: ...`).join('\n'))
+  await expect(app.lens('tool_995')).toBeInViewport()
+  await expect(app.lens('tool_0')).toHaveCount(0)
+  await app.page.keyboard.press('ControlOrMeta+Home')
+  await expect(app.lens('tool_0')).toBeInViewport()
+})
+
 test('a call pauses, to be answered, raised in or continued', async ({ app }) => {
   await app.setStubs('def price(item: str) -> int:\n    return 1')
-  await app.stubs.getByText('Pause here').click()
+  await app.lens('price').getByText('Pause here').click()
   const card = app.page.getByRole('form', { name: 'Paused call' })
   for (const [expression, button, shown] of [
     ['40 + 2', 'Answer', '42'],
@@ -37,7 +70,7 @@ test('the pause box starts empty, and keeps the focus after an answer that will 
   app: { page },
 }) => {
   await app.setStubs('def price(item: str) -> int: ...')
-  await app.stubs.getByText('Pause here').click()
+  await app.lens('price').getByText('Pause here').click()
   const box = page.getByRole('textbox', { name: 'Python expression' })
   const entry = await app.start("price('tea')")
   await expect(box).toBeFocused()
@@ -52,7 +85,7 @@ test('the pause box starts empty, and keeps the focus after an answer that will 
 
 test('a stub can be set to always raise', async ({ app }) => {
   await app.setStubs('def price(item: str) -> int: ...')
-  await app.stubs.getByText('Raise or delay').click()
+  await app.lens('price').getByText('Raise or delay').click()
   await app.dialog.getByLabel(/raise/i).fill("TimeoutError('slow')")
   await app.page.keyboard.press('Enter')
   await expect(await app.run("price('tea')")).toContainText('TimeoutError: slow')

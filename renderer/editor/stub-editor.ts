@@ -7,6 +7,7 @@ import { createEditor } from './create-editor'
 import { documentsOf } from './documents'
 import type { Editor } from './monaco'
 import { replaceText, toMonacoRange } from './ranges'
+import { showStubLenses } from './stub-lenses'
 
 let stubs: Editor | null = null
 
@@ -16,10 +17,9 @@ export function mountStubs(element: HTMLElement): () => void {
     ariaLabel: 'Host stubs',
     placeholder: 'def get_weather(city: str) -> float: ...',
     padding: { top: 12, bottom: 12 },
-    codeLensFontFamily: '"Inter Variable", sans-serif',
-    codeLensFontSize: 11,
   }
   const editor = createEditor(element, options, () => documentsOf()?.stubs.get(shownModule()))
+  showStubLenses(editor, keepLastValue)
   stubs = editor
   return () => editor.dispose()
 }

@@ -1,69 +1,111 @@
-// The line of controls above each function in the stubs.
+// The line of controls above each function in the stubs. They are view zones, because Monaco's own code lenses go blank
+// for half a second at each change, and take clicks meanwhile for a function that is gone.
 import type { StubSummary } from '@shared/stubs'
 import { counted } from '@shared/text'
 import type { Entry } from '@shared/transcript'
 import { setPausePoint } from '../state/changes'
 import { openDialog, type TabState, useStore } from '../state/store'
 import { ownerOf } from './documents'
-import { monaco } from './monaco'
-import { PYTHON } from './python'
-import { keepLastValue, stubsCursorLine } from './stub-editor'
+import type { Editor, monaco } from './monaco'
 
-/** Monaco lays out every lens, visible or not, so a large file gets those nearest the cursor. */
-const MAX_LENSES = 150
-const RUN = 'playground.lens'
+type Control = [label: string, action?: () => void]
+type KeepValue = (name: string) => void
 
-export function registerStubLenses(): void {
-  const changed = new monaco.Emitter<monaco.languages.CodeLensProvider>()
-  const provider: monaco.languages.CodeLensProvider = {
-    onDidChange: changed.event,
-    provideCodeLenses(model) {
-      const owner = ownerOf(model)
-      const tab = owner?.documents.tab
-      if (!owner || !tab) return { lenses: [] }
-      const counts = callCounts(tab.view.entries)
-      const cursor = stubsCursorLine()
-      const nearest = tab.summaries
-        .filter(({ module }) => module === owner.module)
-        .sort((a, b) => Math.abs(a.line - cursor) - Math.abs(b.line - cursor))
-        .slice(0, MAX_LENSES)
-      const lenses = nearest.flatMap((summary) =>
-        controls(summary, tab, counts.get(summary.name) ?? 0).map(([title, action]) => ({
-          range: new monaco.Range(summary.line, 1, summary.line, 1),
-          command: { id: action ? RUN : '', title, arguments: [action] },
-        })),
-      )
-      return { lenses }
-    },
+const HEIGHT_PX = 18
+/** Monaco lays out every zone, visible or not, so only the viewport's stretch of lines and its neighbours have them. */
+const STRETCH_LINES = 100
+
+export function showStubLenses(editor: Editor, keepValue: KeepValue): void {
+  let lenses: { id: string; zone: monaco.editor.IViewZone }[] = []
+  let stretch = 0
+  const stretchInView = () => Math.floor((editor.getVisibleRanges()[0]?.startLineNumber ?? 1) / STRETCH_LINES)
+
+  const update = () => {
+    const model = editor.getModel()
+    const owner = model && ownerOf(model)
+    const tab = owner?.documents.tab
+    if (!model || !tab) return
+    stretch = stretchInView()
+    const lastLine = Math.min(model.getLineCount(), (stretch + 2) * STRETCH_LINES)
+    const summaries = tab.summaries.filter(
+      ({ module, line }) => module === owner.module && line > (stretch - 1) * STRETCH_LINES && line <= lastLine,
+    )
+    const counts = callCounts(tab.view.entries)
+    changeZonesInPlace(editor, (zones) => {
+      for (const { id } of lenses.splice(summaries.length)) zones.removeZone(id)
+      summaries.forEach((summary, at) => {
+        const lens = lenses[at]
+        const zone = lens?.zone ?? { afterLineNumber: 0, heightInPx: HEIGHT_PX, domNode: emptyLens() }
+        zone.afterLineNumber = summary.line - 1
+        zone.domNode.style.paddingLeft = `${Math.max(0, model.getLineFirstNonWhitespaceColumn(summary.line) - 1)}ch`
+        draw(zone.domNode, summary.name, controls(summary, tab, counts.get(summary.name) ?? 0, keepValue))
+        if (lens) zones.layoutZone(lens.id)
+        else lenses.push({ id: zones.addZone(zone), zone })
+      })
+    })
   }
-  monaco.editor.registerCommand(RUN, (_, action: () => void) => action())
-  monaco.languages.registerCodeLensProvider(PYTHON, provider)
-  useStore.subscribe(({ tabs, activeId }, before) => {
-    const [tab, old] = [tabs[activeId], before.tabs[activeId]]
-    const parts = (state?: TabState) => [
-      state?.summaries,
-      state?.view.settings,
-      state?.view.pausePoints,
-      state?.view.contextRevision,
-    ]
-    if (parts(tab).some((part, at) => part !== parts(old)[at])) changed.fire(provider)
+
+  // Monaco drops the zones with the model.
+  editor.onDidChangeModel(() => {
+    lenses = []
+    update()
+  })
+  editor.onDidScrollChange(() => stretchInView() !== stretch && queueMicrotask(update))
+  const unsubscribe = useStore.subscribe(({ tabs, activeId }, before) => {
+    const [parts, oldParts] = [shownParts(tabs[activeId]), shownParts(before.tabs[activeId])]
+    if (parts.some((part, at) => part !== oldParts[at])) update()
+  })
+  editor.onDidDispose(unsubscribe)
+  update()
+}
+
+function shownParts(tab?: TabState): unknown[] {
+  return [tab?.summaries, tab?.view.settings, tab?.view.pausePoints, tab?.view.contextRevision]
+}
+
+/** Zones come and go without moving the cursor's line or, if that is out of view, the top one. */
+function changeZonesInPlace(editor: Editor, change: (zones: monaco.editor.IViewZoneChangeAccessor) => void): void {
+  const [scrollTop, visible, cursor] = [editor.getScrollTop(), editor.getVisibleRanges()[0], editor.getPosition()]
+  const anchor = cursor && visible?.containsPosition(cursor) ? cursor.lineNumber : (visible?.startLineNumber ?? 1)
+  const before = editor.getTopForLineNumber(anchor)
+  editor.changeViewZones(change)
+  if (scrollTop > 0) editor.setScrollTop(scrollTop + editor.getTopForLineNumber(anchor) - before)
+}
+
+function emptyLens(): HTMLElement {
+  const element = document.createElement('div')
+  element.className = 'stub-lens'
+  // A click leaves the focus where it was.
+  element.onmousedown = (event) => event.preventDefault()
+  return element
+}
+
+/** A control whose label has not changed keeps its element, so that a click in progress still lands. */
+function draw(lens: HTMLElement, name: string, wanted: Control[]): void {
+  if (lens.dataset.stub !== name) lens.replaceChildren()
+  lens.dataset.stub = name
+  while (lens.children.length > wanted.length) lens.lastElementChild?.remove()
+  wanted.forEach(([label, action], at) => {
+    const control = (lens.children[at] ?? lens.appendChild(document.createElement('span'))) as HTMLElement
+    if (control.textContent !== label) control.textContent = label
+    control.onclick = action ?? null
+    control.classList.toggle('acts', action !== undefined)
   })
 }
 
-function controls({ name, answeredBy }: StubSummary, { view }: TabState, calls: number): [string, (() => void)?][] {
+function controls({ name, answeredBy }: StubSummary, { view }: TabState, calls: number, keep: KeepValue): Control[] {
   const { raises, delay_ms: delayMs } =
     (Object.hasOwn(view.settings.behaviours, name) && view.settings.behaviours[name]) || {}
   const isPaused = view.pausePoints.includes(name)
   const status = raises ? 'Always raises' : answeredBy === 'body' ? 'Runs its body' : 'Generated values'
   const facts = [status, delayMs && `after ${delayMs} ms`, calls > 0 && counted(calls, 'call')].filter(Boolean)
-  return [
+  const all: Control[] = [
     [facts.join(' · ')],
     [isPaused ? '● Pauses here' : 'Pause here', () => setPausePoint(name, !isPaused)],
     ['Raise or delay…', () => openDialog({ kind: 'behaviour', name })],
-    ...(answeredBy === 'generated' && calls > 0
-      ? [['Keep last value', () => void keepLastValue(name)] as [string, () => void]]
-      : []),
   ]
+  if (answeredBy === 'generated' && calls > 0) all.push(['Keep last value', () => keep(name)])
+  return all
 }
 
 function callCounts(entries: readonly Entry[]): Map<string, number> {

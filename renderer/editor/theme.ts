@@ -54,7 +54,6 @@ export function followSystemTheme(): void {
         'editor.background': surface,
         'editor.foreground': text,
         'editor.placeholder.foreground': muted,
-        'editorCodeLens.foreground': muted,
         'editorLineNumber.foreground': muted,
         'editorWidget.background': raised,
         'editorWidget.border': line,
