@@ -1,5 +1,5 @@
 // Monty never checks stubs, so we do: with ty, for traps, and by having a scratch host take them in.
-import { boundFindings, finding, type StubFinding } from '@shared/findings'
+import { boundFindings, type Finding, finding, type StubFinding } from '@shared/findings'
 import { rangeAt, START, shiftLines } from '@shared/positions'
 import { stubSource } from '@shared/stubs'
 import { Bodies } from '../host/bodies'
@@ -125,8 +125,12 @@ export class StubChecker {
     )
     // A body runs on the host and is never shown to a real checker, so it may use what the checker does not know.
     const isFalseAlarm = (message: string) =>
-      builtins.has(/^Name `(\w+)`/.exec(message)?.[1] ?? '') || HOST_SIDE.test(message)
-    return findings.filter(({ message }) => !isFalseAlarm(message)).map((found) => ({ ...found, module }))
+      builtins.has(/^Name `(\w+)`/.exec(message)?.[1] ?? '') ||
+      HOST_SIDE.test(message) ||
+      catalog.moduleNames.includes(UNRESOLVED_MODULE.exec(message)?.[1] ?? '')
+    return findings
+      .filter(({ message }) => !isFalseAlarm(message))
+      .map((found) => ({ ...asHarmlessImport(found), module }))
   }
 
   private async traps(catalog: Catalog, members: Member[]): Promise<StubFinding[]> {
@@ -149,9 +153,18 @@ export class StubChecker {
   }
 }
 
-/** Builtins that the host's rewrite stands in for. */
+/** What the host's rewrite stands in for. */
 const HOST_SIDE =
-  /^Name `(super|staticmethod|Connection\w*Error|BrokenPipeError|IOError|EOFError|UnicodeError)` used when not defined/
+  /^Name `(super|staticmethod|classmethod|Connection\w*Error|BrokenPipeError|IOError|EOFError|UnicodeError)` used when not defined|module `__future__`|member `cached_property`/
+const UNRESOLVED_MODULE = /^Cannot resolve imported module `([\w.]+)`/
+
+/** The playground serves these modules' types, and a real host takes such stubs too. */
+function asHarmlessImport(found: Finding): Finding {
+  const module = UNRESOLVED_MODULE.exec(found.message)?.[1] ?? ''
+  if (!['enum', 'pydantic', 'uuid'].includes(module)) return found
+  const message = `Monty's checker has no \`${module}\`, so it cannot catch a wrong use of a type built on it.`
+  return { ...found, severity: 'warning', message }
+}
 
 /** The chunk's function, if that is all it holds and it has no body, decorator or namesake. */
 function standaloneName({ declarations }: StubChunk, scope: Scope): string | null {

@@ -8,6 +8,7 @@ import type { Shape, Type } from '../host/types'
 import type { Node } from '../python/syntax'
 
 const MAX_TYPES_SEARCHED = 200
+const OPERATOR_METHOD = /^__(a?enter|a?iter|(get|set)item|len|contains|add|sub|mul|lt|le|gt|ge)__$/
 
 /** @param builtins those of the stubs' names that are also Monty's builtins */
 export function trapsIn(catalog: Catalog, member: Member, builtins: Set<string>): StubFinding[] {
@@ -43,7 +44,8 @@ export function trapsIn(catalog: Catalog, member: Member, builtins: Set<string>)
       `A call to \`${name}\` is checked against this stub, but Monty's builtin runs instead. Rename it.`,
     )
   }
-  if (isKind(member, 'function')) inspect(targetOf(catalog, [member]), declaration.node, name)
+  if (isKind(member, 'function'))
+    inspect(targetOf(catalog, catalog.members(scope.module, name)), declaration.node, name)
   const constant = constantSignature(catalog, member)
   if (constant && isKind(member, 'variable') && member.declaration.annotation)
     inspect({ signatures: [constant] }, declaration.node, name)
@@ -64,6 +66,10 @@ export function trapsIn(catalog: Catalog, member: Member, builtins: Set<string>)
       `The methods of \`${name}\` cannot be served: a named tuple crosses as plain data.`,
     )
   } else {
+    for (const method of member.declaration.methods.filter((each) => OPERATOR_METHOD.test(each.name))) {
+      const message = `A snippet cannot use \`${method.name}\`: Monty never asks a host object for a special method. Offer an ordinary one.`
+      report('warning', 'cannot-serve', message, method.node)
+    }
     for (const method of member.declaration.methods.filter((each) => !isPrivate(each.name))) {
       inspect(methodTarget(catalog, member, method.name), method.node, `${name}.${method.name}`)
     }

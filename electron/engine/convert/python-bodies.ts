@@ -78,8 +78,10 @@ function bodyEdits(
     : values.length > 0
       ? `return ${inTurn(target.name, values)}`
       : `raise NotImplementedError(${reprString(target.name)})`
-  if (!isOverload(declaration)) return [withBody(declaration, body)]
-  const implementation = `${declaration.isAsync ? 'async ' : ''}def ${declaration.name}(*args, **kwargs):\n${indent(body)}`
+  const { isAsync, definition } = declaration
+  const madeAsync = isAsync && !definition.isAsync ? [insert(definition.start, 'async ')] : []
+  if (!isOverload(declaration)) return [...madeAsync, withBody(declaration, body)]
+  const implementation = `${isAsync ? 'async ' : ''}def ${declaration.name}(*args, **kwargs):\n${indent(body)}`
   return [insert(declaration.node.end, `\n${indent(implementation, declaration.node.margin)}`)]
 }
 

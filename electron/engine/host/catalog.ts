@@ -44,11 +44,15 @@ export class Catalog {
     return [...new Set(declared.flatMap((parts) => parts.map((_, at) => parts.slice(0, at + 1).join('.'))))]
   }
 
-  /** What `name` means in a stub file, following imports between them. The last one is the one in force. */
-  members(module: string | null, name: string): Member[] {
+  /** What `name` means in a stub file, through imports and aliases. The last one is the one in force. */
+  members(module: string | null, name: string, hops = 0): Member[] {
     const scope = this.scopes.get(module)
     const found = scope ? this.resolve(scope, name) : ''
-    return typeof found === 'string' ? [] : found
+    if (typeof found === 'string') return []
+    const last = found.at(-1)
+    if (!isKind(last, 'variable') || !last.declaration.mayBeAlias || hops > MAX_IMPORT_HOPS) return found
+    const aliased = this.members(last.scope.module, last.declaration.value ?? '', hops + 1)
+    return isKind(aliased.at(-1), 'function') || isKind(aliased.at(-1), 'class') ? aliased : found
   }
 
   /** By the name that calls arrive under: `send` or `tools.mail.send`. */

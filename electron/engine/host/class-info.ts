@@ -1,7 +1,7 @@
 // What kind of class a stub declares, and the members that it has with inheritance.
 import { parseAnnotation } from '../python/annotations'
 import type { ClassDeclaration, Field } from '../python/classes'
-import type { FunctionDeclaration } from '../python/functions'
+import type { FunctionDeclaration, Parameter } from '../python/functions'
 import { type Catalog, type Declared, isKind, isOverload } from './catalog'
 
 export type DeclaredClass = Declared<ClassDeclaration>
@@ -25,6 +25,15 @@ export const MISSING_EXCEPTIONS: Record<string, string> = {
   IOError: 'OSError',
   EOFError: 'Exception',
   UnicodeError: 'ValueError',
+}
+
+/** Those of them that a body can catch without catching all of their base, each with its parent among them. */
+export const OWN_KIND_PARENTS: Record<string, string | null> = {
+  ConnectionError: null,
+  ConnectionRefusedError: 'ConnectionError',
+  ConnectionResetError: 'ConnectionError',
+  BrokenPipeError: 'ConnectionError',
+  EOFError: null,
 }
 
 export interface ClassInfo {
@@ -94,6 +103,16 @@ export function methodsNamed(
     if (inForce.length > 0) return inForce.map((declaration) => ({ declaration, scope, chunk, owner: owner.name }))
   }
   return []
+}
+
+/** What a generated instance's `__init__` must be given; null if there is none to run. */
+export function initParameters(info: ClassInfo): (Parameter & Pick<DeclaredClass, 'scope'>)[] | null {
+  const init = methodsNamed(info, '__init__').at(-1)
+  if (!init?.declaration.hasBody) return null
+  const required = init.declaration.parameters
+    .slice(1)
+    .filter((each) => each.default === null && !each.kind.endsWith('args'))
+  return required.map((parameter) => ({ ...parameter, scope: init.scope }))
 }
 
 export function isProperty({ decorators }: FunctionDeclaration): boolean {

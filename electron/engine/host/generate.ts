@@ -5,7 +5,7 @@ import { dict, type Pair, type Sequence, type Value } from '../monty/values'
 import { qualifiedName } from './catalog'
 import type { Contract } from './contract'
 import { Dice, nameHas, plausibleScalar } from './plausible'
-import type { Shape, Type } from './types'
+import type { FieldType, Shape, Type } from './types'
 
 /** No value of this type can be made. The message says why. */
 export class CannotGenerate extends Error {}
@@ -116,7 +116,7 @@ class Generator {
     throw failure
   }
 
-  private makeRecord({ info, fields }: Extract<Shape, { kind: 'record' }>, depth: number): Value {
+  private makeRecord({ info, fields, initArguments }: Extract<Shape, { kind: 'record' }>, depth: number): Value {
     const className = info.declared.declaration.name
     const wanted = fields.filter((field) => field.required || !this.isFrugal(depth))
     const echoes = !this.open.includes(info)
@@ -127,6 +127,9 @@ class Generator {
         const echo = echoes ? this.echo(name, className, type) : undefined
         return [name, echo ?? this.make(type, name, depth + 1)]
       })
+      pairs.push(
+        ...initArguments.map((argument): Pair => [argument.name, this.makeArgument(argument, className, depth)]),
+      )
     } finally {
       this.open.pop()
     }
@@ -141,6 +144,16 @@ class Generator {
     }
     const type = { name: className, id: qualifiedName(info.declared), isDataclass: false, attrs: [] }
     return { kind: 'instance', id: '', type: { kind: 'type', origin: 'sandbox', ...type }, attrs: pairs }
+  }
+
+  /** `__init__` runs in the host, so it may take a type that cannot be made. */
+  private makeArgument({ name, type }: FieldType, className: string, depth: number): Value {
+    try {
+      return this.isFrugal(depth) ? null : (this.echo(name, className, type) ?? this.make(type, name, depth + 1))
+    } catch (error) {
+      if (error instanceof CannotGenerate) return null
+      throw error
+    }
   }
 
   private echo(field: string, className: string, type: Type): Value | undefined {

@@ -23,6 +23,8 @@ export function keepValue(catalog: Catalog, name: string, value: Value): StubFil
   if (!declaration || !scope || !chunk || declaration.hasBody)
     return { problem: `${name} is no longer a generated stub.` }
   if (isOverload(declaration)) return { problem: `${name} is overloaded. Write an implementation after its overloads.` }
+  if (declaration.isAsync && !declaration.definition.isAsync)
+    return { problem: `Declare ${name} with \`async def\` first.` }
 
   const imports = new Set<string>()
   let unspellable: string | undefined

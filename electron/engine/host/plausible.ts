@@ -39,29 +39,37 @@ const oneOf = (words: string) => (dice: Dice) => dice.pick(words.split(' '))
 type Rules<T> = [words: string, make: (dice: Dice) => T][]
 
 const STRINGS: Rules<string> = [
-  ['email mail sender recipient', (dice) => `${dice.pick(GIVEN)}.${dice.pick(FAMILY)}@example.com`.toLowerCase()],
+  [
+    'email email_address mail sender recipient',
+    (dice) => `${dice.pick(GIVEN)}.${dice.pick(FAMILY)}@example.com`.toLowerCase(),
+  ],
   ['url uri link href website', (dice) => `https://example.com/${dice.pick(NOUNS)}s/${dice.between(100, 999)}`],
   ['uuid guid', (dice) => `${hex(dice, 8)}-${hex(dice, 4)}-4${hex(dice, 3)}-a${hex(dice, 3)}-${hex(dice, 12)}`],
   ['id key token hash sku ref', (dice) => hex(dice, 8)],
   ['phone mobile', (dice) => `+1-202-555-01${pad(dice.between(0, 99))}`],
-  ['ip', (dice) => `192.0.2.${dice.between(1, 254)}`],
-  ['host hostname domain', (dice) => `${dice.pick(NOUNS)}s.example.com`],
-  ['path file filename', (dice) => `docs/${dice.pick(NOUNS)}-${dice.between(1, 99)}.md`],
+  ['ip ip_address ipv', (dice) => `192.0.2.${dice.between(1, 254)}`],
+  ['host hostname host_name domain domain_name', (dice) => `${dice.pick(NOUNS)}s.example.com`],
+  ['path file filename file_name', (dice) => `docs/${dice.pick(NOUNS)}-${dice.between(1, 99)}.md`],
   ['date day birthday', isoDate],
   ['at time timestamp since created updated', (dice) => `${isoDate(dice)}T${pad(dice.between(8, 18))}:30:00Z`],
-  ['city town location', oneOf('Lisbon Oslo Nairobi Osaka Lima Toronto')],
-  ['country', oneOf('Portugal Norway Kenya Japan Peru Canada')],
+  ['zip zipcode postcode zip_code postal_code', (dice) => String(dice.between(10_000, 99_999))],
+  ['country_code', oneOf('PT NO KE JP PE CA')],
+  ['city town location city_name', oneOf('Lisbon Oslo Nairobi Osaka Lima Toronto')],
+  ['country country_name', oneOf('Portugal Norway Kenya Japan Peru Canada')],
   ['address street', (dice) => `${dice.between(1, 200)} ${dice.pick(FAMILY)} Street`],
   ['currency', oneOf('EUR USD GBP JPY')],
   ['language lang locale', oneOf('en pt ja de')],
   ['color colour', oneOf('red teal amber violet')],
   ['status state', oneOf('open pending done')],
   ['version', (dice) => `${dice.between(1, 4)}.${dice.between(0, 12)}.${dice.between(0, 9)}`],
-  ['username login', (dice) => `${dice.pick(GIVEN).toLowerCase()}${dice.between(1, 99)}`],
+  ['username login user_name', (dice) => `${dice.pick(GIVEN).toLowerCase()}${dice.between(1, 99)}`],
+  ['first_name given_name firstname', (dice) => dice.pick(GIVEN)],
+  ['last_name family_name lastname surname', (dice) => dice.pick(FAMILY)],
+  ['company company_name organization', (dice) => `${dice.pick(FAMILY)} Ltd`],
   ['name author owner user customer assignee', (dice) => `${dice.pick(GIVEN)} ${dice.pick(FAMILY)}`],
   ['slug slugify', (dice) => phrase(dice).replace(' ', '-')],
-  ['tag label category kind type', (dice) => dice.pick(NOUNS)],
-  ['title subject', (dice) => capitalized(phrase(dice))],
+  ['tag label category kind type table_name tag_name', (dice) => dice.pick(NOUNS)],
+  ['title subject product product_name item_name project_name', (dice) => capitalized(phrase(dice))],
   ['text body content description message summary note', (dice) => `The ${phrase(dice)} needs a ${phrase(dice)}.`],
 ]
 
@@ -70,6 +78,7 @@ const RANGES: [words: string, range: [number, number]][] = [
   ['age', [18, 80]],
   ['year', [2015, 2025]],
   ['month', [1, 12]],
+  ['status_code http_status', [200, 202]],
   ['port', [1024, 9000]],
   ['price amount cost total cents balance', [5, 500]],
   ['temperature temp degree celsius', [-5, 30]],
@@ -80,10 +89,13 @@ const RANGES: [words: string, range: [number, number]][] = [
   ['count quantity limit page size', [2, 20]],
 ]
 
-/** The words of a name, most telling first: the last word of `user_email`, singular. */
+/** The words of a name, most telling first: for `user_emails`, the last two together, then `email`, then `user`. */
 export function wordsOfName(name: string): string[] {
   const words = name.split(/[^A-Za-z]+|(?<=[a-z])(?=[A-Z])/).map((word) => word.toLowerCase())
-  return words.toReversed().flatMap((word) => [word, word.replace(/ies$/, 'y').replace(/s$/, '')])
+  return [words.slice(-2).join('_'), ...words.toReversed()].flatMap((word) => [
+    word,
+    word.replace(/ies$/, 'y').replace(/s$/, ''),
+  ])
 }
 
 export function nameHas(name: string, words: string): boolean {

@@ -1,6 +1,7 @@
 // The program that the host worker runs. It waits in `__request__`, so a call to a body is one round trip and compiles
 // nothing. Each stub file has a globals dict of its own, which starts with the helpers that rewritten stubs use.
-import { MISSING_EXCEPTIONS } from './class-info'
+import { reprString } from '../monty/repr'
+import { MISSING_EXCEPTIONS, OWN_KIND_PARENTS } from './class-info'
 
 export const REQUEST = '__request__'
 export const PLAN = '__plan__'
@@ -8,6 +9,10 @@ export const FILL = '__fill__'
 
 /** Fed again after an exception, which ends the feed so that we get its traceback. */
 export const SERVE = 'await serve()'
+
+const LACKING_CLASSES = Object.entries(OWN_KIND_PARENTS)
+  .map(([name, parent]) => `class ${name}(${parent ?? 'StubError'}): __builtin__ = ${MISSING_EXCEPTIONS[name]}`)
+  .join('\n')
 
 export const PRELUDE = `
 from collections import namedtuple
@@ -31,15 +36,36 @@ class StubError:
     def __str__(self):
         return str(self.args[0]) if len(self.args) == 1 else str(self.args) if self.args else ''
 
+lacking = {'StubError': StubError, ${Object.entries(MISSING_EXCEPTIONS)
+  .map(([name, base]) => `'${name}': ${base}`)
+  .join(', ')}}
+try:
+    exec(${reprString(LACKING_CLASSES)}, lacking)
+except NotImplementedError:
+    pass  # An old Monty has no inheritance, so each stays another name for its base.
+
+# An exception loses its identity when it is raised, so its repr leads back to the stub's own.
+originals = {}
+
 def raised(error):
     if isinstance(error, type):
         error = error()
-    return error.__builtin__(str(error)) if isinstance(error, StubError) else error
+    builtin = error.__builtin__(str(error)) if isinstance(error, StubError) else error
+    originals[repr(builtin)] = error
+    return builtin
+
+def original(error):
+    return originals.get(repr(error), error) if isinstance(error, BaseException) else error
 
 def caught(kind):
     if isinstance(kind, tuple):
-        return tuple([caught(each) for each in kind])
-    return kind.__builtin__ if issubclass(kind, StubError) else kind
+        return tuple([caught(each) for each in kind if caught(each) != ()])
+    if not issubclass(kind, StubError):
+        return kind
+    try:
+        raise
+    except BaseException as error:
+        return BaseException if isinstance(original(error), kind) else ()
 
 def new_object(kind):
     try:
@@ -51,6 +77,11 @@ def materialize(classes):
     blanks = [new_object(spaces[module][name]) for module, name in classes]
     fills, value = ${FILL}(blanks)
     for blank, attributes in fills:
+        if getattr(blank, '__init_takes__', None) is not None:
+            try:
+                type(blank).__init__(blank, **{name: attributes[name] for name in blank.__init_takes__})
+            except Exception:
+                pass  # It may well refuse made-up arguments. The declared attributes are set all the same.
         for name, attribute in attributes.items():
             setattr(blank, name, attribute)
     return value
@@ -96,9 +127,10 @@ def space(module):
         spaces[module] = {
             '__name__': module or '__main__', '__Unbound__': Unbound, '__StubError__': StubError, '__raised__': raised,
             '__caught__': caught, '__fake__': fake, '__fake_init__': fake_init, '__dataclass__': dataclass,
-            '__namedtuple__': namedtuple, '__module__': module_object,
-            ${Object.entries(MISSING_EXCEPTIONS)
-              .map(([name, base]) => `'${name}': ${base}`)
+            '__namedtuple__': namedtuple, '__module__': module_object, '__original__': original,
+            '__isinstance__': lambda error, kind: isinstance(error, kind) or isinstance(original(error), kind),
+            ${Object.keys(MISSING_EXCEPTIONS)
+              .map((name) => `'${name}': lacking['${name}']`)
               .join(', ')},
         }
     return spaces[module]
@@ -113,6 +145,7 @@ async def serve():
     reply = None
     while True:
         operation, holder, subject, args, kwargs = ${REQUEST}(reply)
+        originals.clear()
         if operation == 'call':
             reply = reach(holder, subject)(*args, **kwargs)
         elif operation == 'await':

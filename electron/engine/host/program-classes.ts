@@ -8,8 +8,10 @@ import {
   classInfo,
   type DeclaredClass,
   fieldsOf,
+  initParameters,
   isProperty,
   methodsNamed,
+  OWN_KIND_PARENTS,
 } from './class-info'
 import { fake, type PieceDraft } from './program'
 import { functionCode } from './program-functions'
@@ -22,7 +24,9 @@ export function classPieces(catalog: Catalog, declared: DeclaredClass): PieceDra
 
   const inherited = bases
     .map((base) => base.replace(/\[[\s\S]*/, ''))
-    .filter((base) => typeof catalog.resolve(declared.scope, base) !== 'string')
+    .filter(
+      (base) => typeof catalog.resolve(declared.scope, base) !== 'string' || Object.hasOwn(OWN_KIND_PARENTS, base),
+    )
   if (info.style === 'exception' && inherited.length === 0) inherited.push('__StubError__')
   const member = (attribute: string, code: string): PieceDraft => ({ name: `${name}.${attribute}`, role: 'code', code })
   const assign = (attribute: string, value: string) => member(attribute, `${name}.${attribute} = ${value}`)
@@ -39,10 +43,12 @@ export function classPieces(catalog: Catalog, declared: DeclaredClass): PieceDra
   if (info.style === 'plain' && methodsNamed(info, '__init__').length === 0) {
     pieces.push(assign('__init__', `__fake_init__(${reprString(qualifiedName(declared))})`))
   }
-  return [...pieces, ...methodPieces(info, inherited[0] ?? null)]
+  const takes = initParameters(info)?.map((parameter) => reprString(parameter.name))
+  pieces.push(assign('__init_takes__', takes ? `[${takes}]` : 'None'))
+  return [...pieces, ...methodPieces(catalog, info, inherited[0] ?? null)]
 }
 
-function methodPieces(info: ClassInfo, base: string | null): PieceDraft[] {
+function methodPieces(catalog: Catalog, info: ClassInfo, base: string | null): PieceDraft[] {
   const { name: className, methods } = info.declared.declaration
   const qualified = qualifiedName(info.declared)
   const properties = info.lineage.flatMap(({ declaration }) =>
@@ -59,7 +65,7 @@ function methodPieces(info: ClassInfo, base: string | null): PieceDraft[] {
     }
     const piece = { name: `${className}.${name}`, role: 'code' as const, place: placeOf(method) }
     if (hasBody) {
-      const { code, firstLine } = functionCode(method, { base, properties })
+      const { code, firstLine } = functionCode(catalog, method, { base, properties })
       return [{ ...piece, firstLine, code: `${code}\n${install(`__holder__.${name}`)}` }]
     }
     if (name === '__init__' && info.style !== 'exception') {

@@ -1,8 +1,10 @@
 // A function with a body, rewritten for Monty without moving any of its lines.
 import { applyEdits, type Edit, insert, lineEndsOf, replace } from '../python/edits'
 import { decoratorName, decoratorsOf, type FunctionDeclaration } from '../python/functions'
+import { IMPORT_STATEMENTS, readImports, spellImport } from '../python/imports'
 import type { Node } from '../python/syntax'
-import { type Declared, placeOf } from './catalog'
+import { type Catalog, type Declared, placeOf } from './catalog'
+import { linkCode } from './program-imports'
 
 export interface MethodSetting {
   /** What `super()` stands for. */
@@ -15,7 +17,7 @@ const DROPPED_DECORATORS = new Set(
   'overload override final deprecated abstractmethod staticmethod classmethod property cached_property'.split(' '),
 )
 
-export function functionCode(declared: Declared<FunctionDeclaration>, method?: MethodSetting) {
+export function functionCode(catalog: Catalog, declared: Declared<FunctionDeclaration>, method?: MethodSetting) {
   const { node, definition, parameters } = declared.declaration
   const edits: Edit[] = decoratorsOf(node)
     .filter((decorator) => DROPPED_DECORATORS.has(decoratorName(decorator)))
@@ -23,7 +25,7 @@ export function functionCode(declared: Declared<FunctionDeclaration>, method?: M
   const typeParameters = definition.get('type_parameters')
   if (typeParameters && !typeParameters.text.includes('\n')) edits.push(replace(typeParameters, ''))
   for (const inner of definition.walk()) {
-    edits.push(...exceptionEdits(inner))
+    edits.push(...exceptionEdits(inner), ...importEdits(catalog, declared.scope.module, inner))
     if (method) edits.push(...methodEdits(inner, parameters[0]?.name ?? 'self', method))
   }
   const text = applyEdits(node.source, edits, node.start, node.end)
@@ -41,7 +43,24 @@ function exceptionEdits(node: Node): Edit[] {
     inner ? [insert(inner.start, `${helper}(`), insert(inner.end, ')')] : []
   if (node.type === 'raise_statement') return wrap('__raised__', node.children[0])
   const kinds = node.type === 'except_clause' ? node.get('value') : undefined
-  return wrap('__caught__', kinds?.type === 'as_pattern' ? kinds.children[0] : kinds)
+  if (kinds?.type !== 'as_pattern') return wrap('__caught__', kinds)
+  // The name holds the builtin that was raised. What only the stub's own class can answer is asked of that.
+  const uses = node.find('identifier').filter(({ text }) => text === kinds.children[1]?.text)
+  const useEdits = uses.flatMap((use) => {
+    const callee = use.parent?.children[0] === use ? use.parent.parent?.get('function') : undefined
+    if (callee?.text === 'isinstance') return [replace(callee, '__isinstance__')]
+    const isAsked = use.field === 'object' || ['type', 'repr', 'getattr', 'hasattr'].includes(callee?.text ?? '')
+    return isAsked ? wrap('__original__', use) : []
+  })
+  return [...wrap('__caught__', kinds.children[0]), ...useEdits]
+}
+
+function importEdits(catalog: Catalog, importer: string | null, node: Node): Edit[] {
+  const imports = IMPORT_STATEMENTS.includes(node.type) ? readImports(node) : []
+  const links = imports.map((each) => linkCode(catalog, importer, each))
+  if (links.every((link) => link === null)) return []
+  const code = imports.map((each, at) => links[at] ?? spellImport(each)).join('; ')
+  return [replace(node, code + lineEndsOf(node.text))]
 }
 
 function methodEdits(node: Node, self: string, { base, properties }: MethodSetting): Edit[] {

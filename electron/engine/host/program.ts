@@ -3,11 +3,12 @@
 import { qualify, type StubPlace } from '@shared/stubs'
 import { reprString } from '../monty/repr'
 import type { Declaration } from '../python/declarations'
-import { boundName, type Import, spellImport, topLevelName } from '../python/imports'
+import { type Import, spellImport } from '../python/imports'
 import { wordsOf } from '../python/statements'
-import { absoluteModule, type Catalog, type Declared, isKind, isPrivate, placeOf, qualifiedName } from './catalog'
+import { type Catalog, type Declared, isKind, isPrivate, placeOf, qualifiedName } from './catalog'
 import { classPieces } from './program-classes'
 import { functionCode, standalone } from './program-functions'
+import { linkCode } from './program-imports'
 
 export interface Piece {
   /** Unique across the stubs. */
@@ -68,9 +69,10 @@ function piecesOf(catalog: Catalog, declared: Declared<Declaration>): PieceDraft
   switch (declaration.kind) {
     case 'function':
       if (!member || member !== scope.names.get(name)?.at(-1)) return []
-      if (declaration.hasBody) return [{ name, role: 'code', ...functionCode({ ...declared, declaration }) }]
+      if (declaration.hasBody) return [{ name, role: 'code', ...functionCode(catalog, { ...declared, declaration }) }]
       return [{ name, role: 'code', code: `${name} = ${fake(qualifiedName(member), declaration.isAsync, 0)}` }]
     case 'variable': {
+      if (declaration.isBoundByStatement) return []
       const role = isPrivate(name) ? 'state' : 'value'
       if (declaration.value !== null) return [{ name, role, mayFail: declaration.mayBeAlias, ...asWritten() }]
       // The annotation is in the code so that editing it makes a new value.
@@ -89,13 +91,6 @@ export function fake(qualified: string, isAsync: boolean, receivers: number): st
 }
 
 function importPiece(catalog: Catalog, importer: string | null, imported: Import): PieceDraft {
-  const module = absoluteModule(importer, imported.module)
-  const name = boundName(imported)
-  if (!catalog.moduleNames.includes(module))
-    return { name: '', role: 'code', mayFail: true, code: spellImport(imported) }
-  const object = `__module__(${reprString(imported.member || imported.alias ? module : topLevelName(module))})`
-  const members = imported.member === '*' ? [...(catalog.scopes.get(module)?.names.keys() ?? [])] : []
-  const starred = members.map((member) => `if hasattr(${object}, '${member}'): ${member} = ${object}.${member}`)
-  const code = name === '*' ? starred.join('\n') : `${name} = ${object}${imported.member ? `.${imported.member}` : ''}`
-  return { name: '', role: 'link', mayFail: true, code }
+  const link = linkCode(catalog, importer, imported)
+  return { name: '', role: link === null ? 'code' : 'link', mayFail: true, code: link ?? spellImport(imported) }
 }

@@ -1,8 +1,9 @@
 // Matches a call's arguments to a stub's parameters and their declared types.
 import type { CallArguments } from '../monty/events'
 import { repr } from '../monty/repr'
-import type { Value } from '../monty/values'
+import { dict, mapValue, type Value } from '../monty/values'
 import type { FunctionDeclaration, Parameter } from '../python/functions'
+import { type Literal, literalOf } from '../python/literals'
 import { type Catalog, type Declared, isKind, isOverload } from './catalog'
 import { classInfo, type DeclaredClass } from './class-info'
 import { Contract } from './contract'
@@ -12,7 +13,7 @@ import { contextOf, type Type, typeOf } from './types'
 /** One overload of a function, a method or a constructor. */
 export interface Signature {
   name: string
-  parameters: (Pick<Parameter, 'name' | 'kind'> & { type: Type; required: boolean })[]
+  parameters: (Pick<Parameter, 'name' | 'kind'> & { type: Type; required: boolean; fallback?: Literal })[]
   returns: Type
 }
 
@@ -49,6 +50,7 @@ function readSignature(catalog: Catalog, { declaration, scope }: Declared<Functi
     kind,
     type: typeOf(annotation?.includes('Unpack[') ? null : annotation, context),
     required: rest.default === null && kind !== 'args' && kind !== 'kwargs',
+    fallback: literalOf(rest.node.get('value')),
   }))
   return { name: declaration.name, parameters, returns: typeOf(declaration.returns, context) }
 }
@@ -72,9 +74,20 @@ export function newContract(catalog: Catalog): Contract {
 }
 
 /** @param identity what else tells this call from others, such as the function's name */
-export function generateResult({ signature, given, contract }: Match, identity: string): Value {
-  const spelled = [...given].map(([name, value]) => `${name}=${repr(value, MAX_SEED_CHARS)}`).sort()
+export function generateResult({ signature, given: passed, contract }: Match, identity: string): Value {
+  const defaults = signature.parameters.flatMap(({ name, fallback }): [string, Value][] =>
+    fallback === undefined || passed.has(name) ? [] : [[name, fallback]],
+  )
+  const given = new Map([...passed, ...defaults].sort(([a], [b]) => a.localeCompare(b, 'en')))
+  const spelled = [...given].map(([name, value]) => `${name}=${repr(withSortedKeys(value), MAX_SEED_CHARS)}`)
   return generate(signature.returns, signature.name, { seed: `${identity}(${spelled})`, given, contract })
+}
+
+/** Equal dicts are the same argument, whatever the order of their keys. */
+function withSortedKeys(value: Value): Value {
+  return mapValue(value, (part) =>
+    part.kind === 'dict' ? dict(part.pairs.toSorted(([a], [b]) => String(a).localeCompare(String(b), 'en'))) : part,
+  )
 }
 
 function matchOne(catalog: Catalog, signature: Signature, { args, kwargs }: CallArguments): Match {

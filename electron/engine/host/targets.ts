@@ -59,16 +59,17 @@ function constructorTarget(catalog: Catalog, info: ClassInfo): Target {
     pieceName: name,
     place: placeOf(declared),
     path: [name],
-    signatures: (init?.signatures ?? [fieldSignature(catalog, info)]).map((each) => ({ ...each, name, returns })),
+    signatures: (init?.signatures ?? fieldSignatures(catalog, info)).map((each) => ({ ...each, name, returns })),
     isAsync: false,
     hasBody: init ? init.hasBody : style !== 'plain',
     isConstructor: true,
   }
 }
 
-function fieldSignature(catalog: Catalog, info: ClassInfo): Pick<Signature, 'parameters'> {
-  const shape = classType(catalog, info.declared).shape()
-  if (info.style === 'plain' || shape.kind !== 'record') return { parameters: [] }
+function fieldSignatures(catalog: Catalog, info: ClassInfo): Pick<Signature, 'parameters'>[] {
+  const type = classType(catalog, info.declared)
+  const shape = type.shape()
+  if (info.style === 'plain' || shape.kind !== 'record') return [{ parameters: [] }]
   const byName = new Map(shape.fields.map((field) => [field.name, field]))
   const parameters = initFields(info).flatMap(({ field, keywordOnly, isParameter, hasDefault }) => {
     const declared = byName.get(field.name)
@@ -76,5 +77,6 @@ function fieldSignature(catalog: Catalog, info: ClassInfo): Pick<Signature, 'par
     const kind = keywordOnly || info.style === 'typeddict' ? ('keyword' as const) : ('either' as const)
     return [{ ...declared, kind, required: declared.required && !hasDefault }]
   })
-  return { parameters }
+  const whole = { name: 'mapping', kind: 'positional' as const, type, required: true }
+  return info.style === 'typeddict' ? [{ parameters }, { parameters: [whole] }] : [{ parameters }]
 }

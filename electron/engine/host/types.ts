@@ -5,7 +5,15 @@ import type { AliasDeclaration, VariableDeclaration } from '../python/declaratio
 import { type Literal, literalOf } from '../python/literals'
 import { wordsOf } from '../python/statements'
 import { type Catalog, type Declared, isKind, type Member, type Scope } from './catalog'
-import { BUILTIN_EXCEPTIONS, builtinBase, type ClassInfo, classInfo, type DeclaredClass, fieldsOf } from './class-info'
+import {
+  BUILTIN_EXCEPTIONS,
+  builtinBase,
+  type ClassInfo,
+  classInfo,
+  type DeclaredClass,
+  fieldsOf,
+  initParameters,
+} from './class-info'
 import { COLLECTIONS, MAPPINGS, SCALARS, UNCROSSABLE, WRAPPERS } from './known-types'
 
 export interface Type {
@@ -31,7 +39,8 @@ export type Shape =
   | { kind: 'collection'; accepts: string[]; item: Type }
   | { kind: 'tuple'; items: Type[] }
   | { kind: 'mapping'; key: Type; value: Type }
-  | { kind: 'record'; info: ClassInfo; fields: FieldType[] }
+  /** `initArguments`: what `__init__` needs besides the fields. */
+  | { kind: 'record'; info: ClassInfo; fields: FieldType[]; initArguments: FieldType[] }
   | { kind: 'exception'; name: string }
   | { kind: 'uncrossable'; name: string; advice: string }
 
@@ -153,7 +162,14 @@ function classShape(catalog: Catalog, declared: DeclaredClass, args: Type[]): Sh
     const type = typeOf(field.annotation, contexts.get(owner) ?? contextOf(catalog, owner.scope, []))
     return { name: field.name, type, required: marker ? !marker[1] : owner.declaration.options.total !== 'False' }
   })
-  return { kind: 'record', info, fields }
+  const initArguments = (initParameters(info) ?? [])
+    .filter(({ name }) => !fields.some((field) => field.name === name))
+    .map(({ name, annotation, scope }) => ({
+      name,
+      type: typeOf(annotation, contextOf(catalog, scope, [])),
+      required: true,
+    }))
+  return { kind: 'record', info, fields, initArguments }
 }
 
 /** A member of a `str` or `int` enum crosses as its value; any other cannot cross. */

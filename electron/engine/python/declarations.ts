@@ -5,6 +5,7 @@ import { type Chunk, chunksOf } from './chunks'
 import { type ClassDeclaration, readClass, readClassCall } from './classes'
 import { type FunctionDeclaration, readFunction, readTypeParameters } from './functions'
 import { IMPORT_STATEMENTS, type Import, readImports } from './imports'
+import { targetNames } from './statements'
 import { type Node, parse } from './syntax'
 
 export interface VariableDeclaration {
@@ -15,6 +16,8 @@ export interface VariableDeclaration {
   value: string | null
   /** `A = B[c]` is a type alias or a constant, depending on what `B` is. */
   mayBeAlias: boolean
+  /** `node` is a statement that is also declared by itself, such as `A, B = 1, 2`, and `value` is all of it. */
+  isBoundByStatement?: boolean
   node: Node
 }
 
@@ -77,7 +80,17 @@ function readStatement(node: Node): Declaration[] {
   }
   const [first] = node.children
   if (node.type === 'pass_statement' || first?.type === 'string' || first?.type === 'ellipsis') return []
-  return [(first?.type === 'assignment' && readAssignment(first)) || { kind: 'statement', node }]
+  const assigned = first?.type === 'assignment' && readAssignment(first)
+  return assigned ? [assigned] : [{ kind: 'statement', node }, ...unpackedVariables(node)]
+}
+
+/** The targets of `A, B = 1, 2` and of `A = B = 3`. */
+function unpackedVariables(node: Node): VariableDeclaration[] {
+  const names: string[] = []
+  for (let link = node.children[0]; link?.type === 'assignment'; link = link.get('right'))
+    names.push(...targetNames(link.get('left')))
+  const shared = { annotation: null, value: node.text, mayBeAlias: false, isBoundByStatement: true, node }
+  return names.filter((name) => !name.startsWith('_')).map((name) => ({ kind: 'variable', name, ...shared }))
 }
 
 function readTypeStatement(node: Node): AliasDeclaration {

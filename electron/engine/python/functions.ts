@@ -12,6 +12,7 @@ export interface Parameter {
 export interface FunctionDeclaration {
   kind: 'function'
   name: string
+  /** Also for a plain `def` that returns an `Awaitable`, whose `returns` is then the awaited type. */
   isAsync: boolean
   /** Last components only: `overload` for `@typing.overload`. */
   decorators: string[]
@@ -28,19 +29,23 @@ export interface FunctionDeclaration {
   definition: Node
 }
 
+const AWAITABLE = /^(?:\w+\.)*(?:Awaitable\[|Coroutine\[[^,]+,[^,]+,)\s*(.+)\]$/s
+
 export function readFunction(node: Node): FunctionDeclaration {
   const definition = node.get('definition') ?? node
   const body = definition.get('body')?.children ?? []
   const docstring = body[0]?.type === 'expression_statement' ? (stringOf(body[0].children[0]) ?? null) : null
   const statements = docstring === null ? body : body.slice(1)
+  const returns = definition.get('return_type')?.text ?? null
+  const awaited = definition.isAsync ? undefined : AWAITABLE.exec(returns ?? '')?.[1]
   return {
     kind: 'function',
     name: definition.get('name')?.text ?? '',
-    isAsync: definition.isAsync,
+    isAsync: definition.isAsync || awaited !== undefined,
     decorators: decoratorsOf(node).map(decoratorName),
     typeParameters: readTypeParameters(definition.get('type_parameters')),
     parameters: readParameters(definition.get('parameters')),
-    returns: definition.get('return_type')?.text ?? null,
+    returns: awaited ?? returns,
     docstring,
     statements,
     hasBody: statements.some((statement) => statement.text !== '...' && statement.text !== 'pass'),
