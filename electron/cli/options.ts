@@ -7,11 +7,13 @@ import { type OpenedFile, openSessionFile, readText } from '../engine/files/disk
 import { displayName, naming, type SessionDocument } from '../engine/files/document'
 import { PLAIN_STYLE } from '../engine/files/encoding'
 import { readSession } from '../engine/files/read-session'
+import { strayBehaviours } from '../engine/files/stray-behaviours'
 import { profilesWith, startEngine } from '../engine/profiles'
 import { findRuntime } from '../engine/runtimes/find'
 import type { Services } from '../engine/session/services'
 import { UsageError } from './exit'
 import { type GrantOptions, withGrantOptions, withToolbox } from './grants'
+import { warn } from './text'
 
 export interface SessionOptions extends GrantOptions {
   stubs?: string
@@ -69,6 +71,7 @@ export async function readInput(path: string | null, options: SessionOptions): P
     typeCheck: options.typeCheck ?? settings.typeCheck,
   }
   const name = displayName(path ?? '')
+  for (const { line, message } of strayBehaviours(opened, stubs)) warn(`${name}:${line}: warning: ${message}`)
   return {
     opened,
     document: { ...opened.document, stubs, settings: overridden },

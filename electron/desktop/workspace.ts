@@ -14,6 +14,7 @@ import {
 } from '@shared/workspace'
 import { openSessionFile } from '../engine/files/disk'
 import { naming } from '../engine/files/document'
+import { strayBehaviours } from '../engine/files/stray-behaviours'
 import { isExercise, isSolved } from '../engine/lessons/lessons'
 import { RESOURCES } from '../engine/locations'
 import type { Services } from '../engine/session/services'
@@ -70,8 +71,9 @@ export class Workspace {
     }
     const active = this.tabs.find(({ id }) => id === this.stored?.activeId) ?? this.tabs[0]
     if (active) this.activate(active.id)
-    for (const path of paths)
-      await this.open(path).catch((error: unknown) => this.storage.problems.push(messageOf(error)))
+    // The page is not listening yet.
+    const keep = (message: string) => void this.storage.problems.push(message)
+    for (const path of paths) await this.open(path, keep).catch((error: unknown) => keep(messageOf(error)))
     if (this.tabs.length === 0) await (this.stored ? this.show(new Session(this.services)) : this.showExample())
     void this.tab(this.activeId).warmUp()
   }
@@ -120,7 +122,7 @@ export class Workspace {
     this.remember()
   }
 
-  async open(given: string): Promise<void> {
+  async open(given: string, warn = (message: string) => this.emit({ type: 'problem', message })): Promise<void> {
     const path = await realpath(given).catch(() => given)
     const opened = await naming(path, () => openSessionFile(path))
     this.noteRecent(path)
@@ -128,6 +130,7 @@ export class Workspace {
     if (existing) return this.activate(existing.id)
     const blank = this.tabs.find((tab) => tab.id === this.activeId && tab.isBlank)
     this.show(new Session(this.services, opened.document), {}, (tab) => tab.link(path, opened))
+    for (const { line, message } of strayBehaviours(opened, opened.document.stubs)) warn(`${path}:${line}: ${message}`)
     if (blank) await this.close(blank.id)
   }
 

@@ -3,6 +3,7 @@ import { createReadStream } from 'node:fs'
 import { stat } from 'node:fs/promises'
 import { messageOf } from '@shared/text'
 import writeFileAtomic from 'write-file-atomic'
+import { amendSession } from './amend-session'
 import { FileError, type LocatedDocument, type SessionDocument } from './document'
 import { decodeText, encodeText, PLAIN_STYLE, refuseIfTooLarge, type TextStyle } from './encoding'
 import { looksLikeNotebook, readNotebook } from './notebook'
@@ -62,8 +63,9 @@ export async function openSessionFile(path: string): Promise<OpenedFile> {
 /** The bytes to save: the very ones that were opened, if nothing has changed since. */
 export function bytesOf(document: SessionDocument, opened: OpenedFile | null): Buffer {
   const text = writeSession(document)
-  if (opened && !opened.isNotebook && text === writeSession(opened.document)) return opened.bytes
-  return encodeText(text, opened?.style ?? PLAIN_STYLE)
+  if (!opened || opened.isNotebook) return encodeText(text, opened?.style ?? PLAIN_STYLE)
+  if (text === writeSession(opened.document)) return opened.bytes
+  return encodeText(amendSession(decodeText(opened.bytes).text, document) ?? text, opened.style)
 }
 
 /** Resolves once the bytes are on the disk. Writes to one path keep their order, and none leaves half a file. */

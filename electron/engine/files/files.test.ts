@@ -5,6 +5,7 @@ import { folderWith } from '../../cli/testing/cli'
 import { bytesOf, openSessionFile } from './disk'
 import { FileError } from './document'
 import { readSession } from './read-session'
+import { strayBehaviours } from './stray-behaviours'
 import { writeSession } from './write-session'
 
 const SAMPLE =
@@ -109,6 +110,85 @@ test.for([
   const opened = await open(content)
   expect(essence(opened.document)).toEqual(essence(readSession(SAMPLE)))
   expect(bytesOf(opened.document, opened)).toEqual(Buffer.from(content))
+})
+
+const HANDWRITTEN = `#!/usr/bin/env python
+# /// monty-playground
+# # Why it only warns:
+# type-check = "warn"  # legacy code
+# ///
+#%% [Stubs] billing
+def a() -> int: ...
+#%% [raw]
+# text
+
+
+# %%
+1
+#=> 2
+
+# %%
+
+# %% [stubs] more
+def b() -> int: ...
+# In[3]:
+a()
+`
+const withCell =
+  (at, change) =>
+  ({ cells }) => ({ cells: cells.with(at, { ...cells[at], ...change }) })
+const gave = (value) => ({ recorded: { output: [], value, error: null } })
+
+test.for([
+  ['a result', withCell(1, gave('1')), ['#=> 2', '#=> 1']],
+  ['a first result', withCell(2, gave('7')), [/$/, '#=> 7\n']],
+  ['a snippet', withCell(1, { source: '2' }), ['1\n#=> 2', '2\n#=> 2']],
+  ['a new snippet', ({ cells }) => ({ cells: [...cells, { ...cells[2], source: 'b()' }] }), [/$/, '\n# %%\nb()\n']],
+  ['a deletion', ({ cells }) => ({ cells: cells.slice(0, 2) }), ['# In[3]:\na()\n', '']],
+  ['a seed', () => ({ seed: 4 }), [/# type-check.*\n/, '# format = 1\n$&# seed = 4\n']],
+  [
+    'a new module',
+    ({ stubs }) => ({ stubs: [...stubs, { module: 'm', source: 'x: int\n' }] }),
+    ['# In[3]', '\n# %% [module m]\nx: int\n\n$&'],
+  ],
+])('saving %s changes nothing else in the file', async ([, change, [old, now]]) => {
+  const opened = await open(HANDWRITTEN)
+  const saved = bytesOf({ ...opened.document, ...change(opened.document) }, opened)
+  expect(saved.toString()).toBe(HANDWRITTEN.replace(old, now))
+})
+
+test('any edit to a handwritten file survives saving', async () => {
+  const files = await Promise.all(
+    [HANDWRITTEN, '# A script\nx = 1\n', 'x = 1\n# %%\nx\n', ''].map((each) => open(each)),
+  )
+  const edits = fc.record({
+    file: fc.constantFrom(...files),
+    at: fc.nat(3),
+    cut: fc.nat(2),
+    source: text,
+    stubs: fc.option(text),
+  })
+  fc.assert(
+    fc.property(edits, ({ file, at, cut, source, stubs }) => {
+      const cell = { kind: 'snippet', source, title: '', skipCheck: false, recorded: null }
+      const document = {
+        ...file.document,
+        cells: file.document.cells.toSpliced(at, cut, cell),
+        ...(stubs && { stubs: [{ module: null, source: `${stubs}x\n` }] }),
+      }
+      expect(essence(readSession(bytesOf(document, file).toString()))).toEqual(essence(document))
+    }),
+    { seed: 3, numRuns: 1_000 },
+  )
+})
+
+test('settings for a stub that is not declared are named, with their line', async () => {
+  const opened = await open(
+    SAMPLE.replace('# ///\n', '# [stubs.f]\n# delay_ms = 1\n# [stubs.ff]\n# delay_ms = 1\n# ///\n'),
+  )
+  expect(strayBehaviours(opened, opened.document.stubs)).toEqual([
+    { line: 6, message: expect.stringMatching(/"ff".*did you mean "f"/) },
+  ])
 })
 
 test('a notebook opens', async () => {

@@ -14,10 +14,31 @@ interface Section {
   end: number
 }
 
+/** A section's lines as they stand. Together with the opening, the blocks are the whole file. */
+export interface Block {
+  marker: Marker
+  /** Up to the end of its text. */
+  body: string[]
+  /** The recorded result, and blank lines. */
+  tail: string[]
+  /** null for stubs, and for an empty cell. */
+  cell: Cell | null
+}
+
+export interface Layout {
+  document: LocatedDocument
+  opening: string[]
+  blocks: Block[]
+}
+
 const isBlank = (line: string | undefined) => !line?.trim()
 const isCode = (line: string) => !isBlank(line) && !line.trimStart().startsWith('#')
 
 export function readSession(text: string): LocatedDocument {
+  return readLayout(text).document
+}
+
+export function readLayout(text: string): Layout {
   const lines = text.replace(/\n$/, '').split('\n')
   const [top = { marker: PLAIN_MARKER, start: 0, end: 0 }, ...sections] = splitSections(lines)
   const { bodyStart, ...opening } = readOpening(lines.slice(0, top.end), sections.length > 0)
@@ -30,23 +51,29 @@ export function readSession(text: string): LocatedDocument {
     marker: { ...PLAIN_MARKER, lines: bodyStart === 0 && lines.some(isCode) ? 1 : null },
   }
 
+  const blocks: Block[] = []
+  let taken = bodyStart
   for (const section of [
     sections.length === 0 && isBlank(lines[0]) ? script : { ...top, start: bodyStart },
     ...sections,
   ]) {
     const { kind, module, title, skipCheck, lines: exactLines } = section.marker
-    const { source, line, recorded } = readSection(lines, section)
+    const { source, line, end, recorded } = readSection(lines, section)
+    const isCell = kind !== 'stubs' && (source || recorded || exactLines !== null)
+    const cell = isCell ? { kind, source, title, skipCheck, recorded } : null
+    blocks.push({ marker: section.marker, body: lines.slice(taken, end), tail: lines.slice(end, section.end), cell })
+    taken = section.end
     if (kind === 'stubs') {
       const earlier = stubSource(document.stubs, module)
       const ending = source && !source.endsWith('\n') ? '\n' : ''
       document.stubs = withStubFile(document.stubs, module, (earlier && `${earlier}\n`) + source + ending)
       if (!earlier) document.stubLines.set(module, line)
-    } else if (source || recorded || exactLines !== null) {
-      cells.push({ kind, source, title, skipCheck, recorded })
+    } else if (cell) {
+      cells.push(cell)
       document.cellLines.push(line)
     }
   }
-  return document
+  return { document, opening: lines.slice(0, bodyStart), blocks }
 }
 
 /** A string that is never closed hides no marker: one typo must not swallow the rest of the file. */
@@ -121,8 +148,9 @@ function readSection(lines: string[], { marker, start: first, end: last }: Secti
   while (end > exactEnd && (isBlank(lines[end - 1]) || isRecord(lines[end - 1]))) end--
   const recorded = readRecord(lines.slice(end, last).filter(isRecord), end + 1)
   const text = lines.slice(start, end).join('\n')
-  if (marker.isEscaped) return { source: readJsonString(text.replace(/^#/, ''), start + 1), line: start + 1, recorded }
-  return { source: marker.kind === 'note' ? uncommented(text) : text, line: start + 1, recorded }
+  const plain = marker.kind === 'note' ? uncommented(text) : text
+  const source = marker.isEscaped ? readJsonString(text.replace(/^#/, ''), start + 1) : plain
+  return { source, line: start + 1, end, recorded }
 }
 
 function uncommented(text: string): string {

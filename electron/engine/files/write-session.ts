@@ -8,17 +8,17 @@ import { isMarker, type Marker, PLAIN_MARKER, writeMarker } from './markers'
 import { isRecordLine, UNWRITABLE, writeRecord } from './records'
 
 // A draft is written every second while someone types, and most of it has not changed.
-const cellText = weakMemo(writeCell)
+export const cellText = weakMemo(writeCell)
 const stubsText = weakMemo(writeStubs)
 
 export function writeSession(document: SessionDocument): string {
   const stubs = document.stubs.filter(({ module, source }) => module !== null || source !== '')
   const opening = [document.preamble, writeHeader(document)].filter(Boolean).join('\n\n')
-  return `${[opening, ...stubs.map(stubsText), ...document.cells.map(cellText)].join('\n\n')}\n`
+  return `${[opening, ...stubs.map((file) => stubsText(file)), ...document.cells.map(cellText)].join('\n\n')}\n`
 }
 
-function writeStubs({ module, source }: StubFile): string {
-  const marker: Marker = { ...PLAIN_MARKER, kind: 'stubs', module }
+export function writeStubs({ module, source }: StubFile, title = ''): string {
+  const marker: Marker = { ...PLAIN_MARKER, kind: 'stubs', module, title }
   if (!source) return writeMarker(marker)
   // Reading ends a stub file with a newline, so a single one need not be spelled out.
   return writeSection(marker, /[^\n]\n$/.test(source) ? source.slice(0, -1) : source)

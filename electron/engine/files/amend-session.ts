@@ -1,0 +1,108 @@
+// Writes a changed session into the text that it was read from. What has not changed keeps its place and its spelling,
+// and so does what a document does not hold: comments in the header, titles of stub cells, empty cells.
+import { stubSource } from '@shared/stubs'
+import type { Cell } from '@shared/transcript'
+import { diffArrays } from 'diff'
+import { FileError, type SessionDocument } from './document'
+import { HEADER_END, HEADER_START, writeHeader } from './header'
+import { type Block, type Layout, readLayout, readSession } from './read-session'
+import { writeRecord } from './records'
+import { cellText, writeSession, writeStubs } from './write-session'
+
+const MAX_CHANGED_CELLS = 1_000
+
+/** null if the result would not read back as `document`, as when a cell comes before one that has no marker. */
+export function amendSession(original: string, document: SessionDocument): string | null {
+  const layout = readLayout(original)
+  const byBlock = new Map([...amendedStubs(layout, document), ...amendedCells(layout, document)])
+  const opening = amendedOpening(layout, document)
+  const blocks = layout.blocks.map((block) => byBlock.get(block) ?? [...block.body, ...block.tail])
+  const addedStubs = document.stubs
+    .filter(({ module, source }) => (module !== null || source) && !layout.document.stubLines.has(module))
+    .flatMap((file) => spaced(writeStubs(file)))
+  const afterStubs = layout.blocks.findLastIndex(({ marker }) => marker.kind === 'stubs') + 1
+  const lines = [opening, ...blocks.slice(0, afterStubs), addedStubs, ...blocks.slice(afterStubs)].flat()
+  const text = `${withGaps(lines).join('\n')}\n`
+  try {
+    return writeSession(readSession(text)) === writeSession(document) ? text : null
+  } catch (error) {
+    if (error instanceof FileError) return null
+    throw error
+  }
+}
+
+/** null asks for a blank line, unless there is one already or the file starts or ends there. */
+type Line = string | null
+
+const spaced = (text: string): Line[] => [null, text, null]
+
+function withGaps(lines: Line[]): string[] {
+  const kept: string[] = []
+  for (const [at, line] of lines.entries()) {
+    if (line !== null) kept.push(line)
+    else if (kept.at(-1) && lines[at + 1]) kept.push('')
+  }
+  return kept
+}
+
+function amendedOpening({ opening, document: old }: Layout, document: SessionDocument): Line[] {
+  if (writeHeader(old) === writeHeader(document)) return opening
+  const start = opening.findIndex((line) => HEADER_START.test(line))
+  if (start < 0) return [...opening, ...spaced(writeHeader(document))]
+  const end = opening.findIndex((line, at) => at > start && HEADER_END.test(line))
+  const own = opening.slice(start + 1, end)
+  const settings = writeHeader(document).split('\n').slice(1, -1)
+  return [
+    ...opening.slice(0, start + 1),
+    ...own.filter((line) => /^#\s*#/.test(line)),
+    ...settings.map((line) => own.find((commented) => commented.startsWith(`${line} `)) ?? line),
+    ...opening.slice(end),
+  ]
+}
+
+/** A stub file that has changed is written whole, in the first of its cells. */
+function amendedStubs({ blocks, document: old }: Layout, { stubs }: SessionDocument): [Block, Line[]][] {
+  const own = blocks.filter(({ marker }) => marker.kind === 'stubs')
+  return own.flatMap((block): [Block, Line[]][] => {
+    const { module, title } = block.marker
+    const file = stubs.find((each) => each.module === module)
+    if (file?.source === stubSource(old.stubs, module)) return []
+    const isFirst = own.find(({ marker }) => marker.module === module) === block
+    return [[block, file && isFirst ? spaced(writeStubs(file, title)) : []]]
+  })
+}
+
+function amendedCells({ blocks }: Layout, { cells }: SessionDocument): Map<Block, Line[]> {
+  const old = blocks.filter(({ cell }) => cell)
+  const withoutResult = (cell: Cell | null) => cell && cellText({ ...cell, recorded: null })
+  const changes = diffArrays(
+    old.map(({ cell }) => withoutResult(cell)),
+    cells.map(withoutResult),
+    { maxEditLength: MAX_CHANGED_CELLS },
+  )
+  const amended = new Map<Block, Line[]>()
+  let waiting: Line[] = []
+  let [oldAt, newAt] = [0, 0]
+  for (const { added, removed, count } of changes ?? []) {
+    for (let done = 0; done < count; done++) {
+      const cell = removed ? undefined : cells[newAt++]
+      const block = added ? undefined : old[oldAt++]
+      if (block) {
+        amended.set(block, [...waiting, ...(cell ? withResult(block, cell) : [])])
+        waiting = []
+      } else if (cell) {
+        const previous = old[oldAt - 1]
+        ;((previous && amended.get(previous)) ?? waiting).push(...spaced(cellText(cell)))
+      }
+    }
+  }
+  const last = blocks.at(-1)
+  if (last && waiting.length > 0) amended.set(last, [...last.body, ...last.tail, ...waiting])
+  return amended
+}
+
+function withResult({ body, tail, cell: old }: Block, { recorded }: Cell): Line[] {
+  const [before, after] = [old?.recorded, recorded].map((each) => (each ? writeRecord(each) : []))
+  if (before?.join('\n') === after?.join('\n')) return [...body, ...tail]
+  return [...body, ...(after ?? []), ...tail.slice(tail.findLastIndex((line) => line.trim()) + 1)]
+}
