@@ -34,9 +34,18 @@ def _in_turn(name, values):
 def _instance(qualified, attributes):
     module, _, name = qualified.rpartition('.')
     instance = object.__new__(getattr(_module(module), name))
+    try:
+        parameters = _inspect.signature(instance.__init__).parameters.values()
+        instance.__init__(**{each.name: attributes[each.name] for each in parameters if _is_required(each)})
+    except Exception:
+        pass  # It may well refuse made-up arguments. The declared attributes are set all the same.
     for key, value in attributes.items():
         object.__setattr__(instance, key, value)
     return instance
+
+
+def _is_required(parameter):
+    return parameter.default is parameter.empty and parameter.kind not in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD)
 
 
 def _module(name):
@@ -84,7 +93,10 @@ class _Class(_monty.ClassType):
 
 
 def _class(kind):
-    policies = ('eager_attrs', 'allowed_methods', 'instance_eager_attrs', 'instance_lazy_attrs', 'instance_allowed_methods')
+    policies = ['eager_attrs', 'allowed_methods', 'instance_lazy_attrs', 'instance_allowed_methods']
+    # Attributes that are sent with an object go stale, so one that can change serves them on demand.
+    if kind.__name__ in _SETTINGS['unchanging_classes']:
+        policies.append('instance_eager_attrs')
     return _Class(kind, init=True, **dict.fromkeys(policies, 'all'))
 
 
@@ -135,6 +147,8 @@ def _bridge():
             raise RuntimeError(f'not run, because an earlier call failed: {failures[0]}')
         try:
             module, _, function = name.rpartition('.')
+            if function not in _EXPOSED.get(module, []):
+                raise TypeError(f'Unknown tool {name!r}.')
             tool = _names_in(module)[function]
             parameters = _inspect.signature(getattr(_module(module), function)).parameters.values()
             by_position = [each.name for each in parameters if each.kind is each.POSITIONAL_ONLY and each.name in arguments]

@@ -56,6 +56,24 @@ from shop import items
 it = items.item(4)
 [it.name, it.added.year, it.price(), items.first_name(), items.find(1), items.find('a'), items.Cart('x').owner, random.random()]
 `
+const OBJECTS = `# %% [stubs]
+from typing import Awaitable
+class Counter:
+    def __init__(self, step: int) -> None:
+        self.n = 0
+        self._step = step
+    def inc(self) -> None:
+        self.n += self._step
+def made() -> Counter:
+    return Counter(2)
+def generated(step: int) -> Counter: ...
+def later() -> Awaitable[int]: ...
+# %%
+counters = [made(), generated(5)]
+for c in counters:
+    c.inc()
+[c.n for c in counters], await later()
+`
 const CODE_MODE = `# /// monty-playground\n# profile = "code-mode"\n# ///\n${STUBS}# %%\n(await call_tool('count', {'by': 2}))['output']\n# %%\nawait call_tool('row', {'id': 2})\n`
 
 async function playground(input, heading = (_) => '') {
@@ -71,6 +89,7 @@ const seeded = (input) => (input.startsWith('# ///') ? input : `# /// monty-play
 test.for([
   ['the support desk', SUPPORT_DESK],
   ['objects, overloads and random', RICH],
+  ['objects that change', OBJECTS],
   ['Code Mode', CODE_MODE],
 ])("the official client gets the playground's results: %s", async ([, session]) => {
   const input = seeded(session)
@@ -104,6 +123,12 @@ test.for([
     { cwd },
   )
   expect((await run(process.execPath, ['host.mjs'], { cwd })).stdout).toBe(await playground(input))
+})
+
+test('a program that Code Mode refused is left out of the Python host', async () => {
+  const input = `${CODE_MODE}# %%\nawait call_tool('count', {'by': 'refused'})\n`
+  const { stdout } = await cli(['export', '-', '--to', 'python'], { input })
+  expect([stdout.includes("{'by': 2}"), stdout.includes("'by': 'refused'")]).toEqual([true, false])
 })
 
 test('the .pyi has no bodies or private state, and the prompt has measured limits and its size', async () => {

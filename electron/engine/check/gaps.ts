@@ -57,7 +57,7 @@ export async function withGaps(
       overlap(found, at) && (!isRefusal(found) || /^(unresolved|import)-/.test(found.code))
     if (!isGap) {
       const isAboutIt = (found: Finding) =>
-        !failure && isRefusal(found) && isHere(found) && found.message.includes(`${name.split('.').at(-1)}\``)
+        !failure && isRefusal(found) && isHere(found) && subjectOf(found).includes(`${name.split('.').at(-1)}\``)
       if (code !== 'unsupported-base')
         findings = findings.map((found) => (isAboutIt(found) ? asFalseAlarm(found, name) : found))
       continue
@@ -78,6 +78,11 @@ export async function withGaps(
     }
   }
   return findings
+}
+
+/** An objection to a member names its owner too, but is not about it. */
+function subjectOf({ message }: Finding): string {
+  return /has no (?:member|attribute) (`\w+`)/.exec(message)?.[1] ?? message
 }
 
 function needsOf(outline: Outline): Need[] {

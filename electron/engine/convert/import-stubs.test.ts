@@ -47,6 +47,26 @@ test.for([
   expect((await session.result("await get_weather(from_='a', tree={'next': 1})")).status).toBe('refused')
 })
 
+test("the alternatives of a tool's whole input become optional arguments", () => {
+  const variant = (key, type) => ({ properties: { [key]: { type }, mode: { const: key } }, required: [key, 'mode'] })
+  expect(
+    imported({ name: 'find', inputSchema: { anyOf: [variant('id', 'integer'), variant('name', 'string')] } }),
+  ).toMatch(/id: int = \.\.\.,\s+mode: Literal\['id'\] \| Literal\['name'\],\s+name: str = \.\.\./)
+})
+
+test('recursion that starts at an argument keeps its type', async () => {
+  const self = { $ref: '#/$defs/A' }
+  const A = { type: 'object', properties: { kid: self, kids: { type: 'array', items: self } } }
+  const stubs = imported({ name: 'f', input_schema: { ...self, $defs: { A } } })
+  expect(stubs).not.toContain('Any')
+  expect(await problemsIn(stubs)).toEqual([])
+})
+
+test.for([[{ tools: [{ name: 'hammer', weight: 2 }], count: 2 }], [{ id: 1, type: 'object', items: [{ a: 1 }] }]])(
+  '%j is a sample, although it uses the words of a definition',
+  ([json]) => expect(importStubs(JSON.stringify(json)).readAs).toBe('a sample response'),
+)
+
 test('a sample gives optional and nullable fields', () => {
   const stubs = imported({
     users: [

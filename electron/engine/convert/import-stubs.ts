@@ -16,6 +16,7 @@ export interface ImportOptions {
 }
 
 const INPUT_KEYS = ['inputSchema', 'input_schema', 'parameters']
+const BARE_TOOL_KEYS = ['name', 'title', 'description', 'type', 'annotations', 'outputSchema', 'parameters', '_meta']
 const SCHEMA_TYPES = ['object', 'array', 'string', 'integer', 'number', 'boolean']
 
 export function parseJson(text: string): Json {
@@ -76,7 +77,7 @@ function toolsIn(json: Json): ToolDefinition[] | null {
   const objects = candidates.filter(isObject)
   const tools = objects.flatMap(toolOf)
   if (areCalledTools && candidates.length === 0) return []
-  return tools.length > 0 && (areCalledTools || objects.some(isTool)) ? tools : null
+  return tools.length > 0 && (objects.some(isTool) || (areCalledTools && objects.some(isBareTool))) ? tools : null
 }
 
 function isTool(json: JsonObject): boolean {
@@ -84,6 +85,11 @@ function isTool(json: JsonObject): boolean {
     json.type === 'function' ||
     INPUT_KEYS.some((key) => isObject(json[key]) && (key !== 'parameters' || isSchema(json[key])))
   )
+}
+
+/** A tool may have no schema, but a response's own list of "tools" has other fields. */
+function isBareTool(json: JsonObject): boolean {
+  return 'name' in json && Object.keys(json).every((key) => BARE_TOOL_KEYS.includes(key))
 }
 
 function toolOf(json: JsonObject): ToolDefinition[] {
@@ -107,8 +113,10 @@ function isSchema(json: Json | undefined): json is JsonObject {
     isObject(json.properties) &&
     Object.values(json.properties).every((each) => isObject(each) || typeof each === 'boolean')
   const hasSchemaType = [json.type].flat().some((type) => SCHEMA_TYPES.includes(textOf(type)))
+  const hasItems =
+    isObject(json.items) || (Array.isArray(json.items) && json.items.length > 0 && json.items.every(isSchema))
   return hasSchemaProperties
     ? hasSchemaType || !('type' in json)
     : hasSchemaType &&
-        (Object.keys(json).length === 1 || ['items', 'enum', 'additionalProperties'].some((key) => key in json))
+        (Object.keys(json).length === 1 || hasItems || ['enum', 'additionalProperties'].some((key) => key in json))
 }

@@ -26,6 +26,8 @@ export function toJson(root: Value, foreign: 'repr' | 'refuse', maxChars = MAX_C
   let chars = 0
   const other = (value: Value): string => {
     if (foreign === 'repr') return repr(value, MAX_REPR_CHARS)
+    if (typeof value === 'bigint')
+      throw new NotJson(`the int ${repr(value, 40)} is beyond 2**53, and cannot be sent exactly`)
     throw new NotJson(`JSON has no form for the ${typeName(value)} ${repr(value, 40)}`)
   }
   const object = (pairs: Pair[], depth: number) =>

@@ -4,7 +4,7 @@ import { indent } from '@shared/text'
 import { type Declared, isKind, isOverload, type Member, type Scope } from '../host/catalog'
 import { constantSignature, methodTarget, type Target, targetOf } from '../host/targets'
 import { repr, reprString } from '../monty/repr'
-import { dict, mapValue, type Value } from '../monty/values'
+import { dict, isCompound, mapValue, type Value } from '../monty/values'
 import { applyEdits, type Edit, insert, replace } from '../python/edits'
 import type { FunctionDeclaration } from '../python/functions'
 import type { Node } from '../python/syntax'
@@ -59,8 +59,12 @@ function methodEdits(owner: Declared<Extract<Member['declaration'], { kind: 'cla
     const values = rehearsal.generated.get(name) ?? []
     return method.hasBody || values.length === 0
       ? []
-      : [withBody(method, `vars(${method.parameters[0]?.name}).update(vars(${inTurn(name, values)}))`)]
+      : [withBody(method, `vars(${method.parameters[0]?.name}).update(${inTurn(name, values.map(attributesOf))})`)]
   })
+}
+
+function attributesOf(value: Value): Value {
+  return isCompound(value) && value.kind === 'instance' ? dict(value.attrs) : dict([])
 }
 
 function bodyEdits(

@@ -4,6 +4,7 @@ import { join } from 'node:path'
 import { limitsOf, typeCheckOf } from '@shared/settings'
 import { isKind, isPrivate, type Scope } from '../host/catalog'
 import { classInfo } from '../host/class-info'
+import { sendsAttributes } from '../host/objects'
 import { RESOURCES } from '../locations'
 import { reprString } from '../monty/repr'
 import { runnableStubs } from './python-bodies'
@@ -14,8 +15,12 @@ import { literal } from './schema-types'
 const NO_SUSPENSION_LIMIT = { max_suspensions: 1_000_000_000 }
 
 export function pythonHost(rehearsal: Rehearsal): string {
-  const { document, catalog, declared, snippets, seed, montyVersion } = rehearsal
+  const { document, catalog, declared, seed, montyVersion } = rehearsal
   const { settings } = document
+  // The exported host has no Code Mode validator, and would run what that refused.
+  const snippets = rehearsal.snippets.filter(
+    ({ result }) => settings.profile !== 'code-mode' || result?.status !== 'refused',
+  )
   const scopes = [...catalog.scopes.values()]
   const exposed = ({ module, names, imports }: Scope) =>
     [...names.keys(), ...imports.keys()].filter((name) => {
@@ -46,6 +51,9 @@ export function pythonHost(rehearsal: Rehearsal): string {
       type_check: typeCheckOf(settings) === 'block',
       seed: String(seed),
       limits: { ...NO_SUSPENSION_LIMIT, ...limitsOf(settings) },
+      unchanging_classes: [...catalog.all()].flatMap((member) =>
+        isKind(member, 'class') && sendsAttributes(catalog, member) ? member.declaration.name : [],
+      ),
     }),
     SNIPPETS: `[\n${snippets.map(({ source, skipCheck }) => `    (${block(source)}, ${literal(skipCheck)}),\n`).join('')}]`,
   }

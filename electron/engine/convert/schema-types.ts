@@ -43,7 +43,7 @@ function partsOf(schema: Json, root: Json): JsonObject[] {
   return [...parts].filter(isObject)
 }
 
-export function propertiesOf(schema: Json, root: Json): Property[] {
+function propertiesOf(schema: Json, root: Json): Property[] {
   const parts = partsOf(schema, root)
   const required = new Set(parts.flatMap((part) => arrayOf(part.required)))
   const all = new Map(
@@ -57,11 +57,34 @@ export function propertiesOf(schema: Json, root: Json): Property[] {
   }))
 }
 
+/** A tool's arguments. Where its schema offers alternatives, those of all of them, each required only if all do. */
+export function argumentsOf(schema: Json): Property[] {
+  const own = propertiesOf(schema, schema)
+  const variants = partsOf(schema, schema)
+    .flatMap(({ anyOf, oneOf }) => [...arrayOf(anyOf), ...arrayOf(oneOf)])
+    .map((variant) => propertiesOf(variant, schema))
+  const keys = new Set(variants.flat().map(({ key }) => key))
+  for (const { key } of own) keys.delete(key)
+  const merged = [...keys].map((key): Property => {
+    const all = variants.flat().filter((each) => each.key === key)
+    const isRequired = all.length === variants.length && all.every((each) => each.isRequired)
+    return {
+      key,
+      schema: { anyOf: all.map((each) => each.schema) },
+      isRequired,
+      description: all[0]?.description ?? '',
+    }
+  })
+  return [...own, ...merged]
+}
+
 export class TypeWriter {
   /** Each comes after those that it uses. */
   readonly definitions: string[] = []
   private readonly typing = new Set<string>()
   private readonly known = new Map<JsonObject, string[]>()
+  /** The schemas being read since the nearest class began. A class has a name to end a cycle with; these do not. */
+  private reading = new Set<JsonObject>()
 
   constructor(private readonly names: Names) {}
 
@@ -92,8 +115,10 @@ export class TypeWriter {
     if (!isObject(schema) || depth > MAX_DEPTH) return ['Any']
     const orNone = schema.nullable === true ? ['None'] : []
     if (!this.known.has(schema)) {
-      this.known.set(schema, ['Any'])
+      if (this.reading.has(schema)) return ['Any']
+      this.reading.add(schema)
       const options = this.read(schema, hint, root, depth + 1)
+      this.reading.delete(schema)
       const isLong = options.join().length > MAX_INLINE_CHARS
       this.known.set(schema, isLong ? [this.alias(hint, options)] : options)
     }
@@ -145,6 +170,8 @@ export class TypeWriter {
   private typedDict(schema: JsonObject, properties: Property[], hint: string, root: Json, depth: number): string {
     const name = this.names.claim(className(textOf(schema.title) || hint))
     this.known.set(schema, [`'${name}'`])
+    const outer = this.reading
+    this.reading = new Set()
     const fields = properties.map(({ key, schema: own, isRequired, description }) => {
       const type = this.annotation(own, `${name} ${key}`, root, depth)
       return {
@@ -153,6 +180,7 @@ export class TypeWriter {
         comment: description && `  # ${description}`,
       }
     })
+    this.reading = outer
     // In a class body, a field called `list` would hide the type from the fields after it.
     const typeWords = new Set(
       fields.flatMap(({ type }) => type.replace(/Literal\[.*?\]/g, 'Literal').match(/\w+/g) ?? []),

@@ -2,7 +2,7 @@
 import { indent } from '@shared/text'
 import { isObject, type Json } from './json-values'
 import { docstring, Names, snakeName } from './python-text'
-import { literal, propertiesOf, TypeWriter } from './schema-types'
+import { argumentsOf, literal, TypeWriter } from './schema-types'
 
 export interface ToolDefinition {
   name: string
@@ -56,7 +56,7 @@ function writeTool(
   functionName: string,
   types: TypeWriter,
 ) {
-  const properties = propertiesOf(inputSchema, inputSchema)
+  const properties = argumentsOf(inputSchema)
   const names = new Names()
   const spelt = claimAll(
     names,

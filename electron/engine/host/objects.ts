@@ -1,7 +1,10 @@
 // Carries objects between the snippet's worker and the host's. Each knows only its own instances, so one from the
 // other side is presented as a host object with the same id.
 import { createHash } from 'node:crypto'
+import { weakMemo } from '../memo'
 import { type Instance, mapValue, type TypeValue, type Value } from '../monty/values'
+import type { FunctionDeclaration } from '../python/functions'
+import type { Node } from '../python/syntax'
 import { type Catalog, isKind, isPrivate, qualifiedName } from './catalog'
 import { classInfo, type DeclaredClass } from './class-info'
 
@@ -67,12 +70,23 @@ export class HostObjects {
   }
 }
 
-/** Attributes sent with an object go stale, so one that its methods can change serves them on demand instead. */
-function sendsAttributes(catalog: Catalog, declared: DeclaredClass): boolean {
+/** Attributes sent with an object go stale, so all but a dataclass that its methods leave alone serve them on demand. */
+export function sendsAttributes(catalog: Catalog, declared: DeclaredClass): boolean {
   const { style, lineage } = classInfo(catalog, declared)
-  const canChange = lineage.some(({ declaration }) => declaration.methods.some((m) => m.hasBody && !isPrivate(m.name)))
+  const canChange = lineage.some(({ declaration }) => declaration.methods.some(mayChangeSelf))
   return style === 'dataclass' && (declared.declaration.options.frozen === 'True' || !canChange)
 }
+
+const MUTATORS =
+  /\.(append|extend|insert|pop|popitem|remove|clear|sort|reverse|add|discard|update|setdefault)$|^setattr$/
+
+const mayChangeSelf = weakMemo(({ name, definition }: FunctionDeclaration) => {
+  if (name === '__init__' || name === '__post_init__') return false
+  const isStore = (node: Node) =>
+    node.field === 'left' && node.type !== 'identifier' && node.parent?.type.endsWith('assignment')
+  const isMutatorCall = (node: Node) => node.field === 'function' && MUTATORS.test(node.text)
+  return [...definition.walk()].some((node) => isStore(node) || isMutatorCall(node))
+})
 
 function classNamed(catalog: Catalog, name: string, nearest: string | null): DeclaredClass | undefined {
   const candidates = [nearest, ...catalog.scopes.keys()].map((module) => catalog.members(module, name).at(-1))

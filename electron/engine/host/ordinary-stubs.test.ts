@@ -43,7 +43,12 @@ const STORE = `class Store:
         return sum(self._seen), self._url
 def connect(url: str) -> Store: ...`
 
+const POINT = (body) =>
+  `from dataclasses import dataclass\n@dataclass\nclass P:\n    x: int\n    def m(self) -> int:\n        ${body}\n        return self.x`
+
 test.for([
+  [POINT('y = 1'), 'P(1) == P(2), P(1) == P(1), repr(P(1))', "(False, True, 'P(x=1)')"],
+  [POINT('self.x += 1'), 'p = P(1)\np.m(), p.x', '(2, 2)'],
   ['WIDTH, HEIGHT = 80, 24\nA = B = 3', 'WIDTH, HEIGHT, A, B', '(80, 24, 3, 3)'],
   ['def get(id: int) -> int:\n    return id\nfetch = get', 'fetch(2)', '2'],
   ['from typing import Awaitable\ndef f() -> Awaitable[int]: ...', 'type(await f()).__name__', "'int'"],

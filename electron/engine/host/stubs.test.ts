@@ -129,6 +129,13 @@ test('many calls keep the log bounded', async () => {
   expect([calls.length, callCount]).toEqual([FIRST_LOGGED_CALLS + LAST_LOGGED_CALLS, 5000])
 })
 
+test("the snippet that passes a default host's limit says so", async () => {
+  const session = sessions.open({ stubs: 'def f() -> int: ...' })
+  const notices = []
+  for (const count of [1_000, 1, 1]) notices.push((await session.result(`[f() for _ in range(${count})]`)).notices)
+  expect(notices).toEqual([[], [expect.stringContaining('max_suspensions')], []])
+})
+
 test('max_suspensions is enforced, and OS calls are logged and refused', async () => {
   const session = sessions.open({ stubs: 'def f() -> int: ...', limits: { max_suspensions: 5 }, typeCheck: 'off' })
   expect(await session.result("open('/etc/hosts')")).toMatchObject({

@@ -1,4 +1,5 @@
 // Feeds one snippet to a runner, with its profile's host. Live runs, replays and trials all go through here.
+import { DEFAULT_HOST_SUSPENSIONS } from '@shared/bounds'
 import { type Finding, finding } from '@shared/findings'
 import { rangeAt, START } from '@shared/positions'
 import { type Call, EMPTY_RESULT, type Result } from '@shared/results'
@@ -42,6 +43,7 @@ export interface Watcher {
   onReturned?(name: string, value: Value): void
 }
 
+const PAST_DEFAULT_LIMIT = `A host that sets no max_suspensions would have failed here: it allows a session ${DEFAULT_HOST_SUSPENSIONS.toLocaleString('en')} calls, lookups and sleeps.`
 const NOT_REPLAYED =
   'a replay never calls a real tool, and this call has no recorded answer; run the snippet again to call it'
 
@@ -109,7 +111,14 @@ export class Feeding {
       findings: log.breaches.map((breach) => contractFinding(breach, this.feed)),
       durationMs: performance.now() - this.startedAt,
       ...rest,
+      notices: [...(rest.notices ?? []), ...(this.passedDefaultLimit() ? [PAST_DEFAULT_LIMIT] : [])],
     }
+  }
+
+  private passedDefaultLimit(): boolean {
+    const isUnlimited = this.feed.settings.limits.max_suspensions === undefined
+    const before = this.previous?.usage.suspensions ?? 0
+    return isUnlimited && before <= DEFAULT_HOST_SUSPENSIONS && this.usage.suspensions > DEFAULT_HOST_SUSPENSIONS
   }
 
   /** A replay repeats what the user decided the first time. */

@@ -155,7 +155,7 @@ export class State {
       ? await this.inspectorOf(checkpoint).lastValue()
       : (returnedValue(end) ?? committed.shown)
     const staleModules = handedOut.staleModules(Catalog.of(feed.stubs)).filter((module) => feed.source.includes(module))
-    const notices = [notice, checkpoint ? null : TOO_LARGE, ...staleModules.map(staleModuleNotice)]
+    const notices = [...ran.notices, notice, checkpoint ? null : TOO_LARGE, ...staleModules.map(staleModuleNotice)]
     return {
       ...ran,
       ...shown,

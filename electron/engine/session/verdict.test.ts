@@ -38,6 +38,14 @@ test('a refused program that runs has only false alarms', async () => {
   expect(unnamed).toEqual([])
 })
 
+test.for(['from collections import OrderedDict', 'from math import foo', 'import os\nos.stroll'])(
+  'a missing member of a module that exists is no false alarm: %s',
+  async (code) => {
+    const { verdict, findings } = await assessed(code)
+    expect([verdict, findings.map(({ falseAlarm }) => Boolean(falseAlarm))]).toEqual(['fails', [false]])
+  },
+)
+
 test('failing code in a function that is never called still gets a finding', async () => {
   const failing = PROBES.filter(({ runs }) => !runs)
   const missed = []

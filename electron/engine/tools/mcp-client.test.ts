@@ -39,6 +39,8 @@ test('server-everything: typed stubs, structured content and omitted media, in b
     ok: true,
     value: expect.any(Number),
   })
+  const huge = "await call_tool('get-sum', {'a': 1234567890123456789, 'b': 1})"
+  expect((await sessions.open({ toolbox, profile: 'code-mode' }).result(huge)).reply.error.message).toContain('2**53')
 })
 
 test('server-filesystem: a write waits for approval, and a replay does not repeat it', async () => {

@@ -2,7 +2,7 @@
 import { type Finding, finding, isRefusal } from '@shared/findings'
 import { offsetAt, overlap } from '@shared/positions'
 import { STUBS_MODULE } from '../../check/context'
-import { toJson } from '../../convert/json-values'
+import { type Json, NotJson, toJson } from '../../convert/json-values'
 import { dict, list, type Pair, tuple, type Value } from '../../monty/values'
 import { literalOf, stringOf } from '../../python/literals'
 import { argumentsOf, type Outline } from '../../python/outline'
@@ -100,9 +100,17 @@ async function objectionsTo(call: Node, catalogue: Catalogue, computed: Computed
     if (node && values.get(key) === undefined) computed.push({ tool, key, node })
   }
   const whole = entries ? constantOf(entries) : dict([])
-  const problem =
-    tool.real && whole !== undefined && (await schemaProblem(tool.real.inputSchema, toJson(whole, 'repr')))
+  const problem = tool.real && whole !== undefined && (await whyUnsendable(tool.real.inputSchema, whole))
   return problem ? [invalid(`Tool '${name}': ${problem}.`)] : []
+}
+
+async function whyUnsendable(schema: Json, args: Value): Promise<string | null> {
+  try {
+    return await schemaProblem(schema, toJson(args, 'refuse'))
+  } catch (error) {
+    if (error instanceof NotJson) return error.message
+    throw error
+  }
 }
 
 function constantOf(node: Node | undefined): Value | undefined {
