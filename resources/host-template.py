@@ -9,6 +9,7 @@ import asyncio as _asyncio
 import builtins as _builtins
 import datetime as _datetime
 import decimal as _decimal
+import enum as _enum
 import importlib as _importlib
 import importlib.util as _importlib_util
 import inspect as _inspect
@@ -103,6 +104,8 @@ def _class(kind):
 def _for_sandbox(value):
     """The client sends only plain data by itself. An object must be wrapped, to say what the sandbox may touch."""
     kind = _builtins.type(value)
+    if isinstance(value, _enum.Enum):
+        return _for_sandbox(value.value)
     if kind in (_builtins.list, tuple, _builtins.set, frozenset):
         return kind(_for_sandbox(item) for item in value)
     if kind is dict:

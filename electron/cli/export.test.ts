@@ -57,7 +57,10 @@ it = items.item(4)
 [it.name, it.added.year, it.price(), items.first_name(), items.find(1), items.find('a'), items.Cart('x').owner, random.random()]
 `
 const OBJECTS = `# %% [stubs]
+from enum import Enum
 from typing import Awaitable
+class State(Enum):
+    NEW = 1
 class Counter:
     def __init__(self, step: int) -> None:
         self.n = 0

@@ -1,6 +1,6 @@
 // Monty never checks stubs, so we do: with ty, for traps, and by having a scratch host take them in.
 import { boundFindings, type Finding, finding, type StubFinding } from '@shared/findings'
-import { rangeAt, START, shiftLines } from '@shared/positions'
+import { offsetAt, rangeAt, START, shiftLines } from '@shared/positions'
 import { stubSource } from '@shared/stubs'
 import { Bodies } from '../host/bodies'
 import { type Catalog, isKind, type Member, type Scope } from '../host/catalog'
@@ -129,7 +129,7 @@ export class StubChecker {
       HOST_SIDE.test(message) ||
       catalog.moduleNames.includes(UNRESOLVED_MODULE.exec(message)?.[1] ?? '')
     return findings
-      .filter(({ message }) => !isFalseAlarm(message))
+      .filter((found) => !isFalseAlarm(found.message) && !isMisreadBody(found, source))
       .map((found) => ({ ...asHarmlessImport(found), module }))
   }
 
@@ -157,6 +157,12 @@ export class StubChecker {
 const HOST_SIDE =
   /^Name `(super|staticmethod|classmethod|Connection\w*Error|BrokenPipeError|IOError|EOFError|UnicodeError)` used when not defined|module `__future__`|member `cached_property`/
 const UNRESOLVED_MODULE = /^Cannot resolve imported module `([\w.]+)`/
+
+/** ty reads the text as a `.pyi`, where `n = 0` is a constant, and takes `cls` for an instance. */
+function isMisreadBody({ message, ...range }: Finding, source: string): boolean {
+  if (/ to attribute `\w+` of type `Literal\[/.test(message)) return !/\bLiteral\b/.test(source)
+  return message.includes('is not callable') && source.startsWith('cls(', offsetAt(source, range))
+}
 
 /** The playground serves these modules' types, and a real host takes such stubs too. */
 function asHarmlessImport(found: Finding): Finding {

@@ -8,7 +8,8 @@ import type { Shape, Type } from '../host/types'
 import type { Node } from '../python/syntax'
 
 const MAX_TYPES_SEARCHED = 200
-const OPERATOR_METHOD = /^__(a?enter|a?iter|(get|set)item|len|contains|add|sub|mul|lt|le|gt|ge)__$/
+const TRUTH_METHOD = /^__(len|bool)__$/
+const OPERATOR_METHOD = /^__(a?enter|a?iter|(get|set)item|len|bool|contains|add|sub|mul|lt|le|gt|ge)__$/
 
 /** @param builtins those of the stubs' names that are also Monty's builtins */
 export function trapsIn(catalog: Catalog, member: Member, builtins: Set<string>): StubFinding[] {
@@ -59,6 +60,9 @@ export function trapsIn(catalog: Catalog, member: Member, builtins: Set<string>)
       'uncatchable-exception',
       `A snippet can never catch \`${name}\` by name: it arrives as \`${base}\` and a message. Catch \`${base}\`.`,
     )
+  } else if (info.style === 'enum') {
+    const message = `Monty has no enums. In a body and in a snippet, a member of \`${name}\` is its bare value, with no \`.name\` or \`.value\`.`
+    report('warning', 'cannot-serve', message)
   } else if (info.style === 'namedtuple' && member.declaration.methods.length > 0) {
     report(
       'warning',
@@ -66,8 +70,15 @@ export function trapsIn(catalog: Catalog, member: Member, builtins: Set<string>)
       `The methods of \`${name}\` cannot be served: a named tuple crosses as plain data.`,
     )
   } else {
+    const parents = info.lineage.slice(1).filter((base) => member.declaration.bases.includes(base.declaration.name))
+    if (parents.length > 1 && parents.some((base) => /super\(\)/.test(base.declaration.node.text)))
+      report(
+        'warning',
+        'cannot-serve',
+        `In the bases of \`${name}\`, \`super()\` goes to each one's own first base, and not on to the next of them.`,
+      )
     for (const method of member.declaration.methods.filter((each) => OPERATOR_METHOD.test(each.name))) {
-      const message = `A snippet cannot use \`${method.name}\`: Monty never asks a host object for a special method. Offer an ordinary one.`
+      const message = `A snippet cannot use \`${method.name}\`: Monty never asks a host object for a special method. Offer an ordinary one.${TRUTH_METHOD.test(method.name) ? ' Even in a body, the object is always true.' : ''}`
       report('warning', 'cannot-serve', message, method.node)
     }
     for (const method of member.declaration.methods.filter((each) => !isPrivate(each.name))) {

@@ -51,6 +51,8 @@ function amendedOpening({ opening, document: old }: Layout, document: SessionDoc
   if (start < 0) return [...opening, ...spaced(writeHeader(document))]
   const end = opening.findIndex((line, at) => at > start && HEADER_END.test(line))
   const own = opening.slice(start + 1, end)
+  const isOnlySeeded = old.seed === null && writeHeader({ ...old, seed: document.seed }) === writeHeader(document)
+  if (isOnlySeeded) return opening.toSpliced(start + 1, 0, `# seed = ${document.seed}`)
   const settings = writeHeader(document).split('\n').slice(1, -1)
   return [
     ...opening.slice(0, start + 1),

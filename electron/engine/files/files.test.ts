@@ -145,7 +145,12 @@ test.for([
   ['a snippet', withCell(1, { source: '2' }), ['1\n#=> 2', '2\n#=> 2']],
   ['a new snippet', ({ cells }) => ({ cells: [...cells, { ...cells[2], source: 'b()' }] }), [/$/, '\n# %%\nb()\n']],
   ['a deletion', ({ cells }) => ({ cells: cells.slice(0, 2) }), ['# In[3]:\na()\n', '']],
-  ['a seed', () => ({ seed: 4 }), [/# type-check.*\n/, '# format = 1\n$&# seed = 4\n']],
+  ['a seed', () => ({ seed: 4 }), ['# # Why', '# seed = 4\n$&']],
+  [
+    'a setting',
+    ({ settings }) => ({ settings: { ...settings, profile: 'code-mode' } }),
+    ['# type-check', '# format = 1\n# profile = "code-mode"\n$&'],
+  ],
   [
     'a new module',
     ({ stubs }) => ({ stubs: [...stubs, { module: 'm', source: 'x: int\n' }] }),

@@ -87,6 +87,70 @@ test.for([
   expect(result.findings.filter((found) => found.source !== 'stubs')).toEqual([])
 })
 
+const ACCOUNTS = `from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Self
+import db
+class Busy(Exception): ...
+class Account:
+    _balance = 0
+    @property
+    def frozen(self) -> bool:
+        return False
+    @property
+    def balance(self) -> int:
+        return self._balance
+    @balance.setter
+    def balance(self, value: int) -> None:
+        if value < 0:
+            raise ValueError('negative')
+        self._balance = value
+    @cached_property
+    def log(self) -> list[int]:
+        return []
+    @classmethod
+    def open(cls) -> Self:
+        return cls()
+class Savings(Account): ...
+@dataclass
+class Row:
+    balance: int
+    note: str = field(default='', compare=False, repr=False)
+`
+const DB = 'total: int = 0\ndef add() -> None:\n    global total\n    total += 1'
+
+test.for([
+  ['return [a.balance for a in [Account(), Savings()] if not a.frozen]', '[0, 0]'],
+  ['a = Account(); a.balance = 5; a.balance += 2; return a._balance, Account().balance', '(7, 0)'],
+  ['try: Account().balance = -1\n    except ValueError as e: return str(e)', "'negative'"],
+  ['a = Account(); a.log.append(1); return a.log', '[1]'],
+  ['r = Row(1); r.balance *= 1 + 2; return repr(r), r == Row(3, "x")', "('Row(balance=3)', True)"],
+  ["from collections import namedtuple; return namedtuple('N', 'total balance')(1, 2).balance", '2'],
+  ['return type(Savings.open()).__name__', "'Savings'"],
+  ['db.total = 10; db.add(); return db.total', '11'],
+  [
+    "last = Exception()\n    try: raise Busy('x')\n    except Busy as e: last = e\n    try: raise last\n    except Busy: return isinstance(last, Busy)",
+    'True',
+  ],
+])('a body does what CPython does: %s', async ([body, value]) => {
+  const [stubs, modules] = [`${ACCOUNTS}def f() -> object:\n    ${body}`, { db: DB }]
+  expect((await findingsIn(stubs, modules)).filter(({ severity }) => severity === 'error')).toEqual([])
+  expect(await sessions.open({ stubs, modules }).value('f()')).toBe(value)
+})
+
+test("a body reads a snippet's object, although a property has the attribute's name", async () => {
+  const session = sessions.open({
+    stubs: `${ACCOUNTS}def f(thing) -> int:\n    return thing.balance`,
+    modules: { db: DB },
+  })
+  expect(await session.value('class Own:\n    def __init__(self):\n        self.balance = 4\nf(Own())')).toBe('4')
+})
+
+test("a snippet's call to an inherited class method gives the heir", async () => {
+  const session = sessions.open({ stubs: ACCOUNTS, modules: { db: DB }, typeCheck: 'off' })
+  expect(await session.value('isinstance(Savings.open(), Savings)')).toBe('True')
+})
+
 test('an unpacked constant is refreshed by an edit', async () => {
   const session = sessions.open({ stubs: 'W, H = 1, 2' })
   await session.value('H')
@@ -96,6 +160,7 @@ test('an unpacked constant is refreshed by an edit', async () => {
 
 test.for([
   ['class Conn:\n    def __enter__(self) -> int: ...', /special method/],
+  ['class A:\n    def f(self) -> None:\n        super().__init__()\nclass B: ...\nclass C(A, B): ...', /super/],
   ['from pydantic import BaseModel\nclass User(BaseModel):\n    name: str', /no `pydantic`/],
 ])('works in part, with a warning: %s', async ([stubs, message]) => {
   expect(await findingsIn(stubs)).toMatchObject([{ severity: 'warning', message: expect.stringMatching(message) }])

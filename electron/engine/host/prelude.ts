@@ -48,9 +48,11 @@ except NotImplementedError:
 originals = {}
 
 def raised(error):
-    if isinstance(error, type):
+    if type(error) is type(StubError):  # An old Monty's \`type\` is no class.
         error = error()
-    builtin = error.__builtin__(str(error)) if isinstance(error, StubError) else error
+    if not isinstance(error, StubError):
+        return error
+    builtin = error.__builtin__(str(error))
     originals[repr(builtin)] = error
     return builtin
 
@@ -60,7 +62,7 @@ def original(error):
 def caught(kind):
     if isinstance(kind, tuple):
         return tuple([caught(each) for each in kind if caught(each) != ()])
-    if not issubclass(kind, StubError):
+    if not hasattr(kind, '__builtin__'):
         return kind
     try:
         raise
@@ -99,20 +101,47 @@ def fake_init(name):
             setattr(self, field, value)
     return init
 
-def dataclass(cls, names):
+def dataclass(cls, compared, shown):
     def values(self):
-        return tuple([getattr(self, name) for name in names])
+        return tuple([getattr(self, name) for name in compared])
     cls.__eq__ = lambda self, other: type(self) is type(other) and values(self) == values(other)
     cls.__hash__ = lambda self: hash(values(self))
-    cls.__repr__ = lambda self: type(self).__name__ + '(' + ', '.join([f'{n}={getattr(self, n)!r}' for n in names]) + ')'
+    cls.__repr__ = lambda self: type(self).__name__ + '(' + ', '.join([f'{n}={getattr(self, n)!r}' for n in shown]) + ')'
 
 class Module:
     pass
 
 modules = {}
 
+def read(target, name):
+    if isinstance(target, Module):
+        return space(target.__module_name__).get(name, getattr(target, name))
+    kind = getattr(type(target), '__property_' + name, None)
+    if kind is None:
+        return getattr(target, name)
+    if not hasattr(target, '__cached_' + name):
+        value = getattr(type(target), name)(target)
+        if kind != 'cached':
+            return value
+        setattr(target, '__cached_' + name, value)
+    return getattr(target, '__cached_' + name)
+
+def assign(target, name, change, value):
+    if change is not None:
+        value = change(read(target, name), value)
+    kind = getattr(type(target), '__property_' + name, None)
+    if isinstance(target, Module):
+        space(target.__module_name__)[name] = value
+    elif hasattr(type(target), '__setter_' + name):
+        getattr(target, '__setter_' + name)(value)
+    elif kind == 'plain':
+        raise AttributeError(f"property '{name}' of '{type(target).__name__}' object has no setter")
+    else:
+        setattr(target, '__cached_' + name if kind else name, value)
+
 def module_object(name):
     module = modules.setdefault(name, Module())
+    module.__module_name__ = name
     for key, value in space(name).items():
         if not key.startswith('_'):
             setattr(module, key, value)
@@ -128,6 +157,7 @@ def space(module):
             '__name__': module or '__main__', '__Unbound__': Unbound, '__StubError__': StubError, '__raised__': raised,
             '__caught__': caught, '__fake__': fake, '__fake_init__': fake_init, '__dataclass__': dataclass,
             '__namedtuple__': namedtuple, '__module__': module_object, '__original__': original,
+            '__read__': read, '__assign__': assign, '__space__': space,
             '__isinstance__': lambda error, kind: isinstance(error, kind) or isinstance(original(error), kind),
             ${Object.keys(MISSING_EXCEPTIONS)
               .map((name) => `'${name}': lacking['${name}']`)

@@ -1,7 +1,7 @@
 // A class as pieces of code: an empty shell, then its attributes and methods one by one.
 import { reprString } from '../monty/repr'
 import { type Field, keywordsOf } from '../python/classes'
-import { type Catalog, placeOf, qualifiedName } from './catalog'
+import { type Catalog, qualifiedName } from './catalog'
 import {
   builtinBase,
   type ClassInfo,
@@ -9,12 +9,11 @@ import {
   type DeclaredClass,
   fieldsOf,
   initParameters,
-  isProperty,
   methodsNamed,
   OWN_KIND_PARENTS,
 } from './class-info'
-import { fake, type PieceDraft } from './program'
-import { functionCode } from './program-functions'
+import type { PieceDraft } from './program'
+import { methodPieces } from './program-methods'
 
 export function classPieces(catalog: Catalog, declared: DeclaredClass): PieceDraft[] {
   const info = classInfo(catalog, declared)
@@ -44,38 +43,8 @@ export function classPieces(catalog: Catalog, declared: DeclaredClass): PieceDra
     pieces.push(assign('__init__', `__fake_init__(${reprString(qualifiedName(declared))})`))
   }
   const takes = initParameters(info)?.map((parameter) => reprString(parameter.name))
-  pieces.push(assign('__init_takes__', takes ? `[${takes}]` : 'None'))
+  pieces.push({ ...assign('__init_takes__', takes ? `[${takes}]` : 'None'), mayFail: true })
   return [...pieces, ...methodPieces(catalog, info, inherited[0] ?? null)]
-}
-
-function methodPieces(catalog: Catalog, info: ClassInfo, base: string | null): PieceDraft[] {
-  const { name: className, methods } = info.declared.declaration
-  const qualified = qualifiedName(info.declared)
-  const properties = info.lineage.flatMap(({ declaration }) =>
-    declaration.methods.filter(isProperty).map(({ name }) => name),
-  )
-  return [...new Set(methods.map(({ name }) => name))].flatMap((name): PieceDraft[] => {
-    const method = methodsNamed(info, name).at(-1)
-    if (!method) return []
-    const { hasBody, isAsync, decorators } = method.declaration
-    const isStatic = decorators.includes('staticmethod')
-    const install = (source: string) => {
-      if (decorators.includes('classmethod')) return `${className}.${name} = __Unbound__(${source}, ${className})`
-      return `${className}.${name} = ${isStatic ? `__Unbound__(${source})` : source}`
-    }
-    const piece = { name: `${className}.${name}`, role: 'code' as const, place: placeOf(method) }
-    if (hasBody) {
-      const { code, firstLine } = functionCode(catalog, method, { base, properties })
-      return [{ ...piece, firstLine, code: `${code}\n${install(`__holder__.${name}`)}` }]
-    }
-    if (name === '__init__' && info.style !== 'exception') {
-      return [{ ...piece, code: install(`__fake_init__(${reprString(qualified)})`) }]
-    }
-    // A generated `__eq__` or `__repr__` would only break the bodies that meet it.
-    return name.startsWith('__')
-      ? []
-      : [{ ...piece, code: install(fake(`${qualified}:${name}`, isAsync, isStatic ? 0 : 1)) }]
-  })
 }
 
 function namedTupleCode(info: ClassInfo): string {
@@ -122,12 +91,14 @@ function dataclassCode(info: ClassInfo): string {
     if (!isParameter) return hasDefault ? [`__self__.${field.name} = ${fallback}`] : []
     return [`__self__.${field.name} = ${hasDefault ? `(${fallback}) if ${field.name} is ... else ` : ''}${field.name}`]
   })
+  const namesWith = (option: string) =>
+    fields.flatMap(({ field }) => (fieldOptions(field)?.[option] === 'False' ? [] : reprString(field.name)))
   const ending = methodsNamed(info, '__post_init__').some(({ declaration }) => declaration.hasBody)
   return [
     `def __init__(${['__self__', ...spell(false), ...(keywords.length > 0 ? ['*', ...keywords] : [])].join(', ')}):`,
     ...[...assignments, ending ? '__self__.__post_init__()' : 'pass'].map((line) => `    ${line}`),
     `${name}.__init__ = __init__`,
-    `__dataclass__(${name}, [${fields.map(({ field }) => reprString(field.name))}])`,
+    `__dataclass__(${name}, [${namesWith('compare')}], [${namesWith('repr')}])`,
   ].join('\n')
 }
 

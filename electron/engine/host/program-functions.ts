@@ -4,17 +4,19 @@ import { decoratorName, decoratorsOf, type FunctionDeclaration } from '../python
 import { IMPORT_STATEMENTS, readImports, spellImport } from '../python/imports'
 import type { Node } from '../python/syntax'
 import { type Catalog, type Declared, placeOf } from './catalog'
+import { attributeEdits } from './program-attributes'
 import { linkCode } from './program-imports'
 
 export interface MethodSetting {
   /** What `super()` stands for. */
   base: string | null
-  properties: string[]
 }
 
 /** Decorators that only inform a type checker, or that the class's own rewrite stands in for. */
 const DROPPED_DECORATORS = new Set(
-  'overload override final deprecated abstractmethod staticmethod classmethod property cached_property'.split(' '),
+  'overload override final deprecated abstractmethod staticmethod classmethod property cached_property setter'.split(
+    ' ',
+  ),
 )
 
 export function functionCode(catalog: Catalog, declared: Declared<FunctionDeclaration>, method?: MethodSetting) {
@@ -25,8 +27,12 @@ export function functionCode(catalog: Catalog, declared: Declared<FunctionDeclar
   const typeParameters = definition.get('type_parameters')
   if (typeParameters && !typeParameters.text.includes('\n')) edits.push(replace(typeParameters, ''))
   for (const inner of definition.walk()) {
-    edits.push(...exceptionEdits(inner), ...importEdits(catalog, declared.scope.module, inner))
-    if (method) edits.push(...methodEdits(inner, parameters[0]?.name ?? 'self', method))
+    edits.push(
+      ...exceptionEdits(inner),
+      ...attributeEdits(catalog, inner),
+      ...importEdits(catalog, declared.scope.module, inner),
+    )
+    if (method) edits.push(...superEdits(inner, parameters[0]?.name ?? 'self', method))
   }
   const text = applyEdits(node.source, edits, node.start, node.end)
   return standalone(node, text, placeOf(declared).line, method ? 'class __holder__:' : undefined)
@@ -42,13 +48,13 @@ function exceptionEdits(node: Node): Edit[] {
   const wrap = (helper: string, inner: Node | undefined) =>
     inner ? [insert(inner.start, `${helper}(`), insert(inner.end, ')')] : []
   if (node.type === 'raise_statement') return wrap('__raised__', node.children[0])
+  if (node.field === 'function' && node.text === 'isinstance') return [replace(node, '__isinstance__')]
   const kinds = node.type === 'except_clause' ? node.get('value') : undefined
   if (kinds?.type !== 'as_pattern') return wrap('__caught__', kinds)
   // The name holds the builtin that was raised. What only the stub's own class can answer is asked of that.
   const uses = node.find('identifier').filter(({ text }) => text === kinds.children[1]?.text)
   const useEdits = uses.flatMap((use) => {
     const callee = use.parent?.children[0] === use ? use.parent.parent?.get('function') : undefined
-    if (callee?.text === 'isinstance') return [replace(callee, '__isinstance__')]
     const isAsked = use.field === 'object' || ['type', 'repr', 'getattr', 'hasattr'].includes(callee?.text ?? '')
     return isAsked ? wrap('__original__', use) : []
   })
@@ -63,15 +69,10 @@ function importEdits(catalog: Catalog, importer: string | null, node: Node): Edi
   return [replace(node, code + lineEndsOf(node.text))]
 }
 
-function methodEdits(node: Node, self: string, { base, properties }: MethodSetting): Edit[] {
+function superEdits(node: Node, self: string, { base }: MethodSetting): Edit[] {
   const object = node.type === 'attribute' ? node.get('object') : undefined
-  if (!object) return []
   const callArguments = node.field === 'function' ? node.parent?.get('arguments') : undefined
-  if (object.text === 'super()' && callArguments) {
-    if (!base) return [replace(node, '(lambda *args, **kwargs: None)')]
-    return [replace(object, base), insert(callArguments.start + 1, `${self}, `)]
-  }
-  const isAssigned = node.field === 'left' && node.parent?.type.endsWith('assignment')
-  const isProperty = object.text === self && properties.includes(node.get('attribute')?.text ?? '')
-  return isProperty && !isAssigned ? [insert(node.end, '()')] : []
+  if (object?.text !== 'super()' || !callArguments) return []
+  if (!base) return [replace(node, '(lambda *args, **kwargs: None)')]
+  return [replace(object, base), insert(callArguments.start + 1, `${self}, `)]
 }

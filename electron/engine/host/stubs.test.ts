@@ -150,6 +150,7 @@ test.for([
   ['class Oops(Exception): ...', /catch/],
   ['from uuid import UUID\ndef f() -> UUID: ...', /cross/],
   ['from typing import Any\ndef f() -> Any: ...', /Any/],
+  ['from enum import StrEnum\nclass State(StrEnum):\n    NEW = "new"', /bare value/],
   ['def f() -> Nope: ...', /Nope/],
 ])('a trap gets a finding: %s', async ([stubs, message]) => {
   expect((await findingsIn(stubs)).map((found) => found.message).join()).toMatch(message)

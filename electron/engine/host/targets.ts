@@ -32,7 +32,10 @@ export function targetOf(catalog: Catalog, members: Member[]): Target | null {
 export function methodTarget(catalog: Catalog, owner: DeclaredClass, name: string): Target | null {
   const variants = methodsNamed(classInfo(catalog, owner), name)
   const last = variants.at(-1)
-  return last ? functionTarget(last, [last.owner, name], signaturesOf(catalog, variants, owner)) : null
+  if (!last) return null
+  const target = functionTarget(last, [last.owner, name], signaturesOf(catalog, variants, owner))
+  // An inherited class method must be told the class that it was called on.
+  return owner.scope === last.scope ? { ...target, path: [owner.declaration.name, name] } : target
 }
 
 /** A constant without a value is generated as if by a call with no arguments. */

@@ -31,6 +31,12 @@ describe.for([
     )
   })
 
+  test('runs a body that raises and catches', async () => {
+    const stubs =
+      'def f() -> str:\n    try:\n        raise KeyError\n    except (EOFError, KeyError) as e:\n        raise ValueError(str(len(e.args)))'
+    expect((await sessions.open({ stubs }).result('f()')).error).toMatchObject({ type: 'ValueError', message: '0' })
+  })
+
   test('serves host modules, or says why not', async () => {
     const problem = await sessions.services.stubChecker.moduleNameProblem('tools')
     const { value } = await sessions
