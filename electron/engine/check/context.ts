@@ -34,9 +34,10 @@ export const STUBS_MODULE = 'repl_type_stubs'
 const importsOf = weakMemo(({ source }: Fed) => retainedImports(source))
 export const bindingsIn = weakMemo(({ source }: Fed) => bindingsOf(source))
 
-/** What each name was last bound to. */
+/** What each name was last bound to. `*` stands for whatever star imports have bound. */
 export function meaningsAfter(history: Fed[]): (name: string) => Meaning {
   return (name) => {
+    if (name === '*') return history.some(({ source }) => /\bimport\s*\*/.test(source)) ? 'bound' : null
     const fed = history.findLast((each) => bindingsIn(each).some((bound) => bound.name === name))
     if (!fed)
       return history.some(({ source }) => source.includes(name) && /\b(exec|global)\b/.test(source)) ? 'bound' : null

@@ -3,6 +3,7 @@ import type { Finding } from '@shared/findings'
 import { LineScanner } from '@shared/line-scanner'
 
 const IGNORE = '# type: ignore'
+const UNSILENCEABLE = /syntax|ignore-comment/
 
 /** @param name what ty does not know, if that is its objection */
 export function asFalseAlarm(found: Finding, name?: string): Finding {
@@ -14,7 +15,7 @@ export function asFalseAlarm(found: Finding, name?: string): Finding {
 
 /** A false alarm that has no better rewrite can be silenced. */
 export function withSilencing(findings: Finding[], source: string): Finding[] {
-  const alarms = findings.filter(({ falseAlarm }) => falseAlarm)
+  const alarms = findings.filter(({ falseAlarm, code }) => falseAlarm && !UNSILENCEABLE.test(code))
   if (alarms.every(({ fix }) => fix)) return findings
   const scanner = new LineScanner()
   const silenced = new Set<Finding>()

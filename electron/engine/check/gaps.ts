@@ -106,7 +106,7 @@ function needsOf(outline: Outline): Need[] {
           ]
         : []),
     ])
-  const hidesNames = outline.imports.some(({ member }) => member === '*') || /\bexec\(/.test(outline.source)
+  const hidesNames = outline.meaningOf('*') !== null || /\bexec\(/.test(outline.source)
   const builtins = (hidesNames ? [] : outline.of('identifier'))
     .filter((node) => isNameRead(node) && !node.text.startsWith('__') && !outline.meaningOf(node.text))
     .map((node): Need => ({ node, name: node.text, code: 'missing-builtin', program: node.text }))

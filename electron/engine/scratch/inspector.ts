@@ -83,8 +83,10 @@ export class Inspector {
     const own = await describe('True')
     if (own.value !== undefined) return readShownValue(own.value)
     const plain = await describe('False')
-    const notice = `The value is shown without its own repr, which failed or ran for more than ${LIMITS.max_turn_duration_secs} s.`
-    return { ...readShownValue(plain.value ?? list(['<value that cannot be shown>'])), notice }
+    const why = `failed or ran for more than ${LIMITS.max_turn_duration_secs} s`
+    if (plain.value === undefined)
+      return { ...NO_VALUE, value: '<value that cannot be shown>', truncated: true, notice: `Its repr ${why}.` }
+    return { ...readShownValue(plain.value), notice: `The value is shown without its own repr, which ${why}.` }
   }
 
   async names(): Promise<string[]> {

@@ -46,6 +46,22 @@ test.for(['from collections import OrderedDict', 'from math import foo', 'import
   },
 )
 
+test('a map that makes closures is not made a comprehension', async () => {
+  const { findings } = await assessed('list(map(lambda i: lambda: i, range(3)))')
+  expect(findings.map(({ fix }) => fix.title)).toEqual(['Add # type: ignore'])
+})
+
+test("a mistake inside a `yield` does not get the generator's help", async () => {
+  const { findings } = await assessed('def g():\n    yield nope')
+  expect(findings.filter(({ topic }) => topic === 'generator').map(({ source }) => source)).toEqual(['parser'])
+})
+
+test("an earlier snippet's star import is not taken for a missing name", async () => {
+  const session = sessions.open({ typeCheck: 'warn' })
+  await session.value('from math import *')
+  expect((await session.result('floor(2.5)')).findings.filter(({ source }) => source === 'probe')).toEqual([])
+})
+
 test('failing code in a function that is never called still gets a finding', async () => {
   const failing = PROBES.filter(({ runs }) => !runs)
   const missed = []
@@ -98,6 +114,18 @@ test.for([
     "class T:\n    @property\n    def name(self):\n        return 'a'\n'{0.name}'.format(T())",
     'method-decorator',
   ],
+  [
+    'a generator that may raise after its caller has stopped',
+    "def parse(rows):\n    for r in rows:\n        yield int(r)\nfor n in parse(['1', 'x']):\n    break",
+    'generator',
+  ],
+  [
+    'a property whose name another object has too',
+    "from pathlib import Path\nclass T:\n    @property\n    def name(self):\n        return 'a'\np = Path('/a')\nT().name, p.name",
+    'method-decorator',
+  ],
+  ['an item of a deque', 'from collections import deque\nq = deque([1])\ndel q[0]', 'del'],
+  ['a return that is not last', 'if True:\n    return 1', 'top-level-return'],
   ['a bound method as a value', 'out = [1]\nadd = out.append', 'method-as-value'],
   ['a function in re.sub', "import re\nre.sub('a', lambda m: 'b', 'a')", 're-sub-callable'],
   ['the environment', "import os\nos.environ['A']", 'os.environ'],

@@ -52,9 +52,7 @@ export const AWAITING_RULES: Rule[] = [
     find: ({ outline }) =>
       outline.callsTo('asyncio.gather').flatMap((call) => {
         const flag = argumentsOf(call).keywords.get('return_exceptions')
-        return flag
-          ? [{ node: flag.parent ?? flag, rewrite: flag.type === 'true' ? settlingEach(call, outline) : null }]
-          : []
+        return flag ? [{ node: flag.parent ?? flag, rewrite: withoutFlag(call, flag, outline) }] : []
       }),
   },
 ]
@@ -86,6 +84,12 @@ export function isNeverAwaited(call: Node, outline: Outline): boolean {
     TAKES_NO_AWAITABLE.includes(outline.dotted(callTaking(node)?.get('function')) ?? '')
   const target = call.field === 'right' && call.parent?.type === 'assignment' ? call.parent.get('left') : undefined
   return target?.type === 'identifier' ? outline.reads(target.text).every(isConsumed) : isConsumed(call)
+}
+
+function withoutFlag(call: Node, flag: Node, outline: Outline): Rewrite | null {
+  if (flag.type !== 'false') return flag.type === 'true' ? settlingEach(call, outline) : null
+  const kept = argumentsOf(call).positional.map(({ text }) => text)
+  return { title: 'Leave it out', edits: [replace(call.get('arguments') ?? call, `(${kept.join(', ')})`)] }
 }
 
 function settlingEach(call: Node, outline: Outline): Rewrite {

@@ -118,6 +118,8 @@ function asComprehension(call: Node, outline: Outline): Rewrite | null {
     CONSUMERS.includes(consumer) || taker?.get('function')?.get('attribute')?.text === 'join' || isUnpacked
   if (!callback || !items || more || !isUsedUp || /splat/.test(callback.type + items.type) || callback.type === 'call')
     return null
+  // A closure made in a comprehension would share its variable with all the others.
+  if (callback.find('lambda').some((inner) => inner !== callback)) return null
   const { name, body } =
     callback.type === 'none'
       ? { name: outline.freshName('item'), body: outline.freshName('item') }

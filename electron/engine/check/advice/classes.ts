@@ -1,6 +1,6 @@
 // Kinds of class, and method decorators, that a snippet cannot have.
 import { offsetAt } from '@shared/positions'
-import { readClass } from '../../python/classes'
+import { type Field, readClass } from '../../python/classes'
 import { insert, replace } from '../../python/edits'
 import { decoratorName } from '../../python/functions'
 import { literalOf } from '../../python/literals'
@@ -10,6 +10,7 @@ import {
   type Hit,
   importsOf,
   insertAbove,
+  makersOf,
   type Rewrite,
   type Rule,
   removeImports,
@@ -104,6 +105,7 @@ function asPlainDicts(direct: Node[], outline: Outline): Rewrite | null {
     if (readClass(node).bases.some((base) => classes.has(base))) classes.set(readClass(node).name, node)
   if ([...classes.values()].some((node) => node.parent?.type === 'decorated_definition' || node.get('type_parameters')))
     return null
+  if ([...classes.keys()].some((name) => outline.reads(name).some(({ field }) => field === 'object'))) return null
   const edits = [...classes].map(([name, node]) => replace(node, `${name} = dict`))
   return {
     title: 'Use a plain dict',
@@ -141,11 +143,13 @@ function asNamedTuples(classes: Node[], outline: Outline): Rewrite | null {
   }
 }
 
-/** Only for a plain `Enum` of distinct constants that is never called, indexed or looped over. */
+/** Only for a plain `Enum` of distinct constants that is never called, indexed, looped over or copied. */
 function asPlainClasses(classes: Node[], outline: Outline): Rewrite | null {
   const declarations = classes.map(readClass)
+  const isAutomatic = (fields: Field[]) =>
+    fields.every(({ value }) => value?.type === 'call' && outline.dotted(value.get('function')) === 'enum.auto')
   const isPlain = ({ name, methods, fields, node }: (typeof declarations)[number]) => {
-    const values = new Set(fields.map(({ value }) => literalOf(value ?? undefined)))
+    const values = new Set(fields.map(({ value }, at) => (isAutomatic(fields) ? at : literalOf(value ?? undefined))))
     const isOnlyNamed = outline
       .reads(name)
       .every(
@@ -164,7 +168,7 @@ function asPlainClasses(classes: Node[], outline: Outline): Rewrite | null {
       isOnlyNamed
     )
   }
-  if (!declarations.every(isPlain)) return null
+  if (!declarations.every(isPlain) || outline.imports.some(({ module }) => module === 'copy')) return null
   const edits = declarations.map(({ name, fields, node }) =>
     replace(
       node,
@@ -174,11 +178,14 @@ function asPlainClasses(classes: Node[], outline: Outline): Rewrite | null {
         '    def __init__(self, name, value):\n        self.name = name\n        self.value = value',
         `    def __repr__(self):\n        return f'<${name}.{self.name}: {self.value!r}>'`,
         `    def __str__(self):\n        return f'${name}.{self.name}'`,
-        ...fields.map((field) => `${name}.${field.name} = ${name}('${field.name}', ${field.value?.text})`),
+        ...fields.map(
+          (field, at) =>
+            `${name}.${field.name} = ${name}('${field.name}', ${isAutomatic(fields) ? at + 1 : field.value?.text})`,
+        ),
       ].join('\n'),
     ),
   )
-  return { title: 'Use a plain class', edits: [...edits, ...removeImports(importsOf(outline, 'enum', 'Enum'))] }
+  return { title: 'Use a plain class', edits: [...edits, ...removeImports(importsOf(outline, 'enum', 'Enum', 'auto'))] }
 }
 
 /** Only if every `.name` in the snippet must be this property. */
@@ -199,7 +206,19 @@ function asMethod(decorator: Node, outline: Outline): Rewrite | null {
   const isNamedInText = outline
     .of('string_content')
     .some(({ text }) => text === name?.text || text.includes(`.${name?.text}`))
-  if (!name || clashes || isNamedInText || decorator.parent?.children.length !== 2) return null
+  const isForeign = ({ parent }: Node) => {
+    const object = parent?.get('object')
+    const isEarlier = object?.type === 'identifier' && !outline.binds(object.text)
+    return isEarlier || (object && makersOf(object, outline).some(Boolean))
+  }
+  if (
+    !name ||
+    clashes ||
+    namesakes.filter(isRead).some(isForeign) ||
+    isNamedInText ||
+    decorator.parent?.children.length !== 2
+  )
+    return null
   return {
     title: 'Make it a method',
     edits: [removeStatement(decorator), ...namesakes.filter(isRead).map(({ end }) => insert(end, '()'))],
@@ -219,8 +238,11 @@ function dictsToAnnotate({ outline, findings, catalog }: Subject): Hit[] {
     const left = assignment?.get('left')
     const isLiteral = ['dictionary', 'list'].includes(assignment?.get('right')?.type ?? '') && !assignment?.get('type')
     const isGlobalType = catalog.members(null, expected.replace(/^list\[|\]$/g, '')).length > 0
+    const isFilledLater = outline
+      .of('subscript')
+      .some((each) => each.field === 'left' && each.get('value')?.text === node.text)
     const rewrite =
-      left && isLiteral && !another && isGlobalType
+      left && isLiteral && !isFilledLater && !another && isGlobalType
         ? { title: `Annotate ${node.text} as ${expected}`, edits: [insert(left.end, `: ${expected}`)] }
         : null
     return node.type === 'identifier' && !expected.startsWith('dict') && /[A-Z]/.test(expected)

@@ -1,6 +1,6 @@
 // Applies the rules: each hit explains the finding that is already at its place, or becomes one.
 import { type Finding, finding } from '@shared/findings'
-import { overlap } from '@shared/positions'
+import { overlap, type Range } from '@shared/positions'
 import { applyEdits } from '../../python/edits'
 import { isGuarded } from '../../python/outline'
 import type { Probes } from '../probes'
@@ -36,7 +36,8 @@ export async function withAdvice(subject: Subject, probes: Probes): Promise<Find
     for (const { node, rewrite } of hits) {
       const at = outline.rangeOf(node)
       const advice = { help: rule.help, topic: rule.id, fix: rewrite ? { title: rewrite.title, source } : null }
-      const isExplained = (found: Finding) => found.source !== 'probe' && !found.topic && overlap(found, at)
+      const isExplained = (found: Finding) =>
+        found.source !== 'probe' && !found.topic && overlap(found, at) && !isAboutAPart(found, at)
       const isSaid = findings.some(isExplained)
       // The parser's own words do not say what to do, and it names only its first objection.
       findings = findings.map((found) => (isExplained(found) ? { ...found, ...advice } : found))
@@ -47,6 +48,12 @@ export async function withAdvice(subject: Subject, probes: Probes): Promise<Find
     }
   }
   return findings
+}
+
+/** ty's objection to a name or an operation inside the construct would stand after any rewrite of it. */
+function isAboutAPart(found: Finding, at: Range): boolean {
+  const startsInside = found.line > at.line || (found.line === at.line && found.column > at.column)
+  return startsInside && found.source === 'checker' && !/syntax|import/.test(found.code)
 }
 
 /** One click mends every hit of the rule. Hits may share edits. */

@@ -1,17 +1,10 @@
 // Generators, which Monty lacks, and generator expressions, which it turns into lists.
-import { type Edit, insert, replace } from '../../python/edits'
-import { readFunction } from '../../python/functions'
-import { argumentsOf, callTaking, type Outline } from '../../python/outline'
-import { isOutsideScopes, namesBoundBy, SCOPES, wordsOf } from '../../python/statements'
+import { insert, replace } from '../../python/edits'
+import { argumentsOf, callTaking, type Outline, statementOf } from '../../python/outline'
+import { SCOPES } from '../../python/statements'
 import type { Node } from '../../python/syntax'
-import { operand, type Rewrite, type Rule, type Subject } from './rule'
-
-const ENDLESS = ['itertools.count', 'itertools.cycle', 'itertools.repeat']
-/** With these, when each part runs can be seen from outside. */
-const ORDER_MATTERS = ['raise_statement', 'try_statement', 'with_statement', 'global_statement', 'nonlocal_statement']
-
-const EXHAUSTING = ['list', 'tuple', 'set', 'frozenset', 'dict', 'sorted', 'sum', 'min', 'max']
-const CHANGING = /^(pop\w*|append\w*|extend\w*|insert|remove|add|discard|clear|update|setdefault|sort|reverse|rotate)$/
+import { asListBuilder, ENDLESS } from './list-builder'
+import type { Rewrite, Rule } from './rule'
 
 export const ITERATION_RULES: Rule[] = [
   {
@@ -37,16 +30,7 @@ export const ITERATION_RULES: Rule[] = [
         const [first] = argumentsOf(call).positional
         const expression = first?.type === 'identifier' ? generatorNamed(first.text, outline) : first
         if (expression?.type !== 'generator_expression') return []
-        const text = expression.field === 'arguments' ? `(iter${expression.text})` : `iter${expression.text}`
-        return [
-          {
-            node: call,
-            rewrite:
-              outline.callsTo(...ENDLESS).length > 0
-                ? null
-                : { title: 'Wrap it in iter()', edits: [replace(expression, text)] },
-          },
-        ]
+        return [{ node: call, rewrite: takingFirst(call, expression, outline) }]
       }),
   },
   {
@@ -84,111 +68,44 @@ function generatorNamed(name: string, outline: Outline): Node | undefined {
   return values.length === 1 && values[0]?.type === 'generator_expression' ? values[0] : undefined
 }
 
-function asListBuilder(definition: Node, subject: Subject): Rewrite | null {
-  const { statements, returns } = readFunction(definition)
-  const own = [...definition.walk(isOutsideScopes)]
-  const [first, last] = [statements[0], statements.at(-1)]
-  if (!first || !last || !canRunEagerly(definition, own, subject)) return null
-  const items = subject.outline.freshName('items')
-  const ending = `return iter(${items})`
-  const separator = first.margin === definition.margin ? '; ' : `\n${first.margin}`
-  const edits: Edit[] = [insert(first.start, `${items} = []${separator}`), insert(last.end, separator + ending)]
-  for (const node of own) {
-    const value = node.children[0] ? operand(node.children[0]) : 'None'
-    if (node.type === 'return_statement') edits.push(replace(node, ending))
-    if (node.type === 'yield')
-      edits.push(replace(node, `${items}.${/^yield\s+from\b/.test(node.text) ? 'extend' : 'append'}(${value})`))
+function takingFirst(call: Node, expression: Node, outline: Outline): Rewrite | null {
+  const [item, firstLoop, ...clauses] = expression.children
+  const perItem = [item, ...clauses].flatMap(
+    (part) => part?.find('call', 'subscript', 'await', 'binary_operator') ?? [],
+  )
+  if (perItem.length === 0 && outline.callsTo(...ENDLESS).length === 0) {
+    const text = expression.field === 'arguments' ? `(iter${expression.text})` : `iter${expression.text}`
+    return { title: 'Wrap it in iter()', edits: [replace(expression, text)] }
   }
-  const [parameters, annotation] = [definition.get('parameters'), definition.get('return_type')]
-  if (parameters && annotation && returns?.includes('Generator'))
-    edits.push({ start: parameters.end, end: annotation.end, text: '' })
-  return { title: 'Build a list instead', edits }
-}
-
-/** A caller that takes items one at a time could see that they were made early, unless the two share nothing. */
-function isOrderUnseen(definition: Node, own: Node[], changed: (string | undefined)[], outline: Outline): boolean {
-  const uses = outline.reads(definition.get('name')?.text ?? '').map((name) => name.parent ?? name)
-  const isExhausted = (use: Node) => {
-    const taker = callTaking(use)?.get('function')
-    return (
-      use.parent?.type === 'yield' ||
-      EXHAUSTING.includes(outline.dotted(taker) ?? '') ||
-      taker?.get('attribute')?.text === 'join'
-    )
-  }
-  const lazyUses = uses.filter((use) => !isExhausted(use))
-  if (uses.length > 0 && lazyUses.length === 0) return true
-
-  const locals = new Set(own.flatMap(namesBoundBy))
-  const parameters = wordsOf(definition.get('parameters')?.text ?? '')
-  const outer = [...wordsOf(definition.get('body')?.text ?? '')].filter(
-    (word) => !locals.has(word) && !parameters.has(word),
+  // Later items may raise or have effects, so they must not be computed.
+  const statement = statementOf(call)
+  const { source, start, margin } = statement
+  const scope = call.ancestor(
+    ...SCOPES,
+    'list_comprehension',
+    'set_comprehension',
+    'dictionary_comprehension',
+    'generator_expression',
   )
-  const changesOthers = own.some(
-    (node) =>
-      node.type === 'attribute' &&
-      CHANGING.test(node.get('attribute')?.text ?? '') &&
-      !locals.has(node.children[0]?.text ?? ''),
-  )
-  const assignsOthers = own.some(
-    (node) =>
-      node.field === 'left' && changed.includes(node.children[0]?.text) && !locals.has(node.children[0]?.text ?? ''),
-  )
-  const mayBeLong = own.some(
-    ({ type, text }) => type === 'while_statement' || (type === 'call' && /^range\(.*(\*\*|\d{7}|_000_)/.test(text)),
-  )
-  return (
-    !changesOthers &&
-    !assignsOthers &&
-    lazyUses.every((use) => {
-      const body = use.parent?.type === 'for_statement' ? use.parent.get('body') : undefined
-      const shared = [...outer, ...wordsOf(use.get('arguments')?.text ?? '')].filter(
-        (word) => outline.meaningOf(word) === 'bound',
-      )
-      const mayStopEarly = body
-        ? body.find('break_statement', 'return_statement').length > 0
-        : use.parent?.type !== 'for_in_clause'
-      return (
-        !use.ancestor('try_statement') &&
-        !(mayBeLong && mayStopEarly) &&
-        !shared.some((word) => wordsOf(body?.text ?? '').has(word))
-      )
-    })
-  )
-}
-
-/** Whether making every item at once gives what making them on demand would. */
-function canRunEagerly(definition: Node, own: Node[], { outline, catalog }: Subject): boolean {
-  if (
-    definition.isAsync ||
-    definition.parent?.type === 'decorated_definition' ||
-    outline.callsTo(...ENDLESS).length > 0
-  )
-    return false
-  if (outline.of('attribute').some((node) => ['send', 'throw', 'close'].includes(node.get('attribute')?.text ?? '')))
-    return false
-  const changed = own.flatMap((node) => {
-    const isChange =
-      (node.type === 'attribute' && node.field === 'function') ||
-      (['attribute', 'subscript'].includes(node.type) && node.field === 'left')
-    return isChange ? [node.children[0]?.text] : []
-  })
-  if (!isOrderUnseen(definition, own, changed, outline)) return false
-  const isRenewed = (name: string) =>
-    own.some(
-      (node) =>
-        node.field === 'left' &&
-        node.text === name &&
-        node.parent?.type !== 'augmented_assignment' &&
-        node.ancestor('for_statement', 'while_statement'),
-    )
-  return own.every((node) => {
-    const callee = node.type === 'call' ? (node.get('function')?.text ?? '') : ''
-    const value = node.children[0]?.text ?? ''
-    if (node.type === 'yield')
-      return node.parent?.type === 'expression_statement' && (!changed.includes(value) || isRenewed(value))
-    if (node.type === 'while_statement') return !['true', 'integer'].includes(node.get('condition')?.type ?? '')
-    if (node.type === 'return_statement') return node.children.length === 0
-    return !ORDER_MATTERS.includes(node.type) && callee !== 'print' && catalog.members(null, callee).length === 0
-  })
+  const isMovable =
+    callTaking(expression) === call &&
+    (!scope || scope.type === 'function_definition') &&
+    expression.find('await', 'named_expression', 'comment').length === 0 &&
+    expression.children.every(({ text }) => !text.includes('\n')) &&
+    /(^|\n)$/.test(source.slice(0, start - margin.length))
+  if (!item || !firstLoop || !isMovable) return null
+  const calls = outline.callsTo('next')
+  const [, fallback] = argumentsOf(call).positional
+  const [name, otherwise] = [
+    outline.freshName(calls.length > 1 ? `first_match_${calls.indexOf(call) + 1}` : 'first_match'),
+    outline.freshName('default'),
+  ]
+  const nested = [...[firstLoop, ...clauses].map(({ text }) => `${text}:`), `return ${item.text}`]
+  const lines = [
+    `def ${name}(${fallback ? otherwise : ''}):`,
+    ...nested.map((line, depth) => '    '.repeat(depth + 1) + line),
+    fallback ? `    return ${otherwise}` : '    raise StopIteration',
+  ]
+  const edits = [insert(start, [...lines, ''].join(`\n${margin}`)), replace(call, `${name}(${fallback?.text ?? ''})`)]
+  return { title: 'Stop at the first, with a loop', edits }
 }

@@ -13,6 +13,8 @@ const asDict = (name: string) => `def ${name}(value):
         return {key: ${name}(item) for key, item in value.items()}
     if isinstance(value, list):
         return [${name}(item) for item in value]
+    if isinstance(value, set):
+        return set(value)
     if type(value) is tuple:
         return tuple([${name}(item) for item in value])
     return value

@@ -86,6 +86,16 @@ export function removeImports(removed: Import[]): Edit[] {
   })
 }
 
+/** What the snippet calls to make the value of `target`, by full name; '' for something of its own. */
+export function makersOf(target: Node, outline: Outline): string[] {
+  const assigned = outline
+    .of('assignment')
+    .flatMap((node) => (node.get('left')?.text === target.text && node.get('right')) || [])
+  return [target, ...assigned].flatMap((node) =>
+    node.type === 'call' ? (outline.dotted(node.get('function')) ?? '') : [],
+  )
+}
+
 export function importsOf({ imports }: Outline, module: string, ...members: string[]): Import[] {
   return imports.filter((each) => each.module === module && members.includes(each.member ?? ''))
 }

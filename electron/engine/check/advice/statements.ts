@@ -4,7 +4,7 @@ import { boundName, readImports } from '../../python/imports'
 import type { Outline } from '../../python/outline'
 import { SCOPES } from '../../python/statements'
 import type { Node } from '../../python/syntax'
-import { atom, importsOf, type Rewrite, type Rule, removeImports } from './rule'
+import { atom, importsOf, makersOf, type Rewrite, type Rule, removeImports } from './rule'
 
 /** Those that `typing` has too. */
 const IN_TYPING = ['Callable', 'Generator', 'Iterable', 'Iterator', 'Mapping', 'Sequence']
@@ -74,7 +74,9 @@ export const STATEMENT_RULES: Rule[] = [
 
 function withoutDel(statement: Node, outline: Outline): Rewrite | null {
   const [first] = statement.children
-  const removals = (first?.type === 'expression_list' ? first.children : statement.children).map(removal)
+  const removals = (first?.type === 'expression_list' ? first.children : statement.children).map((target) =>
+    removal(target, outline),
+  )
   if (removals.includes(null)) return null
   // As the last statement, what `pop` gives would become the snippet's value.
   const isLast = statement === outline.root.children.at(-1) && removals.at(-1)?.endsWith(')')
@@ -85,13 +87,17 @@ function withoutDel(statement: Node, outline: Outline): Rewrite | null {
   }
 }
 
-function removal(target: Node): string | null {
+function removal(target: Node, outline: Outline): string | null {
   const [holder, keys] = [target.get('value'), target.all('subscript')]
   const [key] = keys
   if (target.type !== 'subscript' || !holder || !key) return null
+  const makers = [...makersOf(holder, outline), ...makersOf(key, outline)]
+  if (outline.binds('__delitem__') || makers.includes('collections.deque') || makers.includes('slice')) return null
+  // A Counter does not mind a missing key.
+  const fallback = makers.includes('collections.Counter') ? ', None' : ''
   const inside = target.text.slice(key.start - target.start, -1).trim()
   if (key.type !== 'slice')
-    return `${atom(holder)}.pop(${keys.length > 1 || inside.endsWith(',') ? `(${inside})` : key.text})`
+    return `${atom(holder)}.pop(${keys.length > 1 || inside.endsWith(',') ? `(${inside})` : key.text}${fallback})`
   return keys.length === 1 && key.text.split(':').length === 2 ? `${target.text} = []` : null
 }
 
