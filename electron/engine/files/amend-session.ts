@@ -24,11 +24,24 @@ export function amendSession(original: string, document: SessionDocument): strin
   const lines = [opening, ...blocks.slice(0, afterStubs), addedStubs, ...blocks.slice(afterStubs)].flat()
   const text = `${withGaps(lines).join('\n')}\n`
   try {
-    return writeSession(readSession(text)) === writeSession(document) ? text : null
+    return contentOf(readSession(text)) === contentOf(document) ? text : null
   } catch (error) {
     if (error instanceof FileError) return null
     throw error
   }
+}
+
+/** As telling as the written file, and much cheaper. */
+function contentOf(document: SessionDocument): string {
+  const cells = document.cells.map((cell) => [
+    withoutResult(cell),
+    ...(cell.recorded ? writeRecord(cell.recorded) : []),
+  ])
+  return writeSession({ ...document, cells: [] }) + JSON.stringify(cells)
+}
+
+function withoutResult(cell: Cell | null): string | null {
+  return cell && JSON.stringify([cell.kind, cell.title, cell.skipCheck, cell.source])
 }
 
 /** null asks for a blank line, unless there is one already or the file starts or ends there. */
@@ -76,7 +89,6 @@ function amendedStubs({ blocks, document: old }: Layout, { stubs }: SessionDocum
 
 function amendedCells({ blocks }: Layout, { cells }: SessionDocument): Map<Block, Line[]> {
   const old = blocks.filter(({ cell }) => cell)
-  const withoutResult = (cell: Cell | null) => cell && cellText({ ...cell, recorded: null })
   const changes = diffArrays(
     old.map(({ cell }) => withoutResult(cell)),
     cells.map(withoutResult),

@@ -64,8 +64,11 @@ export async function openSessionFile(path: string): Promise<OpenedFile> {
 export function bytesOf(document: SessionDocument, opened: OpenedFile | null): Buffer {
   const text = writeSession(document)
   if (!opened || opened.isNotebook) return encodeText(text, opened?.style ?? PLAIN_STYLE)
-  if (text === writeSession(opened.document)) return opened.bytes
-  return encodeText(amendSession(decodeText(opened.bytes).text, document) ?? text, opened.style)
+  const before = writeSession(opened.document)
+  if (text === before) return opened.bytes
+  const original = decodeText(opened.bytes).text
+  const isHandwritten = original !== before
+  return encodeText((isHandwritten && amendSession(original, document)) || text, opened.style)
 }
 
 /** Resolves once the bytes are on the disk. Writes to one path keep their order, and none leaves half a file. */
