@@ -1,5 +1,5 @@
-// The line of controls above each function in the stubs. They are view zones, because Monaco's own code lenses go blank
-// for half a second at each change, and take clicks meanwhile for a function that is gone.
+// The line of controls above each function in the stubs. They are view zones, because Monaco's own code lenses are
+// rebuilt after a delay at each change, and take no click meanwhile.
 import type { StubSummary } from '@shared/stubs'
 import { counted } from '@shared/text'
 import type { Entry } from '@shared/transcript'
