@@ -1,7 +1,6 @@
 // Validation for what arrives from a file or from the window.
 import { z } from 'zod'
 import { type Limits, PROFILES, type Settings, type StubBehaviour, TYPE_CHECK_MODES } from './settings'
-
 import { type Layout, PANELS, PREFERENCE_RANGES, type Preferences, type Prompt, THEMES } from './workspace'
 
 const DAY_SECS = 86_400

@@ -1,6 +1,5 @@
 import { useStore } from '../state/store'
 import { type Editor, type Model, monaco } from './monaco'
-
 import { acceptOnlyWhatIsChosen, outdentClauses } from './typing'
 
 const FONT = '"JetBrains Mono Variable", monospace'

@@ -8,7 +8,6 @@ import { type Editor, monaco } from './monaco'
 import { recallWithArrows } from './prompt-history'
 import { PYTHON } from './python'
 import { replaceText, toMonacoRange } from './ranges'
-
 import { IS_CHOOSING } from './typing'
 
 const MAX_ONE_LINER_CHARS = 20_000

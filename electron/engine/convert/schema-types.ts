@@ -58,7 +58,7 @@ function propertiesOf(schema: Json, root: Json): Property[] {
 }
 
 /** A tool's arguments. Where its schema offers alternatives, those of all of them, each required only if all do. */
-export function argumentsOf(schema: Json): Property[] {
+export function toolArguments(schema: Json): Property[] {
   const own = propertiesOf(schema, schema)
   const variants = partsOf(schema, schema)
     .flatMap(({ anyOf, oneOf }) => [...arrayOf(anyOf), ...arrayOf(oneOf)])

@@ -2,7 +2,7 @@
 import { indent } from '@shared/text'
 import { isObject, type Json } from './json-values'
 import { docstring, Names, snakeName } from './python-text'
-import { argumentsOf, literal, TypeWriter } from './schema-types'
+import { literal, TypeWriter, toolArguments } from './schema-types'
 
 export interface ToolDefinition {
   name: string
@@ -56,7 +56,7 @@ function writeTool(
   functionName: string,
   types: TypeWriter,
 ) {
-  const properties = argumentsOf(inputSchema)
+  const properties = toolArguments(inputSchema)
   const names = new Names()
   const spelt = claimAll(
     names,

@@ -59,14 +59,15 @@ function withGaps(lines: Line[]): string[] {
 }
 
 function amendedOpening({ opening, document: old }: Layout, document: SessionDocument): Line[] {
-  if (writeHeader(old) === writeHeader(document)) return opening
+  const header = writeHeader(document)
+  if (writeHeader(old) === header) return opening
   const start = opening.findIndex((line) => HEADER_START.test(line))
-  if (start < 0) return [...opening, ...spaced(writeHeader(document))]
+  if (start < 0) return [...opening, ...spaced(header)]
   const end = opening.findIndex((line, at) => at > start && HEADER_END.test(line))
   const own = opening.slice(start + 1, end)
-  const isOnlySeeded = old.seed === null && writeHeader({ ...old, seed: document.seed }) === writeHeader(document)
+  const isOnlySeeded = old.seed === null && writeHeader({ ...old, seed: document.seed }) === header
   if (isOnlySeeded) return opening.toSpliced(start + 1, 0, `# seed = ${document.seed}`)
-  const settings = writeHeader(document).split('\n').slice(1, -1)
+  const settings = header.split('\n').slice(1, -1)
   return [
     ...opening.slice(0, start + 1),
     ...own.filter((line) => /^#\s*#/.test(line)),

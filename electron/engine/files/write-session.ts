@@ -14,7 +14,7 @@ const stubsText = weakMemo(writeStubs)
 export function writeSession(document: SessionDocument): string {
   const stubs = document.stubs.filter(({ module, source }) => module !== null || source !== '')
   const opening = [document.preamble, writeHeader(document)].filter(Boolean).join('\n\n')
-  return `${[opening, ...stubs.map((file) => stubsText(file)), ...document.cells.map(cellText)].join('\n\n')}\n`
+  return `${[opening, ...stubs.map(stubsText), ...document.cells.map(cellText)].join('\n\n')}\n`
 }
 
 export function writeStubs({ module, source }: StubFile, title = ''): string {

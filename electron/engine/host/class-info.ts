@@ -1,7 +1,7 @@
 // What kind of class a stub declares, and the members that it has with inheritance.
 import { parseAnnotation } from '../python/annotations'
 import type { ClassDeclaration, Field } from '../python/classes'
-import type { FunctionDeclaration, Parameter } from '../python/functions'
+import { type FunctionDeclaration, isRequired, type Parameter } from '../python/functions'
 import { type Catalog, type Declared, isKind, isOverload } from './catalog'
 
 export type DeclaredClass = Declared<ClassDeclaration>
@@ -109,9 +109,7 @@ export function methodsNamed(
 export function initParameters(info: ClassInfo): (Parameter & Pick<DeclaredClass, 'scope'>)[] | null {
   const init = methodsNamed(info, '__init__').at(-1)
   if (!init?.declaration.hasBody) return null
-  const required = init.declaration.parameters
-    .slice(1)
-    .filter((each) => each.default === null && !each.kind.endsWith('args'))
+  const required = init.declaration.parameters.slice(1).filter(isRequired)
   return required.map((parameter) => ({ ...parameter, scope: init.scope }))
 }
 

@@ -61,7 +61,7 @@ def original(error):
 
 def caught(kind):
     if isinstance(kind, tuple):
-        return tuple([caught(each) for each in kind if caught(each) != ()])
+        return tuple([match for match in [caught(each) for each in kind] if match != ()])
     if not hasattr(kind, '__builtin__'):
         return kind
     try:

@@ -2,7 +2,7 @@
 import type { CallArguments } from '../monty/events'
 import { repr } from '../monty/repr'
 import { dict, mapValue, type Value } from '../monty/values'
-import type { FunctionDeclaration, Parameter } from '../python/functions'
+import { type FunctionDeclaration, isRequired, type Parameter } from '../python/functions'
 import { type Literal, literalOf } from '../python/literals'
 import { type Catalog, type Declared, isKind, isOverload } from './catalog'
 import { classInfo, type DeclaredClass } from './class-info'
@@ -45,12 +45,12 @@ export function signaturesOf(catalog: Catalog, variants: Declared<FunctionDeclar
 function readSignature(catalog: Catalog, { declaration, scope }: Declared<FunctionDeclaration>, self?: DeclaredClass) {
   const context = contextOf(catalog, scope, declaration.typeParameters, self)
   const hasReceiver = self && !declaration.decorators.includes('staticmethod')
-  const parameters = declaration.parameters.slice(hasReceiver ? 1 : 0).map(({ name, kind, annotation, ...rest }) => ({
-    name,
-    kind,
-    type: typeOf(annotation?.includes('Unpack[') ? null : annotation, context),
-    required: rest.default === null && kind !== 'args' && kind !== 'kwargs',
-    fallback: literalOf(rest.node.get('value')),
+  const parameters = declaration.parameters.slice(hasReceiver ? 1 : 0).map((each) => ({
+    name: each.name,
+    kind: each.kind,
+    type: typeOf(each.annotation?.includes('Unpack[') ? null : each.annotation, context),
+    required: isRequired(each),
+    fallback: literalOf(each.node.get('value')),
   }))
   return { name: declaration.name, parameters, returns: typeOf(declaration.returns, context) }
 }

@@ -54,6 +54,10 @@ export function readFunction(node: Node): FunctionDeclaration {
   }
 }
 
+export function isRequired(parameter: Parameter): boolean {
+  return parameter.default === null && parameter.kind !== 'args' && parameter.kind !== 'kwargs'
+}
+
 export function decoratorsOf(node: Node): Node[] {
   return node.children.filter((child) => child.type === 'decorator')
 }

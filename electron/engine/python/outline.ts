@@ -91,6 +91,10 @@ export class Outline {
     return this.of('identifier').filter((node) => node.text === name && isNameRead(node))
   }
 
+  valuesAssignedTo(target: string): Node[] {
+    return this.of('assignment').flatMap((node) => (node.get('left')?.text === target && node.get('right')) || [])
+  }
+
   /** A name like `wanted` that nothing uses. */
   freshName(wanted: string): string {
     const words = wordsOf(this.source)

@@ -8,7 +8,7 @@ import { asFalseAlarm, withSilencing } from '../check/false-alarms'
 import { withGaps } from '../check/gaps'
 import { methodNeeds } from '../check/method-needs'
 import { Catalog } from '../host/catalog'
-import { readFunction } from '../python/functions'
+import { isRequired, readFunction } from '../python/functions'
 import type { Outline } from '../python/outline'
 import { wordsOf } from '../python/statements'
 import { readWatched, watchedSource } from '../scratch/watched-run'
@@ -133,7 +133,7 @@ function uncalledFunctions(outline: Outline): string[] {
   const definitions = outline.root.children.filter(({ type }) => type === 'function_definition').map(readFunction)
   return definitions
     .flatMap(({ name, isAsync, parameters, definition }) => {
-      const required = parameters.filter((each) => each.default === null && !each.kind.endsWith('args'))
+      const required = parameters.filter(isRequired)
       const body = wordsOf(definition.get('body')?.text ?? '')
       if (outline.reads(name).length > 0 || required.some((each) => body.has(each.name))) return []
       const blanks = required.map((each) => (each.kind === 'keyword' ? `${each.name}=None` : 'None'))

@@ -5,14 +5,12 @@ import { readParameters } from '../../python/functions'
 import { argumentsOf, callTaking, type Outline } from '../../python/outline'
 import { wordsOf } from '../../python/statements'
 import type { Node } from '../../python/syntax'
-import { atom, operand, type Rewrite, type Rule, type Subject } from './rule'
+import { atom, isExhausted, operand, type Rewrite, type Rule, type Subject } from './rule'
 
 const TYPES = ['str', 'bytes', 'list', 'dict', 'set', 'int', 'float']
 /** Methods of a builtin type that work on the type itself. */
 const ON_THE_TYPE = /^(__\w+__|from\w+|maketrans|mro)$/
 const LOOKUPS = ['get', 'count', 'index', 'find']
-/** They take every item, at once and in order. */
-const CONSUMERS = ['list', 'tuple', 'set', 'frozenset', 'dict', 'sorted', 'sum', 'min', 'max']
 
 export const CALLBACK_RULES: Rule[] = [
   {
@@ -114,8 +112,7 @@ function asComprehension(call: Node, outline: Outline): Rewrite | null {
   const isUnpacked =
     call.parent?.type === 'list_splat' ||
     (call.field === 'right' && /pattern/.test(call.parent?.get('left')?.type ?? ''))
-  const isUsedUp =
-    CONSUMERS.includes(consumer) || taker?.get('function')?.get('attribute')?.text === 'join' || isUnpacked
+  const isUsedUp = isExhausted(call, outline) || isUnpacked
   if (!callback || !items || more || !isUsedUp || /splat/.test(callback.type + items.type) || callback.type === 'call')
     return null
   // A closure made in a comprehension would share its variable with all the others.

@@ -62,9 +62,7 @@ export const ITERATION_RULES: Rule[] = [
 
 /** The generator expression that is the only thing ever assigned to the name. */
 function generatorNamed(name: string, outline: Outline): Node | undefined {
-  const values = outline
-    .of('assignment')
-    .flatMap((node) => (node.get('left')?.text === name && node.get('right')) || [])
+  const values = outline.valuesAssignedTo(name)
   return values.length === 1 && values[0]?.type === 'generator_expression' ? values[0] : undefined
 }
 

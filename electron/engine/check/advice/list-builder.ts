@@ -1,16 +1,15 @@
 // Rewrites a generator function to build a list, where nothing could tell the difference.
 import { type Edit, insert, replace } from '../../python/edits'
 import { readFunction } from '../../python/functions'
-import { callTaking, type Outline } from '../../python/outline'
+import type { Outline } from '../../python/outline'
 import { isOutsideScopes, namesBoundBy, wordsOf } from '../../python/statements'
 import type { Node } from '../../python/syntax'
-import { operand, type Rewrite, type Subject } from './rule'
+import { isExhausted, operand, type Rewrite, type Subject } from './rule'
 
 export const ENDLESS = ['itertools.count', 'itertools.cycle', 'itertools.repeat']
 /** With these, when each part runs can be seen from outside. */
 const ORDER_MATTERS = ['raise_statement', 'try_statement', 'with_statement', 'global_statement', 'nonlocal_statement']
 
-const EXHAUSTING = ['list', 'tuple', 'set', 'frozenset', 'dict', 'sorted', 'sum', 'min', 'max']
 /** Any function but a few builtins, and the methods that parse or search. */
 const MAY_RAISE =
   /^(?!(range|len|enumerate|zip|str|reversed|isinstance|list|tuple)$)\w+$|\.(loads|index|\w*from\w+|strptime)$/
@@ -40,15 +39,7 @@ export function asListBuilder(definition: Node, subject: Subject): Rewrite | nul
 /** A caller that takes items one at a time could see that they were made early, unless the two share nothing. */
 function isOrderUnseen(definition: Node, own: Node[], changed: (string | undefined)[], outline: Outline): boolean {
   const uses = outline.reads(definition.get('name')?.text ?? '').map((name) => name.parent ?? name)
-  const isExhausted = (use: Node) => {
-    const taker = callTaking(use)?.get('function')
-    return (
-      use.parent?.type === 'yield' ||
-      EXHAUSTING.includes(outline.dotted(taker) ?? '') ||
-      taker?.get('attribute')?.text === 'join'
-    )
-  }
-  const lazyUses = uses.filter((use) => !isExhausted(use))
+  const lazyUses = uses.filter((use) => use.parent?.type !== 'yield' && !isExhausted(use, outline))
   if (uses.length > 0 && lazyUses.length === 0) return true
 
   const locals = new Set(own.flatMap(namesBoundBy))

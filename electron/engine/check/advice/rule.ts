@@ -3,7 +3,7 @@ import type { Finding } from '@shared/findings'
 import type { Catalog } from '../../host/catalog'
 import { type Edit, insert, replace } from '../../python/edits'
 import { type Import, readImports } from '../../python/imports'
-import { type Outline, topStatementOf } from '../../python/outline'
+import { callTaking, type Outline, topStatementOf } from '../../python/outline'
 import type { Node } from '../../python/syntax'
 
 export interface Subject {
@@ -36,6 +36,7 @@ export interface Rule {
   find(subject: Subject): Hit[]
 }
 
+const EXHAUSTING = ['list', 'tuple', 'set', 'frozenset', 'dict', 'sorted', 'sum', 'min', 'max']
 const ATOMS = [
   'identifier',
   'attribute',
@@ -56,6 +57,12 @@ export function atom(node: Node): string {
 export function operand(node: Node): string {
   const isLoose = ['expression_list', 'conditional_expression', 'lambda', 'named_expression'].includes(node.type)
   return isLoose ? `(${node.text})` : node.text
+}
+
+/** Whether the node is handed to a call that takes every item, at once and in order. */
+export function isExhausted(node: Node, outline: Outline): boolean {
+  const taker = callTaking(node)?.get('function')
+  return EXHAUSTING.includes(outline.dotted(taker) ?? '') || taker?.get('attribute')?.text === 'join'
 }
 
 /** Puts lines above the top-level statement that holds the node. */
@@ -88,10 +95,7 @@ export function removeImports(removed: Import[]): Edit[] {
 
 /** What the snippet calls to make the value of `target`, by full name; '' for something of its own. */
 export function makersOf(target: Node, outline: Outline): string[] {
-  const assigned = outline
-    .of('assignment')
-    .flatMap((node) => (node.get('left')?.text === target.text && node.get('right')) || [])
-  return [target, ...assigned].flatMap((node) =>
+  return [target, ...outline.valuesAssignedTo(target.text)].flatMap((node) =>
     node.type === 'call' ? (outline.dotted(node.get('function')) ?? '') : [],
   )
 }
