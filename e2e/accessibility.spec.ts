@@ -2,6 +2,7 @@
 import AxeBuilder from '@axe-core/playwright'
 import { expect, test } from './playground'
 
+const PANELS = { "Checker's view": 'get_temperature', 'Host calls': 'Atlantis', Problems: 'lower', Context: 'cities' }
 const DIALOGS = {
   Limits: 'memory',
   Preferences: 'Theme',
@@ -54,8 +55,8 @@ for (const [colorScheme, width, height] of [
     await app.run('get_temperature(51.5)')
     await app.write('warmest = max(temps.values())\nsorted(cities, key=str.lower)')
     await expect(app.verdict).toContainText('Will fail.')
-    for (const panel of ["Checker's view", 'Host calls', 'Problems', 'Context']) {
-      await app.panel(panel)
+    for (const [panel, text] of Object.entries(PANELS)) {
+      await expect(await app.panel(panel)).toContainText(text)
       await inspect(panel)
     }
     await page.keyboard.press('ControlOrMeta+Shift+p')
