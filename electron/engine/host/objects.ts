@@ -4,6 +4,7 @@ import { createHash } from 'node:crypto'
 import { weakMemo } from '../memo'
 import { type Instance, mapValue, type TypeValue, type Value } from '../monty/values'
 import type { FunctionDeclaration } from '../python/functions'
+import { isChangingMethod } from '../python/names'
 import type { Node } from '../python/syntax'
 import { type Catalog, isKind, isPrivate, qualifiedName } from './catalog'
 import { classInfo, type DeclaredClass } from './class-info'
@@ -77,14 +78,12 @@ export function sendsAttributes(catalog: Catalog, declared: DeclaredClass): bool
   return style === 'dataclass' && (declared.declaration.options.frozen === 'True' || !canChange)
 }
 
-const MUTATORS =
-  /\.(append|extend|insert|pop|popitem|remove|clear|sort|reverse|add|discard|update|setdefault)$|^setattr$/
-
 const mayChangeSelf = weakMemo(({ name, definition }: FunctionDeclaration) => {
   if (name === '__init__' || name === '__post_init__') return false
   const isStore = (node: Node) =>
     node.field === 'left' && node.type !== 'identifier' && node.parent?.type.endsWith('assignment')
-  const isMutatorCall = (node: Node) => node.field === 'function' && MUTATORS.test(node.text)
+  const isMutatorCall = (node: Node) =>
+    node.field === 'function' && (node.text === 'setattr' || isChangingMethod(node.get('attribute')?.text ?? ''))
   return [...definition.walk()].some((node) => isStore(node) || isMutatorCall(node))
 })
 

@@ -49,6 +49,11 @@ const POINT = (body) =>
 test.for([
   [POINT('y = 1'), 'P(1) == P(2), P(1) == P(1), repr(P(1))', "(False, True, 'P(x=1)')"],
   [POINT('self.x += 1'), 'p = P(1)\np.m(), p.x', '(2, 2)'],
+  [
+    'from collections import deque\nfrom dataclasses import dataclass\n@dataclass\nclass Q:\n    items: deque[int]\n    def push(self) -> None:\n        self.items.appendleft(1)\ndef queue() -> Q:\n    return Q(deque())',
+    'q = queue()\nq.push()\nlen(q.items)',
+    '1',
+  ],
   ['WIDTH, HEIGHT = 80, 24\nA = B = 3', 'WIDTH, HEIGHT, A, B', '(80, 24, 3, 3)'],
   ['def get(id: int) -> int:\n    return id\nfetch = get', 'fetch(2)', '2'],
   ['from typing import Awaitable\ndef f() -> Awaitable[int]: ...', 'type(await f()).__name__', "'int'"],

@@ -25,3 +25,10 @@ export function isNameRead(node: Node): boolean {
   const isTarget = node.field === 'left' && ['assignment', 'for_statement', 'for_in_clause'].includes(parent)
   return !isTarget && !NAMING_PARENTS.includes(parent) && !node.ancestor('type', 'case_pattern')
 }
+
+/** Whether a builtin collection's method of this name changes it. */
+export function isChangingMethod(name: string): boolean {
+  return /^(pop\w*|append\w*|extend\w*|insert|remove|add|discard|clear|update|setdefault|sort|reverse|rotate)$/.test(
+    name,
+  )
+}

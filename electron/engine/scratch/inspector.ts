@@ -27,6 +27,7 @@ export interface Row extends ValueNode {
 }
 
 export const NO_VALUE: ShownValue = { value: null, truncated: false, expandable: false }
+export const UNSHOWN_VALUE: ShownValue = { ...NO_VALUE, value: '<value that cannot be shown>', truncated: true }
 
 const LIMITS: Limits = { max_turn_duration_secs: 0.5, max_suspensions: 1_000 }
 const MAX_HANGS = 2
@@ -84,8 +85,7 @@ export class Inspector {
     if (own.value !== undefined) return readShownValue(own.value)
     const plain = await describe('False')
     const why = `failed or ran for more than ${LIMITS.max_turn_duration_secs} s`
-    if (plain.value === undefined)
-      return { ...NO_VALUE, value: '<value that cannot be shown>', truncated: true, notice: `Its repr ${why}.` }
+    if (plain.value === undefined) return { ...UNSHOWN_VALUE, notice: `Its repr ${why}.` }
     return { ...readShownValue(plain.value), notice: `The value is shown without its own repr, which ${why}.` }
   }
 

@@ -9,7 +9,7 @@ import type { Pool } from '../monty/pool'
 import type { Thrown } from '../monty/requests'
 import type { Worker } from '../monty/worker'
 import { type Checkpoint, loadCheckpoint } from '../scratch/checkpoint'
-import { DESCRIBE_IN_PLACE, NO_VALUE, readShownValue, type ShownValue } from '../scratch/inspector'
+import { DESCRIBE_IN_PLACE, NO_VALUE, readShownValue, type ShownValue, UNSHOWN_VALUE } from '../scratch/inspector'
 import { resumeWith } from '../scratch/value-pause'
 import type { CheckpointStore } from './checkpoint-store'
 import { Feeding, type Workers } from './feeding'
@@ -101,7 +101,7 @@ export class Machine {
     if (described.kind === 'complete')
       return { checkpoint, shown: { ...readShownValue(described.read()), expandable: false } }
     if (described.kind !== 'error' || described.isLimit) this.release()
-    return { checkpoint, shown: { ...NO_VALUE, value: '<value that cannot be shown>' } }
+    return { checkpoint, shown: UNSHOWN_VALUE }
   }
 
   /** Whether releasing the workers would cost more than a load to undo. */

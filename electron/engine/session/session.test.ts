@@ -125,3 +125,11 @@ test('Warn refuses nothing, and tells ty of names that a failed snippet bound', 
   })
   expect(await session.result('m')).toMatchObject({ value: '1', findings: [] })
 })
+
+test('a value that cannot be shown is marked as cut', async () => {
+  const session = sessions.open({ typeCheck: 'off' })
+  expect(await session.result('x = [1]\nfor _ in range(40): x = [x, x]\nx')).toMatchObject({
+    status: 'ok',
+    truncated: true,
+  })
+})

@@ -124,6 +124,16 @@ test.for([
     "from pathlib import Path\nclass T:\n    @property\n    def name(self):\n        return 'a'\np = Path('/a')\nT().name, p.name",
     'method-decorator',
   ],
+  [
+    'an enum that is copied',
+    'import copy\nfrom enum import Enum\nclass C(Enum):\n    A = 1\ncopy.deepcopy(C.A)',
+    'enum',
+  ],
+  [
+    'a TypedDict whose attributes are read',
+    'from typing import TypedDict\nclass U(TypedDict):\n    x: int\nU.__annotations__',
+    'typeddict',
+  ],
   ['an item of a deque', 'from collections import deque\nq = deque([1])\ndel q[0]', 'del'],
   ['a return that is not last', 'if True:\n    return 1', 'top-level-return'],
   ['a bound method as a value', 'out = [1]\nadd = out.append', 'method-as-value'],

@@ -1,6 +1,7 @@
 // Rewrites a generator function to build a list, where nothing could tell the difference.
 import { type Edit, insert, replace } from '../../python/edits'
 import { readFunction } from '../../python/functions'
+import { isChangingMethod } from '../../python/names'
 import type { Outline } from '../../python/outline'
 import { isOutsideScopes, namesBoundBy, wordsOf } from '../../python/statements'
 import type { Node } from '../../python/syntax'
@@ -13,7 +14,6 @@ const ORDER_MATTERS = ['raise_statement', 'try_statement', 'with_statement', 'gl
 /** Any function but a few builtins, and the methods that parse or search. */
 const MAY_RAISE =
   /^(?!(range|len|enumerate|zip|str|reversed|isinstance|list|tuple)$)\w+$|\.(loads|index|\w*from\w+|strptime)$/
-const CHANGING = /^(pop\w*|append\w*|extend\w*|insert|remove|add|discard|clear|update|setdefault|sort|reverse|rotate)$/
 
 export function asListBuilder(definition: Node, subject: Subject): Rewrite | null {
   const { statements, returns } = readFunction(definition)
@@ -50,7 +50,7 @@ function isOrderUnseen(definition: Node, own: Node[], changed: (string | undefin
   const changesOthers = own.some(
     (node) =>
       node.type === 'attribute' &&
-      CHANGING.test(node.get('attribute')?.text ?? '') &&
+      isChangingMethod(node.get('attribute')?.text ?? '') &&
       !locals.has(node.children[0]?.text ?? ''),
   )
   const assignsOthers = own.some(
