@@ -2,7 +2,12 @@
 import AxeBuilder from '@axe-core/playwright'
 import { expect, test } from './playground'
 
-const PANELS = { "Checker's view": 'get_temperature', 'Host calls': 'Atlantis', Problems: 'lower', Context: 'cities' }
+const PANELS = {
+  "Checker's view": 'get_temperature',
+  'Host calls': 'Atlantis',
+  Problems: 'Use a lambda',
+  Context: 'cities',
+}
 const DIALOGS = {
   Limits: 'memory',
   Preferences: 'Theme',
