@@ -1,0 +1,20 @@
+// What was released keeps working: users' recorded results, exit statuses and JSON keys.
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect, test } from 'vitest'
+import { cli } from './testing/cli'
+
+const cwd = join(import.meta.dirname, 'testing/released')
+
+function keysOf(json, path = '') {
+  if (Array.isArray(json)) return json.flatMap((item) => keysOf(item, `${path}[]`))
+  if (typeof json !== 'object' || json === null) return []
+  return Object.entries(json).flatMap(([key, value]) => [`${path}.${key}`, ...keysOf(value, `${path}.${key}`)])
+}
+
+test.for(JSON.parse(readFileSync(join(cwd, 'commands.json'), 'utf8')))('$command', async ({ command, exit, keys }) => {
+  const { code, stdout, stderr, json } = await cli(command.split(' '), { cwd })
+  expect(code, stdout + stderr).toBe(exit)
+  const present = command.includes('--json') ? keysOf(json()) : []
+  expect(keys.filter((key) => !present.includes(key))).toEqual([])
+})
