@@ -80,15 +80,19 @@ export class Playground {
     await this.page.keyboard.press('Backspace')
 
     await expect(lines).toHaveText('')
-    await this.page.evaluate((text) => {
+    await this.paste(text)
+    // Monaco pastes asynchronously.
+    if (text) await expect(lines).not.toHaveText('')
+  }
+
+  paste(text) {
+    return this.page.evaluate((text) => {
       const clipboardData = new DataTransfer()
       clipboardData.setData('text/plain', text)
       document.activeElement.dispatchEvent(
         new ClipboardEvent('paste', { clipboardData, bubbles: true, cancelable: true }),
       )
     }, text)
-    // Monaco pastes asynchronously.
-    if (text) await expect(lines).not.toHaveText('')
   }
 
   write(source) {

@@ -26,7 +26,7 @@ test('Code Mode over a folder: a read, a denied edit, and a long write that is r
   ).toContainText('denied')
   expect(await asked(app)).toEqual([expect.stringContaining('-one\n+two')])
 
-  await app.answerDialogs({ button: 2 })
+  await app.answerDialogs({ button: 4 })
   const entry = await app.start(
     "await call_tool('write_file', {'path': 'b.txt', 'content': 'line\\n' * 50 + 'the end'})",
   )
@@ -36,6 +36,25 @@ test('Code Mode over a folder: a read, a denied edit, and a long write that is r
   await app.button('Allow…').click()
   await expect(entry).toHaveClass(/done/)
   expect(readFileSync(`${folder.path}/ws/b.txt`, 'utf8')).toContain('the end')
+})
+
+test('a tool with no annotations is asked about, once for a run or once for a tab', async ({ app }) => {
+  await app.command('Real Tools')
+  await app.dialog
+    .getByLabel('MCP server')
+    .fill(`"${process.execPath}" "${ROOT}/electron/engine/tools/testing/awkward-server.mjs"`)
+  await app.answerDialogs({ button: 1 })
+  await app.button('Connect').click()
+  await expect(app.dialog).toContainText('async def echo_keys')
+  await app.page.keyboard.press('Escape')
+  for (const [button, questions] of [
+    [2, 2],
+    [3, 1],
+  ]) {
+    await app.answerDialogs({ button })
+    for (const _ of [1, 2]) await app.run('await echo_keys(), await echo_keys()')
+    expect(await asked(app)).toEqual(Array(questions).fill(expect.stringContaining('does not say')))
+  }
 })
 
 test('an MCP server starts only when confirmed, and Esc cancels its call', async ({ app }) => {

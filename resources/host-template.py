@@ -94,11 +94,23 @@ class _Class(_monty.ClassType):
 
 
 def _class(kind):
-    policies = ['eager_attrs', 'allowed_methods', 'instance_lazy_attrs', 'instance_allowed_methods']
+    """Exposes only what the stubs declare: an inherited method, such as pydantic's `parse_file`, could reach the host."""
+    names = [f'{base.__module__}.{base.__name__}'.removeprefix(f'{__name__}.') for base in kind.__mro__]
+    declared = [_SETTINGS['classes'][name] for name in names if name in _SETTINGS['classes']]
+    methods = {name for each in declared for name in each['methods']}
+    attributes = [name for each in declared[:1] for name in each['attributes']]
     # Attributes that are sent with an object go stale, so one that can change serves them on demand.
-    if kind.__name__ in _SETTINGS['unchanging_classes']:
-        policies.append('instance_eager_attrs')
-    return _Class(kind, init=True, **dict.fromkeys(policies, 'all'))
+    fields = getattr(kind, '__dataclass_fields__', None) or getattr(kind, 'model_fields', {})
+    is_unchanging = kind.__name__ in _SETTINGS['unchanging_classes']
+    return _Class(
+        kind,
+        init=True,
+        lazy_attrs=set(attributes),
+        allowed_methods=methods,
+        instance_eager_attrs=[name for name in attributes if name in fields and is_unchanging],
+        instance_lazy_attrs=set(attributes),
+        instance_allowed_methods=methods,
+    )
 
 
 def _for_sandbox(value):

@@ -5,6 +5,7 @@ import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { hasDisplay } from './setup/display.mjs'
 import { orExit, setUpEngine, setUpWindow } from './setup/index.mjs'
+import { sandboxRemedy } from './setup/sandbox.mjs'
 import { root } from './setup/steps.mjs'
 
 const args = process.argv.slice(2)
@@ -29,7 +30,16 @@ function openWindow() {
   const flags = process.getuid?.() === 0 ? ['--no-sandbox'] : []
   const { ELECTRON_RUN_AS_NODE: _, ...env } = process.env
   const [electron, ...folder] = isPackaged ? [process.execPath] : [orExit(setUpWindow), root]
-  const app = spawn(electron, [...folder, ...flags, ...args], { stdio: 'inherit', env })
+  const app = spawn(electron, [...folder, ...flags, ...args], { stdio: ['inherit', 'inherit', 'pipe'], env })
+  let logged = ''
+  app.stderr.on('data', (chunk) => {
+    logged = (logged + chunk).slice(-10_000)
+    process.stderr.write(chunk)
+  })
   for (const signal of /** @type {const} */ (['SIGINT', 'SIGTERM'])) process.on(signal, () => app.kill(signal))
-  app.on('exit', (code) => process.exit(code ?? 1))
+  app.on('close', (code) => {
+    const remedy = code === 0 ? null : sandboxRemedy(electron, logged)
+    if (remedy) console.error(`\n${remedy}`)
+    process.exit(code ?? 1)
+  })
 }

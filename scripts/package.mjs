@@ -1,5 +1,5 @@
 // `npm run package`: the app for this platform, in dist/. It needs neither Node nor Python to run.
-import { cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { cpSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { linuxArchives } from './package/linux.mjs'
 import { closureOf, notices } from './package/third-party.mjs'
@@ -27,7 +27,8 @@ writeFileSync(join(stage, 'package.json'), JSON.stringify(manifest, null, 2))
 copy('out', stage)
 // Native code and WebAssembly are loaded from their packages. Everything else is in the build.
 const unbundled = closureOf(Object.keys(dependencies).filter((name) => name !== 'electron'))
-const bin = process.platform === 'win32' ? 'Scripts' : 'bin'
+// On Windows, pip writes `bin` and uv may write `Scripts`.
+const bin = existsSync(join(root, '.runtime/monty/bin')) ? 'bin' : 'Scripts'
 for (const path of [
   'resources',
   'scripts/launch.mjs',
@@ -58,6 +59,8 @@ await build({
       enableNodeOptionsEnvironmentVariable: false,
       enableNodeCliInspectArguments: false,
       grantFileProtocolExtraPrivileges: false,
+      // Flipping a fuse breaks the signature, without which Apple Silicon will not start the app.
+      resetAdHocDarwinSignature: true,
     },
     icon: join(root, 'resources/icon.png'),
     linux: { target: 'dir', executableName: 'monty-playground-app' },

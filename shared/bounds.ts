@@ -17,6 +17,7 @@ export const MAX_LISTED_FILES = 2_000
 export const MAX_READ_LINES = 2_000
 export const MAX_READ_CHARS = 100_000
 export const MAX_TOOL_TEXT_CHARS = 1_000_000
+export const MAX_TOOL_REPLY_BYTES = 50_000_000
 export const MAX_TOOLS = 2_000
 export const SERVER_START_SECS = 20
 export const SERVER_CALL_SECS = 60

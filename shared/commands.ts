@@ -20,6 +20,7 @@ export const COMMANDS = {
   importStubs: { label: 'Import Stubs from JSON…', menu: ['File', 2] },
   exportSession: { label: 'Export a Host, a .pyi or a Prompt…', menu: ['File', 2] },
   closeTab: { label: 'Close Tab', keys: 'CmdOrCtrl+W', menu: ['File', 3] },
+  reopenTab: { label: 'Reopen Closed Tab', keys: 'CmdOrCtrl+Shift+T', menu: ['File', 3] },
 
   find: { label: 'Find in Transcript', keys: 'CmdOrCtrl+F', menu: ['Edit', 0] },
   copySession: { label: 'Copy Session as Markdown', menu: ['Edit', 0] },

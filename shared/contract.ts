@@ -27,12 +27,14 @@ const target = z.enum(EXPORT_TARGETS)
 export const REQUESTS = {
   start: none,
   setPreferences: preferencesSchema,
+  logError: z.strictObject({ text }),
   copyText: z.strictObject({ text }),
 
   newTab: none,
   activateTab: tab,
   hasUnsavedWork: tab,
   closeTab: tab,
+  reopenTab: none,
   openFile: none,
   openRecent: z.strictObject({ path: text }),
   save: tab.extend({ choosePath: z.boolean() }),
@@ -119,6 +121,8 @@ interface Answers {
   /** Whether it was written. */
   save: boolean
   hasUnsavedWork: boolean
+  /** Whether there was one. */
+  reopenTab: boolean
   addNote: string
   check: Finding[] | null
   /** ty's hints, by `line:column`. */

@@ -25,6 +25,8 @@ export interface Finding extends Range {
   topic?: string
   /** The host rejects the snippet for this, whatever the type check is set to. */
   refuses?: boolean
+  /** How many findings past the limit this one counts. */
+  standsFor?: number
 }
 
 /** What the snippet would do if it were run with no type check. */
@@ -60,11 +62,16 @@ export function finding(source: FindingSource, severity: Severity, code: string,
   }
 }
 
+/** The first findings, and one that counts the rest. A list that was bounded before keeps its count. */
 export function boundFindings<T extends Finding>(findings: T[]): T[] {
-  const firstCut = findings[MAX_FINDINGS]
-  if (!firstCut) return findings
-  const message = `${counted(findings.length - MAX_FINDINGS, 'more finding')} not shown`
-  return [...findings.slice(0, MAX_FINDINGS), { ...firstCut, code: 'too-many-findings', message, fix: null }]
+  const own = findings.filter(({ standsFor }) => !standsFor)
+  const cut = [...own.slice(MAX_FINDINGS), ...findings.filter(({ standsFor }) => standsFor)]
+  // If any of them is an error, so is the one that stands for them.
+  const worst = cut.find(({ severity }) => severity === 'error') ?? cut[0]
+  if (!worst) return findings
+  const standsFor = cut.reduce((sum, found) => sum + (found.standsFor ?? 1), 0)
+  const message = `${counted(standsFor, 'more finding')} not shown`
+  return [...own.slice(0, MAX_FINDINGS), { ...worst, code: 'too-many-findings', message, fix: null, standsFor }]
 }
 
 /** Only ty's own diagnostics make a type-checking host refuse a snippet. */

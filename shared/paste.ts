@@ -1,4 +1,5 @@
 // Turns text copied from a terminal, a chat or the middle of a file into the code that it shows.
+import { scan } from './line-scanner'
 import { dedent, normalizeSource } from './text'
 
 const FENCED = /^[ \t]*(`{3,}|~{3,})[^\n`]*\n([\s\S]*?)\n?^[ \t]*\1[ \t]*$/gm
@@ -14,7 +15,7 @@ export function cleanPaste(pasted: string): string {
 function stripFences(text: string): string {
   const blocks = [...text.matchAll(FENCED)]
   // A fence after an opening triple quote is the content of a string.
-  const isInString = /"""|'''/.test(text.slice(0, blocks[0]?.index))
+  const isInString = scan(text.slice(0, blocks[0]?.index).replace(/\n$/, '')).quote !== ''
   return blocks.length === 0 || isInString ? text : blocks.map((block) => dedent(block[2] ?? '')).join('\n\n')
 }
 

@@ -123,18 +123,3 @@ function recordedError({ status, error, findings }: Result): string | null {
     .map(({ code, message }) => `refused: [${code}] ${message}`)
     .join('\n')
 }
-
-/** The record as lines to compare, without what editors strip and what differs between any two runs. */
-export function comparableLines({ output, value, error }: Recorded): string[] {
-  const prefixed = (prefix: string, text: string) => text.split('\n').map((line) => `${prefix} ${line}`.trimEnd())
-  const steadyError = error?.replace(/(limit exceeded): .* > /, '$1: … > ')
-  return [
-    ...output.flatMap(({ stream, text }) => prefixed(stream === 'stdout' ? '#>' : '#2>', text.replace(/\n$/, ''))),
-    ...(value === null ? [] : prefixed('#=>', value)),
-    ...(steadyError === undefined ? [] : prefixed('#!>', steadyError)),
-  ].map((line) => line.replace(/ at 0x[0-9a-f]+>/g, ' at 0x…>'))
-}
-
-export function sameRecord(a: Recorded, b: Recorded): boolean {
-  return comparableLines(a).join('\n') === comparableLines(b).join('\n')
-}

@@ -45,6 +45,7 @@ export const promptSchema: z.ZodType<Prompt> = z.object({
   text: z.string(),
   isExample: z.boolean().optional(),
   edit: z.object({ index: z.int().nonnegative(), text: z.string() }).nullable(),
+  setAside: z.array(z.string()).optional(),
 })
 
 const within = ({ min, max }: { min: number; max: number }) => z.int().min(min).max(max)

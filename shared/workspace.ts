@@ -22,6 +22,8 @@ export interface Prompt {
   isExample?: boolean
   /** An earlier entry that is being rewritten, by its place in the transcript. */
   edit: { index: number; text: string } | null
+  /** Text that left the prompt without being run, oldest first. Up recalls it. */
+  setAside?: string[]
 }
 
 export interface Preferences {
@@ -36,6 +38,12 @@ export const PREFERENCE_RANGES = {
   fontSize: { min: 9, max: 28 },
   zoomPercent: { min: 50, max: 200 },
   checkpointBudgetMb: { min: 1, max: 16_000 },
+}
+
+const MAX_SET_ASIDE = 20
+
+export function withSetAside(earlier: string[] = [], text = ''): string[] {
+  return text.trim() ? [...earlier.filter((other) => other !== text), text].slice(-MAX_SET_ASIDE) : earlier
 }
 
 export const DEFAULT_LAYOUT: Layout = { sidePercent: 38, stubsPercent: 55, panel: 'context', stubModule: null }
@@ -60,6 +68,8 @@ export interface TabInfo {
   writeError: string | null
   /** The file changed on disk while the tab had changes of its own. */
   hasConflict: boolean
+  /** The file was deleted or moved by another program. */
+  isFileMissing: boolean
   tools: GrantedTools
 }
 

@@ -6,7 +6,7 @@ import { Session } from '../engine/session/session'
 import { EXIT } from './exit'
 import { findingJson, printReport } from './json'
 import { readInput, type SessionOptions, withGrants } from './options'
-import { findingText, say } from './text'
+import { findingText, say, write } from './text'
 
 interface CheckOptions extends SessionOptions {
   typeCheckFormat?: DiagnosticFormat
@@ -35,7 +35,7 @@ export async function check(path: string, options: CheckOptions): Promise<number
         : undefined
       hasFailed ||= isRefused || verdict === 'fails'
       snippets.push({ verdict, reason, refused: isRefused, findings: findings.map(findingJson), rendered })
-      if (rendered && !json) process.stdout.write(rendered.replace(/\n?$/, '\n'))
+      if (rendered && !json) write(process.stdout, rendered.replace(/\n?$/, '\n'), { keepsColours: color })
       if (!isNarrated) continue
       for (const found of findings) say(findingText(input.inCell(index, found), found))
       say(`${input.inCell(index)}: ${verdictText(foreseen)}`)

@@ -1,5 +1,6 @@
-import { comparableLines, streamText } from '@shared/results'
+import { streamText } from '@shared/results'
 import { counted, indent } from '@shared/text'
+import { comparableLines } from '../engine/files/recorded-results'
 import { compare as compareOn } from '../engine/runtimes/compare'
 import { findRuntime } from '../engine/runtimes/find'
 import { defaultWorkerPath } from '../engine/session/services'

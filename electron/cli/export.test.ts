@@ -4,7 +4,7 @@ import { resolve } from 'node:path'
 import { promisify } from 'node:util'
 import { expect, test } from 'vitest'
 import { readCase } from '../engine/testing/sessions'
-import { cli, folderWith } from './testing/cli'
+import { cli, folderWith, python } from './testing/cli'
 
 const run = promisify(execFile)
 const desk = (name) => readCase(`support-desk/${name}`)
@@ -98,10 +98,7 @@ test.for([
   const input = seeded(session)
   const host = `${folderWith()}/host.py`
   writeFileSync(host, (await cli(['export', '-', '--to', 'python'], { input })).stdout)
-  const client = resolve('.runtime/official-client')
-  const { stdout } = await run('python3', [host], {
-    env: { ...process.env, PYTHONPATH: client, MONTY_BIN: `${client}/bin/monty` },
-  })
+  const { stdout } = await python([host])
   expect(stdout).toBe(await playground(input, (number) => `[${number}]\n`))
 })
 
@@ -126,6 +123,30 @@ test.for([
     { cwd },
   )
   expect((await run(process.execPath, ['host.mjs'], { cwd })).stdout).toBe(await playground(input))
+})
+
+test('the Python host exposes only what the stubs declare, not what a class inherits', async () => {
+  const cwd = folderWith({ 'secret.json': '{"name": "from the disk"}' })
+  const stubs =
+    'from pydantic import BaseModel\nclass Customer(BaseModel):\n    name: str\n    def greet(self) -> str:\n        return self.name\ndef first() -> Customer:\n    return Customer(name="Ada")'
+  const snippets = [
+    'first().name, first().greet()',
+    "Customer.parse_file('secret.json').name",
+    "first().parse_file('secret.json').name",
+    'first().model_config',
+  ]
+  const input = `# %% [stubs]\n${stubs}\n${snippets.map((source) => `# %% [skip-check]\n${source}\n`).join('')}`
+  writeFileSync(`${cwd}/host.py`, (await cli(['export', '-', '--to', 'python'], { input })).stdout)
+  const { stdout } = await python(['host.py'], { cwd })
+  expect(stdout.split(/\[\d\]\n/).slice(1)).toEqual([
+    "('Ada', 'Ada')\n",
+    ...Array(3).fill(expect.stringContaining('AttributeError')),
+  ])
+})
+
+test('the .pyi keeps what is inside strings', async () => {
+  const stubs = 'TEMPLATE: str = """a\npass\n\n\n\nb"""\ndef f() -> int:\n    """One.\n\n\n    Two."""\n'
+  expect((await cli(['export', '-', '--to', 'pyi'], { input: `# %% [stubs]\n${stubs}` })).stdout).toBe(stubs)
 })
 
 test('a program that Code Mode refused is left out of the Python host', async () => {

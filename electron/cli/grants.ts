@@ -1,6 +1,7 @@
 // The real tools that the options grant, and approval at the terminal.
 import { createInterface } from 'node:readline/promises'
 import type { Command } from 'commander'
+import pLimit from 'p-limit'
 import { readText } from '../engine/files/disk'
 import { naming } from '../engine/files/document'
 import { readServers } from '../engine/tools/server-config'
@@ -24,10 +25,10 @@ export function withGrantOptions(command: Command): Command {
     .option('--yes', 'approve every call')
 }
 
-/** @param canAsk false where standard input is not ours to read */
+/** @param caller an agent's code is not the user's own, and standard input is then not ours to ask on */
 export async function withToolbox<T>(
   { workspace, mcp, readOnly = false, yes }: GrantOptions,
-  canAsk: boolean,
+  caller: 'person' | 'agent',
   work: (toolbox: Toolbox) => Promise<T>,
 ): Promise<T> {
   const sources: ToolSource[] = []
@@ -39,21 +40,40 @@ export async function withToolbox<T>(
         for (const server of readServers(await readText(mcp))) sources.push(await connectServer(server))
       })
     }
-    const isInteractive = canAsk && process.stdin.isTTY && process.stderr.isTTY
-    const unasked: Approver = async () =>
-      yes ? null : 'there is no terminal to ask for approval; --yes approves every call'
-    return await work(new Toolbox(sources, readOnly, isInteractive && !yes ? askAtTerminal : unasked))
+    return await work(new Toolbox(sources, readOnly, yes ? async () => null : approverFor(caller)))
   } finally {
     await Promise.all(sources.map((source) => source.close?.()))
   }
 }
 
-const askAtTerminal: Approver = async ({ tool, detail }, signal) => {
-  warn(detail.trimEnd())
-  const terminal = createInterface({ input: process.stdin, output: process.stderr })
-  const closed = new Promise<string>((resolve) => terminal.once('close', () => resolve('')))
-  const answer = await Promise.race([terminal.question(`Allow ${tool}? [y/N] `, { signal }), closed])
-    .catch(() => '')
-    .finally(() => terminal.close())
-  return /^y(es)?$/i.test(answer.trim()) ? null : 'the user said no'
+function approverFor(caller: 'person' | 'agent'): Approver {
+  if (caller === 'person' && process.stdin.isTTY && process.stderr.isTTY) return askingAtTerminal()
+  let hasWarned = false
+  return async ({ tool, isUnannotated }) => {
+    if (caller === 'agent' || !isUnannotated)
+      return 'there is no terminal to ask for approval; --yes approves every call'
+    // Scripts rely on this: the first release was documented to call such a tool.
+    if (!hasWarned)
+      warn(`warning: ${tool} does not say that it is read-only, and was called without asking. --yes silences this.`)
+    hasWarned = true
+    return null
+  }
+}
+
+function askingAtTerminal(): Approver {
+  const allowed = new Set<string>()
+  const oneAtATime = pLimit(1)
+  return ({ tool, detail }, signal) =>
+    oneAtATime(async () => {
+      if (allowed.has(tool)) return null
+      warn(detail.trimEnd())
+      const terminal = createInterface({ input: process.stdin, output: process.stderr })
+      const closed = new Promise<string>((resolve) => terminal.once('close', () => resolve('')))
+      const question = terminal.question(`Allow ${tool}? y: once, a: for this run, n: no [n] `, { signal })
+      const answer = await Promise.race([question, closed])
+        .catch(() => '')
+        .finally(() => terminal.close())
+      if (/^a(ll)?$/i.test(answer.trim())) allowed.add(tool)
+      return allowed.has(tool) || /^y(es)?$/i.test(answer.trim()) ? null : 'the user said no'
+    })
 }

@@ -2,6 +2,7 @@
 import type { Finding, StubFinding } from '@shared/findings'
 import { EMPTY_RESULT, type Result, streamText } from '@shared/results'
 import type { Entry } from '@shared/transcript'
+import { say } from './text'
 
 export function printReport(monty: string, stubFindings: StubFinding[], snippets: object[]): void {
   printJson({
@@ -12,7 +13,7 @@ export function printReport(monty: string, stubFindings: StubFinding[], snippets
 }
 
 export function printJson(value: object): void {
-  process.stdout.write(`${JSON.stringify(value, null, 2)}\n`)
+  say(JSON.stringify(value, null, 2))
 }
 
 export function findingJson({

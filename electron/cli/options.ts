@@ -105,6 +105,6 @@ export async function withServices<T>(
 /** Services whose sessions can call the tools that the options grant. */
 export function withGrants<T>(options: SessionOptions, work: (services: Services) => Promise<T>): Promise<T> {
   return withServices(options.monty, (services) =>
-    withToolbox(options, true, (toolbox) => work({ ...services, profiles: profilesWith(toolbox) })),
+    withToolbox(options, 'person', (toolbox) => work({ ...services, profiles: profilesWith(toolbox) })),
   )
 }

@@ -1,47 +1,77 @@
-// The session file to which `serve --record` adds each call.
+// The session file to which `serve --record` adds each call. It is read again for each write, under a lock, because
+// another server or an editor may have added to it meanwhile.
 import { existsSync } from 'node:fs'
 import type { ProfileName } from '@shared/settings'
 import { messageOf } from '@shared/text'
 import type { Cell } from '@shared/transcript'
-import { openSessionFile, saveSessionFile } from '../engine/files/disk'
-import { naming, type SessionDocument } from '../engine/files/document'
+import { lock } from 'proper-lockfile'
+import { openSessionFile, reasonOf, saveSessionFile } from '../engine/files/disk'
+import { FileError, naming, type SessionDocument } from '../engine/files/document'
 import { NewestWins } from '../engine/queues'
 import { warn } from './text'
 
+/** The retries outlast the ten seconds after which the lock of a killed server counts as stale. */
+const LOCKING = {
+  realpath: false,
+  retries: { retries: 300, minTimeout: 5, maxTimeout: 50, randomize: true },
+  onCompromised: () => {},
+}
+
 export class Recording {
-  written: Promise<unknown> = Promise.resolve()
+  private unwritten: { cell: Cell; profile: ProfileName }[] = []
   private readonly writes = new NewestWins()
 
   private constructor(
     private readonly path: string,
-    private document: SessionDocument,
+    private readonly whenNew: SessionDocument,
   ) {}
 
-  /** Goes on after what the file holds. It is written at once, so that a bad path fails before an agent is served. */
-  static open(path: string, served: SessionDocument): Promise<Recording> {
-    return naming(path, async () => {
-      if (existsSync(path)) return new Recording(path, (await openSessionFile(path)).document)
-      const document: SessionDocument = {
-        ...served,
-        cells: [],
-        settings: { ...served.settings, profile: 'python_repl' },
-      }
-      await saveSessionFile(path, document, null)
-      return new Recording(path, document)
+  /** The file is written at once, so that a bad path fails before an agent is served. */
+  static async open(path: string, served: SessionDocument): Promise<Recording> {
+    const settings = { ...served.settings, profile: 'python_repl' as const }
+    const recording = new Recording(path, { ...served, cells: [], settings })
+    await recording.writeTo(path)
+    return recording
+  }
+
+  /** If the file cannot be written now, as when an edit has broken it, the call waits for the next write. */
+  async add({ kind, source, title, skipCheck, recorded }: Cell, profile: ProfileName): Promise<void> {
+    this.unwritten.push({ cell: { kind, source, title, skipCheck, recorded }, profile })
+    await this.writes.run(() => this.writeTo(this.path)).catch((error: unknown) => warn(messageOf(error)))
+  }
+
+  /** Calls that the file would not take go to one beside it. */
+  async close(): Promise<void> {
+    await this.writes.run(async () => {
+      if (this.unwritten.length === 0) return
+      await this.writeTo(this.path).catch(async () => {
+        const spare = `${this.path.replace(/\.py$/, '')}-${process.pid}.py`
+        await this.writeTo(spare)
+        warn(`The calls that could not be added to ${this.path} are in ${spare}.`)
+      })
     })
   }
 
-  /** A file has one profile. Code Mode can replay the calls of both tools, so it wins. */
-  async add({ kind, source, title, skipCheck, recorded }: Cell, profile: ProfileName): Promise<void> {
-    const { cells, settings } = this.document
-    this.document = {
-      ...this.document,
-      cells: [...cells, { kind, source, title, skipCheck, recorded }],
-      settings: profile === 'code-mode' ? { ...settings, profile } : settings,
-    }
-    this.written = this.writes
-      .run(() => saveSessionFile(this.path, this.document, null))
-      .catch((error: unknown) => warn(`${this.path}: ${messageOf(error)}`))
-    await this.written
+  private writeTo(path: string): Promise<void> {
+    return naming(path, async () => {
+      // A folder that cannot be written must fail at once, and only a lock that is held be waited for.
+      const unlock = await lock(path, { ...LOCKING, retries: 0 })
+        .catch((error: NodeJS.ErrnoException) =>
+          error.code === 'ELOCKED' ? lock(path, LOCKING) : Promise.reject(error),
+        )
+        .catch((error: unknown) => Promise.reject(new FileError(`cannot be written: ${reasonOf(error)}`)))
+      try {
+        const opened = existsSync(path) ? await openSessionFile(path) : null
+        const { cells, settings, ...rest } = opened?.document ?? this.whenNew
+        const added = [...this.unwritten]
+        // A file has one profile. Code Mode can replay the calls of both tools, so it wins.
+        const profile = added.some((call) => call.profile === 'code-mode') ? 'code-mode' : settings.profile
+        const all = [...cells, ...added.map(({ cell }) => cell)]
+        await saveSessionFile(path, { ...rest, settings: { ...settings, profile }, cells: all }, opened)
+        this.unwritten = this.unwritten.slice(added.length)
+      } finally {
+        await unlock()
+      }
+    })
   }
 }

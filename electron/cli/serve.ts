@@ -42,7 +42,7 @@ const REPL_ARGUMENTS = {
 export async function serve(path: string | undefined, options: SessionOptions & { record?: string }): Promise<number> {
   const { document } = await readInput(path ?? null, options)
   return withServices(options.monty, (services) =>
-    withToolbox(options, false, async (toolbox) => {
+    withToolbox(options, 'agent', async (toolbox) => {
       const recording = options.record
         ? await Recording.open(options.record, { ...document, stubs: toolbox.addedTo(document.stubs) })
         : null
@@ -50,7 +50,7 @@ export async function serve(path: string | undefined, options: SessionOptions & 
       await server.connect(new StdioServerTransport())
       await new Promise((ended) => process.stdin.once('end', ended))
       await server.close()
-      await recording?.written
+      await recording?.close()
       return EXIT.ok
     }),
   )

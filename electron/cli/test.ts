@@ -1,9 +1,10 @@
 // A session as a regression test: run it again, and compare with what it recorded.
-import { comparableLines, NOTHING_RECORDED, type Recorded, sameRecord } from '@shared/results'
+import { NOTHING_RECORDED, type Recorded } from '@shared/results'
 import { counted } from '@shared/text'
 import { diffArrays } from 'diff'
-import { saveSessionFile } from '../engine/files/disk'
+import { readBytes, saveSessionFile } from '../engine/files/disk'
 import { displayName, FileError, naming } from '../engine/files/document'
+import { comparableLines, sameResult } from '../engine/files/recorded-results'
 import type { Services } from '../engine/session/services'
 import { Session } from '../engine/session/session'
 import { EXIT, UsageError } from './exit'
@@ -53,11 +54,17 @@ async function testFile(services: Services, path: string, options: TestOptions) 
   await session.dispose()
   const differences = cells.flatMap(({ recorded: actual }, index) => {
     const expected = document.cells[index]?.recorded ?? NOTHING_RECORDED
-    return actual && !sameRecord(expected, actual) ? [{ place: inCell(index), diff: diffOf(expected, actual) }] : []
+    return actual && !sameResult(expected, actual) ? [{ place: inCell(index), diff: diffOf(expected, actual) }] : []
   })
   // Options are for this run, so the file keeps its own stubs and settings.
-  if (options.update && differences.length > 0)
-    await naming(path, () => saveSessionFile(path, { ...opened.document, cells, seed }, opened))
+  if (options.update && differences.length > 0) {
+    const { warning } = await naming(path, async () => {
+      if (!opened.bytes.equals(await readBytes(path)))
+        throw new FileError('it was changed while its snippets ran, so it was not updated')
+      return saveSessionFile(path, { ...opened.document, cells, seed }, opened)
+    })
+    if (warning) warn(`${path}: warning: ${warning}`)
+  }
   return { file: displayName(path), snippets: cells.filter(({ kind }) => kind === 'snippet').length, differences }
 }
 

@@ -1,11 +1,29 @@
 // Text for people.
+import { writeFileSync } from 'node:fs'
+import { Socket } from 'node:net'
 import type { Finding } from '@shared/findings'
 import { indent } from '@shared/text'
+import { reasonOf } from '../engine/files/disk'
+import { EXIT } from './exit'
+
+const IS_REDIRECTED_TO_FILE = !(process.stdout instanceof Socket)
 
 /** A terminal would act on control characters, so there they are shown. A pipe gets the text as it is. */
-export function write(stream: NodeJS.WriteStream, text: string): void {
+export function write(stream: NodeJS.WriteStream, text: string, { keepsColours = false } = {}): void {
   const show = (char: string) => `\\x${char.charCodeAt(0).toString(16).padStart(2, '0')}`
-  stream.write(stream.isTTY ? text.replace(/[^\P{Cc}\t\n]/gu, show) : text)
+  if (stream.isTTY && !keepsColours) stream.write(text.replace(/[^\P{Cc}\t\n]/gu, show))
+  else if (stream === process.stdout && IS_REDIRECTED_TO_FILE) writeToFile(text)
+  else stream.write(text)
+}
+
+/** Node's own stream ignores a short write, so a full disk would give a cut file and exit status 0. */
+function writeToFile(text: string): void {
+  try {
+    writeFileSync(process.stdout.fd, text)
+  } catch (error) {
+    warn(`error: the output cannot be written: ${reasonOf(error)}`)
+    process.exit(EXIT.badUsage)
+  }
 }
 
 export const say = (line: string) => write(process.stdout, `${line}\n`)

@@ -6,6 +6,7 @@ import { type AppEvent, DEFAULT_PREFERENCES, type Preferences } from '@shared/wo
 import { app, type BrowserWindow, nativeTheme } from 'electron'
 import { Dialogs } from './dialogs'
 import { Engine } from './engine'
+import { logError } from './error-log'
 import type { Desktop } from './handlers/types'
 import { serveRequests } from './ipc'
 import { installMenu } from './menu'
@@ -29,6 +30,8 @@ export function startDesktop(): void {
   }
   secureBeforeReady()
   const desktop = new DesktopApp(paths)
+  process.on('unhandledRejection', (error) => desktop.reportFault(error))
+  process.on('uncaughtException', (error) => desktop.reportFault(error))
   app.on('second-instance', (_event, _argv, _folder, data) => desktop.bringForward((data as { paths: string[] }).paths))
   app.on('open-file', (_, path) => desktop.bringForward([path]))
   app.on('window-all-closed', () => app.quit())
@@ -72,6 +75,11 @@ class DesktopApp {
     if (this.window?.isMinimized()) this.window.restore()
     this.window?.focus()
     this.open(paths)
+  }
+
+  reportFault(error: unknown): void {
+    const log = logError('main process', error)
+    this.emit({ type: 'problem', message: `Something went wrong: ${messageOf(error)}. The details are in ${log}` })
   }
 
   async shutDown(): Promise<void> {

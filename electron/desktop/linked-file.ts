@@ -18,28 +18,28 @@ export class LinkedFile {
   /** The session as the file holds it, in our spelling; null if that is not known. */
   text: string | null
   private readonly serial = new Serial()
-  private readonly poll = () => void this.hasChanged().then((hasChanged) => hasChanged && this.onChanged())
 
   constructor(
     readonly path: string,
     private opened: OpenedFile | null,
     /** Of the bytes that the tab last read or wrote. */
     public hash: string | null,
-    private readonly onChanged: () => void,
+    private readonly onTouched: () => void,
   ) {
     this.text = opened && writeSession(opened.document)
-    watchFile(path, { interval: POLL_MS, persistent: false }, this.poll)
+    watchFile(path, { interval: POLL_MS, persistent: false }, onTouched)
   }
 
   get isNotebook(): boolean {
     return this.opened?.isNotebook ?? /\.ipynb$/i.test(this.path)
   }
 
-  /** A file that has gone has not changed: there is nothing to load, and saving brings it back. */
-  hasChanged(): Promise<boolean> {
+  /** How the file compares with what the tab last read or wrote. */
+  look(): Promise<'same' | 'changed' | 'missing'> {
     return this.serial.run(async () => {
       const hash = await this.hashOnDisk()
-      return hash !== null && this.hash !== null && hash !== this.hash
+      if (hash === null) return 'missing'
+      return hash === this.hash ? 'same' : 'changed'
     })
   }
 
@@ -49,23 +49,25 @@ export class LinkedFile {
     this.text = null
   }
 
-  save(document: SessionDocument): Promise<void> {
+  /** @returns a warning, if the file does not hold all of it */
+  save(document: SessionDocument): Promise<string | null> {
     return this.serial.run(async () => {
-      const bytes = await saveSessionFile(this.path, document, this.opened)
-      const located = { ...document, cellLines: [], stubLines: new Map() }
+      const { bytes, written, warning } = await saveSessionFile(this.path, document, this.opened)
+      const located = { ...written, cellLines: [], stubLines: new Map() }
       this.opened = { document: located, bytes, style: this.opened?.style ?? PLAIN_STYLE, isNotebook: false }
       this.hash = hashOf(bytes)
       this.text = writeSession(document)
+      return warning
     })
   }
 
   /** The same content at another path, so that an untouched session is copied byte for byte. */
   at(path: string): LinkedFile {
-    return new LinkedFile(path, this.opened, null, this.onChanged)
+    return new LinkedFile(path, this.opened, null, () => this.onTouched())
   }
 
   close(): void {
-    unwatchFile(this.path, this.poll)
+    unwatchFile(this.path, this.onTouched)
   }
 
   private hashOnDisk(): Promise<string | null> {

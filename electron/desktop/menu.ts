@@ -33,7 +33,8 @@ export function installMenu(recent: string[], actions: MenuActions): void {
         label: text,
         accelerator: keys,
         registerAccelerator: false,
-        click: () => actions.command(id),
+        // macOS registers the keys all the same, and sends those that the page has declined, as it does in a dialog.
+        click: (_item, _window, event) => event.triggeredByAccelerator || actions.command(id),
       }
       groups[menu[1]] = [...(groups[menu[1]] ?? []), item]
     }

@@ -1,6 +1,7 @@
-// What the app keeps between launches: one draft for each tab, and one file for the rest.
+// What the app keeps between launches: a draft for each tab and for the last closed ones, and one file for the rest.
+import { randomUUID } from 'node:crypto'
 import { mkdirSync, readdirSync, readFileSync, renameSync } from 'node:fs'
-import { mkdir, rm } from 'node:fs/promises'
+import { mkdir, readdir, rename, rm } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import { layoutSchema, preferencesSchema, promptSchema } from '@shared/schemas'
 import { z } from 'zod'
@@ -10,6 +11,7 @@ import { readSession } from '../engine/files/read-session'
 import { Serial } from '../engine/queues'
 
 const FORMAT = 1
+const MAX_CLOSED_TABS = 10
 
 const draftSchema = z.object({
   title: z.string(),
@@ -35,6 +37,11 @@ const stateSchema = z.object({
 })
 
 export type Draft = z.infer<typeof draftSchema>
+export interface StoredTab {
+  id: string
+  draft: Draft
+  document: SessionDocument
+}
 export type StoredState = z.infer<typeof stateSchema>
 
 export class Storage {
@@ -42,11 +49,13 @@ export class Storage {
   readonly problems: string[] = []
   private readonly writes = new Serial()
   private readonly draftsFolder: string
+  private readonly closedFolder: string
   /** For what can be made again. */
   readonly cacheFolder: string
 
   constructor(private readonly folder: string) {
     this.draftsFolder = join(folder, 'drafts')
+    this.closedFolder = join(folder, 'closed-tabs')
     this.cacheFolder = join(folder, 'monty-cache')
   }
 
@@ -54,7 +63,7 @@ export class Storage {
     return this.read(join(this.folder, 'workspace.json'), (json) => stateSchema.parse(json))
   }
 
-  readDrafts(): { id: string; draft: Draft; document: SessionDocument }[] {
+  readDrafts(): StoredTab[] {
     let names: string[] = []
     try {
       mkdirSync(this.draftsFolder, { recursive: true })
@@ -62,12 +71,16 @@ export class Storage {
     } catch (error) {
       this.problems.push(`Drafts cannot be kept in ${this.draftsFolder}: ${reasonOf(error)}.`)
     }
-    return names.flatMap((name) => {
-      const restore = (json: unknown) => {
-        const draft = draftSchema.parse(json)
-        return { id: name.slice(0, -'.json'.length), draft, document: readSession(draft.text) }
-      }
-      return this.read(join(this.draftsFolder, name), restore) ?? []
+    return names.flatMap((name) => this.readDraft(name) ?? [])
+  }
+
+  /** Makes the tab that was closed last an open one again. */
+  reopenDraft(): Promise<StoredTab | null> {
+    return this.writes.run(async () => {
+      const name = (await this.closedNames()).at(-1)
+      if (!name) return null
+      await rename(join(this.closedFolder, name), join(this.draftsFolder, name))
+      return this.readDraft(name)
     })
   }
 
@@ -79,8 +92,29 @@ export class Storage {
     return this.write(join(this.draftsFolder, `${id}.json`), draft)
   }
 
-  removeDraft(id: string): Promise<void> {
-    return this.writes.run(() => rm(join(this.draftsFolder, `${id}.json`), { force: true }).catch(() => {}))
+  /** @param last the tab as it was when it closed; null if there is nothing in it to reopen */
+  async closeDraft(id: string, last: Draft | null): Promise<void> {
+    const path = join(this.draftsFolder, `${id}.json`)
+    // On a full disk the draft from a moment ago is kept instead, which a rename can do without any room.
+    if (last) await this.write(path, last).catch(() => {})
+    await this.writes.run(async () => {
+      await mkdir(this.closedFolder, { recursive: true }).catch(() => {})
+      if (last) await rename(path, join(this.closedFolder, `${Date.now()}-${randomUUID()}.json`)).catch(() => {})
+      const tooOld = (await this.closedNames()).slice(0, -MAX_CLOSED_TABS).map((name) => join(this.closedFolder, name))
+      await Promise.allSettled([path, ...tooOld].map((each) => rm(each, { force: true })))
+    })
+  }
+
+  /** Oldest first. */
+  private async closedNames(): Promise<string[]> {
+    return (await readdir(this.closedFolder).catch(() => [])).filter((name) => name.endsWith('.json')).sort()
+  }
+
+  private readDraft(name: string): StoredTab | null {
+    return this.read(join(this.draftsFolder, name), (json) => {
+      const draft = draftSchema.parse(json)
+      return { id: name.slice(0, -'.json'.length), draft, document: readSession(draft.text) }
+    })
   }
 
   private write(path: string, content: object): Promise<void> {

@@ -4,7 +4,14 @@ import { exceedsBytes, MAX_LIVE_CHECK_BYTES } from '@shared/bounds'
 import { messageOf } from '@shared/text'
 import { NO_TOOLS } from '@shared/tools'
 import type { Entry } from '@shared/transcript'
-import type { AppEvent, Layout, Prompt, TabInfo, TabSnapshot } from '@shared/workspace'
+import {
+  type AppEvent,
+  type Layout,
+  type Prompt,
+  type TabInfo,
+  type TabSnapshot,
+  withSetAside,
+} from '@shared/workspace'
 import { type OpenedFile, openSessionFile } from '../engine/files/disk'
 import { FileError, naming } from '../engine/files/document'
 import { writeSession } from '../engine/files/write-session'
@@ -15,7 +22,7 @@ import { Session } from '../engine/session/session'
 import { EventBatch } from './event-batch'
 import { Grants } from './grants'
 import { hashOf, LinkedFile } from './linked-file'
-import type { Storage } from './storage'
+import type { Draft, Storage } from './storage'
 
 export interface TabSetting {
   id: string
@@ -71,6 +78,7 @@ export class Tab {
       isDraftCurrent: false,
       writeError: null,
       hasConflict: false,
+      isFileMissing: false,
       tools: NO_TOOLS,
     }
     this.batch = new EventBatch((events) => emit({ type: 'session', tabId: id, events }))
@@ -108,7 +116,7 @@ export class Tab {
   }
 
   link(path: string, opened: OpenedFile | null, hash = opened && hashOf(opened.bytes)): void {
-    this.adopt(new LinkedFile(path, opened, hash, () => void this.noticeChangeOnDisk()))
+    this.adopt(new LinkedFile(path, opened, hash, () => void this.followDisk()))
   }
 
   set(change: { prompt?: Prompt; layout?: Layout }): void {
@@ -127,18 +135,8 @@ export class Tab {
     clearTimeout(this.draftTimer)
     this.draftTimer = undefined
     if (this.isClosed || this.info.isDraftCurrent) return
-    const { changes, prompt, layout } = this
-    const text = this.refresh()
-    const { title, path, isDirty } = this.info
-    const writing = this.setting.storage.writeDraft(this.id, {
-      title,
-      path,
-      isDirty,
-      fileHash: this.file?.hash ?? null,
-      text,
-      prompt,
-      layout,
-    })
+    const { changes } = this
+    const writing = this.setting.storage.writeDraft(this.id, this.draft())
     this.draftError = await writing.then(
       () => null,
       (error: unknown) => `The draft ${messageOf(error)}.`,
@@ -146,18 +144,25 @@ export class Tab {
     this.update({ isDraftCurrent: !this.draftError && changes === this.changes })
   }
 
+  private draft(): Draft {
+    const text = this.refresh()
+    const { title, path, isDirty } = this.info
+    return { title, path, isDirty, fileHash: this.file?.hash ?? null, text, prompt: this.prompt, layout: this.layout }
+  }
+
   /** @param path null for the tab's own file @returns whether it was written */
   async save(path: string | null): Promise<boolean> {
     const isOwn = path === null || path === this.file?.path
-    if (path === null && (await this.file?.hasChanged())) {
+    if (path === null && (await this.file?.look()) === 'changed') {
       this.update({ hasConflict: true })
       return false
     }
-    const onChanged = () => void this.noticeChangeOnDisk()
+    const onChanged = () => void this.followDisk()
     const file = isOwn ? this.file : (this.file?.at(path) ?? new LinkedFile(path, null, null, onChanged))
     if (!file) return false
     try {
-      await naming(file.path, () => file.save(this.session.document))
+      const warning = await naming(file.path, () => file.save(this.session.document))
+      if (warning) this.session.transcript.set({ notice: warning })
       this.saveError = null
       this.adopt(file)
     } catch (error) {
@@ -169,8 +174,15 @@ export class Tab {
     return !this.saveError
   }
 
-  async noticeChangeOnDisk(): Promise<void> {
+  /** Loads the file again if it has changed, unless that would lose something. */
+  async followDisk(): Promise<void> {
+    const { file } = this
+    const onDisk = await file?.look()
+    if (file !== this.file || this.isClosed) return
+    if (this.info.isFileMissing !== (onDisk === 'missing')) this.touch()
+    this.update({ isFileMissing: onDisk === 'missing', ...(onDisk !== 'changed' && { hasConflict: false }) })
     this.refresh()
+    if (onDisk !== 'changed') return
     if (this.info.isDirty || this.session.view.isBusy || this.prompt.edit) this.update({ hasConflict: true })
     else await this.reload()
   }
@@ -196,7 +208,7 @@ export class Tab {
     session.setInUse(old.isInUse)
     session.setProfiles(profilesWith(this.granted))
     this.unsubscribe = this.follow(session)
-    this.prompt = { ...this.prompt, edit: null }
+    this.prompt = { ...this.prompt, edit: null, setAside: withSetAside(this.prompt.setAside, this.prompt.edit?.text) }
     beforeShown()
     this.setting.emit({ type: 'tabLoaded', tab: this.snapshot() })
     await old.dispose()
@@ -213,7 +225,8 @@ export class Tab {
     this.isClosed = true
     this.unsubscribe()
     this.file?.close()
-    await Promise.all([this.session.dispose(), this.granted.close(), this.setting.storage.removeDraft(this.id)])
+    const draft = this.isBlank && !this.prompt.setAside?.length ? null : this.draft()
+    await Promise.all([this.setting.storage.closeDraft(this.id, draft), this.session.dispose(), this.granted.close()])
   }
 
   private applyGrants(): void {
@@ -226,7 +239,7 @@ export class Tab {
   private adopt(file: LinkedFile): void {
     if (this.file !== file) this.file?.close()
     this.file = file
-    this.update({ path: file.path, title: basename(file.path), hasConflict: false })
+    this.update({ path: file.path, title: basename(file.path), hasConflict: false, isFileMissing: false })
     this.touch()
   }
 
@@ -234,6 +247,7 @@ export class Tab {
     return session.transcript.subscribe((event) => {
       this.batch.add(event, session.view.isBusy)
       if (event.type !== 'progress') this.touch()
+      if (event.type === 'state' && event.state.isBusy === false) this.grants.endRun()
       if (event.type === 'entry' && event.entry.phase === 'done') this.setting.onRan(event.entry)
     })
   }
@@ -241,7 +255,7 @@ export class Tab {
   /** Works out whether the tab differs from its file. @returns the session's text */
   private refresh(): string {
     const text = writeSession(this.session.document)
-    this.update({ isDirty: this.file ? text !== this.file.text : !this.isBlank })
+    this.update({ isDirty: this.file ? text !== this.file.text || this.info.isFileMissing : !this.isBlank })
     return text
   }
 

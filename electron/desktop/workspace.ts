@@ -21,7 +21,7 @@ import type { Services } from '../engine/session/services'
 import { Session } from '../engine/session/session'
 import type { Engine } from './engine'
 import { hashOf } from './linked-file'
-import type { Storage, StoredState } from './storage'
+import type { Storage, StoredState, StoredTab } from './storage'
 import { Tab, type TabSetting } from './tab'
 
 const MAX_RECENT = 10
@@ -53,22 +53,7 @@ export class Workspace {
   async restore(paths: string[]): Promise<void> {
     const order = this.stored?.order ?? []
     const rank = (id: string) => (order.includes(id) ? order.indexOf(id) : order.length)
-    for (const { id, draft, document } of this.storage.readDrafts().sort((a, b) => rank(a.id) - rank(b.id))) {
-      const { title, path, prompt, layout, fileHash, isDirty } = draft
-      const opened = path ? await openSessionFile(path).catch(() => null) : null
-      const hasChanged = opened !== null && hashOf(opened.bytes) !== fileHash
-      const follows = hasChanged && !isDirty && !prompt.edit
-      const tab = this.add(new Session(this.services, follows ? opened.document : document), {
-        id,
-        title,
-        prompt,
-        layout,
-      })
-      if (path && hasChanged && !follows) {
-        tab.link(path, null, fileHash)
-        await tab.noticeChangeOnDisk()
-      } else if (path) tab.link(path, opened)
-    }
+    for (const stored of this.storage.readDrafts().sort((a, b) => rank(a.id) - rank(b.id))) await this.addStored(stored)
     const active = this.tabs.find(({ id }) => id === this.stored?.activeId) ?? this.tabs[0]
     if (active) this.activate(active.id)
     // The page is not listening yet.
@@ -144,6 +129,21 @@ export class Workspace {
     await tab.close()
   }
 
+  /** @returns whether any tab has been closed */
+  async reopen(): Promise<boolean> {
+    const stored = await this.storage.reopenDraft()
+    for (const message of this.storage.problems.splice(0)) this.emit({ type: 'problem', message })
+    if (!stored) return false
+    const blank = this.tabs.find((tab) => tab.id === this.activeId && tab.isBlank)
+    // Two tabs must not stand for one file.
+    const isOpen = this.tabs.some(({ file }) => file && file.path === stored.draft.path)
+    const tab = await this.addStored(isOpen ? { ...stored, draft: { ...stored.draft, path: null } } : stored)
+    this.emit({ type: 'tabLoaded', tab: tab.snapshot() })
+    this.activate(tab.id)
+    if (blank) await this.close(blank.id)
+    return true
+  }
+
   noteRecent(path: string): void {
     this.recent = [path, ...this.recent.filter((other) => other !== path)].slice(0, MAX_RECENT)
     this.emit({ type: 'recent', recent: this.recent })
@@ -172,6 +172,25 @@ export class Workspace {
   async flush(): Promise<void> {
     await Promise.all(this.tabs.map((tab) => tab.writeDraft()))
     await this.remember()
+  }
+
+  private async addStored({ id, draft, document }: StoredTab): Promise<Tab> {
+    const { title, path, prompt, layout, fileHash, isDirty } = draft
+    const opened = path ? await openSessionFile(path).catch(() => null) : null
+    const isAsLeft = opened !== null && hashOf(opened.bytes) === fileHash
+    const follows = opened !== null && !isDirty && !prompt.edit
+    const tab = this.add(new Session(this.services, follows ? opened.document : document), {
+      id,
+      title,
+      prompt,
+      layout,
+    })
+    if (path && (isAsLeft || follows)) tab.link(path, opened)
+    else if (path) {
+      tab.link(path, null, fileHash)
+      await tab.followDisk()
+    }
+    return tab
   }
 
   private add(session: Session, setting: Partial<TabSetting>): Tab {

@@ -1,8 +1,9 @@
 // What each command does.
 import type { CommandId } from '@shared/commands'
 import { type Layout, PREFERENCE_RANGES } from '@shared/workspace'
+import { promptText } from '../editor/documents'
 import { formatFocused } from '../editor/language-providers'
-import { focusPrompt, promptText, setPromptText } from '../editor/prompt-editor'
+import { focusPrompt, setPromptText } from '../editor/prompt-editor'
 import { focusStubs, setStubText, shownModule } from '../editor/stub-editor'
 import { send } from '../state/bridge'
 import { setLayout, setPreferences, setProfile, setSettings } from '../state/changes'
@@ -57,6 +58,7 @@ const ACTIONS: Record<CommandId, () => unknown> = {
   importStubs: dialog({ kind: 'import' }),
   exportSession: dialog({ kind: 'export' }),
   closeTab: () => closeTab(here().tabId),
+  reopenTab: async () => (await send('reopenTab', {})) === false && toast('There is no closed tab to reopen.'),
 
   find: () => useStore.setState({ find: {} }),
   copySession: () => copyMarkdown(null),

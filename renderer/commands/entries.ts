@@ -2,8 +2,8 @@
 import { exceedsBytes, MAX_SOURCE_BYTES } from '@shared/bounds'
 import { cleanPaste } from '@shared/paste'
 import type { Entry } from '@shared/transcript'
-import { documentsOf } from '../editor/documents'
-import { focusPrompt, promptText, setPromptText } from '../editor/prompt-editor'
+import { documentsOf, promptText } from '../editor/documents'
+import { focusPrompt, setPromptText } from '../editor/prompt-editor'
 import { send } from '../state/bridge'
 import { revealEntry } from '../state/changes'
 import { activeTab, here, toast, until } from '../state/store'
@@ -23,9 +23,11 @@ export function submitPrompt(skipCheck = false): void {
   }
   const source = (edited?.kind === 'note' ? text : cleanPaste(text)).trimEnd()
   if (!source) return
+  // Cleaning drops the prose around a fence, and the output in a pasted session.
+  if (source.split('\n').length < text.trim().split('\n').length) documentsOf()?.setAside(text)
   if (edited) {
     void send('editEntry', { ...here(), entryId: edited.id, source, skipCheck })
-    documentsOf()?.setEditing(null)
+    documentsOf()?.setEditing(null, { isSent: true })
     revealEntry(edited.id)
   } else {
     void send('run', { ...here(), source, skipCheck })
@@ -41,6 +43,7 @@ export function editEntry(entryId: string): void {
 
 export function cancelEdit(): void {
   const edited = editedEntry()
+  if (edited && promptText() !== edited.source) toast('The edit was set aside. Up brings it back.')
   documentsOf()?.setEditing(null)
   if (edited?.kind === 'note' && !edited.source) void send('deleteEntry', { ...here(), entryId: edited.id })
   focusPrompt()

@@ -1,5 +1,5 @@
 // Each tab's text, in Monaco models. Every edit goes to the main process at once, which keeps the draft.
-import type { TabSnapshot } from '@shared/workspace'
+import { type TabSnapshot, withSetAside } from '@shared/workspace'
 import { send } from '../state/bridge'
 import { type TabState, updateTab, useStore } from '../state/store'
 import { type Model, monaco } from './monaco'
@@ -20,6 +20,8 @@ export class Documents {
   readonly tabId: string
   readonly startsWithExample: boolean
   readonly stubs = new Map<string | null, Model>()
+  /** Text that left the prompt without being run, oldest first. */
+  unrun: string[]
   private readonly unsent: Model
   /** Stands in for the unsent text while an entry is rewritten. */
   private rewritten: Model | null = null
@@ -27,6 +29,7 @@ export class Documents {
   constructor({ info, stubs, prompt, view }: TabSnapshot) {
     this.tabId = info.id
     this.startsWithExample = prompt.isExample ?? false
+    this.unrun = prompt.setAside ?? []
     byTab.get(info.id)?.dispose()
     byTab.set(info.id, this)
     this.unsent = this.create(prompt.text, { documents: this })
@@ -44,13 +47,19 @@ export class Documents {
   }
 
   /** Puts an entry in the prompt or, with null, brings the unsent text back. */
-  setEditing(entryId: string | null): void {
+  setEditing(entryId: string | null, { isSent = false } = {}): void {
+    const before = this.tab?.view.entries.find(({ id }) => id === this.tab?.editing)
+    if (before && !isSent && this.prompt.getValue() !== before.source) this.setAside(this.prompt.getValue())
     const entry = this.tab?.view.entries.find(({ id }) => id === entryId)
     const old = this.rewritten
     this.rewritten = entry ? this.create(entry.source, { documents: this }, entry.kind === 'note') : null
     updateTab(this.tabId, { editing: entry?.id ?? null })
     old?.dispose()
     this.changed({ documents: this })
+  }
+
+  setAside(text: string): void {
+    this.unrun = withSetAside(this.unrun, text)
   }
 
   /** The entry being rewritten has left the transcript. Its text joins the unsent text, so that no typing is lost. */
@@ -101,12 +110,16 @@ export class Documents {
     if (module !== undefined) return
     const index = rewritten && tab ? tab.view.entries.findIndex(({ id }) => id === tab.editing) : -1
     const edit = rewritten && index >= 0 ? { index, text: rewritten.getValue() } : null
-    void send('setPrompt', { tabId, prompt: { text: this.unsent.getValue(), edit } })
+    void send('setPrompt', { tabId, prompt: { text: this.unsent.getValue(), edit, setAside: this.unrun } })
   }
 }
 
 export function documentsOf(tabId: string = useStore.getState().activeId): Documents | undefined {
   return byTab.get(tabId)
+}
+
+export function promptText(tabId?: string): string {
+  return documentsOf(tabId)?.prompt.getValue() ?? ''
 }
 
 export function ownerOf(model: Model): Owner | undefined {

@@ -1,5 +1,5 @@
 // The one live prompt. It grows with its text, and its keys follow IPython's.
-import { isCompleteLine } from '@shared/line-scanner'
+import { isCompleteLine, scan } from '@shared/line-scanner'
 import { cleanPaste } from '@shared/paste'
 import type { Range } from '@shared/positions'
 import { createEditor } from './create-editor'
@@ -49,10 +49,6 @@ export function focusPrompt(range?: Range): void {
   prompt?.focus()
 }
 
-export function promptText(): string {
-  return documentsOf()?.prompt.getValue() ?? ''
-}
-
 /** Undo brings the old text back. */
 export function setPromptText(text: string): void {
   const model = documentsOf()?.prompt
@@ -90,7 +86,10 @@ function tidyPaste(editor: Editor, range: monaco.Range): void {
   const model = editor.getModel()
   if (model?.getLanguageId() !== PYTHON) return
   const pasted = model.getValueInRange(range)
-  const startsSnippet = model.getOffsetAt(range.getStartPosition()) === 0
+  const before = model.getValue().slice(0, model.getOffsetAt(range.getStartPosition()))
+  const startsSnippet = before === ''
+  // Inside a string, a fence or a prompt is its content.
+  if (scan(before.replace(/\n$/, '')).quote) return
   // In the middle of a snippet, indentation is probably meant.
   if (!startsSnippet && !(range.startColumn === 1 && /^\s*(>>>|```)/.test(pasted))) return
   const text = cleanPaste(pasted)

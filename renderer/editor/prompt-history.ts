@@ -1,5 +1,7 @@
-// Up at the top of the prompt and Down at its bottom step through earlier snippets.
+// Up at the top of the prompt and Down at its bottom step through earlier snippets, and text that was set aside.
+
 import { activeTab } from '../state/store'
+import { documentsOf } from './documents'
 import { type Editor, monaco } from './monaco'
 import { replaceText } from './ranges'
 
@@ -13,7 +15,8 @@ export function recallWithArrows(editor: Editor): void {
     if (!model || editing) return
     if (browsing?.texts[browsing.at] !== model.getValue()) {
       const sources = view.entries.flatMap(({ kind, source }) => (kind === 'snippet' ? [source] : []))
-      const texts = [...sources.filter((source, at) => source !== sources[at + 1]), model.getValue()]
+      const unrun = documentsOf()?.unrun.filter((text) => !sources.includes(text)) ?? []
+      const texts = [...sources.filter((source, at) => source !== sources[at + 1]), ...unrun, model.getValue()]
       browsing = { texts, at: texts.length - 1 }
     }
     const text = browsing.texts[browsing.at + by]

@@ -9,6 +9,7 @@ import { Button } from '../ui/buttons'
 import { Empty, Message } from '../ui/text'
 import { Banners, Toasts } from './banners'
 import { loadWorkspace } from './connect'
+import { FaultBoundary } from './fault'
 import { SidePanels } from './side-panels'
 import { Split } from './split'
 import { StatusBar } from './status-bar'
@@ -62,7 +63,9 @@ function Window() {
         >
           <div className="column">
             <Banners />
-            <Transcript key={id} />
+            <FaultBoundary key={id}>
+              <Transcript />
+            </FaultBoundary>
             <PromptCard />
           </div>
           <Split
@@ -72,7 +75,9 @@ function Window() {
             onResize={(percent) => setLayout({ stubsPercent: percent })}
           >
             <StubsPanel />
-            <SidePanels />
+            <FaultBoundary>
+              <SidePanels />
+            </FaultBoundary>
           </Split>
         </Split>
       </main>

@@ -9,7 +9,7 @@ import { Button, IconButton } from '../ui/buttons'
 import { Message, type Tone, ToneIcon } from '../ui/text'
 
 export function Banners() {
-  const { hasConflict, writeError, title } = useTab(({ info }) => info)
+  const { hasConflict, isFileMissing, writeError, title } = useTab(({ info }) => info)
   const notice = useTab(({ view }) => view.notice)
   const progress = useTab(({ view }) => view.progress)
   const recorded = useTab(
@@ -21,6 +21,11 @@ export function Banners() {
         <Banner tone="warning" text={`${title} changed on disk, and this tab has changes of its own.`}>
           <Button onClick={() => send('resolveConflict', { ...here(), keep: 'disk' })}>Load from disk</Button>
           <Button onClick={() => send('resolveConflict', { ...here(), keep: 'mine' })}>Keep mine</Button>
+        </Banner>
+      )}
+      {isFileMissing && (
+        <Banner tone="warning" text={`${title} is no longer on the disk. This tab may hold the only copy.`}>
+          <Button onClick={() => runCommand('save')}>Save it again</Button>
         </Banner>
       )}
       {writeError && (

@@ -23,11 +23,24 @@ export function Modal({ title, shape = 'narrow', children }: ModalProps) {
     if (opener instanceof HTMLElement && opener.isConnected && opener !== document.body) opener.focus()
     else focusPrompt()
   }
+  // With no field to fill in, Enter must do what is painted as the default, not what happens to come first.
+  const focusDefault = (event: Event) => {
+    const modal = event.currentTarget as HTMLElement
+    const submit = modal.querySelector<HTMLElement>('[type="submit"]')
+    if (!submit || modal.querySelector('input, select, textarea')) return
+    event.preventDefault()
+    submit.focus()
+  }
   return (
     <Dialog.Root open onOpenChange={closeDialog}>
       <Dialog.Portal>
         <Dialog.Overlay className="overlay" />
-        <Dialog.Content className={`modal ${shape}`} aria-describedby={undefined} onCloseAutoFocus={giveFocusBack}>
+        <Dialog.Content
+          className={`modal ${shape}`}
+          aria-describedby={undefined}
+          onOpenAutoFocus={focusDefault}
+          onCloseAutoFocus={giveFocusBack}
+        >
           <Dialog.Title className={shape === 'bare' ? 'visually-hidden' : 'modal-title'}>{title}</Dialog.Title>
           {children}
           {shape !== 'bare' && (

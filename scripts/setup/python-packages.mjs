@@ -3,18 +3,25 @@ import { existsSync, readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { announce, executableSuffix, fingerprint, once, onPath, root, run, runtimeDir, SetupError } from './steps.mjs'
 
+/** Ubuntu's Python comes without pip, and on a new Mac or PC `python3` only offers to install itself. */
+const GET_PIP =
+  {
+    darwin: 'To get pip, run: xcode-select --install',
+    win32: 'To get uv, run: winget install astral-sh.uv',
+  }[String(process.platform)] ?? 'To get pip on Ubuntu or Debian, run: sudo apt-get install -y python3-pip'
+
 export function ensureWorker() {
   ensureWheels('runtime-requirements.txt', join(runtimeDir, 'monty'), 'the Monty worker and ty')
 }
 
-/** What tests and benchmarks compare with: older workers, and the official Python client. */
+/** What tests and benchmarks compare with: older workers, the official Python client and the frameworks that use it. */
 export function ensureTestWheels() {
   for (const version of ['1.0.0', '1.4.0'])
     ensureWheels(`test-monty-${version}.txt`, join(runtimeDir, `monty-${version}`), `Monty ${version}, for the tests`)
   ensureWheels(
     'test-official-client.txt',
     join(runtimeDir, 'official-client'),
-    'the official Python client, for the tests',
+    'the official Python client, pydantic-ai, FastMCP and Ruff, for the tests',
   )
 }
 
@@ -28,7 +35,7 @@ export function ensureWheels(pins, target, what) {
     work() {
       const candidates = installers()
       if (candidates.length === 0) {
-        throw new SetupError(`Fetching ${what} needs Python or uv.`, 'Install Python 3 with pip, or uv, and retry.')
+        throw new SetupError(`Fetching ${what} needs Python or uv.`, GET_PIP)
       }
       announce(`Installing ${what}`)
       const flags = ['--target', target, '--require-hashes', '--no-deps', '--only-binary', ':all:', '-r', requirements]
@@ -37,17 +44,27 @@ export function ensureWheels(pins, target, what) {
         return run(command, [...args, ...flags], { env: { ...process.env, PIP_ROOT_USER_ACTION: 'ignore' } })
       })
       if (!installed) {
-        throw new SetupError(`Could not install ${what}.`, 'Check that pip or uv can reach PyPI, and retry.')
+        throw new SetupError(`Could not install ${what}.`, `Check that pip or uv can reach PyPI, and retry. ${GET_PIP}`)
       }
     },
   })
 }
 
 function installers() {
-  const pip = ['-m', 'pip', 'install', '--quiet', '--disable-pip-version-check', '--ignore-requires-python']
+  const pip = [
+    '-m',
+    'pip',
+    'install',
+    '--quiet',
+    '--no-compile',
+    '--disable-pip-version-check',
+    '--ignore-requires-python',
+  ]
   return [
     { command: 'python3', args: pip },
     { command: 'uv', args: ['pip', 'install'] },
     { command: 'python', args: pip },
+    // Python's installer for Windows puts only this launcher on the path.
+    { command: 'py', args: ['-3', ...pip] },
   ].filter(({ command }) => onPath(command))
 }

@@ -7,10 +7,22 @@ import { onTestFinished } from 'vitest'
 
 export const LAUNCHER = resolve('scripts/launch.mjs')
 
-export function cli(args, { input = '', cwd, env } = {}) {
+const PYTHON_PACKAGES = resolve('.runtime/official-client')
+/** With this environment, `python3` has the official client and the frameworks. */
+export const PYTHON_ENV = { PYTHONPATH: PYTHON_PACKAGES, MONTY_BIN: `${PYTHON_PACKAGES}/bin/monty` }
+
+export function python(args, options = {}) {
+  return command('python3', args, { ...options, env: { ...PYTHON_ENV, ...options.env } })
+}
+
+export function cli(args, options) {
+  return command(process.execPath, [LAUNCHER, ...args], options)
+}
+
+export function command(program, args, { input = '', cwd, env } = {}) {
   return new Promise((done) => {
     const options = { cwd, env: { ...process.env, ...env }, maxBuffer: 1e8 }
-    const child = execFile(process.execPath, [LAUNCHER, ...args], options, (_, stdout, stderr) =>
+    const child = execFile(program, args, options, (_, stdout, stderr) =>
       done({ code: child.exitCode, stdout, stderr, json: () => JSON.parse(stdout) }),
     )
     child.stdin.on('error', () => {}).end(input)

@@ -2,6 +2,7 @@
 import { clipboard } from 'electron'
 import { toMarkdown } from '../../engine/files/markdown'
 import { Session } from '../../engine/session/session'
+import { logError } from '../error-log'
 import type { Handlers } from './types'
 
 export const tabHandlers = {
@@ -10,6 +11,7 @@ export const tabHandlers = {
     workspace.setPreferences(change)
     applyPreferences(workspace.preferences)
   },
+  logError: ({ text }) => void logError('window', text),
   copyText: ({ text }) => clipboard.writeText(text),
   copyMarkdown({ tabId, entryId }, { workspace }) {
     const { document, view, services } = workspace.tab(tabId).session
@@ -19,11 +21,14 @@ export const tabHandlers = {
 
   newTab: (_, { workspace }) => void workspace.show(new Session(workspace.services)),
   activateTab: ({ tabId }, { workspace }) => workspace.activate(tabId),
-  hasUnsavedWork({ tabId }, { workspace }) {
+  async hasUnsavedWork({ tabId }, { workspace }) {
+    // The file may have gone since it was last looked at.
+    await workspace.tab(tabId).followDisk()
     const { info, prompt } = workspace.tab(tabId).snapshot()
     return info.isDirty || prompt.text.trim() !== '' || prompt.edit !== null
   },
   closeTab: ({ tabId }, { workspace }) => workspace.close(tabId),
+  reopenTab: (_, { workspace }) => workspace.reopen(),
   branch: ({ tabId, entryId }, { workspace }) => void workspace.show(workspace.tab(tabId).session.branch(entryId)),
   setPrompt: ({ tabId, prompt }, { workspace }) => workspace.tab(tabId).set({ prompt }),
   setLayout: ({ tabId, layout }, { workspace }) => workspace.tab(tabId).set({ layout }),

@@ -11,6 +11,11 @@ import type { Handlers } from './types'
 
 const EXPORT_NAMES = { python: 'host.py', typescript: 'host.ts', pyi: 'stubs.pyi', prompt: 'prompt.md' }
 
+/** An app started from the Dock lacks the shell's PATH, on which `npx` and `uvx` are. */
+async function useShellPath(): Promise<void> {
+  if (process.platform === 'darwin' && !process.env.TERM) (await import('fix-path')).default()
+}
+
 export const toolHandlers = {
   async grantFolder({ tabId }, { workspace, dialogs }) {
     const folder = await dialogs.chooseFolder('Choose the folder that snippets may read and change')
@@ -20,6 +25,7 @@ export const toolHandlers = {
     const servers = serversFromText(text)
     const detail = `${servers.map(describeServer).join('\n')}\n\nIt runs outside the sandbox, with your rights.`
     if ((await dialogs.ask('Start this MCP server?', detail, ['Cancel', 'Start'])) !== 'Start') return false
+    await useShellPath()
     const { connectServer } = await import('../../engine/tools/mcp-client')
     for (const server of servers) {
       const source = await connectServer(server)

@@ -3,13 +3,13 @@
 import type { MontyException } from '../monty/events'
 import { deathError, type FeedEnd, type FeedOptions, runFeed } from '../monty/feed'
 import type { Pool } from '../monty/pool'
-import type { Request } from '../monty/requests'
+import { type Request, STOP_BEFORE_RUNNING } from '../monty/requests'
 import type { Worker } from '../monty/worker'
 
 export const CHECK_LIMITS = { max_turn_duration_secs: 60 }
 
 export function dryFeed(worker: Worker, code: string, skipTypeCheck: boolean, options: Partial<FeedOptions> = {}) {
-  const request: Request = { kind: 'feed', code, skipTypeCheck, inputs: { __stop__: { kind: 'repr', text: '' } } }
+  const request: Request = { kind: 'feed', code, skipTypeCheck, inputs: STOP_BEFORE_RUNNING }
   return runFeed(worker, request, { limits: CHECK_LIMITS, ...options })
 }
 

@@ -7,7 +7,7 @@ import { fenced } from '../files/markdown'
 import { Catalog } from '../host/catalog'
 import { declaredStubs } from '../host/declared-text'
 import type { Pool } from '../monty/pool'
-import { applyEdits } from '../python/edits'
+import { applyEdits, replace } from '../python/edits'
 import { parse } from '../python/syntax'
 import { cpython } from '../reference/cpython'
 import { measureReference, namesIn } from '../reference/reference'
@@ -33,10 +33,13 @@ function tidy(declared: string): string {
       const start = declared.slice(0, body.start).trimEnd().length
       return declared[start - 1] === ':' ? [{ start, end: only.end, text: ' ...' }] : []
     })
-  return applyEdits(declared, bodies)
-    .replace(/^pass$/gm, '')
-    .replace(/\n\s*\n/g, '\n\n')
-    .trim()
+  const placeholders = parse(declared).root.children.filter(({ type, margin }) => type === 'pass_statement' && !margin)
+  const text = applyEdits(declared, [...bodies, ...placeholders.map((node) => replace(node, ''))])
+  const strings = parse(text).root.find('string')
+  const gaps = [...text.matchAll(/\n\s*\n/g)]
+    .map((gap) => ({ start: gap.index, end: gap.index + gap[0].length, text: '\n\n' }))
+    .filter(({ start }) => !strings.some((string) => string.start < start && start < string.end))
+  return applyEdits(text, gaps).trim()
 }
 
 export async function modelPrompt(pool: Pool, { stubs, settings }: SessionDocument): Promise<string> {

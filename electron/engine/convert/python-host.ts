@@ -2,11 +2,13 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { limitsOf, typeCheckOf } from '@shared/settings'
-import { isKind, isPrivate, type Scope } from '../host/catalog'
-import { classInfo } from '../host/class-info'
+import { isKind, isPrivate, qualifiedName, type Scope } from '../host/catalog'
+import { type ClassInfo, classInfo, isAccessor, isProperty } from '../host/class-info'
 import { sendsAttributes } from '../host/objects'
 import { RESOURCES } from '../locations'
 import { reprString } from '../monty/repr'
+import type { FunctionDeclaration } from '../python/functions'
+import type { Node } from '../python/syntax'
 import { runnableStubs } from './python-bodies'
 import type { Rehearsal } from './rehearsal'
 import { literal } from './schema-types'
@@ -51,6 +53,11 @@ export function pythonHost(rehearsal: Rehearsal): string {
       type_check: typeCheckOf(settings) === 'block',
       seed: String(seed),
       limits: { ...NO_SUSPENSION_LIMIT, ...limitsOf(settings) },
+      classes: Object.fromEntries(
+        [...catalog.all()].flatMap((member) =>
+          isKind(member, 'class') ? [[qualifiedName(member), declaredMembers(classInfo(catalog, member))]] : [],
+        ),
+      ),
       unchanging_classes: [...catalog.all()].flatMap((member) =>
         isKind(member, 'class') && sendsAttributes(catalog, member) ? member.declaration.name : [],
       ),
@@ -61,6 +68,31 @@ export function pythonHost(rehearsal: Rehearsal): string {
     /<<([A-Z]+)>>/g,
     (_, name: string) => parts[name] ?? '',
   )
+}
+
+/** All that the sandbox may touch. A base from outside the stubs, such as BaseModel, has methods that read the disk. */
+function declaredMembers({ lineage }: ClassInfo): { methods: string[]; attributes: string[] } {
+  const functions = lineage.flatMap(({ declaration }) => declaration.methods)
+  const assignedToSelf = functions.flatMap(({ definition, parameters }) =>
+    definition
+      .find('attribute')
+      .filter((node) => isAssigned(node) && node.get('object')?.text === parameters[0]?.name)
+      .map((node) => node.get('attribute')?.text ?? ''),
+  )
+  const fields = lineage.flatMap(({ declaration }) => declaration.fields)
+  const publicOnes = (names: string[]) => [...new Set(names)].filter((name) => !isPrivate(name))
+  const isMethod = (each: FunctionDeclaration) => !isProperty(each) && !isAccessor(each)
+  return {
+    methods: publicOnes(functions.filter(isMethod).map(({ name }) => name)),
+    attributes: publicOnes([
+      ...[...fields, ...functions.filter(isProperty)].map(({ name }) => name),
+      ...assignedToSelf,
+    ]),
+  }
+}
+
+function isAssigned({ field, parent }: Node): boolean {
+  return field === 'left' || Boolean(parent?.type.includes('pattern'))
 }
 
 /** A string literal that still reads as the code it holds. */

@@ -1,13 +1,15 @@
 // Session files on disk.
 import { createReadStream } from 'node:fs'
 import { stat } from 'node:fs/promises'
-import { messageOf } from '@shared/text'
-import writeFileAtomic from 'write-file-atomic'
+import { MAX_FILE_BYTES, MAX_OUTPUT_CHARS } from '@shared/bounds'
+import { counted, messageOf } from '@shared/text'
 import { amendSession } from './amend-session'
 import { FileError, type LocatedDocument, type SessionDocument } from './document'
-import { decodeText, encodeText, PLAIN_STYLE, refuseIfTooLarge, type TextStyle } from './encoding'
+import { decodeText, encodeText, PLAIN_STYLE, type TextStyle } from './encoding'
 import { looksLikeNotebook, readNotebook } from './notebook'
 import { readSession } from './read-session'
+import { cutResult } from './recorded-results'
+import { replaceFile } from './replace-file'
 import { writeSession } from './write-session'
 
 export interface OpenedFile {
@@ -25,10 +27,18 @@ const REASONS: Record<string, string> = {
   EPERM: 'permission was denied',
   EROFS: 'the disk is read-only',
   ENOSPC: 'the disk is full',
+  EDQUOT: 'your share of the disk is full',
+  EFBIG: 'the system allows no file that large',
 }
+const FILE_LIMIT = `${MAX_FILE_BYTES / 1e6} MB`
+const MIN_KEPT_RESULT_CHARS = 64
 
 export function reasonOf(error: unknown): string {
   return (error instanceof Error && 'code' in error && REASONS[String(error.code)]) || messageOf(error)
+}
+
+function refuseIfTooLarge(bytes: number): void {
+  if (bytes > MAX_FILE_BYTES) throw new FileError(`the file is larger than the limit of ${FILE_LIMIT}`)
 }
 
 /** `-` is standard input. */
@@ -71,23 +81,35 @@ export function bytesOf(document: SessionDocument, opened: OpenedFile | null): B
   return encodeText((isHandwritten && amendSession(original, document)) || text, opened.style)
 }
 
-/** Resolves once the bytes are on the disk. Writes to one path keep their order, and none leaves half a file. */
+/** Resolves once the bytes are on the disk. If it fails, the old file is whole. */
 export async function writeBytes(path: string, bytes: Buffer | string): Promise<void> {
   try {
-    await writeFileAtomic(path, bytes)
+    await replaceFile(path, bytes)
   } catch (error) {
     throw new FileError(`cannot be written: ${reasonOf(error)}`)
   }
 }
 
+/** The code is always saved. Results are cut, the longest first, until the file is small enough to open again. */
 export async function saveSessionFile(
   path: string,
   document: SessionDocument,
   opened: OpenedFile | null,
-): Promise<Buffer> {
-  const bytes = bytesOf(document, opened)
-  // It could not be opened again.
-  refuseIfTooLarge(bytes.length)
+): Promise<{ bytes: Buffer; written: SessionDocument; warning: string | null }> {
+  let { cells } = document
+  let bytes = bytesOf(document, opened)
+  for (let kept = MAX_OUTPUT_CHARS; bytes.length > MAX_FILE_BYTES && kept >= MIN_KEPT_RESULT_CHARS; ) {
+    kept = Math.floor(kept * Math.min(MAX_FILE_BYTES / bytes.length, 0.5))
+    cells = document.cells.map((cell) => ({ ...cell, recorded: cell.recorded && cutResult(cell.recorded, kept + 1) }))
+    bytes = bytesOf({ ...document, cells }, opened)
+  }
   await writeBytes(path, bytes)
-  return bytes
+  const written = { ...document, cells }
+  if (bytes.length > MAX_FILE_BYTES) {
+    const warning = `It is saved, but its code alone is over ${FILE_LIMIT}. Split it before you open it again.`
+    return { bytes, written, warning }
+  }
+  const cut = cells.filter(({ recorded }, at) => recorded !== document.cells[at]?.recorded).length
+  const warning = `To keep the file under ${FILE_LIMIT}, only the start of ${counted(cut, 'result')} is saved.`
+  return { bytes, written, warning: cut > 0 ? warning : null }
 }

@@ -16,6 +16,8 @@ const MAX_BREACHES = 20
 
 export class CallLog {
   count = 0
+  /** What the user should know about the calls, although the snippet cannot tell. */
+  readonly notices = new Set<string>()
   private readonly first: Call[] = []
   private readonly last: Call[] = []
   private readonly distinctBreaches = new Map<string, ContractBreach>()

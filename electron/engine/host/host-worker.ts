@@ -166,7 +166,7 @@ export class HostWorker {
         throw error
       }
     }
-    if (end.kind === 'error' && !end.isLimit) return { sleptMs, exception: end.exception }
+    if (end.kind === 'error' && !end.brokenLimit) return { sleptMs, exception: end.exception }
     this.worker?.kill()
     this.release()
     const cause =

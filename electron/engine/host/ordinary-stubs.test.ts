@@ -182,3 +182,12 @@ test.for([
 ])('a generated %s looks like one', async ([name, shape]) => {
   expect(await sessions.open({ stubs: `def get_${name}() -> str: ...` }).value(`get_${name}()`)).toMatch(shape)
 })
+
+test('an augmented assignment in a body stays in place when a module declares the same name', async () => {
+  const session = sessions.open({
+    stubs:
+      "class _Cart:\n    pass\ndef add() -> list[str]:\n    cart = _Cart()\n    cart.items = mine = []\n    cart.items += ['a']\n    return mine",
+    modules: { shop: 'items: list[str] = []' },
+  })
+  expect(await session.value('add()')).toBe("['a']")
+})

@@ -128,7 +128,10 @@ def read(target, name):
 
 def assign(target, name, change, value):
     if change is not None:
-        value = change(read(target, name), value)
+        # A real augmented assignment, so that a list changes in place.
+        names = {'old': read(target, name), 'new': value}
+        exec('old ' + change + ' new', names)
+        value = names['old']
     kind = getattr(type(target), '__property_' + name, None)
     if isinstance(target, Module):
         space(target.__module_name__)[name] = value

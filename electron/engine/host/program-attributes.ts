@@ -27,7 +27,7 @@ export function attributeEdits(catalog: Catalog, node: Node): Edit[] {
   const right = statement.get('right')
   if (!right || right.type === 'assignment' || statement.parent?.type !== 'expression_statement') return []
   const operator = statement.type === 'assignment' ? '' : node.source.slice(node.end, right.start).trim().slice(0, -1)
-  const change = operator ? `lambda __old__, __new__: __old__ ${operator} __new__` : 'None'
+  const change = operator ? `'${operator}='` : 'None'
   return [insert(node.start, '__assign__('), between(right.start, `, '${name}', ${change}, (`), insert(right.end, '))')]
 }
 

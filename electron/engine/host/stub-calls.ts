@@ -4,7 +4,7 @@ import type { StubBehaviour } from '@shared/settings'
 import { clip } from '@shared/text'
 import type { Decision } from '@shared/transcript'
 import type { CallArguments } from '../monty/events'
-import type { Answer } from '../monty/feed'
+import type { Answer } from '../monty/futures'
 import { repr, reprArguments } from '../monty/repr'
 import { type Outcome, raised } from '../monty/requests'
 import type { Value } from '../monty/values'
@@ -19,7 +19,8 @@ export interface ToolAnswer {
   outcome: Outcome
   /** What a tool that failed had to show all the same. */
   partial?: Value
-  truncated?: boolean
+  /** How the reply was cut, if it was. */
+  cut?: string
 }
 
 export interface CallSetting {
@@ -73,6 +74,7 @@ export async function answerStubCall(
     call.stub = null
     const outcome = real.then((answer) => {
       if (answer.partial !== undefined) call.result = repr(answer.partial, LOGGED_CHARS)
+      if (answer.cut) log.notices.add(`The reply from ${call.name} was cut: ${answer.cut}.`)
       log.close(call, answer.outcome, performance.now() - startedAt)
       return answer.outcome
     })

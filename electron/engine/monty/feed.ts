@@ -2,18 +2,12 @@
 // counting against the suspension and sleep limits, and killing a worker that overruns its time.
 import type { Limits } from '@shared/settings'
 import type { FunctionCall, MontyException, NameLookup, OsCall, Print, Suspension } from './events'
-import { Futures } from './futures'
+import { type Answer, Futures } from './futures'
+import { type BrokenLimit, limitBrokenBy } from './limit-errors'
 import { ASYNC_SLEEP, SLEEP } from './os-calls'
 import { MISSING, type Outcome, type Request, returned, type Thrown } from './requests'
 import type { Value } from './values'
 import type { Death, Reply, Worker } from './worker'
-
-export interface Answer {
-  outcome: Outcome | Promise<Outcome>
-  delayMs?: number
-  /** The sandbox gets an awaitable, and its other tasks run meanwhile. */
-  isAsync?: boolean
-}
 
 export interface FeedHost {
   call(call: FunctionCall): Promise<Answer>
@@ -43,7 +37,7 @@ export interface FeedOptions {
 export type FeedEnd = { executionMs: number } & (
   | { kind: 'complete'; read(): Value }
   | { kind: 'paused'; call: FunctionCall }
-  | { kind: 'error'; exception: MontyException; isLimit: boolean }
+  | { kind: 'error'; exception: MontyException; brokenLimit: BrokenLimit | null }
   | { kind: 'typingError'; diagnostics: string }
   | Death
 )
@@ -65,11 +59,6 @@ export function runFeed(worker: Worker, request: Request, options: FeedOptions):
   return new FeedDriver(worker, options).run(request)
 }
 
-/** Monty's own time and memory errors, as opposed to a program's `raise TimeoutError`. */
-export function isLimitError({ type, message }: Thrown): boolean {
-  return (type === 'TimeoutError' || type === 'MemoryError') && /^(\w+ )?(time|memory) limit exceeded/.test(message)
-}
-
 export function watchdogMs(limits: Limits, spentMs = 0): number | undefined {
   const feedMs = (limits.max_feed_duration_secs ?? Infinity) * 1000 - spentMs
   const allowedMs = Math.min(feedMs, (limits.max_turn_duration_secs ?? Infinity) * 1000)
@@ -87,7 +76,7 @@ class FeedDriver {
   private readonly host: FeedHost
   private readonly usage: Usage
   private readonly futures: Futures
-  private hitLimit = false
+  private brokenLimit: BrokenLimit | null = null
 
   constructor(
     private readonly worker: Worker,
@@ -132,8 +121,10 @@ class FeedDriver {
 
   private end(reply: Exclude<Reply, Suspension>, executionMs: number): FeedEnd {
     switch (reply.kind) {
-      case 'error':
-        return { ...reply, isLimit: this.hitLimit || isLimitError(reply.exception), executionMs }
+      case 'error': {
+        const brokenLimit = this.brokenLimit ?? limitBrokenBy(reply.exception, this.options.limits, executionMs)
+        return { ...reply, brokenLimit, executionMs }
+      }
       case 'complete':
       case 'typingError':
       case 'died':
@@ -146,7 +137,8 @@ class FeedDriver {
 
   private async respond(suspension: Suspension): Promise<Request> {
     const allowed = this.options.limits.max_suspensions ?? Infinity
-    if (this.usage.suspensions >= allowed) return this.overLimit('RuntimeError', `suspension limit ${allowed} exceeded`)
+    if (this.usage.suspensions >= allowed)
+      return this.overLimit('suspensions', 'RuntimeError', `suspension limit ${allowed} exceeded`)
     this.usage.suspensions++
     switch (suspension.kind) {
       case 'lookup':
@@ -158,7 +150,7 @@ class FeedDriver {
         return this.deliver(suspension, { outcome: await this.host.os(suspension) })
       case 'futures': {
         const settled = await this.futures.next(suspension.pendingIds)
-        return settled ? { kind: 'resumeFuture', ...settled } : { kind: 'abort', ...STALE_TASK }
+        return settled.length > 0 ? { kind: 'resumeFutures', settled } : { kind: 'abort', ...STALE_TASK }
       }
     }
   }
@@ -169,21 +161,22 @@ class FeedDriver {
     if (totalSecs > allowedSecs) {
       const show = (secs: number) =>
         secs < 1 ? `${Number((secs * 1000).toFixed(6))}ms` : `${Number(secs.toFixed(9))}s`
-      return this.overLimit('TimeoutError', `sleep limit exceeded: ${show(totalSecs)} > ${show(allowedSecs)}`)
+      return this.overLimit('sleep', 'TimeoutError', `sleep limit exceeded: ${show(totalSecs)} > ${show(allowedSecs)}`)
     }
     this.usage.sleptSecs = totalSecs
     const isAsync = call.name === ASYNC_SLEEP
     return this.deliver(call, { outcome: returned(null), delayMs: call.seconds * 1000, isAsync })
   }
 
-  private async deliver(call: FunctionCall | OsCall, { outcome, delayMs = 0, isAsync }: Answer): Promise<Request> {
+  private async deliver(call: FunctionCall | OsCall, answer: Answer): Promise<Request> {
+    const { outcome, delayMs = 0, isAsync } = answer
     const { callId } = call
     if (isAsync && !call.eager) {
-      this.futures.add(callId, outcome, delayMs)
+      this.futures.add(callId, answer)
       return { kind: 'resumeCall', callId, outcome: { kind: 'future' } }
     }
     if (delayMs > 0) await this.futures.block(delayMs)
-    if (isAsync) return { kind: 'resumeFuture', callId, outcome: await outcome }
+    if (isAsync) return { kind: 'resumeFutures', settled: [{ callId, outcome: await outcome }] }
     return {
       kind: 'resumeCall',
       callId,
@@ -192,8 +185,8 @@ class FeedDriver {
     }
   }
 
-  private overLimit(type: string, message: string): Request {
-    this.hitLimit = true
+  private overLimit(limit: BrokenLimit, type: string, message: string): Request {
+    this.brokenLimit = limit
     return { kind: 'abort', type, message }
   }
 }

@@ -1,11 +1,20 @@
-// Answers that arrive later: sleeps, delayed stubs and real tools. Delays are ordered on a clock of their own, so
-// tasks wake in the same order whether the waits are really waited out or skipped, as in a replay.
-import { setTimeout as sleep } from 'node:timers/promises'
+// Answers that arrive later: sleeps, delayed stubs and real tools. They are ordered on a clock of their own, so tasks
+// wake in the same order whether the waits are really waited out or skipped, as in a replay.
+import { setImmediate, setTimeout as sleep } from 'node:timers/promises'
 import type { Outcome } from './requests'
 
 export interface Settled {
   callId: number
   outcome: Outcome
+}
+
+export interface Answer {
+  outcome: Outcome | Promise<Outcome>
+  delayMs?: number
+  /** The sandbox gets an awaitable, and its other tasks run meanwhile. */
+  isAsync?: boolean
+  /** For a promised outcome: called with the `delayMs` that would make it arrive at the same turn in a replay. */
+  onSettled?(delayMs: number): void
 }
 
 interface Timed extends Settled {
@@ -14,51 +23,76 @@ interface Timed extends Settled {
   realDueMs: number
 }
 
+interface Promised {
+  startMs: number
+  arrived: Promise<void>
+  outcome?: Outcome
+  onSettled: Answer['onSettled']
+}
+
+/** What the clock moves on by when a promised outcome arrives. */
+const TICK_MS = 0.001
+const ROUNDING_MS = TICK_MS / 10
+
 export class Futures {
   private nowMs = 0
   private readonly timed = new Map<number, Timed>()
-  private readonly inFlight = new Map<number, Promise<Settled>>()
+  private readonly promised = new Map<number, Promised>()
 
   constructor(
     private readonly skipWaits: boolean,
     private readonly signal: AbortSignal | undefined,
   ) {}
 
-  add(callId: number, outcome: Outcome | Promise<Outcome>, delayMs: number): void {
-    if (outcome instanceof Promise) {
-      this.inFlight.set(
-        callId,
-        outcome.then((settled) => ({ callId, outcome: settled })),
-      )
-    } else {
+  add(callId: number, { outcome, delayMs = 0, onSettled }: Answer): void {
+    if (!(outcome instanceof Promise)) {
       this.timed.set(callId, { callId, outcome, dueMs: this.nowMs + delayMs, realDueMs: performance.now() + delayMs })
+      return
     }
+    const arrived = outcome.then((settled) => {
+      future.outcome = settled
+    })
+    const future: Promised = { startMs: this.nowMs, arrived, onSettled }
+    this.promised.set(callId, future)
   }
 
-  /** The first of these to be ready; null if none ever will be. */
-  async next(pendingIds: number[]): Promise<Settled | null> {
-    let first: Timed | undefined
-    const racers: Promise<Settled>[] = []
-    for (const callId of pendingIds) {
-      const timed = this.timed.get(callId)
-      if (timed && (!first || (timed.dueMs - first.dueMs || timed.callId - first.callId) < 0)) first = timed
-      const flying = this.inFlight.get(callId)
-      if (flying) racers.push(flying)
-    }
-    const due = first
-    if (due) racers.push(this.wait(due.realDueMs - performance.now()).then(() => due))
-    if (racers.length === 0) return null
-    const settled = await Promise.race(racers)
-    if (settled === due) this.nowMs = Math.max(this.nowMs, due.dueMs)
-    this.timed.delete(settled.callId)
-    this.inFlight.delete(settled.callId)
-    return settled
+  /**
+   * All of these that are ready first. The official client settles them in one reply, which costs one suspension.
+   * @returns none if none ever will be
+   */
+  async next(pendingIds: number[]): Promise<Settled[]> {
+    const timed = pendingIds.flatMap((callId) => this.timed.get(callId) ?? [])
+    const arrivals = pendingIds.flatMap((callId) => this.promised.get(callId)?.arrived ?? [])
+    const dueMs = timed.reduce((earliest, each) => Math.min(earliest, each.dueMs), Infinity)
+    const due = timed.filter((each) => each.dueMs < dueMs + ROUNDING_MS).sort((a, b) => a.callId - b.callId)
+    const realDueMs = due.reduce((latest, each) => Math.max(latest, each.realDueMs), 0)
+    const timer = due.length > 0 ? [this.wait(realDueMs - performance.now()).then(() => 'due')] : []
+    if (timer.length + arrivals.length === 0) return []
+    if ((await Promise.race([...timer, ...arrivals])) !== 'due') return this.takeArrived(pendingIds)
+    this.nowMs = Math.max(this.nowMs, dueMs)
+    for (const { callId } of due) this.timed.delete(callId)
+    return due
   }
 
   /** A wait during which no other task runs. */
   async block(delayMs: number): Promise<void> {
     this.nowMs += delayMs
     await this.wait(delayMs)
+  }
+
+  private async takeArrived(pendingIds: number[]): Promise<Settled[]> {
+    // Lets those that need no more than a turn of the event loop arrive too.
+    await setImmediate()
+    this.nowMs += TICK_MS
+    return pendingIds
+      .toSorted((a, b) => a - b)
+      .flatMap((callId) => {
+        const { outcome, startMs = 0, onSettled } = this.promised.get(callId) ?? {}
+        if (!outcome) return []
+        this.promised.delete(callId)
+        onSettled?.(this.nowMs - startMs)
+        return [{ callId, outcome }]
+      })
   }
 
   /** Ends early when the feed is stopped. */

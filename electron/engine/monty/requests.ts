@@ -25,13 +25,15 @@ export type Request =
   | { kind: 'feed'; code: string; inputs?: Record<string, Value>; skipTypeCheck?: boolean }
   | { kind: 'resumeCall'; callId: number; outcome: Outcome | { kind: 'future' }; functionName?: string }
   | { kind: 'resumeLookup'; outcome: Outcome }
-  | { kind: 'resumeFuture'; callId: number; outcome: Outcome }
+  | { kind: 'resumeFutures'; settled: { callId: number; outcome: Outcome }[] }
   | ({ kind: 'abort' } & Thrown)
   | { kind: 'load'; state: Uint8Array }
   | { kind: 'dump' | 'reset' }
 
 export const returned = (value: Value): Outcome => ({ kind: 'value', value })
 export const raised = (type: string, message: string): Outcome => ({ kind: 'raise', type, message })
+/** An input that no worker can inject. A feed that has it ends after the checks, before any of the code runs. */
+export const STOP_BEFORE_RUNNING: Record<string, Value> = { __stop__: { kind: 'repr', text: '' } }
 export const MISSING: Outcome = { kind: 'missing' }
 
 const REQUEST_FIELDS: Record<Request['kind'], number> = {
@@ -39,7 +41,7 @@ const REQUEST_FIELDS: Record<Request['kind'], number> = {
   feed: 3,
   resumeCall: 4,
   resumeLookup: 5,
-  resumeFuture: 6,
+  resumeFutures: 6,
   dump: 7,
   load: 8,
   reset: 9,
@@ -86,9 +88,11 @@ function writeBody(writer: Writer, request: Request): void {
     case 'resumeCall':
       writeResult(writer, request, valueIndex(writer, 3, request.outcome), request.functionName)
       break
-    case 'resumeFuture': {
-      const index = valueIndex(writer, 2, request.outcome)
-      writeMessage(writer, 1, () => writeResult(writer, request, index))
+    case 'resumeFutures': {
+      const values = request.settled.map(({ outcome }) => (outcome.kind === 'value' ? outcome.value : null))
+      const indexes = writeArena(writer, 2, values)
+      for (const [at, each] of request.settled.entries())
+        writeMessage(writer, 1, () => writeResult(writer, each, indexes[at] ?? 0))
       break
     }
     case 'resumeLookup': {

@@ -1,6 +1,7 @@
 // Identifies a `monty` binary: its version, and the newest protocol that both it and this client speak.
 import { execFile } from 'node:child_process'
 import { existsSync } from 'node:fs'
+import { STOP_BEFORE_RUNNING } from './requests'
 import { Worker } from './worker'
 
 export interface Runtime {
@@ -47,10 +48,23 @@ export function versionBanner(path: string): Promise<string> {
   })
 }
 
+/** Why the worker cannot be used with this protocol, if it cannot. */
 async function refusalOf(path: string, protocol: number): Promise<string | null> {
   const worker = new Worker(path)
-  const reply = await worker.send({ kind: 'configure', protocol }, { timeoutMs: PATIENCE_MS })
+  let hasRun = false
+  const onPrint = () => {
+    hasRun = true
+  }
+  const [configured, checked] = await Promise.all([
+    worker.send({ kind: 'configure', protocol }, { timeoutMs: PATIENCE_MS }),
+    worker.send({ kind: 'feed', code: 'print(1)', inputs: STOP_BEFORE_RUNNING }, { timeoutMs: PATIENCE_MS, onPrint }),
+  ])
   worker.kill()
-  if (reply.kind === 'ok') return null
-  return reply.kind === 'died' ? reply.detail || 'silence' : reply.kind
+  if (configured.kind !== 'ok') return configured.kind === 'died' ? configured.detail || 'silence' : configured.kind
+  if (hasRun || checked.kind !== 'error') {
+    throw new RuntimeUnusable(
+      `${path} cannot be used: it does not stop between checking code and running it, so it would run what you are still typing. ${REMEDY}`,
+    )
+  }
+  return null
 }

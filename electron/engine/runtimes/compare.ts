@@ -1,8 +1,9 @@
 // One session on several Monty versions, with fakes for real tools.
 import type { Comparison } from '@shared/reference'
-import { NOTHING_RECORDED, type Recorded, sameRecord } from '@shared/results'
+import { NOTHING_RECORDED, type Recorded } from '@shared/results'
 import { limitsOf } from '@shared/settings'
 import type { SessionDocument } from '../files/document'
+import { sameResult } from '../files/recorded-results'
 import { whyNoHostModules } from '../monty/runtime'
 import { startEngine } from '../profiles'
 import { loadParser } from '../python/syntax'
@@ -29,7 +30,7 @@ export async function compare(
     columns: columns.map(({ label, note }) => ({ label, note })),
     rows: cells.map(({ source }, at) => {
       const results = columns.map(({ records }) => records[at] ?? NOTHING_RECORDED)
-      return { source, results, differs: results.some((result) => !sameRecord(result, results[0] ?? result)) }
+      return { source, results, differs: results.some((result) => !sameResult(result, results[0] ?? result)) }
     }),
   }
 }

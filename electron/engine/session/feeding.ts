@@ -111,7 +111,7 @@ export class Feeding {
       findings: log.breaches.map((breach) => contractFinding(breach, this.feed)),
       durationMs: performance.now() - this.startedAt,
       ...rest,
-      notices: [...(rest.notices ?? []), ...(this.passedDefaultLimit() ? [PAST_DEFAULT_LIMIT] : [])],
+      notices: [...(rest.notices ?? []), ...log.notices, ...(this.passedDefaultLimit() ? [PAST_DEFAULT_LIMIT] : [])],
     }
   }
 

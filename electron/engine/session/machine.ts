@@ -1,7 +1,8 @@
 // A session's live workers. It can put them in the state after any step, from a checkpoint, by replay, or both, so
 // nothing that happens to a worker loses anything.
-import { describeError, sameRecord } from '@shared/results'
+import { describeError } from '@shared/results'
 import { type Limits, limitsOf } from '@shared/settings'
+import { sameResult } from '../files/recorded-results'
 import { EMPTY_WORKER, HostWorker } from '../host/host-worker'
 import type { HostObjects } from '../host/objects'
 import { deathError, type FeedEnd, runFeed } from '../monty/feed'
@@ -100,7 +101,7 @@ export class Machine {
     const described = await runFeed(runner, resumeWith(pausedAt, 'eval', DESCRIBE_IN_PLACE), { limits, signal })
     if (described.kind === 'complete')
       return { checkpoint, shown: { ...readShownValue(described.read()), expandable: false } }
-    if (described.kind !== 'error' || described.isLimit) this.release()
+    if (described.kind !== 'error' || described.brokenLimit) this.release()
     return { checkpoint, shown: UNSHOWN_VALUE }
   }
 
@@ -147,13 +148,13 @@ export class Machine {
       // The limits that a client counts were met the first time.
       const end = await feeding.run(live, { ...limits, max_suspensions: undefined, max_total_sleep_secs: undefined })
       if (end.kind === 'died') throw this.fail(deathError(end))
-      if (end.kind === 'error' && end.isLimit) throw this.fail(end.exception)
+      if (end.kind === 'error' && end.brokenLimit) throw this.fail(end.exception)
       const gave = {
         output: feeding.output.segments,
         value: null,
         error: end.kind === 'error' ? describeError(end.exception) : null,
       }
-      if (!sameRecord(gave, { ...step.gave, value: null }) || READS_A_CLOCK.test(step.source)) drifted.push(step)
+      if (!sameResult(gave, { ...step.gave, value: null }) || READS_A_CLOCK.test(step.source)) drifted.push(step)
       if (step === target) {
         if (drifted.length > 0) this.setting.onDrift?.(drifted)
         return this.commit(step, end, signal)

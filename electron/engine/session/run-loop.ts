@@ -1,9 +1,10 @@
 // Runs the transcript's queued entries, one at a time: check, feed, record.
 import { boundFindings } from '@shared/findings'
-import { type Call, EMPTY_RESULT, type Result, recordOf, sameRecord } from '@shared/results'
+import { type Call, EMPTY_RESULT, type Result, recordOf } from '@shared/results'
 import { messageOf } from '@shared/text'
 import type { Decision, Entry } from '@shared/transcript'
 import { withErrorHelp } from '../check/error-help'
+import { sameResult } from '../files/recorded-results'
 import type { Value } from '../monty/values'
 import type { Checking, Situation } from './checking'
 import type { Feeding, Watcher } from './feeding'
@@ -98,7 +99,7 @@ export class RunLoop {
     if (result.status === 'stopped' && entry.recorded)
       return transcript.update(entry.id, { phase: 'recorded', result: null })
     const recorded = recordOf(result)
-    const isSame = entry.recorded && sameRecord(entry.recorded, recorded)
+    const isSame = entry.recorded && sameResult(entry.recorded, recorded)
     transcript.update(entry.id, {
       phase: 'done',
       result,

@@ -69,11 +69,12 @@ export class State {
     try {
       const end = await feeding.run(await this.machine.open(head, limits, watcher.signal), limits)
       const ran = feeding.report(end)
-      if (end.kind !== 'died' && !(end.kind === 'error' && end.isLimit))
+      if (end.kind !== 'died' && !(end.kind === 'error' && end.brokenLimit))
         return await this.keep(feeding, end, ran, watcher)
       this.machine.release()
       if (watcher.signal?.aborted) return stopped()
-      if (ran.error?.message.startsWith('suspension limit')) this.position = { ...this.position, usage: feeding.usage }
+      if (end.kind === 'error' && end.brokenLimit === 'suspensions')
+        this.position = { ...this.position, usage: feeding.usage }
       return { ...ran, notices: [ROLLED_BACK] }
     } catch (error) {
       if (!(error instanceof RestoreFailed)) throw error

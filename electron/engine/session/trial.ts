@@ -102,5 +102,5 @@ async function onCopy<T>(
 /** Running out of time here proves nothing; running out of memory does. */
 function isUnfinished(end: FeedEnd): boolean {
   if (end.kind === 'died') return end.cause !== 'memory'
-  return end.kind === 'error' && end.isLimit && end.exception.message.includes('time limit')
+  return end.kind === 'error' && end.brokenLimit === 'time'
 }

@@ -83,6 +83,23 @@ test('a server that pages, logs, fails half way, hangs and dies', async () => {
   expect((await reply("'die', {}")).error.message).toMatch('has ended')
 })
 
+test('a long reply is cut with a notice, and one past the limit costs only its call', async () => {
+  const session = sessions.open({ toolbox: await connect([AWKWARD]) })
+  expect(await session.result("len((await huge(mb=12))['content'][0]['text'])")).toMatchObject({
+    value: '1000000',
+    notices: [expect.stringMatching(/huge was cut.*1,000,000 characters/)],
+  })
+  expect((await session.result('await huge(mb=51)')).error.message).toMatch('larger than the limit of 50 MB')
+  expect(await session.value("(await echo_keys(from_='me'))['structured_content']")).toBe("{'from': 'me'}")
+})
+
+test('a tool that does not say that it is read-only is asked about', async () => {
+  const approve = vi.fn(async () => 'no')
+  const session = sessions.open({ toolbox: await connect([AWKWARD], { approve }) })
+  expect((await session.result('await die()')).error.message).toMatch('denied')
+  expect(approve.mock.calls[0][0]).toMatchObject({ tool: 'die', isUnannotated: true })
+})
+
 test.for([
   [{ command: 'no-such-program', args: [] }, 'no-such-program was not found'],
   [{ command: process.execPath, args: ['-e', 'process.stdin.resume()'] }, 'did not answer'],

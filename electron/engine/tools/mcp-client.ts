@@ -1,17 +1,15 @@
 // An MCP server on stdio, as a source of tools.
 import { Client } from '@modelcontextprotocol/sdk/client/index.js'
-import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
 import { type CallToolResult, CallToolResultSchema, type Tool } from '@modelcontextprotocol/sdk/types.js'
 import { MAX_TOOL_TEXT_CHARS, MAX_TOOLS, SERVER_CALL_SECS, SERVER_START_SECS } from '@shared/bounds'
-import { head, messageOf } from '@shared/text'
+import { counted, head, messageOf } from '@shared/text'
 import { version } from '../../../package.json'
 import type { Json, JsonObject } from '../convert/json-values'
 import { FileError } from '../files/document'
-import { killWithParent } from '../monty/reaper'
 import { describeServer, type ServerConfig } from './server-config'
+import { ServerProcess } from './server-process'
 import type { RealTool, ToolReply, ToolSource } from './tool'
 
-const KEPT_STDERR_CHARS = 1_000
 const STRING = { type: 'string' }
 const CONTENT_BLOCK = {
   title: 'ContentBlock',
@@ -31,12 +29,7 @@ export async function connectServer(
   config: ServerConfig,
   timeoutsSecs = { start: SERVER_START_SECS, call: SERVER_CALL_SECS },
 ): Promise<ToolSource> {
-  const transport = new StdioClientTransport({ ...config, stderr: 'pipe' })
-  // Read all the time, or a server that logs would block on a full pipe.
-  let stderr = ''
-  transport.stderr?.on('data', (chunk) => {
-    stderr = (stderr + chunk).slice(-KEPT_STDERR_CHARS)
-  })
+  const transport = new ServerProcess(config)
   const client = new Client({ name: 'monty-playground', version })
   const explain = (error: unknown, secs: number) => {
     const message = messageOf(error)
@@ -48,7 +41,8 @@ export async function connectServer(
         : /ENOENT/.test(message) && !client.getServerVersion()
           ? `cannot start: ${config.command} was not found`
           : `failed: ${message}`
-    return `the MCP server "${config.name}" ${cause}${hasEnded && stderr.trim() ? `. It last wrote: ${stderr.trim()}` : ''}`
+    const lastWords = hasEnded ? transport.stderr.trim() : ''
+    return `the MCP server "${config.name}" ${cause}${lastWords && `. It last wrote: ${lastWords}`}`
   }
 
   const realTool = ({ name, description = '', inputSchema, outputSchema, annotations }: Tool): RealTool => ({
@@ -58,9 +52,9 @@ export async function connectServer(
     outputSchema: outputSchema ? replySchema(outputSchema as JsonObject) : UNSTRUCTURED,
     isReadOnly: annotations?.readOnlyHint === true,
     async call(args, { signal, confirm }) {
-      const saysItMutates =
-        annotations?.readOnlyHint === false || (!annotations?.readOnlyHint && annotations?.destructiveHint)
-      if (saysItMutates) await confirm(JSON.stringify(args, null, 2))
+      // By MCP's specification, a tool that says nothing may be destructive.
+      const isUnannotated = annotations?.readOnlyHint === undefined && !annotations?.destructiveHint
+      if (!annotations?.readOnlyHint) await confirm({ detail: JSON.stringify(args, null, 2), isUnannotated })
       const request = { method: 'tools/call', params: { name, arguments: args } } as const
       // The SDK never removes its listener from a signal.
       const options = { signal: signal && AbortSignal.any([signal]), timeout: timeoutsSecs.call * 1000 }
@@ -72,10 +66,7 @@ export async function connectServer(
 
   try {
     const timeout = timeoutsSecs.start * 1000
-    const connecting = client.connect(transport, { timeout })
-    // A busy server may not notice that its input has closed.
-    client.onclose = killWithParent(transport.pid ?? undefined)
-    await connecting
+    await client.connect(transport, { timeout })
     const tools = await listAll(client, timeout)
     return {
       kind: 'server',
@@ -139,5 +130,6 @@ function replyOf({ content, structuredContent, isError }: CallToolResult): ToolR
   })
   const output = { content: blocks, structured_content: (structuredContent ?? null) as Json }
   const error = isError ? blocks.map(({ text }) => text).join('\n') || 'the tool reported an error' : undefined
-  return { output, error, truncated: room < 0 }
+  const cut = room < 0 ? `only the first ${counted(MAX_TOOL_TEXT_CHARS, 'character')} of its text are kept` : undefined
+  return { output, error, cut }
 }

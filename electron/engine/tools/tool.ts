@@ -6,13 +6,22 @@ export interface ToolReply {
   output: Json
   /** It failed. `output` is what it had to show all the same. */
   error?: string
-  truncated?: boolean
+  /** How the output was cut, if it was. */
+  cut?: string
 }
 
 export interface ToolContext {
   signal?: AbortSignal
-  /** Throws unless the user approves. `detail` is a diff, or the arguments. */
-  confirm(detail: string): Promise<void>
+  /** Throws unless the user approves. */
+  confirm(request: Omit<ApprovalRequest, 'tool'>): Promise<void>
+}
+
+export interface ApprovalRequest {
+  tool: string
+  /** A diff, or the arguments. */
+  detail: string
+  /** The tool says nothing of whether it changes things. */
+  isUnannotated?: boolean
 }
 
 export interface RealTool extends ToolDefinition {
@@ -32,4 +41,4 @@ export interface ToolSource {
 }
 
 /** Resolves with null if the call is approved, or else with why it is not. */
-export type Approver = (request: { tool: string; detail: string }, signal?: AbortSignal) => Promise<string | null>
+export type Approver = (request: ApprovalRequest, signal?: AbortSignal) => Promise<string | null>

@@ -11,7 +11,7 @@ import { raised, returned } from '../monty/requests'
 import { dict } from '../monty/values'
 import type { UseTool } from '../session/profile'
 import { schemaProblem } from './schema-check'
-import type { Approver, RealTool, ToolSource } from './tool'
+import type { Approver, RealTool, ToolContext, ToolSource } from './tool'
 
 export type GrantedTool = RealTool & ToolSpelling
 
@@ -77,8 +77,8 @@ export class Toolbox {
   }
 
   private async call(tool: GrantedTool, { kwargs }: CallArguments, signal?: AbortSignal): Promise<ToolAnswer> {
-    const confirm = async (detail: string) => {
-      const denial = await this.approve({ tool: tool.name, detail }, signal)
+    const confirm: ToolContext['confirm'] = async (request) => {
+      const denial = await this.approve({ ...request, tool: tool.name }, signal)
       signal?.throwIfAborted()
       if (denial !== null) throw new Error(`denied: ${denial}`)
     }
@@ -90,8 +90,8 @@ export class Toolbox {
       const problem = await schemaProblem(tool.inputSchema, args)
       if (problem) return { outcome: raised('TypeError', `${tool.name}: ${problem}`) }
       signal?.throwIfAborted()
-      const { output, error, truncated } = await tool.call(args, { signal, confirm })
-      if (error === undefined) return { outcome: returned(fromJson(output)), truncated }
+      const { output, error, cut } = await tool.call(args, { signal, confirm })
+      if (error === undefined) return { outcome: returned(fromJson(output)), cut }
       return {
         outcome: raised('RuntimeError', `${tool.name}: ${error}`),
         partial: output === null ? undefined : fromJson(output),

@@ -2,7 +2,7 @@
 import { mkdir, readdir, readFile, realpath, stat } from 'node:fs/promises'
 import { dirname, join, relative, resolve, sep } from 'node:path'
 import { MAX_FILE_BYTES, MAX_LISTED_FILES, MAX_READ_CHARS, MAX_READ_LINES } from '@shared/bounds'
-import { head } from '@shared/text'
+import { counted, head } from '@shared/text'
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff'
 import type { Json, JsonObject } from '../convert/json-values'
 import { reasonOf, writeBytes } from '../files/disk'
@@ -115,7 +115,10 @@ async function listFiles(root: string, path: string, signal?: AbortSignal): Prom
       else if (entry.isDirectory() && entry.name !== '.git') folders.push(full)
     }
   }
-  return { output: { files: files.slice(0, MAX_LISTED_FILES).sort() }, truncated: files.length > MAX_LISTED_FILES }
+  return {
+    output: { files: files.slice(0, MAX_LISTED_FILES).sort() },
+    cut: files.length > MAX_LISTED_FILES ? `only the first ${counted(MAX_LISTED_FILES, 'file')} are listed` : undefined,
+  }
 }
 
 /** Null if there is no such file. */
@@ -149,7 +152,10 @@ function page(content: string, first: number, limit: number): ToolReply {
   }
   return {
     output: { content: shown.join('\n'), has_more: first - 1 + shown.length < lines.length },
-    truncated: shown.length < wanted.length || room < 0,
+    cut:
+      shown.length < wanted.length || room < 0
+        ? `one call reads at most ${counted(MAX_READ_LINES, 'line')} or ${counted(MAX_READ_CHARS, 'character')}`
+        : undefined,
   }
 }
 
@@ -170,7 +176,9 @@ async function change(
     undefined,
     options,
   )
-  await confirm(diff ?? `--- ${path}\n+++ ${path}\n@@ the whole file is replaced @@\n${after.replace(/^/gm, '+')}`)
+  await confirm({
+    detail: diff ?? `--- ${path}\n+++ ${path}\n@@ the whole file is replaced @@\n${after.replace(/^/gm, '+')}`,
+  })
   if ((await textAt(root, path)) !== before) throw new Error(`'${path}' changed while the call waited for approval`)
   const real = await confine(root, path)
   await mkdir(dirname(real), { recursive: true })

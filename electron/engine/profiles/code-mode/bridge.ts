@@ -4,7 +4,8 @@ import { LOGGED_CHARS } from '../../host/call-log'
 import { answerStubCall, type CallSetting } from '../../host/stub-calls'
 import { type HostSetting, StubHost } from '../../host/stub-host'
 import type { CallArguments, FunctionCall, NameLookup, OsCall } from '../../monty/events'
-import type { Answer, FeedHost } from '../../monty/feed'
+import type { FeedHost } from '../../monty/feed'
+import type { Answer } from '../../monty/futures'
 import { IMPORT } from '../../monty/os-calls'
 import { ValueTooLarge } from '../../monty/read-values'
 import { repr } from '../../monty/repr'
@@ -89,7 +90,7 @@ export class Bridge implements FeedHost, Hosted {
     const callTool: CallSetting['callTool'] = (stubName, callArguments, logged) => {
       logged.name = name
       return this.callTool?.(stubName, callArguments, logged)?.then((answer) => {
-        truncated = answer.truncated ?? false
+        truncated = answer.cut !== undefined
         return answer
       })
     }

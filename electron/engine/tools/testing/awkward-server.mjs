@@ -3,8 +3,8 @@ import { Server } from '@modelcontextprotocol/sdk/server/index.js'
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js'
 import { CallToolRequestSchema, ListToolsRequestSchema } from '@modelcontextprotocol/sdk/types.js'
 
-const NAMES = ['hang', 'die', 'half-done', 'echo-keys']
-const inputSchema = { type: 'object', properties: { from: { type: 'string', maxLength: 5 } } }
+const NAMES = ['hang', 'die', 'half-done', 'echo-keys', 'huge']
+const inputSchema = { type: 'object', properties: { from: { type: 'string', maxLength: 5 }, mb: { type: 'integer' } } }
 const server = new Server({ name: 'awkward', version: '1' }, { capabilities: { tools: {} } })
 
 server.setRequestHandler(ListToolsRequestSchema, ({ params }) => {
@@ -14,6 +14,7 @@ server.setRequestHandler(ListToolsRequestSchema, ({ params }) => {
 server.setRequestHandler(CallToolRequestSchema, async ({ params }) => {
   await new Promise((done) => process.stderr.write(`${'noise '.repeat(50_000)}last words\n`, done))
   if (params.name === 'hang') await new Promise(() => {})
+  if (params.name === 'huge') return { content: [{ type: 'text', text: 'x'.repeat(params.arguments.mb * 1e6) }] }
   if (params.name === 'die') process.exit(1)
   if (params.name === 'half-done')
     return { isError: true, content: [{ type: 'text', text: 'gave up' }], structuredContent: { done: 3 } }

@@ -1,0 +1,77 @@
+// Ways in which work used to be lost.
+import { chmodSync, readFileSync, rmSync } from 'node:fs'
+import { expect, test } from './playground'
+
+test('a deleted file is unsaved work, Enter saves it, and a discarded tab reopens after a restart', async ({
+  launch,
+  folder,
+}) => {
+  const path = folder.write('only.py', "# %%\n'the only copy'\n")
+  let app = await launch({ args: [path] })
+  await expect(app.status).toContainText('Saved')
+  rmSync(path)
+  await app.page.keyboard.press('ControlOrMeta+w')
+  await expect(app.dialog).toContainText(/Save changes to only\.py\?.*no longer on the disk/)
+  await expect(app.page.locator('.status-bar')).not.toContainText('Saved')
+  await expect(app.button('Save and close')).toBeFocused()
+  await app.page.keyboard.press('Enter')
+  await expect(app.page).toHaveTitle(/Untitled/)
+  expect(readFileSync(path, 'utf8')).toContain('the only copy')
+
+  await app.run("'discarded'")
+  await app.write('typed')
+  await app.page.keyboard.press('ControlOrMeta+w')
+  await app.button('Discard').click()
+  await expect(app.entries).toHaveCount(0)
+  await app.electron.close()
+  app = await launch()
+  await app.page.keyboard.press('ControlOrMeta+Shift+t')
+  await expect(app.entries).toHaveText([/discarded/])
+  await expect(app.prompt).toContainText('typed')
+  await app.command('Reopen Closed Tab')
+  await expect(app.page).toHaveTitle(/only\.py/)
+
+  chmodSync(path, 0o444)
+  await app.run('1')
+  await app.page.keyboard.press('ControlOrMeta+s')
+  await expect(app.page.getByRole('alert').filter({ hasText: 'Not saved' })).toContainText('read-only')
+})
+
+test('a cancelled edit is in the history, and a fence pasted into a string stays', async ({ app, app: { page } }) => {
+  await app.run('n = 1')
+  await page.keyboard.press('ControlOrMeta+e')
+  await app.write('n = 2 # rewritten')
+  await page.keyboard.press('Escape')
+  await expect(app.prompt).not.toContainText('rewritten')
+  await page.keyboard.press('ArrowUp')
+  await expect(app.prompt).toContainText('rewritten')
+
+  await app.write('text = """\n')
+  await app.paste('```python\nx\n```\nafter"""\ntext')
+  await expect(app.prompt).toContainText('after')
+  await page.keyboard.press('ControlOrMeta+Enter')
+  await expect(app.entry(2).locator('.outcome')).toHaveText(String.raw`'\n${'```'}python\nx\n${'```'}\nafter'`)
+})
+
+test('faults of our own are logged, and one in drawing leaves the rest of the window working', async ({
+  app,
+  folder,
+}) => {
+  await app.run('1')
+  await app.electron.evaluate(() => void Promise.reject(new Error('in the main process')))
+  await expect(app.page.getByLabel('Notifications')).toContainText('errors.log')
+  const { activeId } = (await app.page.evaluate(() => window.playground.request('start', {}))).value
+  await app.electron.evaluate(({ BrowserWindow }, tabId) => {
+    const entry = { id: 'broken', kind: 'snippet', source: null, title: '', phase: 'recorded' }
+    BrowserWindow.getAllWindows()[0].webContents.send('event', {
+      type: 'session',
+      tabId,
+      events: [{ type: 'entry', entry }],
+    })
+  }, activeId)
+  await expect(app.page.getByText('could not be drawn')).toBeVisible()
+  await expect(app.button('Run')).toBeVisible()
+  await expect
+    .poll(() => readFileSync(`${folder.profile}/errors.log`, 'utf8'))
+    .toMatch(/in the main process[\s\S]*window: TypeError/)
+})

@@ -1,0 +1,45 @@
+// Comparing recorded results, and cutting one down so that it can still be compared.
+import { createHash } from 'node:crypto'
+import { appendOutput, type Recorded, type Segment } from '@shared/results'
+import { clip, head } from '@shared/text'
+import { withoutMeasurement } from '../monty/limit-errors'
+
+const CUT_NOTICE = /^\[The rest was cut to keep the file small\. Checksum of the whole result: ([0-9a-f]{12})\]\s*$/m
+
+/** The result as lines to compare, without what editors strip and what differs between any two runs. */
+export function comparableLines({ output, value, error }: Recorded): string[] {
+  const prefixed = (prefix: string, text: string) => text.split('\n').map((line) => `${prefix} ${line}`.trimEnd())
+  return [
+    ...output.flatMap(({ stream, text }) => prefixed(stream === 'stdout' ? '#>' : '#2>', text.replace(/\n$/, ''))),
+    ...(value === null ? [] : prefixed('#=>', value)),
+    ...(error === null ? [] : prefixed('#!>', withoutMeasurement(error))),
+  ].map((line) => line.replace(/ at 0x[0-9a-f]+>/g, ' at 0x…>'))
+}
+
+export function sameResult(a: Recorded, b: Recorded): boolean {
+  return checksumOf(a) === checksumOf(b)
+}
+
+/** Keeps the start of each part, and ends the output with a line that says so. */
+export function cutResult(recorded: Recorded, maxChars: number): Recorded {
+  const { output, value, error } = recorded
+  const printedChars = output.reduce((sum, { text }) => sum + text.length, 0)
+  if (Math.max(printedChars, value?.length ?? 0, error?.length ?? 0) <= maxChars) return recorded
+  let room = maxChars
+  const kept = output.map(({ stream, text }): Segment => {
+    const fitting = head(text.replace(CUT_NOTICE, ''), room)
+    room -= fitting.length
+    return { stream, text: fitting === '' ? '' : fitting.replace(/\n?$/, '\n') }
+  })
+  const notice = `[The rest was cut to keep the file small. Checksum of the whole result: ${checksumOf(recorded)}]\n`
+  return {
+    output: appendOutput([], [...kept, { stream: 'stdout', text: notice }]),
+    value: value && clip(value, maxChars),
+    error: error && clip(error, maxChars),
+  }
+}
+
+function checksumOf(recorded: Recorded): string {
+  const beforeCut = CUT_NOTICE.exec(recorded.output.at(-1)?.text ?? '')?.[1]
+  return beforeCut ?? createHash('sha1').update(comparableLines(recorded).join('\n')).digest('hex').slice(0, 12)
+}
