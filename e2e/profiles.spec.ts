@@ -42,7 +42,7 @@ test('a tool with no annotations is asked about, once for a run or once for a ta
   await app.command('Real Tools')
   await app.dialog
     .getByLabel('MCP server')
-    .fill(`"${process.execPath}" "${ROOT}/electron/engine/tools/testing/awkward-server.mjs"`)
+    .fill(`"${process.execPath}" "${ROOT}/electron/engine/host/tools/testing/awkward-server.mjs"`)
   await app.answerDialogs({ button: 1 })
   await app.button('Connect').click()
   await expect(app.dialog).toContainText('async def echo_keys')

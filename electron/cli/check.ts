@@ -1,6 +1,6 @@
 import { isRefusal } from '@shared/findings'
 import type { DiagnosticFormat } from '@shared/settings'
-import { Catalog } from '../engine/host/catalog'
+import { Catalog } from '../engine/host/declarations/catalog'
 import { type Forecast, forecast } from '../engine/session/forecast'
 import { Session } from '../engine/session/session'
 import { EXIT } from './exit'

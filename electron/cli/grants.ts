@@ -4,10 +4,10 @@ import type { Command } from 'commander'
 import pLimit from 'p-limit'
 import { readText } from '../engine/files/disk'
 import { naming } from '../engine/files/document'
-import { readServers } from '../engine/tools/server-config'
-import type { Approver, ToolSource } from '../engine/tools/tool'
-import { Toolbox } from '../engine/tools/toolbox'
-import { openWorkspace } from '../engine/tools/workspace-tools'
+import { readServers } from '../engine/host/tools/server-config'
+import type { Approver, ToolSource } from '../engine/host/tools/tool'
+import { Toolbox } from '../engine/host/tools/toolbox'
+import { openWorkspace } from '../engine/host/tools/workspace-tools'
 import { warn } from './text'
 
 export interface GrantOptions {
@@ -35,7 +35,7 @@ export async function withToolbox<T>(
   try {
     if (workspace) sources.push(await naming(workspace, () => openWorkspace(workspace)))
     if (mcp) {
-      const { connectServer } = await import('../engine/tools/mcp-client')
+      const { connectServer } = await import('../engine/host/tools/mcp-client')
       await naming(mcp, async () => {
         for (const server of readServers(await readText(mcp))) sources.push(await connectServer(server))
       })

@@ -7,7 +7,7 @@ import { expect, onTestFinished, test } from 'vitest'
 import { cli, command, folderWith, LAUNCHER } from './testing/cli'
 
 const LOUD = '# %%\nfor n in range(5000): print(n)\n\n# %%\n"kept"\n'
-const AWKWARD = resolve('electron/engine/tools/testing/awkward-server.mjs')
+const AWKWARD = resolve('electron/engine/host/tools/testing/awkward-server.mjs')
 const SERVERS = JSON.stringify({ mcpServers: { odd: { command: process.execPath, args: [AWKWARD] } } })
 
 /** Past this limit a write is cut short, exactly as on a disk that fills up. */

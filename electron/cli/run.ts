@@ -1,6 +1,6 @@
 import { describeError, type Result, streamText } from '@shared/results'
 import { EMPTY_VIEW, type Entry, reduce } from '@shared/transcript'
-import { Catalog } from '../engine/host/catalog'
+import { Catalog } from '../engine/host/declarations/catalog'
 import { Session } from '../engine/session/session'
 import { EXIT } from './exit'
 import { printReport, resultJson, resultOf } from './json'

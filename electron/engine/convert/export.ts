@@ -1,7 +1,7 @@
 // A session's stubs, carried out of the playground.
 import type { ExportTarget } from '@shared/settings'
 import type { SessionDocument } from '../files/document'
-import { Catalog } from '../host/catalog'
+import { Catalog } from '../host/declarations/catalog'
 import type { Services } from '../session/services'
 import { cleanStubs, modelPrompt } from './prompt'
 import { pythonHost } from './python-host'

@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { Catalog } from '../host/catalog'
+import { Catalog } from '../host/declarations/catalog'
 import { stubsOf, useSessions } from '../testing/sessions'
 import { importStubs } from './import-stubs'
 

@@ -2,11 +2,11 @@
 import { exceedsBytes, MAX_IMPORT_BYTES } from '@shared/bounds'
 import { counted, messageOf } from '@shared/text'
 import { FileError } from '../files/document'
-import { isObject, type Json, type JsonObject } from './json-values'
-import { className, Names, snakeName } from './python-text'
+import { isObject, type Json, type JsonObject } from '../host/schemas/json-values'
+import { className, Names, snakeName } from '../host/schemas/python-text'
 import { schemaOfSamples } from './sample-schema'
-import { TypeWriter, textOf } from './schema-types'
-import { stubFile, type ToolDefinition, writeToolStubs } from './tool-stubs'
+import { TypeWriter, textOf } from '../host/schemas/schema-types'
+import { stubFile, type ToolDefinition, writeToolStubs } from '../host/schemas/tool-stubs'
 
 export interface ImportOptions {
   /** For a schema or a sample, which name no function. */

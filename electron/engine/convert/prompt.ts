@@ -1,16 +1,16 @@
 // The stubs without their bodies: as a .pyi, and inside a prompt that tells a model what this Monty can do.
 import { limitsOf, typeCheckOf } from '@shared/settings'
 import { formatBytes } from '@shared/text'
-import { RULES } from '../check/advice'
+import { RULES } from '../analysis/advice'
 import type { SessionDocument } from '../files/document'
 import { fenced } from '../files/markdown'
-import { Catalog } from '../host/catalog'
-import { declaredStubs } from '../host/declared-text'
+import { Catalog } from '../host/declarations/catalog'
+import { declaredStubs } from '../host/declarations/declared-text'
 import type { Pool } from '../monty/pool'
 import { applyEdits, replace } from '../python/edits'
 import { parse } from '../python/syntax'
-import { cpython } from '../reference/cpython'
-import { measureReference, namesIn } from '../reference/reference'
+import { cpython } from '../learn/cpython'
+import { measureReference, namesIn } from '../learn/reference'
 
 export const CODE_MODE_RULES = `Call a tool only with a top-level \`await call_tool(name, arguments)\`, where \`arguments\` is a dict: tools are not Python functions. It returns \`{'ok', 'output', 'error', 'truncated'}\`, and \`output\` has the type that the tool declares. A failed tool raises, and no later call runs. No variable survives the program.`
 

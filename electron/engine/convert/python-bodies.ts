@@ -1,8 +1,8 @@
 // The stubs as Python that CPython can run: each `...` becomes the values that the playground generated.
 import { qualify } from '@shared/stubs'
 import { indent } from '@shared/text'
-import { type Declared, isKind, isOverload, type Member, type Scope } from '../host/catalog'
-import { constantSignature, methodTarget, type Target, targetOf } from '../host/targets'
+import { type Declared, isKind, isOverload, type Member, type Scope } from '../host/declarations/catalog'
+import { constantSignature, methodTarget, type Target, targetOf } from '../host/declarations/targets'
 import { repr, reprString } from '../monty/repr'
 import { dict, isCompound, mapValue, type Value } from '../monty/values'
 import { applyEdits, type Edit, insert, replace } from '../python/edits'

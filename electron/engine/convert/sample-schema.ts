@@ -1,4 +1,4 @@
-import { isObject, type Json, type JsonObject } from './json-values'
+import { isObject, type Json, type JsonObject } from '../host/schemas/json-values'
 
 const MAX_DEPTH = 40
 

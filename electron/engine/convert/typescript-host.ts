@@ -1,14 +1,14 @@
 // A session as a TypeScript program for `@pydantic/monty`, whose REPL takes no host functions: so it is one program.
 import { limitsOf } from '@shared/settings'
 import { indent } from '@shared/text'
-import { type Declared, isKind, isPrivate } from '../host/catalog'
-import { constantSignature, targetOf } from '../host/targets'
-import type { Type } from '../host/types'
+import { type Declared, isKind, isPrivate } from '../host/declarations/catalog'
+import { constantSignature, targetOf } from '../host/declarations/targets'
+import type { Type } from '../host/declarations/types'
 import { repr } from '../monty/repr'
 import type { FunctionDeclaration } from '../python/functions'
 import { lastExpression } from '../python/statements'
 import { inProcessVersion } from '../runtimes/in-process'
-import { toJson } from './json-values'
+import { toJson } from '../host/schemas/json-values'
 import { type Rehearsal, sampleResult } from './rehearsal'
 
 const SCALARS: Record<string, string> = { str: 'string', int: 'number', float: 'number', bool: 'boolean', None: 'null' }

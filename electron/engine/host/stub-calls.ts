@@ -8,12 +8,12 @@ import type { Answer } from '../monty/futures'
 import { repr, reprArguments } from '../monty/repr'
 import { type Outcome, raised } from '../monty/requests'
 import type { Value } from '../monty/values'
-import type { Bodies, Served } from './bodies'
+import type { Bodies, Served } from './bodies/bodies'
 import { type CallLog, LOGGED_CHARS } from './call-log'
-import type { Catalog } from './catalog'
-import { CannotGenerate } from './generate'
-import { generateResult, type Match, matchCall, newContract } from './signature'
-import type { Target } from './targets'
+import type { Catalog } from './declarations/catalog'
+import { CannotGenerate } from './generate/generate'
+import { generateResult, type Match, matchCall, newContract } from './declarations/signature'
+import type { Target } from './declarations/targets'
 
 export interface ToolAnswer {
   outcome: Outcome

@@ -2,7 +2,7 @@ import { FIRST_LOGGED_CALLS, LAST_LOGGED_CALLS } from '@shared/bounds'
 import fc from 'fast-check'
 import { expect, test, vi } from 'vitest'
 import { readCase, stubsOf, useSessions } from '../testing/sessions'
-import { Catalog } from './catalog'
+import { Catalog } from './declarations/catalog'
 
 const sessions = useSessions()
 const findingsIn = (...stubs) => sessions.services.stubChecker.check(Catalog.of(stubsOf(...stubs)))

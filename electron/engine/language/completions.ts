@@ -1,7 +1,7 @@
 // Corrects ty's completions by what the worker really has.
 import type { Completion } from '@shared/language'
 import { type CompletionItem, CompletionItemKind } from 'vscode-languageserver-types'
-import { sampleFor } from '../check/samples'
+import { sampleFor } from '../analysis/probes/samples'
 
 const KEY_ACCESS =
   /([A-Za-z_]\w*(?:\.\w+|\[(?:-?\d+|'[^'\\]*'|"[^"\\]*")\])*)(?:\[|\.get\()\s*(['"]?)((?<=['"])[^'"]*|)$/

@@ -1,10 +1,10 @@
 // A session as a small Python project, for the language server: the stubs, the history, and the text being edited.
 import type { Definition } from '@shared/language'
 import { countNewlines } from '@shared/text'
-import { Catalog } from '../host/catalog'
-import { declaredStubs } from '../host/declared-text'
-import type { Situation } from '../session/checking'
-import { historyOf } from '../session/steps'
+import { Catalog } from '../host/declarations/catalog'
+import { declaredStubs } from '../host/declarations/declared-text'
+import type { Situation } from '../analysis/analyser'
+import { historyOf } from '../run/record'
 
 export interface Project {
   files: Map<string, string>

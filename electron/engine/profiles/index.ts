@@ -1,6 +1,6 @@
-import type { Profiles } from '../session/profile'
+import type { Profiles } from './profile'
 import { type Services, startServices } from '../session/services'
-import { Toolbox } from '../tools/toolbox'
+import { Toolbox } from '../host/tools/toolbox'
 import { codeModeProfile } from './code-mode/profile'
 import { PYTHON_REPL } from './python-repl'
 import { replProfile } from './repl'

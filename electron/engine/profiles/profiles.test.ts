@@ -2,10 +2,10 @@ import { existsSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs'
 import { MAX_REPLY_CHARS } from '@shared/bounds'
 import { describe, expect, test } from 'vitest'
 import { folderWith } from '../../cli/testing/cli'
-import { assess } from '../session/verdict'
+import { assess } from '../analysis/verdict'
 import { readCase, useSessions } from '../testing/sessions'
-import { Toolbox } from '../tools/toolbox'
-import { openWorkspace } from '../tools/workspace-tools'
+import { Toolbox } from '../host/tools/toolbox'
+import { openWorkspace } from '../host/tools/workspace-tools'
 
 const sessions = useSessions()
 

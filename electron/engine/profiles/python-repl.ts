@@ -2,8 +2,8 @@
 import { MAX_REPLY_CHARS } from '@shared/bounds'
 import { streamText } from '@shared/results'
 import { NO_STUBS } from '@shared/stubs'
-import type { Profile } from '../session/profile'
-import { Toolbox } from '../tools/toolbox'
+import type { Profile } from './profile'
+import { Toolbox } from '../host/tools/toolbox'
 import { replProfile } from './repl'
 import { cutToSize, failureText } from './replies'
 

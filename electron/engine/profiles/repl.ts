@@ -1,9 +1,9 @@
 // A host that keeps one sandbox, and supplies the stubs as functions and modules.
-import { Catalog } from '../host/catalog'
-import { declaredStubs } from '../host/declared-text'
-import { StubHost } from '../host/stub-host'
-import type { Profile } from '../session/profile'
-import type { Toolbox } from '../tools/toolbox'
+import { Catalog } from '../host/declarations/catalog'
+import { declaredStubs } from '../host/declarations/declared-text'
+import { StubHost } from '../host/router'
+import type { Profile } from './profile'
+import type { Toolbox } from '../host/tools/toolbox'
 
 export function replProfile(toolbox: Toolbox): Profile {
   return {

@@ -1,6 +1,6 @@
 // A checkpoint is the runner and the host together, as a cache in memory.
 import type { Limits } from '@shared/settings'
-import type { WorkerSnapshot } from '../host/host-worker'
+import type { WorkerSnapshot } from '../host/bodies/host-worker'
 import { deathError } from '../monty/feed'
 import type { Thrown } from '../monty/requests'
 import type { Reply, Worker } from '../monty/worker'

@@ -2,12 +2,12 @@
 import type { Assessment } from '@shared/findings'
 import { typeCheckOf } from '@shared/settings'
 import type { Cell } from '@shared/transcript'
-import type { Fed } from '../check/context'
-import { isRejected, type Situation } from './checking'
+import type { Fed } from '../analysis/ty/context'
+import { isRejected, type Situation } from '../analysis/analyser'
 import type { Session } from './session'
-import { newFeed } from './steps'
-import { DRAFT_ID } from './trial'
-import { assess } from './verdict'
+import { newFeed } from '../run/record'
+import { DRAFT_ID } from '../analysis/trial'
+import { assess } from '../analysis/verdict'
 
 export interface Forecast extends Assessment {
   isRefused: boolean

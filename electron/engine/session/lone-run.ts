@@ -1,18 +1,18 @@
 // A snippet in a sandbox of its own, as a stateless host runs it. Only the stubs' state carries on.
 import type { Result } from '@shared/results'
 import { type Limits, limitsOf } from '@shared/settings'
-import { EMPTY_WORKER, HostWorker, type WorkerSnapshot } from '../host/host-worker'
-import type { HostObjects } from '../host/objects'
+import { EMPTY_WORKER, HostWorker, type WorkerSnapshot } from '../host/bodies/host-worker'
+import type { HostObjects } from '../host/bodies/objects'
 import { type FeedEnd, runFeed } from '../monty/feed'
 import type { Pool } from '../monty/pool'
 import { readIfSmall } from '../monty/read-values'
-import { Inspector } from '../scratch/inspector'
+import { Inspector } from '../inspect/inspector'
 import { resumeWith, wrapLastExpression } from '../scratch/value-pause'
-import { Feeding, type Watcher, type Workers } from './feeding'
-import { canDump } from './machine'
-import type { Ran } from './profile'
-import { returnedValue } from './state'
-import type { Feed } from './steps'
+import { Feeding, type Watcher, type Workers } from '../run/execution'
+import { canDump } from '../run/sandbox'
+import type { Ran } from '../profiles/profile'
+import { returnedValue } from '../run/pipeline'
+import type { Feed } from '../run/record'
 
 export interface LoneSetting {
   pool: Pool

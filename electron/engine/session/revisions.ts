@@ -1,9 +1,9 @@
 // Changes to what has already happened in a session: rewind, edit, delete, restart, and taking those back.
 import { type Entry, snippet } from '@shared/transcript'
 import { Serial } from '../queues'
-import type { RunLoop } from './run-loop'
-import { freshPosition, NO_USAGE, type Position, type State } from './state'
-import { findStep } from './steps'
+import type { RunLoop } from './queue'
+import { freshPosition, NO_USAGE, type Position, type State } from '../run/pipeline'
+import { findStep } from '../run/record'
 import { entryOf, outOfContext, type Transcript } from './transcript'
 
 interface Revision {

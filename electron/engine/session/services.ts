@@ -1,13 +1,13 @@
 // What all the sessions of one runtime share.
-import { Checker } from '../check/checker'
-import { Probes } from '../check/probes'
-import { StubChecker } from '../check/stub-checker'
+import { Checker } from '../analysis/ty/checker'
+import { Probes } from '../analysis/probes/probes'
+import { StubChecker } from '../analysis/stubs/stub-checker'
 import { bundledBinary } from '../locations'
 import { Pool } from '../monty/pool'
 import { identifyRuntime } from '../monty/runtime'
 import { loadParser } from '../python/syntax'
-import { CheckpointStore } from './checkpoint-store'
-import type { Profiles } from './profile'
+import { CheckpointStore } from '../run/checkpoints'
+import type { Profiles } from '../profiles/profile'
 
 export interface Services {
   pool: Pool

@@ -2,7 +2,7 @@
 import { describeError } from '@shared/results'
 import { LOGGED_CHARS } from '../../host/call-log'
 import { answerStubCall, type CallSetting } from '../../host/stub-calls'
-import { type HostSetting, StubHost } from '../../host/stub-host'
+import { type HostSetting, StubHost } from '../../host/router'
 import type { CallArguments, FunctionCall, NameLookup, OsCall } from '../../monty/events'
 import type { FeedHost } from '../../monty/feed'
 import type { Answer } from '../../monty/futures'
@@ -11,8 +11,8 @@ import { ValueTooLarge } from '../../monty/read-values'
 import { repr } from '../../monty/repr'
 import { MISSING, type Outcome, raised, returned } from '../../monty/requests'
 import { dict, pairsOf, typeName, type Value } from '../../monty/values'
-import type { Hosted } from '../../session/profile'
-import { BRIDGE, type Catalogue, callArgumentsOf } from './catalogue'
+import type { Hosted } from '../profile'
+import { BRIDGE, type Catalogue, callArgumentsOf } from './tool-table'
 
 export class Bridge implements FeedHost, Hosted {
   readonly host = this

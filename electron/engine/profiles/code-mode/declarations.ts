@@ -1,10 +1,10 @@
 // What ty is told in Code Mode: the stubs' types, and one overload of `call_tool` for each tool.
 import { indent } from '@shared/text'
-import { docstring } from '../../convert/python-text'
-import { type DeclaredStubs, declaredChunk, declaredStubs } from '../../host/declared-text'
+import { docstring } from '../../host/schemas/python-text'
+import { type DeclaredStubs, declaredChunk, declaredStubs } from '../../host/declarations/declared-text'
 import { reprString } from '../../monty/repr'
 import type { Declaration } from '../../python/declarations'
-import { BRIDGE, type Catalogue, keyOf, type Tool } from './catalogue'
+import { BRIDGE, type Catalogue, keyOf, type Tool } from './tool-table'
 
 const TYPING = 'import typing as _t'
 

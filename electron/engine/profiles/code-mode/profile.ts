@@ -1,10 +1,10 @@
 // Code Mode: a fresh sandbox for each program, whose only way out is `await call_tool(name, arguments)`.
 import { type Stubs, stubSource, withStubFile } from '@shared/stubs'
 import { weakMemo } from '../../memo'
-import type { Profile } from '../../session/profile'
-import type { Toolbox } from '../../tools/toolbox'
+import type { Profile } from '../profile'
+import type { Toolbox } from '../../host/tools/toolbox'
 import { Bridge } from './bridge'
-import { BRIDGE, Catalogue } from './catalogue'
+import { BRIDGE, Catalogue } from './tool-table'
 import { declareBridge } from './declarations'
 import { codeModeReply } from './reply'
 import { validate } from './validation'

@@ -1,7 +1,7 @@
 import { MAX_REPLY_CHARS } from '@shared/bounds'
 import { type ModelReply, streamText } from '@shared/results'
-import { type Json, NotJson, toJson } from '../../convert/json-values'
-import type { Ran } from '../../session/profile'
+import { type Json, NotJson, toJson } from '../../host/schemas/json-values'
+import type { Ran } from '../profile'
 import { cutToSize, failureText } from '../replies'
 
 const MAX_LOGGED_CALLS = 50

@@ -1,15 +1,15 @@
 // What Code Mode rejects before any tool runs, whatever the type check is set to.
 import { type Finding, finding, isRefusal } from '@shared/findings'
 import { offsetAt, overlap } from '@shared/positions'
-import { STUBS_MODULE } from '../../check/context'
-import { type Json, NotJson, toJson } from '../../convert/json-values'
+import { STUBS_MODULE } from '../../analysis/ty/context'
+import { type Json, NotJson, toJson } from '../../host/schemas/json-values'
 import { dict, list, type Pair, tuple, type Value } from '../../monty/values'
 import { literalOf, stringOf } from '../../python/literals'
 import { argumentsOf, type Outline } from '../../python/outline'
 import { type Node, unparenthesized } from '../../python/syntax'
-import type { Draft } from '../../session/profile'
-import { schemaProblem } from '../../tools/schema-check'
-import { BRIDGE, type Catalogue, type Tool } from './catalogue'
+import type { Draft } from '../profile'
+import { schemaProblem } from '../../host/tools/schema-check'
+import { BRIDGE, type Catalogue, type Tool } from './tool-table'
 
 interface Objection {
   code: string

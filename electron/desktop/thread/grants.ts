@@ -1,0 +1,93 @@
+// One tab's real tools. The page can ask for a grant or an approval, but only the system's own dialog gives one.
+import { clip } from '@shared/text'
+import type { GrantedTools } from '@shared/tools'
+import { Serial } from '../../engine/queues'
+import type { Approver, ToolSource } from '../../engine/host/tools/tool'
+import { Toolbox } from '../../engine/host/tools/toolbox'
+import type { Dialogs } from '../dialogs'
+
+/** What fits in a dialog that cannot scroll. */
+const MAX_DIALOG_LINES = 24
+const MAX_DIALOG_CHARS = 1_500
+const DENIED = 'the user said no'
+const ALLOWING = { Allow: 'once', 'Allow for This Run': 'run', 'Allow for This Tab': 'tab' } as const
+const READ_ALL = 'Read All of It'
+
+export class Grants {
+  toolbox = Toolbox.EMPTY
+  private review: { request: NonNullable<GrantedTools['review']>; end(goesOn: boolean): void } | null = null
+  private readonly approvals = new Serial()
+  /** The tools that need no more approval, and for how long. */
+  private readonly allowed = new Map<string, 'run' | 'tab'>()
+
+  constructor(private readonly onChange: () => void) {}
+
+  get info(): GrantedTools {
+    const { sources, isReadOnly } = this.toolbox
+    return {
+      sources: sources.map(({ kind, name, detail, tools }) => ({
+        kind,
+        name,
+        detail,
+        tools: tools.map((tool) => tool.name),
+      })),
+      isReadOnly,
+      review: this.review?.request ?? null,
+    }
+  }
+
+  /** It replaces a source of the same kind and name. */
+  add(source: ToolSource, dialogs: Dialogs): void {
+    const others = this.toolbox.sources.filter(({ kind, name }) => kind !== source.kind || name !== source.name)
+    this.set(source.kind === 'folder' ? [source, ...others] : [...others, source], this.toolbox.isReadOnly, dialogs)
+  }
+
+  set(sources: ToolSource[], isReadOnly: boolean, dialogs: Dialogs): void {
+    for (const old of this.toolbox.sources) if (!sources.includes(old)) void old.close?.()
+    // A name may now mean another server's tool.
+    this.allowed.clear()
+    this.toolbox = new Toolbox(sources, isReadOnly, (request, signal) =>
+      this.approvals.run(() => this.approve(dialogs, request, signal)),
+    )
+    this.onChange()
+  }
+
+  endRun(): void {
+    for (const [tool, until] of this.allowed) if (until === 'run') this.allowed.delete(tool)
+  }
+
+  endReview(goesOn: boolean): void {
+    this.review?.end(goesOn)
+  }
+
+  private async approve(dialogs: Dialogs, ...[request, signal]: Parameters<Approver>): ReturnType<Approver> {
+    if (this.allowed.has(request.tool)) return null
+    const shown = clip(request.detail.split('\n').slice(0, MAX_DIALOG_LINES).join('\n'), MAX_DIALOG_CHARS)
+    const isCut = shown.length < request.detail.trimEnd().length
+    const why = request.isUnannotated && 'Its server does not say that this tool is read-only, so it may change things.'
+    while (!signal?.aborted) {
+      const choice = await dialogs.ask(
+        `Allow ${request.tool}?`,
+        [why, isCut ? `${shown}\n… and more` : shown].filter(Boolean).join('\n\n'),
+        ['Deny', ...Object.keys(ALLOWING), ...(isCut ? [READ_ALL] : [])],
+        signal,
+      )
+      const until = Object.entries(ALLOWING).find(([label]) => label === choice)?.[1]
+      if (until && until !== 'once') this.allowed.set(request.tool, until)
+      if (until) return null
+      if (choice !== READ_ALL || !(await this.reviewed(request, signal))) break
+    }
+    return DENIED
+  }
+
+  private async reviewed(request: NonNullable<GrantedTools['review']>, signal?: AbortSignal): Promise<boolean> {
+    const goesOn = await new Promise<boolean>((end) => {
+      signal?.addEventListener('abort', () => end(false))
+      this.review = { request, end }
+      this.onChange()
+    })
+    this.review = null
+    this.onChange()
+    return goesOn
+  }
+}

@@ -1,0 +1,45 @@
+// Lessons, the reference, runtimes and Compare.
+import { normalizeSource } from '@shared/text'
+import { snippet } from '@shared/transcript'
+import { loadLessons, solutionTo } from '../../../engine/learn/lessons'
+import { compare } from '../../../engine/runtimes/compare'
+import { Session } from '../../../engine/session/session'
+import { sessionOf } from './session'
+import type { Handlers } from './types'
+
+let comparing: AbortController | undefined
+
+export const learningHandlers = {
+  lessons: async () => (await loadLessons()).map(({ document: _, ...lesson }) => lesson),
+  async openLesson({ id }, { workspace }) {
+    const lesson = (await loadLessons()).find((each) => each.id === id)
+    if (!lesson) throw new Error('There is no such lesson.')
+    const opened = workspace.titled(lesson.title)
+    if (opened) workspace.activate(opened.id)
+    else workspace.show(new Session(workspace.services, lesson.document), { title: lesson.title })
+  },
+  solution: ({ title }) => solutionTo(title),
+  reference: (_, { workspace }) => workspace.engine.reference(),
+
+  runtimes: (_, { workspace }) => workspace.engine.known(),
+  async addRuntime({ kind }, { workspace, dialogs }) {
+    const path =
+      kind === 'folder'
+        ? await dialogs.chooseFolder('Choose a project or a virtual environment')
+        : (await dialogs.chooseFiles('any'))[0]
+    if (path) await workspace.addRuntime(path)
+  },
+  useRuntime: ({ path }, { workspace }) => workspace.useRuntime(path),
+  async compare({ paths, withInProcess, source, ...tab }, desktop) {
+    for (const path of paths) desktop.workspace.engine.refuseUnknown(path)
+    comparing?.abort()
+    comparing = new AbortController()
+    const { signal } = comparing
+    const { document } = sessionOf(tab, desktop)
+    // The prompt's text may need what the session has defined.
+    const cells = source === null ? document.cells : [...document.cells, snippet(normalizeSource(source))]
+    const comparison = await compare({ ...document, cells }, paths, withInProcess, signal)
+    return signal.aborted ? null : { ...comparison, rows: comparison.rows.slice(source === null ? 0 : -1) }
+  },
+  stopComparing: () => comparing?.abort(),
+} satisfies Partial<Handlers>

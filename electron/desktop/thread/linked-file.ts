@@ -1,0 +1,76 @@
+// The file on disk that a tab stands for.
+import { createHash } from 'node:crypto'
+import { unwatchFile, watchFile } from 'node:fs'
+import { type OpenedFile, readBytes, saveSessionFile } from '../../engine/files/disk'
+import type { SessionDocument } from '../../engine/files/document'
+import { PLAIN_STYLE } from '../../engine/files/encoding'
+import { writeSession } from '../../engine/files/write-session'
+import { Serial } from '../../engine/queues'
+
+/** Polling survives editors that save by replacing the file, and works on network drives. */
+const POLL_MS = 500
+
+export function hashOf(bytes: Buffer): string {
+  return createHash('sha256').update(bytes).digest('hex')
+}
+
+export class LinkedFile {
+  /** The session as the file holds it, in our spelling; null if that is not known. */
+  text: string | null
+  private readonly serial = new Serial()
+
+  constructor(
+    readonly path: string,
+    private opened: OpenedFile | null,
+    /** Of the bytes that the tab last read or wrote. */
+    public hash: string | null,
+    private readonly onTouched: () => void,
+  ) {
+    this.text = opened && writeSession(opened.document)
+    watchFile(path, { interval: POLL_MS, persistent: false }, onTouched)
+  }
+
+  get isNotebook(): boolean {
+    return this.opened?.isNotebook ?? /\.ipynb$/i.test(this.path)
+  }
+
+  /** How the file compares with what the tab last read or wrote. */
+  look(): Promise<'same' | 'changed' | 'missing'> {
+    return this.serial.run(async () => {
+      const hash = await this.hashOnDisk()
+      if (hash === null) return 'missing'
+      return hash === this.hash ? 'same' : 'changed'
+    })
+  }
+
+  /** The tab's version stands, and will replace what is on the disk. */
+  async ignoreChange(): Promise<void> {
+    this.hash = await this.hashOnDisk()
+    this.text = null
+  }
+
+  /** @returns a warning, if the file does not hold all of it */
+  save(document: SessionDocument): Promise<string | null> {
+    return this.serial.run(async () => {
+      const { bytes, written, warning } = await saveSessionFile(this.path, document, this.opened)
+      const located = { ...written, cellLines: [], stubLines: new Map() }
+      this.opened = { document: located, bytes, style: this.opened?.style ?? PLAIN_STYLE, isNotebook: false }
+      this.hash = hashOf(bytes)
+      this.text = writeSession(document)
+      return warning
+    })
+  }
+
+  /** The same content at another path, so that an untouched session is copied byte for byte. */
+  at(path: string): LinkedFile {
+    return new LinkedFile(path, this.opened, null, () => this.onTouched())
+  }
+
+  close(): void {
+    unwatchFile(this.path, this.onTouched)
+  }
+
+  private hashOnDisk(): Promise<string | null> {
+    return readBytes(this.path).then(hashOf, () => null)
+  }
+}

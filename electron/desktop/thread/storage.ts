@@ -1,0 +1,148 @@
+// What the app keeps between launches: a draft for each tab and for the last closed ones, and one file for the rest.
+import { randomUUID } from 'node:crypto'
+import { mkdirSync, readdirSync, readFileSync, renameSync } from 'node:fs'
+import { mkdir, readdir, rename, rm } from 'node:fs/promises'
+import { dirname, join } from 'node:path'
+import { layoutSchema, preferencesSchema, promptSchema } from '@shared/schemas'
+import { z } from 'zod'
+import { reasonOf, writeBytes } from '../../engine/files/disk'
+import type { SessionDocument } from '../../engine/files/document'
+import { readSession } from '../../engine/files/read-session'
+import { Serial } from '../../engine/queues'
+
+const FORMAT = 1
+const MAX_CLOSED_TABS = 10
+
+const draftSchema = z.object({
+  title: z.string(),
+  path: z.string().nullable(),
+  /** Of the file's bytes when the tab last read or wrote them. */
+  fileHash: z.string().nullable(),
+  isDirty: z.boolean(),
+  /** The session, in the session file's format. */
+  text: z.string(),
+  prompt: promptSchema,
+  layout: layoutSchema,
+})
+
+const stateSchema = z.object({
+  order: z.array(z.string()),
+  activeId: z.string(),
+  recent: z.array(z.string()),
+  preferences: preferencesSchema,
+  solved: z.array(z.string()).optional(),
+  /** The worker in use, if it is not the bundled one, and all that have been added. */
+  runtime: z.string().optional(),
+  runtimes: z.array(z.string()).optional(),
+})
+
+export type Draft = z.infer<typeof draftSchema>
+export interface StoredTab {
+  id: string
+  draft: Draft
+  document: SessionDocument
+}
+export type StoredState = z.infer<typeof stateSchema>
+
+export class Storage {
+  /** Files that could not be used, and where they went. */
+  readonly problems: string[] = []
+  private readonly writes = new Serial()
+  private readonly draftsFolder: string
+  private readonly closedFolder: string
+  /** For what can be made again. */
+  readonly cacheFolder: string
+
+  constructor(private readonly folder: string) {
+    this.draftsFolder = join(folder, 'drafts')
+    this.closedFolder = join(folder, 'closed-tabs')
+    this.cacheFolder = join(folder, 'monty-cache')
+  }
+
+  readState(): StoredState | null {
+    return this.read(join(this.folder, 'workspace.json'), (json) => stateSchema.parse(json))
+  }
+
+  readDrafts(): StoredTab[] {
+    let names: string[] = []
+    try {
+      mkdirSync(this.draftsFolder, { recursive: true })
+      names = readdirSync(this.draftsFolder).filter((name) => name.endsWith('.json'))
+    } catch (error) {
+      this.problems.push(`Drafts cannot be kept in ${this.draftsFolder}: ${reasonOf(error)}.`)
+    }
+    return names.flatMap((name) => this.readDraft(name) ?? [])
+  }
+
+  /** Makes the tab that was closed last an open one again. */
+  reopenDraft(): Promise<StoredTab | null> {
+    return this.writes.run(async () => {
+      const name = (await this.closedNames()).at(-1)
+      if (!name) return null
+      await rename(join(this.closedFolder, name), join(this.draftsFolder, name))
+      return this.readDraft(name)
+    })
+  }
+
+  writeState(state: StoredState): Promise<void> {
+    return this.write(join(this.folder, 'workspace.json'), state)
+  }
+
+  writeDraft(id: string, draft: Draft): Promise<void> {
+    return this.write(join(this.draftsFolder, `${id}.json`), draft)
+  }
+
+  /** @param last the tab as it was when it closed; null if there is nothing in it to reopen */
+  async closeDraft(id: string, last: Draft | null): Promise<void> {
+    const path = join(this.draftsFolder, `${id}.json`)
+    // On a full disk the draft from a moment ago is kept instead, which a rename can do without any room.
+    if (last) await this.write(path, last).catch(() => {})
+    await this.writes.run(async () => {
+      await mkdir(this.closedFolder, { recursive: true }).catch(() => {})
+      if (last) await rename(path, join(this.closedFolder, `${Date.now()}-${randomUUID()}.json`)).catch(() => {})
+      const tooOld = (await this.closedNames()).slice(0, -MAX_CLOSED_TABS).map((name) => join(this.closedFolder, name))
+      await Promise.allSettled([path, ...tooOld].map((each) => rm(each, { force: true })))
+    })
+  }
+
+  /** Oldest first. */
+  private async closedNames(): Promise<string[]> {
+    return (await readdir(this.closedFolder).catch(() => [])).filter((name) => name.endsWith('.json')).sort()
+  }
+
+  private readDraft(name: string): StoredTab | null {
+    return this.read(join(this.draftsFolder, name), (json) => {
+      const draft = draftSchema.parse(json)
+      return { id: name.slice(0, -'.json'.length), draft, document: readSession(draft.text) }
+    })
+  }
+
+  private write(path: string, content: object): Promise<void> {
+    const json = JSON.stringify({ format: FORMAT, ...content })
+    return this.writes.run(async () => {
+      // If this fails, so does the write, which reports it.
+      await mkdir(dirname(path), { recursive: true }).catch(() => {})
+      await writeBytes(path, json)
+    })
+  }
+
+  private read<T>(path: string, restore: (json: unknown) => T): T | null {
+    let fault = 'is damaged'
+    try {
+      const json: unknown = JSON.parse(readFileSync(path, 'utf8'))
+      const { format } = z.object({ format: z.int() }).parse(json)
+      if (format <= FORMAT) return restore(json)
+      fault = 'is from a newer Monty Playground'
+    } catch (error) {
+      if (error instanceof Error && 'code' in error && error.code === 'ENOENT') return null
+    }
+    const aside = `${path}.set-aside-${Date.now()}`
+    try {
+      renameSync(path, aside)
+      this.problems.push(`A stored file ${fault}. It was set aside, unchanged, as ${aside}`)
+    } catch (error) {
+      this.problems.push(`${path} ${fault}, and could not be set aside: ${reasonOf(error)}.`)
+    }
+    return null
+  }
+}

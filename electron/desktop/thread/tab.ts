@@ -1,0 +1,268 @@
+// One tab: a session, the file that it came from, and the draft that keeps both safe.
+import { basename } from 'node:path'
+import { exceedsBytes, MAX_LIVE_CHECK_BYTES } from '@shared/bounds'
+import { messageOf } from '@shared/text'
+import { NO_TOOLS } from '@shared/tools'
+import type { Entry } from '@shared/transcript'
+import {
+  type AppEvent,
+  type Layout,
+  type Prompt,
+  type TabInfo,
+  type TabSnapshot,
+  withSetAside,
+} from '@shared/workspace'
+import { type OpenedFile, openSessionFile } from '../../engine/files/disk'
+import { FileError, naming } from '../../engine/files/document'
+import { writeSession } from '../../engine/files/write-session'
+import { Catalog } from '../../engine/host/declarations/catalog'
+import { profilesWith } from '../../engine/profiles'
+import { NewestWins } from '../../engine/queues'
+import { Session } from '../../engine/session/session'
+import { EventBatch } from './event-batch'
+import { Grants } from './grants'
+import { hashOf, LinkedFile } from './linked-file'
+import type { Draft, Storage } from './storage'
+
+export interface TabSetting {
+  id: string
+  title: string
+  session: Session
+  prompt: Prompt
+  layout: Layout
+  storage: Storage
+  emit(event: AppEvent): void
+  onRan(entry: Entry): void
+}
+
+/** With the write itself, well inside the second of typing that a crash may cost. */
+const DRAFT_DELAY_MS = 300
+
+export class Tab {
+  readonly id: string
+  session: Session
+  file: LinkedFile | null = null
+  /** Requests that follow typing, of which only the newest matters. */
+  readonly live = {
+    check: new NewestWins(),
+    assess: new NewestWins(),
+    stubs: new NewestWins(),
+    context: new NewestWins(),
+  }
+  /** Ends the trial run of text that has since changed. */
+  trial = new AbortController()
+  readonly grants = new Grants(() => this.applyGrants())
+  private granted = this.grants.toolbox
+  private info: TabInfo
+  private prompt: Prompt
+  private layout: Layout
+  private changes = 0
+  private draftError: string | null = null
+  private saveError: string | null = null
+  private draftTimer: NodeJS.Timeout | undefined
+  private unsubscribe: () => void
+  private isClosed = false
+  private readonly batch: EventBatch
+
+  constructor(private readonly setting: TabSetting) {
+    const { id, title, session, prompt, layout, emit } = setting
+    this.id = id
+    this.session = session
+    this.prompt = prompt
+    this.layout = layout
+    this.info = {
+      id,
+      title,
+      path: null,
+      isDirty: false,
+      isDraftCurrent: false,
+      writeError: null,
+      hasConflict: false,
+      isFileMissing: false,
+      tools: NO_TOOLS,
+    }
+    this.batch = new EventBatch((events) => emit({ type: 'session', tabId: id, events }))
+    this.unsubscribe = this.follow(session)
+    this.touch()
+  }
+
+  get title(): string {
+    return this.info.title
+  }
+
+  /** Nothing in it would be missed. */
+  get isBlank(): boolean {
+    const { cells, stubs } = this.session.document
+    return !this.file && cells.length === 0 && !this.prompt.text.trim() && stubs.every(({ source }) => !source.trim())
+  }
+
+  snapshot(): TabSnapshot {
+    this.batch.flush()
+    this.refresh()
+    return {
+      info: this.info,
+      view: this.session.view,
+      stubs: this.session.stubs,
+      prompt: this.prompt,
+      layout: this.layout,
+    }
+  }
+
+  /** Does the first checks while the page is still loading, so that it finds them done. */
+  async warmUp(): Promise<void> {
+    const { checking, situation, services, stubs } = this.session
+    if (!exceedsBytes(this.prompt.text, MAX_LIVE_CHECK_BYTES)) await checking.check(situation, this.prompt.text)
+    await services.stubChecker.check(Catalog.of(stubs))
+  }
+
+  link(path: string, opened: OpenedFile | null, hash = opened && hashOf(opened.bytes)): void {
+    this.adopt(new LinkedFile(path, opened, hash, () => void this.followDisk()))
+  }
+
+  set(change: { prompt?: Prompt; layout?: Layout }): void {
+    Object.assign(this, change)
+    this.touch()
+  }
+
+  /** Something that the draft holds has changed. */
+  touch(): void {
+    this.changes++
+    this.update({ isDraftCurrent: false })
+    this.draftTimer ??= setTimeout(() => void this.writeDraft(), DRAFT_DELAY_MS)
+  }
+
+  async writeDraft(): Promise<void> {
+    clearTimeout(this.draftTimer)
+    this.draftTimer = undefined
+    if (this.isClosed || this.info.isDraftCurrent) return
+    const { changes } = this
+    const writing = this.setting.storage.writeDraft(this.id, this.draft())
+    this.draftError = await writing.then(
+      () => null,
+      (error: unknown) => `The draft ${messageOf(error)}.`,
+    )
+    this.update({ isDraftCurrent: !this.draftError && changes === this.changes })
+  }
+
+  private draft(): Draft {
+    const text = this.refresh()
+    const { title, path, isDirty } = this.info
+    return { title, path, isDirty, fileHash: this.file?.hash ?? null, text, prompt: this.prompt, layout: this.layout }
+  }
+
+  /** @param path null for the tab's own file @returns whether it was written */
+  async save(path: string | null): Promise<boolean> {
+    const isOwn = path === null || path === this.file?.path
+    if (path === null && (await this.file?.look()) === 'changed') {
+      this.update({ hasConflict: true })
+      return false
+    }
+    const onChanged = () => void this.followDisk()
+    const file = isOwn ? this.file : (this.file?.at(path) ?? new LinkedFile(path, null, null, onChanged))
+    if (!file) return false
+    try {
+      const warning = await naming(file.path, () => file.save(this.session.document))
+      if (warning) this.session.transcript.set({ notice: warning })
+      this.saveError = null
+      this.adopt(file)
+    } catch (error) {
+      if (!(error instanceof FileError)) throw error
+      this.saveError = `Not saved. ${error.message}.`
+      if (!isOwn) file.close()
+    }
+    this.refresh()
+    return !this.saveError
+  }
+
+  /** Loads the file again if it has changed, unless that would lose something. */
+  async followDisk(): Promise<void> {
+    const { file } = this
+    const onDisk = await file?.look()
+    if (file !== this.file || this.isClosed) return
+    if (this.info.isFileMissing !== (onDisk === 'missing')) this.touch()
+    this.update({ isFileMissing: onDisk === 'missing', ...(onDisk !== 'changed' && { hasConflict: false }) })
+    this.refresh()
+    if (onDisk !== 'changed') return
+    if (this.info.isDirty || this.session.view.isBusy || this.prompt.edit) this.update({ hasConflict: true })
+    else await this.reload()
+  }
+
+  async reload(): Promise<void> {
+    const path = this.file?.path
+    if (!path) return
+    try {
+      const opened = await naming(path, () => openSessionFile(path))
+      await this.replaceSession(new Session(this.session.services, opened.document), () => this.link(path, opened))
+    } catch (error) {
+      if (!(error instanceof FileError)) throw error
+      this.update({ hasConflict: true })
+      this.setting.emit({ type: 'problem', message: error.message })
+    }
+  }
+
+  async replaceSession(session: Session, beforeShown = () => {}): Promise<void> {
+    const old = this.session
+    this.unsubscribe()
+    this.batch.flush()
+    this.session = session
+    session.setInUse(old.isInUse)
+    session.setProfiles(profilesWith(this.granted))
+    this.unsubscribe = this.follow(session)
+    this.prompt = { ...this.prompt, edit: null, setAside: withSetAside(this.prompt.setAside, this.prompt.edit?.text) }
+    beforeShown()
+    this.setting.emit({ type: 'tabLoaded', tab: this.snapshot() })
+    await old.dispose()
+  }
+
+  async keepMine(): Promise<void> {
+    await this.file?.ignoreChange()
+    this.update({ hasConflict: false })
+    this.touch()
+    this.refresh()
+  }
+
+  async close(): Promise<void> {
+    this.isClosed = true
+    this.unsubscribe()
+    this.file?.close()
+    const draft = this.isBlank && !this.prompt.setAside?.length ? null : this.draft()
+    await Promise.all([this.setting.storage.closeDraft(this.id, draft), this.session.dispose(), this.granted.close()])
+  }
+
+  private applyGrants(): void {
+    const { toolbox, info } = this.grants
+    if (toolbox !== this.granted) this.session.setProfiles(profilesWith(toolbox))
+    this.granted = toolbox
+    this.update({ tools: info })
+  }
+
+  private adopt(file: LinkedFile): void {
+    if (this.file !== file) this.file?.close()
+    this.file = file
+    this.update({ path: file.path, title: basename(file.path), hasConflict: false, isFileMissing: false })
+    this.touch()
+  }
+
+  private follow(session: Session): () => void {
+    return session.transcript.subscribe((event) => {
+      this.batch.add(event, session.view.isBusy)
+      if (event.type !== 'progress') this.touch()
+      if (event.type === 'state' && event.state.isBusy === false) this.grants.endRun()
+      if (event.type === 'entry' && event.entry.phase === 'done') this.setting.onRan(event.entry)
+    })
+  }
+
+  /** Works out whether the tab differs from its file. @returns the session's text */
+  private refresh(): string {
+    const text = writeSession(this.session.document)
+    this.update({ isDirty: this.file ? text !== this.file.text || this.info.isFileMissing : !this.isBlank })
+    return text
+  }
+
+  private update(change: Partial<TabInfo>): void {
+    const info = { ...this.info, ...change, writeError: this.saveError ?? this.draftError }
+    if (JSON.stringify(info) === JSON.stringify(this.info)) return
+    this.info = info
+    this.setting.emit({ type: 'tabInfo', info })
+  }
+}

@@ -1,0 +1,241 @@
+// The open tabs, and bringing them back at the next launch.
+import { randomUUID } from 'node:crypto'
+import { realpath } from 'node:fs/promises'
+import { join } from 'node:path'
+import { messageOf } from '@shared/text'
+import type { Entry } from '@shared/transcript'
+import {
+  type AppEvent,
+  DEFAULT_LAYOUT,
+  DEFAULT_PREFERENCES,
+  EMPTY_PROMPT,
+  type Preferences,
+  type WorkspaceSnapshot,
+} from '@shared/workspace'
+import { openSessionFile } from '../../engine/files/disk'
+import { naming } from '../../engine/files/document'
+import { strayBehaviours } from '../../engine/files/stray-behaviours'
+import { isExercise, isSolved } from '../../engine/learn/lessons'
+import { RESOURCES } from '../../engine/locations'
+import type { Services } from '../../engine/session/services'
+import { Session } from '../../engine/session/session'
+import type { Engine } from './runtimes'
+import { hashOf } from './linked-file'
+import type { Storage, StoredState, StoredTab } from './storage'
+import { Tab, type TabSetting } from './tab'
+
+const MAX_RECENT = 10
+
+export class Workspace {
+  preferences: Preferences
+  recent: string[]
+  private solved: string[]
+  private tabs: Tab[] = []
+  private activeId = ''
+
+  constructor(
+    readonly engine: Engine,
+    private readonly storage: Storage,
+    private readonly stored: StoredState | null,
+    private readonly emit: (event: AppEvent) => void,
+  ) {
+    this.preferences = { ...DEFAULT_PREFERENCES, ...stored?.preferences }
+    this.recent = stored?.recent ?? []
+    this.solved = stored?.solved ?? []
+    this.services.checkpoints.budgetBytes = this.preferences.checkpointBudgetMb * 1e6
+  }
+
+  get services(): Services {
+    return this.engine.services
+  }
+
+  /** @param paths files to open as well */
+  async restore(paths: string[]): Promise<void> {
+    const order = this.stored?.order ?? []
+    const rank = (id: string) => (order.includes(id) ? order.indexOf(id) : order.length)
+    for (const stored of this.storage.readDrafts().sort((a, b) => rank(a.id) - rank(b.id))) await this.addStored(stored)
+    const active = this.tabs.find(({ id }) => id === this.stored?.activeId) ?? this.tabs[0]
+    if (active) this.activate(active.id)
+    // The page is not listening yet.
+    const keep = (message: string) => void this.storage.problems.push(message)
+    for (const path of paths) await this.open(path, keep).catch((error: unknown) => keep(messageOf(error)))
+    if (this.tabs.length === 0) await (this.stored ? this.show(new Session(this.services)) : this.showExample())
+    void this.tab(this.activeId).warmUp()
+  }
+
+  snapshot(): WorkspaceSnapshot {
+    const { activeId, preferences, recent } = this
+    const tabs = this.tabs.map((tab) => tab.snapshot())
+    return {
+      runtime: this.engine.info,
+      solved: this.solved,
+      tabs,
+      activeId,
+      preferences,
+      recent,
+      problems: this.storage.problems.splice(0),
+    }
+  }
+
+  tab(id: string): Tab {
+    const tab = this.tabs.find((other) => other.id === id)
+    if (!tab) throw new Error('That tab has been closed.')
+    return tab
+  }
+
+  has(id: string): boolean {
+    return this.tabs.some((tab) => tab.id === id)
+  }
+
+  titled(title: string): Tab | undefined {
+    return this.tabs.find((tab) => tab.title === title)
+  }
+
+  /** Adds a tab and brings it to the front. */
+  show(session: Session, setting: Partial<TabSetting> = {}, prepare = (_tab: Tab) => {}): Tab {
+    const tab = this.add(session, setting)
+    prepare(tab)
+    this.emit({ type: 'tabLoaded', tab: tab.snapshot() })
+    this.activate(tab.id)
+    return tab
+  }
+
+  activate(id: string): void {
+    this.activeId = this.tab(id).id
+    for (const tab of this.tabs) tab.session.setInUse(tab.id === id)
+    this.emit({ type: 'tabs', order: this.tabs.map((tab) => tab.id), activeId: id })
+    this.remember()
+  }
+
+  async open(given: string, warn = (message: string) => this.emit({ type: 'problem', message })): Promise<void> {
+    const path = await realpath(given).catch(() => given)
+    const opened = await naming(path, () => openSessionFile(path))
+    this.noteRecent(path)
+    const existing = this.tabs.find((tab) => tab.file?.path === path)
+    if (existing) return this.activate(existing.id)
+    const blank = this.tabs.find((tab) => tab.id === this.activeId && tab.isBlank)
+    this.show(new Session(this.services, opened.document), {}, (tab) => tab.link(path, opened))
+    for (const { line, message } of strayBehaviours(opened, opened.document.stubs)) warn(`${path}:${line}: ${message}`)
+    if (blank) await this.close(blank.id)
+  }
+
+  async close(id: string): Promise<void> {
+    const tab = this.tab(id)
+    const index = this.tabs.indexOf(tab)
+    this.tabs.splice(index, 1)
+    const next = id === this.activeId ? (this.tabs[index] ?? this.tabs.at(-1))?.id : this.activeId
+    if (next) this.activate(next)
+    else this.show(new Session(this.services))
+    await tab.close()
+  }
+
+  /** @returns whether any tab has been closed */
+  async reopen(): Promise<boolean> {
+    const stored = await this.storage.reopenDraft()
+    for (const message of this.storage.problems.splice(0)) this.emit({ type: 'problem', message })
+    if (!stored) return false
+    const blank = this.tabs.find((tab) => tab.id === this.activeId && tab.isBlank)
+    // Two tabs must not stand for one file.
+    const isOpen = this.tabs.some(({ file }) => file && file.path === stored.draft.path)
+    const tab = await this.addStored(isOpen ? { ...stored, draft: { ...stored.draft, path: null } } : stored)
+    this.emit({ type: 'tabLoaded', tab: tab.snapshot() })
+    this.activate(tab.id)
+    if (blank) await this.close(blank.id)
+    return true
+  }
+
+  noteRecent(path: string): void {
+    this.recent = [path, ...this.recent.filter((other) => other !== path)].slice(0, MAX_RECENT)
+    this.emit({ type: 'recent', recent: this.recent })
+    this.remember()
+  }
+
+  setPreferences(change: Partial<Preferences>): void {
+    this.preferences = { ...this.preferences, ...change }
+    this.services.checkpoints.budgetBytes = this.preferences.checkpointBudgetMb * 1e6
+    this.remember()
+  }
+
+  async addRuntime(path: string): Promise<void> {
+    await this.engine.add(path)
+    await this.remember()
+  }
+
+  async useRuntime(path: string): Promise<void> {
+    await this.engine.switchTo(path, () =>
+      Promise.all(this.tabs.map((tab) => tab.replaceSession(new Session(this.services, tab.session.document)))),
+    )
+    await this.remember()
+  }
+
+  /** Resolves once everything is on the disk. */
+  async flush(): Promise<void> {
+    await Promise.all(this.tabs.map((tab) => tab.writeDraft()))
+    await this.remember()
+  }
+
+  private async addStored({ id, draft, document }: StoredTab): Promise<Tab> {
+    const { title, path, prompt, layout, fileHash, isDirty } = draft
+    const opened = path ? await openSessionFile(path).catch(() => null) : null
+    const isAsLeft = opened !== null && hashOf(opened.bytes) === fileHash
+    const follows = opened !== null && !isDirty && !prompt.edit
+    const tab = this.add(new Session(this.services, follows ? opened.document : document), {
+      id,
+      title,
+      prompt,
+      layout,
+    })
+    if (path && (isAsLeft || follows)) tab.link(path, opened)
+    else if (path) {
+      tab.link(path, null, fileHash)
+      await tab.followDisk()
+    }
+    return tab
+  }
+
+  private add(session: Session, setting: Partial<TabSetting>): Tab {
+    const titles = this.tabs.map(({ title }) => title)
+    let number = 1
+    while (titles.includes(`Untitled ${number}`)) number++
+    const defaults = { id: randomUUID(), title: `Untitled ${number}`, prompt: EMPTY_PROMPT, layout: DEFAULT_LAYOUT }
+    const tab = new Tab({
+      ...defaults,
+      ...setting,
+      session,
+      storage: this.storage,
+      emit: this.emit,
+      onRan: (entry) => void this.noteIfSolved(entry),
+    })
+    this.tabs.push(tab)
+    return tab
+  }
+
+  private async noteIfSolved(entry: Entry): Promise<void> {
+    if (!isExercise(entry) || !(await isSolved(entry))) return
+    this.solved = [...new Set([...this.solved, entry.title])]
+    this.emit({ type: 'solved', solved: this.solved })
+    await this.remember()
+  }
+
+  private async showExample(): Promise<void> {
+    const { document } = await openSessionFile(join(RESOURCES, 'first-session.py'))
+    const prompt = { text: document.cells[0]?.source ?? '', isExample: true, edit: null }
+    this.show(new Session(this.services, { ...document, cells: [] }), { prompt })
+  }
+
+  private remember(): Promise<void> {
+    const { activeId, recent, preferences, solved } = this
+    return this.storage
+      .writeState({
+        order: this.tabs.map(({ id }) => id),
+        activeId,
+        recent,
+        preferences,
+        solved,
+        ...this.engine.stored,
+      })
+      .catch((error: unknown) =>
+        this.emit({ type: 'problem', message: `The list of tabs and the preferences ${messageOf(error)}.` }),
+      )
+  }
+}

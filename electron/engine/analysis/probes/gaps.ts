@@ -1,0 +1,146 @@
+// Tries a snippet's imports, builtins, module members and base classes on a fresh worker, one at a time.
+import { type Finding, finding, isRefusal } from '@shared/findings'
+import { overlap } from '@shared/positions'
+import { describeError } from '@shared/results'
+import { spellImport, topLevelName } from '../../python/imports'
+import { isNameRead } from '../../python/names'
+import { isGuarded, type Outline } from '../../python/outline'
+import type { Node } from '../../python/syntax'
+import type { Subject } from '../advice/rule'
+import { substituteFor } from '../advice/substitutes'
+import { asFalseAlarm } from '../advice/false-alarms'
+import type { Probes } from './probes'
+
+/** One thing that the snippet needs of Monty. */
+export interface Need {
+  node: Node
+  /** As the reference names it: `heapq`, `re.VERBOSE`, `callable`. */
+  name: string
+  code: 'missing-module' | 'missing-member' | 'missing-builtin' | 'unsupported-base'
+  program: string
+}
+
+const MAX_NEEDS = 300
+const MAX_GAPS = 30
+const CATCHERS = {
+  'missing-module': /ImportError|ModuleNotFoundError|Exception/,
+  'missing-member': /ImportError|AttributeError|Exception/,
+  'missing-builtin': /NameError|Exception/,
+  'unsupported-base': /TypeError|Exception/,
+}
+
+/** What the worker lacks becomes a finding. What it has, and ty objects to, becomes a false alarm. */
+export async function withGaps(
+  { outline, catalog, findings: given }: Subject,
+  probes: Probes,
+  needs = needsOf(outline),
+): Promise<Finding[]> {
+  const isHosts = ({ name }: Need) =>
+    catalog.moduleNames.includes(topLevelName(name)) || catalog.members(null, topLevelName(name)).length > 0
+  let findings = given
+  const failed: Need[] = []
+  for (const need of needs.filter((each) => !isHosts(each)).slice(0, MAX_NEEDS)) {
+    const { node, name, code, program } = need
+    // `heapq.heappush` says nothing that `import heapq` has not.
+    const follows = failed.some(
+      (other) =>
+        other.code !== 'missing-builtin' &&
+        (name.startsWith(`${other.name}.`) || (name === other.name && other.node.parent?.type.startsWith('import'))),
+    )
+    if (follows || failed.length >= MAX_GAPS) continue
+    const failure = await probes.failureOf(program)
+    const isGap =
+      failure && (code === 'unsupported-base' || /^(Import|ModuleNotFound|Attribute|Name)Error$/.test(failure.type))
+    if (!isGap && !findings.some(isRefusal)) continue
+    const at = outline.rangeOf(code === 'missing-module' ? (node.parent ?? node) : node)
+    const isHere = (found: Finding) =>
+      overlap(found, at) && (!isRefusal(found) || /^(unresolved|import)-/.test(found.code))
+    if (!isGap) {
+      const isAboutIt = (found: Finding) =>
+        !failure && isRefusal(found) && isHere(found) && subjectOf(found).includes(`${name.split('.').at(-1)}\``)
+      if (code !== 'unsupported-base')
+        findings = findings.map((found) => (isAboutIt(found) ? asFalseAlarm(found, name) : found))
+      continue
+    }
+    failed.push(need)
+    const help = substituteFor(name)
+    const advice = { help, topic: code === 'missing-builtin' && !help ? undefined : name }
+    if (findings.some(isHere))
+      findings = findings.map((found) => (isHere(found) && !found.help ? { ...found, ...advice } : found))
+    else if (!isGuarded(node, CATCHERS[code])) {
+      findings = [
+        ...findings,
+        {
+          ...finding('probe', outline.isUnconditional(node) ? 'error' : 'warning', code, describeError(failure), at),
+          ...advice,
+        },
+      ]
+    }
+  }
+  return findings
+}
+
+/** An objection to a member names its owner too, but is not about it. */
+function subjectOf({ message }: Finding): string {
+  return /has no (?:member|attribute) (`\w+`)/.exec(message)?.[1] ?? message
+}
+
+function needsOf(outline: Outline): Need[] {
+  const imports = outline.imports
+    .filter(({ member, module }) => member !== '*' && !module.startsWith('.'))
+    .flatMap(({ module, member, node }): Need[] => [
+      {
+        node,
+        name: module,
+        code: 'missing-module',
+        program: module === '__future__' ? spellImport({ module, member, alias: null }) : `import ${module}`,
+      },
+      ...(member && module !== '__future__'
+        ? [
+            {
+              node,
+              name: `${module}.${member}`,
+              code: 'missing-member' as const,
+              program: spellImport({ module, member, alias: null }),
+            },
+          ]
+        : []),
+    ])
+  const hidesNames = outline.meaningOf('*') !== null || /\bexec\(/.test(outline.source)
+  const builtins = (hidesNames ? [] : outline.of('identifier'))
+    .filter((node) => isNameRead(node) && !node.text.startsWith('__') && !outline.meaningOf(node.text))
+    .map((node): Need => ({ node, name: node.text, code: 'missing-builtin', program: node.text }))
+  const members = outline
+    .of('attribute')
+    .flatMap((node) => (node.field === 'left' || node.ancestor('type') ? [] : (libraryNeed(node, outline) ?? [])))
+  const bases = outline
+    .of('class_definition')
+    .flatMap((node) => node.get('superclasses')?.children ?? [])
+    .flatMap((node): Need[] => {
+      const name = outline.dotted(node.get('value') ?? node)
+      return name
+        ? [
+            {
+              node,
+              name,
+              code: 'unsupported-base',
+              program: `${importFor(node.get('value') ?? node, outline)}class C(${name}): pass`,
+            },
+          ]
+        : []
+    })
+  return [...imports, ...builtins, ...members.sort((a, b) => a.node.end - b.node.end), ...bases]
+}
+
+function libraryNeed(node: Node, outline: Outline): Need | undefined {
+  const name = outline.dotted(node)
+  if (!name) return undefined
+  // A builtin type's method exists only when it is called.
+  const program = `${importFor(node, outline)}${name}${node.field === 'function' ? '()' : ''}`
+  return { node, name, code: 'missing-member', program }
+}
+
+function importFor(node: Node, outline: Outline): string {
+  const meaning = outline.meaningOf(topLevelName(node.text).trim())
+  return meaning && meaning !== 'bound' ? `import ${meaning.module}\n` : ''
+}

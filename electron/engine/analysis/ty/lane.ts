@@ -1,0 +1,157 @@
+// One worker that holds one checker context, and is rebuilt when asked about another.
+import type { DiagnosticFormat } from '@shared/settings'
+import type { MontyException } from '../../monty/events'
+import { type FeedHost, NO_HOST, runFeed } from '../../monty/feed'
+import { IMPORT_STUBS } from '../../monty/os-calls'
+import type { Pool } from '../../monty/pool'
+import { MISSING, returned } from '../../monty/requests'
+import { dict } from '../../monty/values'
+import type { Death, Worker } from '../../monty/worker'
+import { topLevelName } from '../../python/imports'
+import { isIdentifier, retainedImports, withoutGlobalStatements, wordsOf } from '../../python/statements'
+import { Serial } from '../../queues'
+import type { CheckContext } from './context'
+import { CHECK_LIMITS, dryFeed, parserRefusal } from './dry-feed'
+
+export interface RawCheck {
+  /** As the lane's format renders them; null if there are none. */
+  diagnostics: string | null
+  parser: MontyException | null
+  /** The worker died on the true context. The diagnostics, if any, come from a mended one. */
+  death: Death | null
+}
+
+/** Every check that passes ty stays in the worker's memory. */
+const RECYCLE_AFTER_CHARS = 4_000_000
+const SLOW_CHARS = 200_000
+const COST_OF_A_CHECK_CHARS = 1_000
+
+const QUOTES = '"""'
+
+/** With no stubs the worker puts no import above the snippet, and ty can tell. */
+function isBlank({ stubs, imports }: CheckContext): boolean {
+  return stubs === '' && imports.length === 0
+}
+
+/**
+ * Adds later snippets to a worker's context without running them, which spares ty reading its typeshed again. The
+ * worker appends a completed feed to its stubs. Those end in an open string, so a feed that is one string literal
+ * closes it, leaves its content as code, and opens another.
+ */
+async function grow(worker: Worker, from: CheckContext, to: CheckContext): Promise<boolean> {
+  const added = to.stubs.slice(from.stubs.length)
+  const isSameOtherwise =
+    from.modules === to.modules && from.scriptName === to.scriptName && from.imports.join() === to.imports.join()
+  if (!isSameOtherwise || !added.startsWith('\n') || added.includes(QUOTES) || !to.stubs.startsWith(from.stubs))
+    return false
+  const end = await runFeed(worker, { kind: 'feed', code: `r${QUOTES}${added}\n${QUOTES}` }, { limits: CHECK_LIMITS })
+  return end.kind === 'complete'
+}
+
+export class Lane {
+  /** The context of the newest request. */
+  key = ''
+  private worker: Worker | null = null
+  private built: { context: CheckContext; isMended: boolean } | null = null
+  private spentChars = 0
+  private checkingChars = 0
+  /** Modules whose stubs a check has fetched although history does not import them. */
+  private extraModules: string[] = []
+  private panic: { key: string; death: Death } | null = null
+  private readonly serial = new Serial()
+
+  constructor(
+    private readonly pool: Pool,
+    private readonly rendering: { format: DiagnosticFormat; color?: boolean } = { format: 'json' },
+  ) {}
+
+  get isIdle(): boolean {
+    return this.serial.isIdle
+  }
+
+  check(context: CheckContext, source: string): Promise<RawCheck> {
+    this.key = context.key
+    return this.serial.run(async () => {
+      const known = this.panic?.key === context.key ? this.panic.death : null
+      let raw = await this.attempt(context, source, known !== null)
+      // A worker that was killed from outside says nothing about the code.
+      if (raw.death?.detail.includes('SIGKILL')) raw = await this.attempt(context, source, known !== null)
+      if (!raw.death || known || raw.death.cause !== 'crash') return { ...raw, death: raw.death ?? known }
+      const mended = await this.attempt(context, source, true)
+      if (!mended.death) this.panic = { key: context.key, death: raw.death }
+      return { ...mended, death: raw.death }
+    })
+  }
+
+  interruptIfSlow(): void {
+    if (!this.isIdle && this.checkingChars > SLOW_CHARS) this.worker?.kill()
+  }
+
+  release(): void {
+    if (this.worker) this.pool.release(this.worker)
+    this.worker = null
+    this.key = ''
+  }
+
+  private async attempt(context: CheckContext, source: string, isMended: boolean): Promise<RawCheck> {
+    const worker = await this.workerFor(context, source, isMended)
+    this.checkingChars = source.length
+    this.spentChars += source.length + COST_OF_A_CHECK_CHARS
+    // ty's objection hides the parser's, so the parser is asked apart. Sent together, the two cost one round trip.
+    const [parsed, end] = await Promise.all(
+      worker.together(() => [
+        dryFeed(worker, source, true),
+        dryFeed(worker, source, false, { host: this.moduleHost(context) }),
+      ]),
+    )
+    if (end.kind === 'died') return { diagnostics: null, parser: null, death: end }
+    return {
+      diagnostics: end.kind === 'typingError' ? end.diagnostics : null,
+      parser: parserRefusal(parsed),
+      death: null,
+    }
+  }
+
+  private async workerFor(context: CheckContext, source: string, isMended: boolean): Promise<Worker> {
+    // A stub that was fetched stays, and would resolve an import that the real host's checker cannot.
+    const imported = this.extraModules.length > 0 ? wordsOf(retainedImports(source).join()) : new Set()
+    const isFaithful = this.extraModules.every((module) => imported.has(module))
+    const { worker: kept, built } = this
+    if (kept?.isAlive && built?.isMended === isMended && isFaithful && this.spentChars < RECYCLE_AFTER_CHARS) {
+      const canGrow = !isMended && !isBlank(built.context) && this.extraModules.length === 0
+      if (built.context.key === context.key || (canGrow && (await grow(kept, built.context, context)))) {
+        built.context = context
+        return kept
+      }
+    }
+
+    if (this.worker) this.pool.release(this.worker)
+    // The feed that brings in the imports is appended to the stubs, where it would hide a later `math = 1` behind
+    // `import math`. An open string swallows it.
+    const stubs = isBlank(context)
+      ? ''
+      : `${isMended ? withoutGlobalStatements(context.stubs) : context.stubs}\n${QUOTES}`
+    const worker = this.pool.acquire({ scriptName: context.scriptName, typeCheck: { stubs, ...this.rendering } })
+    Object.assign(this, { worker, built: { context, isMended }, spentChars: 0 })
+    if (context.imports.length > 0) {
+      const code = ['if False:', ...context.imports].join('\n    ')
+      await runFeed(worker, { kind: 'feed', code }, { limits: CHECK_LIMITS, host: this.moduleHost(context) })
+    }
+    this.extraModules = []
+    return worker
+  }
+
+  private moduleHost({ modules }: CheckContext): FeedHost {
+    return {
+      ...NO_HOST,
+      os: async ({ name, strings: asked }) => {
+        const served = [...modules].filter(
+          ([module]) => asked.includes(topLevelName(module)) && module.split('.').every(isIdentifier),
+        )
+        if (name !== IMPORT_STUBS || served.length === 0) return MISSING
+        this.extraModules.push(...served.map(([module]) => topLevelName(module)))
+        return returned(dict(served))
+      },
+    }
+  }
+}

@@ -1,0 +1,150 @@
+// One verdict on a snippet, from ty, Monty's parser, probes and a trial run.
+import { type Assessment, boundFindings, type Finding, finding, isRefusal, type Preview } from '@shared/findings'
+import { offsetAt, START } from '@shared/positions'
+import { describeError, type RunError } from '@shared/results'
+import { Chance } from './chance'
+import { helpFor } from './advice/error-help'
+import { asFalseAlarm, withSilencing } from './advice/false-alarms'
+import { withGaps } from './probes/gaps'
+import { methodNeeds } from './probes/method-needs'
+import { Catalog } from '../host/declarations/catalog'
+import { isRequired, readFunction } from '../python/functions'
+import type { Outline } from '../python/outline'
+import { wordsOf } from '../python/statements'
+import { readWatched, watchedSource } from '../scratch/watched-run'
+import type { Checking } from './analyser'
+import { historyOf } from '../run/record'
+import { DRAFT_ID, type TrialSetting, tryOut, watch } from './trial'
+
+export interface AssessSetting extends TrialSetting {
+  checking: Checking
+  wantsPreviews?: boolean
+  /** Earlier snippets that are taken to have completed, although they did not. */
+  unfinished?: string[]
+}
+
+export const PREVIEW_BUDGET_MS = 200
+const MAX_LATER_CALLS = 10
+/** How Monty says that it lacks something, as opposed to a program that meets the wrong data. */
+const LOOKS_LIKE_A_GAP = /^(Attribute|Import|ModuleNotFound|NotImplemented|Type|Runtime|Syntax|Permission)Error$/
+
+export async function assess(setting: AssessSetting, source: string): Promise<Assessment> {
+  const { checking, situation, wantsPreviews = false } = setting
+  const checked = await checking.check(situation, source)
+  const { outline, parser } = checked
+  if (parser) return { verdict: 'fails', reason: null, findings: checked.findings, previews: [] }
+  if (!outline)
+    return { verdict: 'unknown', reason: 'it is too large to try', findings: checked.findings, previews: [] }
+
+  const doubted = checked.findings.filter(
+    (found) => isRefusal(found) && !found.falseAlarm && found.code !== 'revealed-type',
+  )
+  const places = doubted.map((found) => outline.nodeAt(offsetAt(source, found), offsetAt(source, found) + 1))
+  const isWatched = !outline.hasError && (wantsPreviews || places.length > 0)
+  const [tried, printed, needs] = await Promise.all([
+    tryOut(setting, source, uncalledFunctions(outline)),
+    isWatched ? watch(setting, watchedSource(outline, places, wantsPreviews)) : '',
+    outline.hasError ? [] : methodNeeds(outline, (text) => checking.askTy(situation, text)),
+  ])
+  const { previews, reached } = readWatched(printed)
+  let findings = await withGaps(
+    { outline, catalog: Catalog.of(situation.stubs), findings: checked.findings },
+    checking.probes,
+    needs,
+  )
+  const conclude = (verdict: Assessment['verdict'], reason: string | null = null, more: Preview[] = []): Assessment => {
+    return {
+      verdict,
+      reason,
+      findings: boundFindings(withSilencing(findings, source)),
+      previews: [...previews, ...more],
+    }
+  }
+  const isProof = (found: Finding) =>
+    found.source === 'probe' && found.severity === 'error' && found.code !== 'missing-builtin'
+  if (tried.kind === 'unfinished') return findings.some(isProof) ? conclude('fails') : conclude('unknown', tried.why)
+
+  if (!tried.error) {
+    const hasRun = (found: Finding) =>
+      !tried.brokeContract && !found.refuses && reached.has(doubted.indexOf(found)) && found.topic !== 'missing-await'
+    findings = findings.map((found) => (hasRun(found) ? asFalseAlarm(found) : afterSuccess(found)))
+    for (const error of tried.laterErrors.filter((each) => isGap(each, outline)))
+      findings = withFailure(findings, error, 'warning', 'When it is called: ')
+    return conclude('runs')
+  }
+  const { error } = tried
+  const cause = findings.some(isProof) ? null : chanceBehind(error, source, setting)
+  findings = withFailure(findings, error, cause ? 'warning' : 'error', '')
+  const shown = wantsPreviews
+    ? [{ line: placeOf(error).endLine, text: describeError(error).split('\n')[0] ?? '', isError: true }]
+    : []
+  return cause
+    ? conclude('unknown', `the trial run raised ${error.type}, which may come from ${cause}`, shown)
+    : conclude('fails', null, shown)
+}
+
+/** The code has run, so what a probe foresaw is at most for another path. */
+export function afterSuccess(found: Finding): Finding {
+  return found.source === 'probe' && found.severity === 'error' ? { ...found, severity: 'warning' } : found
+}
+
+function placeOf({ frames }: RunError) {
+  return frames.findLast(({ entryId }) => entryId === DRAFT_ID) ?? START
+}
+
+/** A probe's finding on the same line says the same, and more. */
+function withFailure(findings: Finding[], error: RunError, severity: 'error' | 'warning', prefix: string): Finding[] {
+  const at = placeOf(error)
+  const isHere = (found: Finding) => found.line <= at.line && at.line <= found.endLine && !found.falseAlarm
+  const isSame = (found: Finding) =>
+    isHere(found) &&
+    (found.source === 'probe'
+      ? !/^(ignored|reused|missing-await)/.test(found.code)
+      : isRefusal(found) && /^(unresolved|import)-/.test(found.code))
+  if (!findings.some(isSame))
+    return [
+      ...findings,
+      { ...finding('preview', severity, error.type, prefix + describeError(error), at), ...helpFor(error) },
+    ]
+  return findings.map((found) =>
+    isSame(found) && severity === 'error' ? { ...found, ...(!found.help && helpFor(error)), severity } : found,
+  )
+}
+
+function chanceBehind(
+  { frames, type, message }: RunError,
+  source: string,
+  { situation, unfinished = [] }: AssessSetting,
+): string | null {
+  const chance = new Chance(Catalog.of(situation.stubs))
+  for (const step of historyOf(situation.head)) chance.follow(step.source)
+  for (const earlier of unfinished) chance.follow(earlier, 'an earlier snippet that did not complete')
+  const statements = chance.follow(source)
+  const [outermost] = frames
+  const isPlaced = outermost?.entryId === DRAFT_ID && (outermost.name ?? '<module>') === '<module>'
+  const suspects = isPlaced ? statements.filter(({ line }) => line <= outermost.line).slice(-1) : statements
+  const cause = suspects.find(({ reason }) => reason)?.reason ?? null
+  // The time of day does not change what a type has.
+  return cause === 'a clock' && type === 'AttributeError' && !message.includes('NoneType') ? null : cause
+}
+
+/** Calls to the functions that the snippet defines and never uses, where no argument has to be made up. */
+function uncalledFunctions(outline: Outline): string[] {
+  const definitions = outline.root.children.filter(({ type }) => type === 'function_definition').map(readFunction)
+  return definitions
+    .flatMap(({ name, isAsync, parameters, definition }) => {
+      const required = parameters.filter(isRequired)
+      const body = wordsOf(definition.get('body')?.text ?? '')
+      if (outline.reads(name).length > 0 || required.some((each) => body.has(each.name))) return []
+      const blanks = required.map((each) => (each.kind === 'keyword' ? `${each.name}=None` : 'None'))
+      return [`${isAsync ? 'await ' : ''}${name}(${blanks.join(', ')})`]
+    })
+    .slice(0, MAX_LATER_CALLS)
+}
+
+function isGap(error: RunError, outline: Outline): boolean {
+  const at = placeOf(error)
+  const isDeliberate =
+    /^\s*(\w.*:\s*)?raise\b/.test(outline.source.split('\n')[at.line - 1] ?? '') && !/monty/i.test(error.message)
+  return at !== START && LOOKS_LIKE_A_GAP.test(error.type) && !isDeliberate && !error.message.includes('NoneType')
+}

@@ -1,0 +1,138 @@
+// Runs things in the host worker on a snippet's behalf, and turns what comes back into what the snippet receives.
+import type { StubPlace } from '@shared/stubs'
+import { countNewlines } from '@shared/text'
+import type { CallArguments, MontyException, Print } from '../../monty/events'
+import { type Outcome, raised, returned } from '../../monty/requests'
+import { itemsOf, list, type Pair, type Value } from '../../monty/values'
+import type { Catalog } from '../declarations/catalog'
+import { Fakes } from './fakes'
+import type { HostWorker, Operation } from './host-worker'
+import { CannotCross, type HostObjects } from './objects'
+import { type Piece, programOf } from './program'
+import type { Target } from '../declarations/targets'
+
+export interface Served {
+  outcome: Outcome
+  /** The result as the host has it, with every attribute, for the contract. */
+  original?: Value
+  sleptMs: number
+  raisedAt?: StubPlace
+}
+
+export class Bodies {
+  /** Receives what bodies print. */
+  onPrint: (print: Print) => void = () => {}
+  private readonly fakes: Fakes
+
+  constructor(
+    private readonly worker: HostWorker,
+    private readonly objects: HostObjects,
+    private readonly catalog: Catalog,
+    private readonly signal?: AbortSignal,
+    onGenerated?: (name: string, value: Value) => void,
+  ) {
+    this.fakes = new Fakes(catalog, onGenerated)
+  }
+
+  async call(target: Target, receiver: Value | undefined, { args, kwargs }: CallArguments): Promise<Served> {
+    const { place, path, pieceName, isAsync } = target
+    const crossed = itemsOf(this.objects.toHost(list([...args, ...kwargs.map(([, value]) => value)])))
+    const operation: Operation = {
+      operation: isAsync ? 'await' : 'call',
+      holder: receiver ?? place.module ?? '',
+      subject: list(receiver ? path.slice(-1) : path),
+      args: crossed.slice(0, args.length),
+      kwargs: kwargs.map(([name], at): Pair => [name, crossed[args.length + at] ?? null]),
+    }
+    return (await this.unservable(place.module, pieceName)) ?? this.perform(operation, place.module, pieceName)
+  }
+
+  /** A constant or, with a longer path, a class attribute. */
+  async constant(module: string | null, path: string[]): Promise<Served> {
+    const operation: Operation = { operation: 'get', holder: module ?? '', subject: list(path) }
+    return (await this.unservable(module, path.join('.'))) ?? this.perform(operation, module)
+  }
+
+  attribute(object: Value, name: string): Promise<Served> {
+    return this.perform({ operation: 'get', holder: object, subject: list([name]) }, null)
+  }
+
+  evaluate(expression: string, module: string | null): Promise<Served> {
+    return this.perform({ operation: 'eval', holder: module ?? '', subject: `(${expression}\n)` }, module)
+  }
+
+  raise(expression: string, module: string | null): Promise<Served> {
+    return this.perform(
+      { operation: 'exec', holder: module ?? '', subject: `raise __raised__(${expression}\n)` },
+      module,
+    )
+  }
+
+  /** Only a generated value with objects in it needs the worker. */
+  async deliver(generated: Value, module: string | null): Promise<Served> {
+    if (this.fakes.plan(generated).length === 0) return { outcome: returned(generated), sleptMs: 0 }
+    await this.failures()
+    const classes = list(this.fakes.plan(this.objects.toHost(generated)))
+    return this.perform({ operation: 'materialize', subject: classes }, module)
+  }
+
+  /** The pieces of the stubs that Monty could not run. */
+  async failures(): Promise<{ piece: Piece; exception: MontyException; place: StubPlace }[]> {
+    await this.worker.sync(this.surroundings())
+    if (this.worker.failures.size === 0) return []
+    return programOf(this.catalog).flatMap((piece) => {
+      const exception = this.worker.failures.get(piece.key)
+      return exception ? [{ piece, exception, place: this.locate(exception, piece) }] : []
+    })
+  }
+
+  private async unservable(module: string | null, name: string): Promise<Served | null> {
+    const failure = (await this.failures()).find(({ piece }) => piece.place.module === module && piece.name === name)
+    if (!failure) return null
+    const { type, message } = failure.exception
+    const outcome = raised('RuntimeError', `the stub '${name}' cannot be served: ${type}: ${message}`)
+    return { outcome, sleptMs: 0, raisedAt: failure.place }
+  }
+
+  private surroundings() {
+    return {
+      catalog: this.catalog,
+      host: this.fakes.host,
+      signal: this.signal,
+      onPrint: (print: Print) => this.onPrint(print),
+    }
+  }
+
+  private async perform(operation: Operation, module: string | null, pieceName?: string): Promise<Served> {
+    const done = await this.worker.perform(operation, this.surroundings())
+    const { sleptMs } = done
+    if ('exception' in done) {
+      const piece = programOf(this.catalog).find(({ name, place }) => name === pieceName && place.module === module)
+      const { type, message } = done.exception
+      return { outcome: raised(type, message), sleptMs, raisedAt: piece && this.locate(done.exception, piece) }
+    }
+    try {
+      const { value, fresh } = this.objects.toSnippet(done.value, this.catalog, module)
+      if (fresh.length > 0) await this.worker.perform({ operation: 'pin', subject: list(fresh) }, this.surroundings())
+      return { outcome: returned(value), original: done.value, sleptMs }
+    } catch (error) {
+      if (error instanceof CannotCross) return { outcome: raised('TypeError', error.message), sleptMs }
+      throw error
+    }
+  }
+
+  /** Every piece runs as `<string>`, so the frames' function names tell which piece each is in. */
+  private locate({ frames }: MontyException, entry: Piece): StubPlace {
+    let piece = entry
+    let place = entry.place
+    for (const frame of frames.filter(({ file }) => file === '<string>')) {
+      const fits = ({ name, code }: Piece) =>
+        name.split('.').at(-1) === frame.name && frame.line <= countNewlines(code) + 1
+      const named = programOf(this.catalog).filter(fits)
+      const { module } = piece.place
+      if (!fits(piece)) piece = named.find((other) => other.place.module === module) ?? named[0] ?? piece
+      place = { module: piece.place.module, line: Math.max(piece.firstLine + frame.line - 1, piece.place.line) }
+    }
+    return place
+  }
+}

@@ -1,0 +1,54 @@
+// The stubs as a real host would declare them: bodies blanked and private state left out, with every line in place.
+import { scan } from '@shared/line-scanner'
+import { weakMemo } from '../../memo'
+import type { Declaration, StubChunk } from '../../python/declarations'
+import { applyEdits, type Edit, lineEndsOf, replace } from '../../python/edits'
+import type { FunctionDeclaration } from '../../python/functions'
+import { type Catalog, isPrivate } from './catalog'
+
+export interface DeclaredStubs {
+  globals: string
+  modules: ReadonlyMap<string, string>
+}
+
+export const declaredStubs = weakMemo((catalog: Catalog): DeclaredStubs => {
+  const texts = [...catalog.scopes.values()].map(
+    ({ module, chunks }) => [module, chunks.map(declaredChunk).join('')] as const,
+  )
+  return {
+    globals: texts.find(([module]) => module === null)?.[1] ?? '',
+    modules: new Map(texts.flatMap(([module, text]) => (module === null ? [] : [[module, text]]))),
+  }
+})
+
+export function declaredChunk({ text, declarations, hasError }: StubChunk): string {
+  if (!hasError) return applyEdits(text, declarations.flatMap(blankingEdits))
+  // History is appended to the stubs, and a string or bracket left open would swallow it.
+  const { quote, closers } = scan(text)
+  const code = text.trimEnd()
+  return code + (quote ? ` ${quote}` : '') + closers.toReversed().join('') + text.slice(code.length)
+}
+
+function blankingEdits(declaration: Declaration): Edit[] {
+  const { node } = declaration
+  const dropped = [replace(node, (node.start > 0 ? 'pass' : '') + lineEndsOf(node.text))]
+  switch (declaration.kind) {
+    case 'function':
+      return isPrivate(declaration.name) ? dropped : blankBody(declaration)
+    case 'class':
+      // What `__init__` assigns declares the attributes.
+      return declaration.methods.filter(({ name }) => name !== '__init__').flatMap(blankBody)
+    case 'variable':
+      return isPrivate(declaration.name) && !declaration.mayBeAlias && declaration.name !== '__all__' ? dropped : []
+    case 'statement':
+      return node.type === 'expression_statement' && node.children[0]?.type !== 'assignment' ? dropped : []
+    default:
+      return []
+  }
+}
+
+function blankBody({ hasBody, statements, node }: FunctionDeclaration): Edit[] {
+  const [start, end] = [statements[0]?.start, statements.at(-1)?.end]
+  if (!hasBody || start === undefined || end === undefined) return []
+  return [replace({ start, end }, `...${lineEndsOf(node.source.slice(start, end))}`)]
+}
