@@ -7,7 +7,12 @@ const alias = { '@shared': resolve('shared') }
 export default defineConfig({
   main: {
     resolve: { alias },
-    build: { minify: true, rolldownOptions: { input: { main: 'electron/main.ts', cli: 'electron/cli/main.ts' } } },
+    build: {
+      minify: true,
+      rolldownOptions: {
+        input: { main: 'electron/main.ts', thread: 'electron/desktop/thread/main.ts', cli: 'electron/cli/main.ts' },
+      },
+    },
   },
   preload: {
     resolve: { alias },

@@ -42,6 +42,8 @@ export interface Assessment {
   verdict: Verdict
   /** Why it is unknown. */
   reason: string | null
+  /** The trial run did not get to the end, nor to an error. */
+  isUnfinished?: boolean
   findings: Finding[]
   previews: Preview[]
 }

@@ -1,6 +1,5 @@
 // Monty counts columns in code points and offsets in UTF-8 bytes; JavaScript and Monaco count UTF-16 units.
 // Everything that the engine reports is in code points, from 1, with an exclusive end.
-import { countNewlines } from './text'
 
 export interface Position {
   line: number
@@ -14,10 +13,35 @@ export interface Range extends Position {
 
 export const START: Range = { line: 1, column: 1, endLine: 1, endColumn: 1 }
 
+/** Callers ask about one or two texts many times over, so the lines of the last ones are kept. */
+const recentLineStarts: { text: string; starts: number[] }[] = []
+
+function lineStartsOf(text: string): number[] {
+  const known = recentLineStarts.find((each) => each.text === text)
+  if (known) return known.starts
+  const starts = [0]
+  for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) starts.push(at + 1)
+  recentLineStarts.splice(0, recentLineStarts.length - 1)
+  recentLineStarts.push({ text, starts })
+  return starts
+}
+
+/** Without its newline. Lines count from 1. */
+export function lineAt(text: string, line: number): string {
+  const starts = lineStartsOf(text)
+  return text.slice(starts[line - 1] ?? text.length, (starts[line] ?? text.length + 1) - 1)
+}
+
 /** The position of a UTF-16 offset. */
 export function positionAt(text: string, offset: number): Position {
-  const before = text.slice(0, offset)
-  return { line: countNewlines(before) + 1, column: [...before.slice(before.lastIndexOf('\n') + 1)].length + 1 }
+  const starts = lineStartsOf(text)
+  let [low, high] = [0, starts.length - 1]
+  while (low < high) {
+    const middle = Math.ceil((low + high) / 2)
+    if ((starts[middle] ?? 0) <= offset) low = middle
+    else high = middle - 1
+  }
+  return { line: low + 1, column: [...text.slice(starts[low], offset)].length + 1 }
 }
 
 export function rangeAt(text: string, start: number, end: number): Range {
@@ -27,13 +51,8 @@ export function rangeAt(text: string, start: number, end: number): Range {
 
 /** The UTF-16 offset of a position. */
 export function offsetAt(text: string, { line, column }: Position): number {
-  let start = 0
-  for (let row = 1; row < line; row++) {
-    start = text.indexOf('\n', start) + 1
-    if (start === 0) return text.length
-  }
-  const end = text.indexOf('\n', start)
-  return start + utf16Column(text.slice(start, end < 0 ? undefined : end), column) - 1
+  const start = lineStartsOf(text)[Math.max(line, 1) - 1]
+  return start === undefined ? text.length : start + utf16Column(lineAt(text, line), column) - 1
 }
 
 export function utf16Column(lineText: string, column: number): number {

@@ -50,6 +50,8 @@ export interface Call {
   stub: StubPlace | null
   /** What the body printed. A real host's own output never reaches the snippet's. */
   output: string
+  /** Only a part of a real tool's reply reached the snippet. */
+  isCut?: boolean
 }
 
 export interface Result {
@@ -67,6 +69,15 @@ export interface Result {
   notices: string[]
   /** What the model receives, under a profile that answers one. */
   reply?: ModelReply
+}
+
+/** What a snippet that is still running has done. */
+export interface Progress {
+  /** Printed since the last report. */
+  output: Segment[]
+  truncated: boolean
+  calls: Call[]
+  callCount: number
 }
 
 export type ModelReply = { ok: boolean; [key: string]: unknown }
@@ -89,6 +100,14 @@ export interface Recorded {
   output: Segment[]
   value: string | null
   error: string | null
+}
+
+/** What a file records as the error of a snippet that the user stopped. */
+const STOPPED = 'stopped'
+
+/** It had no effect, and may never end, so Run All passes over it. */
+export function wasStopped(recorded: Recorded | null): boolean {
+  return recorded?.error === STOPPED
 }
 
 export const NOTHING_RECORDED: Recorded = { output: [], value: null, error: null }
@@ -117,7 +136,7 @@ export function recordOf(result: Result): Recorded {
 
 function recordedError({ status, error, findings }: Result): string | null {
   if (error) return describeError(error)
-  if (status !== 'refused') return status === 'stopped' ? 'stopped' : null
+  if (status !== 'refused') return status === 'stopped' ? STOPPED : null
   return findings
     .filter((found) => found.refuses || isRefusal(found))
     .map(({ code, message }) => `refused: [${code}] ${message}`)

@@ -62,6 +62,10 @@ export function typeCheckOf(settings: Settings): TypeCheckMode {
   return settings.typeCheck ?? PROFILE_DEFAULTS[settings.profile].typeCheck
 }
 
+export function behaviourOf({ behaviours }: Settings, stubName: string): StubBehaviour {
+  return (Object.hasOwn(behaviours, stubName) && behaviours[stubName]) || {}
+}
+
 export function limitsOf(settings: Settings): Limits {
   return { ...PROFILE_DEFAULTS[settings.profile].limits, ...settings.limits }
 }

@@ -1,6 +1,6 @@
 // A session as the window and the command line see it, and the one reducer that keeps it current. The engine decides
 // everything; an event only says what now is.
-import { appendOutput, type Call, EMPTY_RESULT, type Recorded, type Result, type Segment } from './results'
+import { appendOutput, type Call, EMPTY_RESULT, type Progress, type Recorded, type Result } from './results'
 import { DEFAULT_SETTINGS, type Settings } from './settings'
 
 /** What an author wrote, and the result that a file holds for it. */
@@ -46,14 +46,6 @@ export interface SessionView extends SessionState {
   entries: readonly Entry[]
 }
 
-export interface Progress {
-  /** Printed since the last event. */
-  output: Segment[]
-  truncated: boolean
-  calls: Call[]
-  callCount: number
-}
-
 export type SessionEvent =
   | { type: 'entries'; entries: readonly Entry[] }
   | { type: 'entry'; entry: Entry }
@@ -84,18 +76,17 @@ export function reduce(view: SessionView, event: SessionEvent): SessionView {
     case 'progress': {
       const entry = view.entries.findLast(({ id }) => id === event.entryId)
       if (entry?.phase !== 'running') return view
-      const { truncated, calls, callCount } = event
-      const output = appendOutput(entry.result?.output ?? [], event.output)
-      return reduce(view, {
-        type: 'entry',
-        entry: { ...entry, result: { ...EMPTY_RESULT, output, truncated, calls, callCount } },
-      })
+      return reduce(view, { type: 'entry', entry: { ...entry, result: withProgress(entry.result, event) } })
     }
     case 'state':
       return { ...view, ...event.state }
     default:
       return event satisfies never
   }
+}
+
+export function withProgress(soFar: Result | null, { output, truncated, calls, callCount }: Progress): Result {
+  return { ...EMPTY_RESULT, output: appendOutput(soFar?.output ?? [], output), truncated, calls, callCount }
 }
 
 export function snippet(source: string, rest: Partial<Cell> = {}): Cell {

@@ -1,9 +1,6 @@
 import { streamText } from '@shared/results'
 import { counted, indent } from '@shared/text'
-import { comparableLines } from '../engine/files/recorded-results'
-import { compare as compareOn } from '../engine/runtimes/compare'
-import { findRuntime } from '../engine/runtimes/find'
-import { defaultWorkerPath } from '../engine/session/services'
+import { comparableLines, compare as compareOn, defaultWorkerPath, describeRuntime } from '../engine/api'
 import { EXIT } from './exit'
 import { printJson } from './json'
 import { readInput, type SessionOptions } from './options'
@@ -15,7 +12,7 @@ export async function compare(path: string, { monty = [], ...options }: CompareO
   const { document, inCell } = await readInput(path, options)
   // One other version is compared with the bundled one.
   const given = monty.length > 1 ? monty : [defaultWorkerPath(), ...monty]
-  const paths = new Set((await Promise.all(given.map(findRuntime))).map((runtime) => runtime.path))
+  const paths = new Set((await Promise.all(given.map(describeRuntime))).map((runtime) => runtime.path))
   const { columns, rows } = await compareOn(document, [...paths], true)
   if (options.json) {
     const snippets = rows.map(({ results, ...row }) => ({

@@ -1,11 +1,8 @@
 // `stubs import` and `export`. Standard output holds only the result.
 import type { ExportTarget } from '@shared/settings'
-import { exportSession } from '../engine/convert/export'
-import { importStubs } from '../engine/convert/import-stubs'
-import { readText } from '../engine/files/disk'
-import { naming } from '../engine/files/document'
+import { importStubs, naming, readText } from '../engine/api'
 import { EXIT } from './exit'
-import { readInput, type SessionOptions, withServices } from './options'
+import { readInput, type SessionOptions, withEngine } from './options'
 import { warn, write } from './text'
 
 export async function importCommand(path: string, { name }: { name?: string }): Promise<number> {
@@ -17,7 +14,7 @@ export async function importCommand(path: string, { name }: { name?: string }): 
 
 export async function exportCommand(path: string, options: SessionOptions & { to: ExportTarget }): Promise<number> {
   const { document } = await readInput(path, options)
-  const { text, note } = await withServices(options.monty, (services) => exportSession(services, document, options.to))
+  const { text, note } = await withEngine(options.monty, (engine) => engine.export(document, options.to))
   write(process.stdout, text)
   if (note) warn(note)
   return EXIT.ok

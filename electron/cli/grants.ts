@@ -2,12 +2,8 @@
 import { createInterface } from 'node:readline/promises'
 import type { Command } from 'commander'
 import pLimit from 'p-limit'
-import { readText } from '../engine/files/disk'
-import { naming } from '../engine/files/document'
-import { readServers } from '../engine/host/tools/server-config'
-import type { Approver, ToolSource } from '../engine/host/tools/tool'
-import { Toolbox } from '../engine/host/tools/toolbox'
-import { openWorkspace } from '../engine/host/tools/workspace-tools'
+import type { Approver, ToolSource } from '../engine/api'
+import { connectServer, naming, openWorkspace, readServers, readText, Toolbox } from '../engine/api'
 import { warn } from './text'
 
 export interface GrantOptions {
@@ -35,7 +31,6 @@ export async function withToolbox<T>(
   try {
     if (workspace) sources.push(await naming(workspace, () => openWorkspace(workspace)))
     if (mcp) {
-      const { connectServer } = await import('../engine/host/tools/mcp-client')
       await naming(mcp, async () => {
         for (const server of readServers(await readText(mcp))) sources.push(await connectServer(server))
       })

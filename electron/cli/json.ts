@@ -2,6 +2,7 @@
 import type { Finding, StubFinding } from '@shared/findings'
 import { EMPTY_RESULT, type Result, streamText } from '@shared/results'
 import type { Entry } from '@shared/transcript'
+import { SKIPPED } from './options'
 import { say } from './text'
 
 export function printReport(monty: string, stubFindings: StubFinding[], snippets: object[]): void {
@@ -34,7 +35,7 @@ export function findingJson({
 
 /** A snippet that was stopped when it was recorded is not run again. */
 export function resultOf({ result }: Entry): Result {
-  return result ?? { ...EMPTY_RESULT, status: 'stopped' }
+  return result ?? { ...EMPTY_RESULT, status: 'stopped', notices: [SKIPPED] }
 }
 
 export function resultJson({

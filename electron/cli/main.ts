@@ -3,15 +3,14 @@ import { existsSync } from 'node:fs'
 import { DIAGNOSTIC_FORMATS, EXPORT_TARGETS } from '@shared/settings'
 import { Command, CommanderError, Option } from 'commander'
 import { version } from '../../package.json'
-import { FileError } from '../engine/files/document'
-import { RuntimeUnusable } from '../engine/monty/runtime'
+import { FileError, RuntimeUnusable } from '../engine/api'
 import { check } from './check'
 import { compare } from './compare'
 import { exportCommand, importCommand } from './convert'
 import { doctor } from './doctor'
 import { EXIT, UsageError } from './exit'
 import { withGrantOptions } from './grants'
-import { collect, MONTY_OPTION, withDocumentOptions, withSessionOptions } from './options'
+import { collect, MONTY_OPTION, RUN_STOPPED_OPTION, withDocumentOptions, withSessionOptions } from './options'
 import { run } from './run'
 import { test } from './test'
 
@@ -34,7 +33,9 @@ function program(): Command {
         process.exitCode = await action(...(args as Args))
       })
 
-  withSessionOptions(command('run <file>', 'run the snippets in order, carrying on after a failure', run))
+  withSessionOptions(command('run <file>', 'run the snippets in order, carrying on after a failure', run)).option(
+    ...RUN_STOPPED_OPTION,
+  )
   withSessionOptions(command('check <file>', 'report findings and verdicts', check))
     .addOption(
       new Option('--type-check-format <format>', "print Monty's own rendering of the diagnostics").choices(
@@ -42,10 +43,9 @@ function program(): Command {
       ),
     )
     .option('--color', 'with --type-check-format: keep the colours')
-  withSessionOptions(command('test <files...>', 'run, and compare with the recorded results', test)).option(
-    '--update',
-    'rewrite the recorded results',
-  )
+  withSessionOptions(command('test <files...>', 'run, and compare with the recorded results', test))
+    .option('--update', 'rewrite the recorded results')
+    .option(...RUN_STOPPED_OPTION)
   withDocumentOptions(command('compare <file>', 'run on several Monty versions, and show what differs', compare))
     .option(MONTY_OPTION[0], `${MONTY_OPTION[1]}; repeatable`, collect)
     .option('--json', 'print one JSON object')

@@ -3,14 +3,19 @@ import type { Position } from '@shared/positions'
 import { PROFILES, type ProfileName, TYPE_CHECK_MODES, type TypeCheckMode } from '@shared/settings'
 import { withStubFile } from '@shared/stubs'
 import { type Command, Option } from 'commander'
-import { type OpenedFile, openSessionFile, readText } from '../engine/files/disk'
-import { displayName, naming, type SessionDocument } from '../engine/files/document'
-import { PLAIN_STYLE } from '../engine/files/encoding'
-import { readSession } from '../engine/files/read-session'
-import { strayBehaviours } from '../engine/files/stray-behaviours'
-import { profilesWith, startEngine } from '../engine/profiles'
-import { findRuntime } from '../engine/runtimes/find'
-import type { Services } from '../engine/session/services'
+import {
+  displayName,
+  Engine,
+  naming,
+  type OpenedFile,
+  openSessionFile,
+  PLAIN_STYLE,
+  readSession,
+  readText,
+  type Session,
+  type SessionDocument,
+  strayBehaviours,
+} from '../engine/api'
 import { UsageError } from './exit'
 import { type GrantOptions, withGrantOptions, withToolbox } from './grants'
 import { warn } from './text'
@@ -22,6 +27,7 @@ export interface SessionOptions extends GrantOptions {
   typeCheck?: TypeCheckMode
   monty?: string
   json?: boolean
+  runStopped?: boolean
 }
 
 export interface Input {
@@ -90,21 +96,35 @@ export async function readInput(path: string | null, options: SessionOptions): P
   }
 }
 
-export async function withServices<T>(
-  workerPath: string | undefined,
-  work: (services: Services) => Promise<T>,
-): Promise<T> {
-  const services = await startEngine(workerPath && (await findRuntime(workerPath)).path)
+export async function withEngine<T>(worker: string | undefined, work: (engine: Engine) => Promise<T>): Promise<T> {
+  const engine = await Engine.start(worker)
   try {
-    return await work(services)
+    return await work(engine)
   } finally {
-    services.pool.close()
+    engine.close()
   }
 }
 
-/** Services whose sessions can call the tools that the options grant. */
-export function withGrants<T>(options: SessionOptions, work: (services: Services) => Promise<T>): Promise<T> {
-  return withServices(options.monty, (services) =>
-    withToolbox(options, 'person', (toolbox) => work({ ...services, profiles: profilesWith(toolbox) })),
+/** `open` gives a session that can call the tools that the options grant. */
+export function withSessions<T>(
+  options: SessionOptions,
+  work: (open: (document: SessionDocument) => Session, engine: Engine) => Promise<T>,
+): Promise<T> {
+  return withEngine(options.monty, (engine) =>
+    withToolbox(options, 'person', (toolbox) => {
+      const open = (document: SessionDocument) => {
+        const session = engine.open(document)
+        session.setToolbox(toolbox)
+        return session
+      }
+      return work(open, engine)
+    }),
   )
 }
+
+/** Run All passes over a snippet that was stopped, and must not do so in silence. */
+export const SKIPPED = 'it was stopped when it was recorded, so it was skipped; --run-stopped runs it'
+export const RUN_STOPPED_OPTION = [
+  '--run-stopped',
+  'also run the snippets that were stopped when they were recorded',
+] as const

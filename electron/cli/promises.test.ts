@@ -129,3 +129,12 @@ test.for([
   const { code, stdout, stderr } = await cli(['run', '-'], { input })
   expect([code, stdout + stderr]).toEqual([status, expect.stringContaining(said)])
 })
+
+test('a stopped snippet is never skipped in silence, and can be run', async () => {
+  const input = '# %%\nassert 1 == 2\n#!> stopped\n'
+  const said = expect.stringMatching(/<stdin>:2:1: warning: .*skipped; --run-stopped/)
+  expect(await cli(['run', '-'], { input })).toMatchObject({ code: 0, stderr: said })
+  expect(await cli(['test', '-'], { input })).toMatchObject({ code: 0, stdout: said })
+  expect((await cli(['test', '-', '--json'], { input })).json().files[0].skipped).toEqual(['<stdin>:2:1'])
+  for (const command of ['run', 'test']) expect((await cli([command, '-', '--run-stopped'], { input })).code).toBe(1)
+})

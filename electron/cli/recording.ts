@@ -5,9 +5,15 @@ import type { ProfileName } from '@shared/settings'
 import { messageOf } from '@shared/text'
 import type { Cell } from '@shared/transcript'
 import { lock } from 'proper-lockfile'
-import { openSessionFile, reasonOf, saveSessionFile } from '../engine/files/disk'
-import { FileError, naming, type SessionDocument } from '../engine/files/document'
-import { NewestWins } from '../engine/queues'
+import {
+  FileError,
+  NewestWins,
+  naming,
+  openSessionFile,
+  reasonOf,
+  type SessionDocument,
+  saveSessionFile,
+} from '../engine/api'
 import { warn } from './text'
 
 /** The retries outlast the ten seconds after which the lock of a killed server counts as stale. */
@@ -18,7 +24,10 @@ const LOCKING = {
 }
 
 export class Recording {
-  private unwritten: { cell: Cell; profile: ProfileName }[] = []
+  /** The seed that the file gives its next cell. */
+  nextSeed = 0
+  /** In the order in which the calls came, which is the order in which they replay. One with no cell is still running. */
+  private unwritten: { cell?: Cell; profile: ProfileName; ended: Promise<void> }[] = []
   private readonly writes = new NewestWins()
 
   private constructor(
@@ -35,13 +44,22 @@ export class Recording {
   }
 
   /** If the file cannot be written now, as when an edit has broken it, the call waits for the next write. */
-  async add({ kind, source, title, skipCheck, recorded }: Cell, profile: ProfileName): Promise<void> {
-    this.unwritten.push({ cell: { kind, source, title, skipCheck, recorded }, profile })
+  async add(running: Promise<Cell>, profile: ProfileName): Promise<void> {
+    const call: Recording['unwritten'][number] = {
+      profile,
+      ended: running.then(
+        (cell) => void Object.assign(call, { cell }),
+        () => void this.unwritten.splice(this.unwritten.indexOf(call), 1),
+      ),
+    }
+    this.unwritten.push(call)
+    await call.ended
     await this.writes.run(() => this.writeTo(this.path)).catch((error: unknown) => warn(messageOf(error)))
   }
 
   /** Calls that the file would not take go to one beside it. */
   async close(): Promise<void> {
+    await Promise.all(this.unwritten.map(({ ended }) => ended))
     await this.writes.run(async () => {
       if (this.unwritten.length === 0) return
       await this.writeTo(this.path).catch(async () => {
@@ -63,12 +81,15 @@ export class Recording {
       try {
         const opened = existsSync(path) ? await openSessionFile(path) : null
         const { cells, settings, ...rest } = opened?.document ?? this.whenNew
-        const added = [...this.unwritten]
+        const seed = rest.seed ?? this.whenNew.seed ?? 0
+        const firstRunning = this.unwritten.findIndex(({ cell }) => !cell)
+        const added = this.unwritten.slice(0, firstRunning < 0 ? undefined : firstRunning)
         // A file has one profile. Code Mode can replay the calls of both tools, so it wins.
         const profile = added.some((call) => call.profile === 'code-mode') ? 'code-mode' : settings.profile
-        const all = [...cells, ...added.map(({ cell }) => cell)]
-        await saveSessionFile(path, { ...rest, settings: { ...settings, profile }, cells: all }, opened)
-        this.unwritten = this.unwritten.slice(added.length)
+        const all = [...cells, ...added.flatMap(({ cell }) => cell ?? [])]
+        await saveSessionFile(path, { ...rest, seed, settings: { ...settings, profile }, cells: all }, opened)
+        this.unwritten.splice(0, added.length)
+        this.nextSeed = seed + all.length
       } finally {
         await unlock()
       }

@@ -1,25 +1,25 @@
-import { describeError, type Result, streamText } from '@shared/results'
-import { EMPTY_VIEW, type Entry, reduce } from '@shared/transcript'
-import { Catalog } from '../engine/host/declarations/catalog'
-import { Session } from '../engine/session/session'
+import { describeError, type Result, type Segment, streamText } from '@shared/results'
+import type { Session } from '../engine/api'
 import { EXIT } from './exit'
 import { printReport, resultJson, resultOf } from './json'
-import { type Input, readInput, type SessionOptions, withGrants } from './options'
+import { type Input, readInput, type SessionOptions, SKIPPED, withSessions } from './options'
 import { findingText, say, warn, write } from './text'
 
 export async function run(path: string, options: SessionOptions): Promise<number> {
   const input = await readInput(path, options)
-  return withGrants(options, async (services) => {
-    const session = new Session(services, input.document)
-    const checkingStubs = services.stubChecker.check(Catalog.of(session.stubs))
+  return withSessions(options, async (open, engine) => {
+    const session = open(input.document)
+    const checkingStubs = session.checkStubs().then(({ findings }) => findings)
     if (!options.json) {
       for (const found of await checkingStubs)
         if (found.severity !== 'info') warn(findingText(input.inStubs(found.module, found), found))
       narrate(session, input)
     }
-    await session.revisions.runAll()
+    await session.revisions.runAll({ runsStopped: options.runStopped })
+    for (const [index, { kind, result }] of session.view.entries.entries())
+      if (kind === 'snippet' && !result) warn(`${input.inCell(index)}: warning: ${SKIPPED}`)
     const results = session.view.entries.filter(({ kind }) => kind === 'snippet').map(resultOf)
-    if (options.json) printReport(services.pool.runtime.version, await checkingStubs, results.map(resultJson))
+    if (options.json) printReport(engine.runtime.version, await checkingStubs, results.map(resultJson))
     return results.some(({ status }) => status === 'error' || status === 'refused') ? EXIT.failed : EXIT.ok
   })
 }
@@ -27,25 +27,23 @@ export async function run(path: string, options: SessionOptions): Promise<number
 /** Prints output as it comes, and each result when its snippet ends. */
 function narrate(session: Session, input: Input): void {
   const indexes = new Map(session.view.entries.map(({ id }, index) => [id, index]))
-  let view = { ...EMPTY_VIEW, entries: session.view.entries }
   let shownChars = 0
-  const show = ({ output }: Result) => {
-    let skip = shownChars
+  const show = (output: Segment[], alreadyShown: number) => {
+    let skip = alreadyShown
     for (const { stream, text } of output) {
       write(process[stream], text.slice(Math.max(skip, 0)))
       skip -= text.length
     }
-    shownChars = streamText(output).length
   }
-  session.transcript.subscribe((event) => {
-    view = reduce(view, event)
-    const id = event.type === 'progress' ? event.entryId : event.type === 'entry' ? event.entry.id : ''
-    const index = indexes.get(id) ?? -1
-    const entry: Entry | undefined = view.entries[index]
-    if (entry?.result) show(entry.result)
-    if (entry?.phase !== 'done' || !entry.result) return
-    shownChars = 0
-    report(entry.result, index, indexes, input)
+  session.subscribe((event) => {
+    if (event.type === 'progress') {
+      show(event.output, 0)
+      shownChars += streamText(event.output).length
+    } else if (event.type === 'entry' && event.entry.result) {
+      show(event.entry.result.output, shownChars)
+      shownChars = 0
+      report(event.entry.result, indexes.get(event.entry.id) ?? -1, indexes, input)
+    }
   })
 }
 

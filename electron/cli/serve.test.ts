@@ -75,3 +75,15 @@ test('a cancelled call is stopped, and limits above the cap are refused', async 
     })
   }
 })
+
+test('overlapping calls share the stubs in turn, and their recording passes test, random and all', async () => {
+  const { cwd, call, client } = await served()
+  const code = "import random\n(await call_tool('count', {'by': 1}))['output'], random.random()"
+  const replies = await Promise.all([1, 2, 3, 4].map(() => call('execute_code', { code })))
+  expect(replies.map(({ structuredContent }) => structuredContent.value[0])).toEqual([1, 2, 3, 4])
+  await client.close()
+  expect(await cli(['test', 'calls.py'], { cwd })).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining('4 snippets'),
+  })
+})

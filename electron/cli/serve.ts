@@ -1,24 +1,15 @@
 // An MCP server on stdio that offers an agent `python_repl` and `execute_code`. Standard output is the protocol's.
 import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js'
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js'
-import { SERVED_AT_ONCE, SERVED_MAX_MEMORY, SERVED_MAX_SECS } from '@shared/bounds'
+import { SERVED_MAX_MEMORY, SERVED_MAX_SECS } from '@shared/bounds'
 import { PROFILE_DEFAULTS, type Settings } from '@shared/settings'
-import type { Entry } from '@shared/transcript'
-import pLimit from 'p-limit'
 import { z } from 'zod'
 import { version } from '../../package.json'
-import { CODE_MODE_RULES, cleanStubs } from '../engine/convert/prompt'
-import type { SessionDocument } from '../engine/files/document'
-import { Catalog } from '../engine/host/declarations/catalog'
-import { HostObjects } from '../engine/host/bodies/objects'
-import { profilesWith } from '../engine/profiles'
-import type { Services } from '../engine/session/services'
-import { Session } from '../engine/session/session'
-import { freshPosition } from '../engine/run/pipeline'
-import type { Toolbox } from '../engine/host/tools/toolbox'
+import type { SessionDocument, Toolbox } from '../engine/api'
+import { describeTools, type Engine, randomSeed } from '../engine/api'
 import { EXIT } from './exit'
 import { withToolbox } from './grants'
-import { readInput, type SessionOptions, withServices } from './options'
+import { readInput, type SessionOptions, withEngine } from './options'
 import { Recording } from './recording'
 
 const REPL_LIMITS = PROFILE_DEFAULTS.python_repl.limits
@@ -41,12 +32,13 @@ const REPL_ARGUMENTS = {
 
 export async function serve(path: string | undefined, options: SessionOptions & { record?: string }): Promise<number> {
   const { document } = await readInput(path ?? null, options)
-  return withServices(options.monty, (services) =>
+  return withEngine(options.monty, (engine) =>
     withToolbox(options, 'agent', async (toolbox) => {
+      const seed = document.seed ?? randomSeed()
       const recording = options.record
-        ? await Recording.open(options.record, { ...document, stubs: toolbox.addedTo(document.stubs) })
+        ? await Recording.open(options.record, { ...document, seed, stubs: toolbox.addedTo(document.stubs) })
         : null
-      const server = serverFor({ ...services, profiles: profilesWith(toolbox) }, document, toolbox, recording)
+      const server = serverFor(engine, document, toolbox, recording, recording?.nextSeed ?? seed)
       await server.connect(new StdioServerTransport())
       await new Promise((ended) => process.stdin.once('end', ended))
       await server.close()
@@ -57,40 +49,30 @@ export async function serve(path: string | undefined, options: SessionOptions & 
 }
 
 function serverFor(
-  services: Services,
+  engine: Engine,
   document: SessionDocument,
   toolbox: Toolbox,
   recording: Recording | null,
+  firstSeed: number,
 ): McpServer {
-  const inTurn = pLimit(SERVED_AT_ONCE)
-  const objects = new HostObjects()
-  /** The stubs' state goes on from the last program that called one. */
-  let entries: Entry[] = []
-
-  const answer = (source: string, settings: Settings, title: string, signal: AbortSignal) =>
-    inTurn(async () => {
-      signal.throwIfAborted()
-      const limits = { max_total_sleep_secs: SERVED_MAX_SECS, ...settings.limits }
-      const session = new Session(
-        services,
-        { ...document, settings: { ...settings, limits } },
-        { entries, position: freshPosition(), objects },
-      )
-      signal.addEventListener('abort', () => session.loop.stop())
-      const entry = await session.run(source)
-      await session.dispose()
-      if (settings.profile === 'code-mode' && entry.result?.callCount) entries = [entry]
-      await recording?.add({ ...entry, title }, settings.profile)
-      const reply = entry.result?.reply ?? { ok: false }
-      return {
-        content: [{ type: 'text' as const, text: typeof reply.text === 'string' ? reply.text : JSON.stringify(reply) }],
-        structuredContent: reply,
-        isError: !reply.ok,
-      }
-    })
+  const serving = engine.serve(document.stubs, toolbox, firstSeed)
+  const answer = async (source: string, settings: Settings, title: string, signal: AbortSignal) => {
+    const limits = { max_total_sleep_secs: SERVED_MAX_SECS, ...settings.limits }
+    const answering = serving.answer(source, { ...settings, limits }, signal)
+    await recording?.add(
+      answering.then(({ cell }) => ({ ...cell, title })),
+      settings.profile,
+    )
+    const { reply } = await answering
+    return {
+      content: [{ type: 'text' as const, text: typeof reply.text === 'string' ? reply.text : JSON.stringify(reply) }],
+      structuredContent: reply,
+      isError: !reply.ok,
+    }
+  }
 
   const server = new McpServer({ name: 'monty-playground', version })
-  const sandbox = `Runs Python in a fresh sandbox of Monty ${services.pool.runtime.version}, a subset of Python with no files, network or third-party packages, and returns printed output and the last expression.`
+  const sandbox = `Runs Python in a fresh sandbox of Monty ${engine.runtime.version}, a subset of Python with no files, network or third-party packages, and returns printed output and the last expression.`
   server.registerTool(
     'python_repl',
     { description: sandbox, inputSchema: REPL_ARGUMENTS, annotations: { readOnlyHint: true } },
@@ -107,13 +89,9 @@ function serverFor(
       )
     },
   )
-  const catalogue = cleanStubs(Catalog.of(toolbox.addedTo(document.stubs))).trim()
-  const tools = catalogue
-    ? `Each function below is a tool, and its parameters are the keys of \`arguments\`. Where a docstring gives a tool's or a key's own name, use that.\n\n${catalogue}`
-    : 'There are no tools.'
   server.registerTool(
     'execute_code',
-    { description: `${sandbox} ${CODE_MODE_RULES} ${tools}`, inputSchema: { code } },
+    { description: `${sandbox} ${describeTools(toolbox.addedTo(document.stubs))}`, inputSchema: { code } },
     ({ code: source }, { signal }) =>
       answer(source, { ...document.settings, profile: 'code-mode' }, 'execute_code', signal),
   )

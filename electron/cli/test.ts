@@ -2,14 +2,11 @@
 import { NOTHING_RECORDED, type Recorded } from '@shared/results'
 import { counted } from '@shared/text'
 import { diffArrays } from 'diff'
-import { readBytes, saveSessionFile } from '../engine/files/disk'
-import { displayName, FileError, naming } from '../engine/files/document'
-import { comparableLines, sameResult } from '../engine/files/recorded-results'
-import type { Services } from '../engine/session/services'
-import { Session } from '../engine/session/session'
+import type { Session, SessionDocument } from '../engine/api'
+import { comparableLines, displayName, FileError, naming, readBytes, sameResult, saveSessionFile } from '../engine/api'
 import { EXIT, UsageError } from './exit'
 import { printJson } from './json'
-import { readInput, type SessionOptions, withGrants } from './options'
+import { readInput, type SessionOptions, SKIPPED, withSessions } from './options'
 import { say, warn } from './text'
 
 interface TestOptions extends SessionOptions {
@@ -19,11 +16,11 @@ interface TestOptions extends SessionOptions {
 const CONTEXT_LINES = 3
 
 export function test(paths: string[], options: TestOptions): Promise<number> {
-  return withGrants(options, async (services) => {
+  return withSessions(options, async (open, engine) => {
     const files: (Awaited<ReturnType<typeof testFile>> | { file: string; error: string })[] = []
     for (const path of paths) {
       try {
-        const outcome = await testFile(services, path, options)
+        const outcome = await testFile(open, path, options)
         files.push(outcome)
         if (!options.json) narrate(outcome, options)
       } catch (error) {
@@ -33,7 +30,7 @@ export function test(paths: string[], options: TestOptions): Promise<number> {
         warn(`error: ${error.message}`)
       }
     }
-    if (options.json) printJson({ monty: services.pool.runtime.version, files })
+    if (options.json) printJson({ monty: engine.runtime.version, files })
     if (files.some((file) => 'error' in file)) return EXIT.badUsage
     return !options.update && files.some((file) => 'differences' in file && file.differences.length > 0)
       ? EXIT.failed
@@ -41,15 +38,18 @@ export function test(paths: string[], options: TestOptions): Promise<number> {
   })
 }
 
-async function testFile(services: Services, path: string, options: TestOptions) {
+async function testFile(open: (document: SessionDocument) => Session, path: string, options: TestOptions) {
   const { opened, document, inCell } = await readInput(path, options)
   if (options.update && (path === '-' || opened.isNotebook)) {
     throw new UsageError(
       `${displayName(path)}: --update rewrites a session file; it cannot rewrite ${path === '-' ? 'standard input' : 'a notebook'}`,
     )
   }
-  const session = new Session(services, document)
-  await session.revisions.runAll()
+  const session = open(document)
+  await session.revisions.runAll({ runsStopped: options.runStopped })
+  const skipped = session.view.entries.flatMap(({ kind, result }, index) =>
+    kind === 'snippet' && !result ? inCell(index) : [],
+  )
   const { cells, seed } = session.document
   await session.dispose()
   const differences = cells.flatMap(({ recorded: actual }, index) => {
@@ -65,13 +65,23 @@ async function testFile(services: Services, path: string, options: TestOptions) 
     })
     if (warning) warn(`${path}: warning: ${warning}`)
   }
-  return { file: displayName(path), snippets: cells.filter(({ kind }) => kind === 'snippet').length, differences }
+  return {
+    file: displayName(path),
+    snippets: cells.filter(({ kind }) => kind === 'snippet').length,
+    skipped,
+    differences,
+  }
 }
 
-function narrate({ file, snippets, differences }: Awaited<ReturnType<typeof testFile>>, { update }: TestOptions): void {
+function narrate(
+  { file, snippets, skipped, differences }: Awaited<ReturnType<typeof testFile>>,
+  { update }: TestOptions,
+): void {
   for (const { place, diff } of differences) say(`${place}: the result differs (- recorded, + now)\n${diff}`)
-  if (differences.length === 0) say(`ok      ${file} (${counted(snippets, 'snippet')})`)
-  else say(`${update ? 'updated' : 'FAILED '} ${file} (${differences.length} of ${counted(snippets, 'snippet')})`)
+  for (const place of skipped) say(`${place}: warning: ${SKIPPED}`)
+  const total = `${counted(snippets, 'snippet')}${skipped.length > 0 ? `, ${skipped.length} skipped` : ''}`
+  if (differences.length === 0) say(`ok      ${file} (${total})`)
+  else say(`${update ? 'updated' : 'FAILED '} ${file} (${differences.length} of ${total})`)
 }
 
 function diffOf(expected: Recorded, actual: Recorded): string {

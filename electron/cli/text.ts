@@ -3,7 +3,7 @@ import { writeFileSync } from 'node:fs'
 import { Socket } from 'node:net'
 import type { Finding } from '@shared/findings'
 import { indent } from '@shared/text'
-import { reasonOf } from '../engine/files/disk'
+import { reasonOf } from '../engine/api'
 import { EXIT } from './exit'
 
 const IS_REDIRECTED_TO_FILE = !(process.stdout instanceof Socket)

@@ -1,21 +1,22 @@
 // The desktop app's life: one instance, one window, and everything written before it quits.
-import { resolve } from 'node:path'
+import { readFileSync } from 'node:fs'
+import { join, resolve } from 'node:path'
+import { Worker } from 'node:worker_threads'
 import { CHANNELS } from '@shared/channels'
 import { messageOf } from '@shared/text'
-import { type AppEvent, DEFAULT_PREFERENCES, type Preferences } from '@shared/workspace'
-import { app, type BrowserWindow, nativeTheme } from 'electron'
-import { Dialogs } from './dialogs'
-import { Engine } from './thread/runtimes'
+import { type AppEvent, type Preferences, THEMES } from '@shared/workspace'
+import { app, type BrowserWindow, clipboard, nativeTheme } from 'electron'
+import { connect, type MainFunctions, type ThreadData, type ThreadFunctions } from './bridge'
+import { dialogsOver } from './dialogs'
 import { logError } from './error-log'
-import type { Desktop } from './thread/handlers/types'
+import { BUILD_FOLDER } from './folders'
 import { serveRequests } from './ipc'
 import { installMenu } from './menu'
 import { secureBeforeReady, secureSession } from './security'
-import { Storage } from './thread/storage'
 import { createWindow } from './window'
-import { Workspace } from './thread/workspace'
 
-const SCRIPT_SERVED_MS = 40
+/** A thread that dies as it starts is not started for ever. */
+const MIN_MS_BEFORE_A_RESTART = 10_000
 
 export function startDesktop(): void {
   // Unpackaged, the first argument that is no option is the app itself.
@@ -30,8 +31,8 @@ export function startDesktop(): void {
   }
   secureBeforeReady()
   const desktop = new DesktopApp(paths)
-  process.on('unhandledRejection', (error) => desktop.reportFault(error))
-  process.on('uncaughtException', (error) => desktop.reportFault(error))
+  process.on('unhandledRejection', (error) => desktop.reportFault('main process', error))
+  process.on('uncaughtException', (error) => desktop.reportFault('main process', error))
   app.on('second-instance', (_event, _argv, _folder, data) => desktop.bringForward((data as { paths: string[] }).paths))
   app.on('open-file', (_, path) => desktop.bringForward([path]))
   app.on('window-all-closed', () => app.quit())
@@ -43,95 +44,94 @@ export function startDesktop(): void {
 }
 
 class DesktopApp {
-  private readonly storage = new Storage(app.getPath('userData'))
-  private readonly stored = this.storage.readState()
+  private readonly userDataFolder = app.getPath('userData')
   private window: BrowserWindow | null = null
-  private loading: Promise<Workspace> | null = null
+  private recent: string[] = []
+  private zoomPercent = 100
+  private thread: ThreadFunctions
 
-  constructor(private readonly paths: string[]) {}
+  constructor(paths: string[]) {
+    // It starts now, so that the engine is ready by the time that the page is.
+    this.thread = this.startThread(paths)
+  }
 
   showWindow(): void {
-    const preferences = { ...DEFAULT_PREFERENCES, ...this.stored?.preferences }
-    this.applyPreferences(preferences)
+    nativeTheme.themeSource = storedTheme(this.userDataFolder)
     secureSession()
-    this.showMenu(this.stored?.recent ?? [])
+    this.showMenu()
     const window = createWindow()
     this.window = window
-    const dialogs = new Dialogs(window)
-    const applyPreferences = (changed: Preferences) => this.applyPreferences(changed)
-    const ready = async (): Promise<Desktop> => ({ workspace: await this.workspace(), dialogs, applyPreferences })
-    serveRequests(window, ready, (path) => this.open([path]))
-    window.webContents.on('dom-ready', () =>
-      this.workspace().then(
-        (workspace) => applyPreferences(workspace.preferences),
-        () => {},
-      ),
-    )
-    // The engine starts once the page has been served, while its script compiles. The page shows why if it cannot.
-    window.webContents.once('did-navigate', () => setTimeout(() => this.workspace().catch(() => {}), SCRIPT_SERVED_MS))
+    serveRequests(window, () => this.thread)
+    window.webContents.on('dom-ready', () => window.webContents.setZoomFactor(this.zoomPercent / 100))
   }
 
   bringForward(paths: string[]): void {
     if (this.window?.isMinimized()) this.window.restore()
     this.window?.focus()
-    this.open(paths)
+    for (const path of paths) void this.thread.open(path)
   }
 
-  reportFault(error: unknown): void {
-    const log = logError('main process', error)
-    this.emit({ type: 'problem', message: `Something went wrong: ${messageOf(error)}. The details are in ${log}` })
+  reportFault(where: 'main process' | 'engine' | 'window', error: unknown): void {
+    const log = logError(where, error)
+    if (where !== 'window')
+      this.emit({ type: 'problem', message: `Something went wrong: ${messageOf(error)}. The details are in ${log}` })
   }
 
-  async shutDown(): Promise<void> {
-    const workspace = await this.loading
-    await workspace?.flush()
-    workspace?.engine.close()
+  shutDown(): Promise<void> {
+    return this.thread.shutDown()
   }
 
-  /** After a failure, such as a missing worker, the next call tries again. */
-  private workspace(): Promise<Workspace> {
-    this.loading ??= this.load().catch((error: unknown) => {
-      this.loading = null
-      throw error
+  private startThread(paths: string[]): ThreadFunctions {
+    const workerData: ThreadData = { userDataFolder: this.userDataFolder, paths }
+    const worker = new Worker(join(BUILD_FOLDER, 'main', 'thread.js'), { workerData })
+    const thread = connect<ThreadFunctions, MainFunctions>(worker, {
+      ...dialogsOver(() => this.window as BrowserWindow),
+      emit: (event) => this.emit(event),
+      applyPreferences: (preferences) => this.applyPreferences(preferences),
+      copyText: (text) => clipboard.writeText(text),
+      reportFault: (where, error) => this.reportFault(where, error),
     })
-    return this.loading
-  }
-
-  private async load(): Promise<Workspace> {
-    const emit = (event: AppEvent) => this.emit(event)
-    const workspace = new Workspace(
-      await Engine.start(this.stored, this.storage, emit),
-      this.storage,
-      this.stored,
-      emit,
-    )
-    await workspace.restore(this.paths)
-    return workspace
-  }
-
-  private open(paths: string[]): void {
-    for (const path of paths) {
-      this.workspace()
-        .then((workspace) => workspace.open(path))
-        .catch((error: unknown) => this.emit({ type: 'problem', message: messageOf(error) }))
-    }
+    // It catches its own exceptions, so this is the end of its memory. The drafts bring the tabs back.
+    worker.on('error', (error) => {
+      logError('engine', error)
+      thread.$close(error)
+      if (performance.now() < MIN_MS_BEFORE_A_RESTART + startedAt) return
+      this.thread = this.startThread([])
+      this.window?.webContents.reload()
+    })
+    const startedAt = performance.now()
+    return thread
   }
 
   private emit(event: AppEvent): void {
-    if (event.type === 'recent') this.showMenu(event.recent)
+    if (event.type === 'recent') {
+      this.recent = event.recent
+      if (this.window) this.showMenu()
+    }
     if (this.window && !this.window.isDestroyed() && !this.window.webContents.isCrashed())
       this.window.webContents.send(CHANNELS.event, event)
   }
 
-  private showMenu(recent: string[]): void {
-    installMenu(recent, {
+  private showMenu(): void {
+    installMenu(this.recent, {
       command: (id) => this.emit({ type: 'command', id }),
-      openRecent: (path) => this.open([path]),
+      openRecent: (path) => void this.thread.open(path),
     })
   }
 
   private applyPreferences({ theme, zoomPercent }: Preferences): void {
     nativeTheme.themeSource = theme
+    this.zoomPercent = zoomPercent
     this.window?.webContents.setZoomFactor(zoomPercent / 100)
+  }
+}
+
+/** Needed before the thread is ready, or the window would open in the wrong colour. */
+function storedTheme(userDataFolder: string): Preferences['theme'] {
+  try {
+    const { preferences } = JSON.parse(readFileSync(join(userDataFolder, 'workspace.json'), 'utf8'))
+    return THEMES.find((theme) => theme === preferences.theme) ?? 'system'
+  } catch {
+    return 'system'
   }
 }

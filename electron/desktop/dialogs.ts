@@ -1,7 +1,7 @@
-// The system's own dialogs. A path reaches the main process through these, never from the page.
+// The system's own dialogs. A path reaches the engine through these, never from the page.
 import { type BrowserWindow, dialog } from 'electron'
 
-export const FILTERS = {
+const FILTERS = {
   openSession: [{ name: 'Sessions and notebooks', extensions: ['py', 'ipynb'] }],
   session: [{ name: 'Python', extensions: ['py'] }],
   stubs: [{ name: 'Stubs', extensions: ['pyi', 'py'] }],
@@ -9,34 +9,47 @@ export const FILTERS = {
   any: [],
 } satisfies Record<string, Electron.FileFilter[]>
 
-export class Dialogs {
-  constructor(private readonly window: BrowserWindow) {}
+export type Dialogs = ReturnType<typeof dialogsOver>
 
-  async chooseFiles(kind: keyof typeof FILTERS, several = false): Promise<string[]> {
-    const filters = [...FILTERS[kind], { name: 'All files', extensions: ['*'] }]
-    const { filePaths } = await dialog.showOpenDialog(this.window, {
-      filters,
-      properties: several ? ['openFile', 'multiSelections'] : ['openFile'],
-    })
-    return filePaths
-  }
+export function dialogsOver(window: () => BrowserWindow) {
+  const questions = new Map<string, AbortController>()
+  return {
+    async chooseFiles(kind: keyof typeof FILTERS, several = false): Promise<string[]> {
+      const { filePaths } = await dialog.showOpenDialog(window(), {
+        filters: [...FILTERS[kind], { name: 'All files', extensions: ['*'] }],
+        properties: several ? ['openFile', 'multiSelections'] : ['openFile'],
+      })
+      return filePaths
+    },
 
-  async chooseFolder(title: string): Promise<string | null> {
-    return (await dialog.showOpenDialog(this.window, { title, properties: ['openDirectory'] })).filePaths[0] ?? null
-  }
+    async chooseFolder(title: string): Promise<string | null> {
+      return (await dialog.showOpenDialog(window(), { title, properties: ['openDirectory'] })).filePaths[0] ?? null
+    },
 
-  /** @param buttons the first is the safe one: the default, and what Esc gives */
-  async ask(message: string, detail: string, buttons: string[], signal?: AbortSignal): Promise<string | undefined> {
-    const options = { message, detail, buttons, signal, defaultId: 0, cancelId: 0, noLink: true }
-    return buttons[(await dialog.showMessageBox(this.window, { ...options, type: 'question' })).response]
-  }
+    async chooseDestination(kind: keyof typeof FILTERS, defaultPath: string): Promise<string | null> {
+      const options: Electron.SaveDialogOptions = {
+        filters: FILTERS[kind],
+        defaultPath,
+        properties: ['showOverwriteConfirmation'],
+      }
+      return (await dialog.showSaveDialog(window(), options)).filePath || null
+    },
 
-  async chooseDestination(kind: keyof typeof FILTERS, defaultPath: string): Promise<string | null> {
-    const options: Electron.SaveDialogOptions = {
-      filters: FILTERS[kind],
-      defaultPath,
-      properties: ['showOverwriteConfirmation'],
-    }
-    return (await dialog.showSaveDialog(this.window, options)).filePath || null
+    /**
+     * @param buttons the first is the safe one: the default, and what Esc gives
+     * @param id by which to withdraw the question
+     */
+    async ask(message: string, detail: string, buttons: string[], id = ''): Promise<string | undefined> {
+      const asking = new AbortController()
+      questions.set(id, asking)
+      const options = { message, detail, buttons, signal: asking.signal, defaultId: 0, cancelId: 0, noLink: true }
+      const { response } = await dialog.showMessageBox(window(), { ...options, type: 'question' })
+      questions.delete(id)
+      return buttons[response]
+    },
+
+    withdraw(id: string): void {
+      questions.get(id)?.abort()
+    },
   }
 }

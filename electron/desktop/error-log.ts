@@ -6,7 +6,7 @@ import { app } from 'electron'
 const MAX_LOG_BYTES = 1_000_000
 
 /** @returns the log's path */
-export function logError(where: 'main process' | 'window', error: unknown): string {
+export function logError(where: string, error: unknown): string {
   const path = join(app.getPath('userData'), 'errors.log')
   const entry = `${new Date().toISOString()} ${where}: ${(error instanceof Error && error.stack) || String(error)}`
   console.error(entry)

@@ -2,7 +2,7 @@
 import { readFile } from 'node:fs/promises'
 import { extname, join } from 'node:path'
 import { app, protocol, session } from 'electron'
-import { APP_ROOT } from '../engine/locations'
+import { BUILD_FOLDER } from './folders'
 import { CONTENT_SECURITY_POLICY, fileForUrl, SCHEME } from './policy'
 
 const MEDIA_TYPES: Record<string, string> = {
@@ -35,7 +35,7 @@ export function secureSession(): void {
   defaultSession.webRequest.onBeforeRequest({ urls: elsewhere }, (_, answer) => answer({ cancel: true }))
 
   protocol.handle(SCHEME, async ({ url }) => {
-    const file = fileForUrl(join(APP_ROOT, 'out', 'renderer'), url)
+    const file = fileForUrl(join(BUILD_FOLDER, 'renderer'), url)
     const type = file && MEDIA_TYPES[extname(file)]
     const body = file && type && (await readFile(file).catch(() => null))
     if (!body) return new Response(null, { status: 404 })

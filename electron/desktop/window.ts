@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import { BrowserWindow, nativeTheme } from 'electron'
-import { APP_ROOT, RESOURCES } from '../engine/locations'
+import { BUILD_FOLDER } from './folders'
 import { PAGE_URL } from './policy'
 
 /** A page that crashes as it loads is not reloaded for ever. */
@@ -13,10 +13,10 @@ export function createWindow(): BrowserWindow {
     minWidth: 900,
     minHeight: 600,
     title: 'Monty Playground',
-    icon: join(RESOURCES, 'icon.png'),
+    icon: join(BUILD_FOLDER, '..', 'resources', 'icon.png'),
     backgroundColor: nativeTheme.shouldUseDarkColors ? '#16171c' : '#ffffff',
     webPreferences: {
-      preload: join(APP_ROOT, 'out', 'preload', 'preload.cjs'),
+      preload: join(BUILD_FOLDER, 'preload', 'preload.cjs'),
       sandbox: true,
       contextIsolation: true,
       nodeIntegration: false,

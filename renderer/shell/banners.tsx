@@ -1,9 +1,11 @@
 // What the user should know about the tab as a whole.
+import { wasStopped } from '@shared/results'
 import { counted } from '@shared/text'
 import { X } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { runCommand } from '../commands/actions'
 import { send } from '../state/bridge'
+import { revealEntry } from '../state/changes'
 import { dismissToast, here, useStore, useTab } from '../state/store'
 import { Button, IconButton } from '../ui/buttons'
 import { Message, type Tone, ToneIcon } from '../ui/text'
@@ -12,9 +14,11 @@ export function Banners() {
   const { hasConflict, isFileMissing, writeError, title } = useTab(({ info }) => info)
   const notice = useTab(({ view }) => view.notice)
   const progress = useTab(({ view }) => view.progress)
-  const recorded = useTab(
-    ({ view }) => view.entries.filter(({ kind, phase }) => kind === 'snippet' && phase === 'recorded').length,
+  const outOfContext = useTab(({ view }) => view.entries).filter(
+    ({ kind, phase }) => kind === 'snippet' && phase === 'recorded',
   )
+  const skipped = outOfContext.filter((entry) => wasStopped(entry.recorded))
+  const recorded = outOfContext.length - skipped.length
   return (
     <>
       {hasConflict && (
@@ -36,6 +40,14 @@ export function Banners() {
       {notice && (
         <Banner tone="warning" text={notice}>
           <IconButton icon={X} label="Dismiss" onClick={() => send('dismissNotice', here())} />
+        </Banner>
+      )}
+      {!progress && recorded === 0 && skipped[0] && (
+        <Banner
+          tone="warning"
+          text={`${counted(skipped.length, 'stopped snippet')} ${skipped.length === 1 ? 'was' : 'were'} skipped.`}
+        >
+          <Button onClick={() => revealEntry(skipped[0]?.id ?? '')}>Show</Button>
         </Banner>
       )}
       {progress ? (

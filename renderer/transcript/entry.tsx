@@ -1,4 +1,5 @@
 import { EXERCISE_PREFIX } from '@shared/reference'
+import { wasStopped } from '@shared/results'
 import { formatDuration } from '@shared/text'
 import type { Entry } from '@shared/transcript'
 import { Copy, Eye, GitBranch, LoaderCircle, Pencil, StickyNote, Trash2, Undo2 } from 'lucide-react'
@@ -79,9 +80,12 @@ export const EntryView = memo(function EntryView({ entry, number, isMarked, mark
 
 function Facts({ entry: { phase, result, recorded, skipCheck, previous } }: { entry: Entry }) {
   const ending = { refused: 'refused, did not run', stopped: 'stopped', ok: null, error: null }[result?.status ?? 'ok']
-  const status = { recorded: recorded ? 'recorded' : 'not run', queued: 'queued', running: 'running', done: ending }[
-    phase
-  ]
+  const status = {
+    recorded: wasStopped(recorded) ? 'skipped' : recorded ? 'recorded' : 'not run',
+    queued: 'queued',
+    running: 'running',
+    done: ending,
+  }[phase]
   return (
     <div className="row entry-facts">
       {skipCheck && <span className="badge">unchecked</span>}

@@ -1,6 +1,6 @@
 // All that a snippet gave: output, calls, findings, its value or its error.
 import type { Finding } from '@shared/findings'
-import type { Recorded, Result } from '@shared/results'
+import { type Recorded, type Result, wasStopped } from '@shared/results'
 import { counted } from '@shared/text'
 import type { Entry } from '@shared/transcript'
 import { useState } from 'react'
@@ -8,7 +8,8 @@ import { CallList } from '../calls/call-row'
 import { act, editEntry } from '../commands/entries'
 import { Code } from '../editor/code'
 import { setPromptText } from '../editor/prompt-editor'
-import { openDialog } from '../state/store'
+import { send } from '../state/bridge'
+import { here, openDialog } from '../state/store'
 import { Button, Disclosure, Toggle } from '../ui/buttons'
 import { FindingText } from '../ui/finding'
 import { Message, unkeyed } from '../ui/text'
@@ -21,6 +22,7 @@ const MAX_OPEN_CALLS = 10
 
 export function Outcome({ entry }: { entry: Entry }) {
   const { result, recorded, previous, nowRefused } = entry
+  if (!result && entry.phase === 'recorded' && wasStopped(recorded)) return <Skipped entry={entry} />
   if (!result) return recorded && entry.phase !== 'running' && <RecordedOutcome recorded={recorded} />
   return (
     <>
@@ -63,6 +65,18 @@ export function Outcome({ entry }: { entry: Entry }) {
           </div>
         </Disclosure>
       )}
+    </>
+  )
+}
+
+function Skipped({ entry: { id, source, skipCheck, recorded } }: { entry: Entry }) {
+  return (
+    <>
+      <Output segments={recorded?.output ?? []} />
+      <div className="row wrap">
+        <span className="warning toned">This snippet was stopped, so Run All and replays skip it.</span>
+        <Button onClick={() => send('editEntry', { ...here(), entryId: id, source, skipCheck })}>Run it</Button>
+      </div>
     </>
   )
 }

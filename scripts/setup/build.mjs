@@ -1,24 +1,39 @@
-import { existsSync, readdirSync, statSync } from 'node:fs'
+import { closeSync, existsSync, mkdirSync, openSync, readdirSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { announce, fingerprint, once, root, run, SetupError } from './steps.mjs'
 
 const SOURCE_FOLDERS = ['electron', 'renderer', 'shared']
 const SOURCE_FILES = ['package.json', 'electron.vite.config.ts', 'tsconfig.json']
-const OUTPUTS = ['main/main.js', 'main/cli.js', 'preload/preload.cjs', 'renderer/index.html']
+const OUTPUTS = ['main/main.js', 'main/thread.js', 'main/cli.js', 'preload/preload.cjs', 'renderer/index.html']
+
+const MONTY_CLIENT = join(root, 'electron', 'engine', 'monty')
+const CODEC = join(MONTY_CLIENT, 'generated')
 
 export function ensureBuild() {
   once({
     stamp: join(root, 'out', '.setup-stamp'),
     inputs: sourceFingerprint,
-    intact: () => OUTPUTS.every((file) => existsSync(join(root, 'out', file))),
+    intact: () => existsSync(CODEC) && OUTPUTS.every((file) => existsSync(join(root, 'out', file))),
     work() {
       announce('Building the app')
+      generateCodec()
       const electronVite = join(root, 'node_modules', 'electron-vite', 'bin', 'electron-vite.js')
       if (!run(process.execPath, [electronVite, 'build', '--logLevel', 'error'])) {
         throw new SetupError('The build failed.', 'Fix the errors above; if a package is missing, delete node_modules.')
       }
     },
   })
+}
+
+function generateCodec() {
+  const pbf = [join(root, 'node_modules', 'pbf', 'bin', 'pbf'), join(MONTY_CLIENT, 'protocol.proto')]
+  mkdirSync(CODEC, { recursive: true })
+  for (const [name, flags] of Object.entries({ 'protocol.js': [], 'protocol.d.ts': ['--dts'] })) {
+    const file = openSync(join(CODEC, name), 'w')
+    const isGenerated = run(process.execPath, [...pbf, ...flags], { stdio: ['ignore', file, 2] })
+    closeSync(file)
+    if (!isGenerated) throw new SetupError('The codec could not be generated.', 'Fix the errors above.')
+  }
 }
 
 function sourceFingerprint() {

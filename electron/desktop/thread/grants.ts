@@ -1,9 +1,10 @@
 // One tab's real tools. The page can ask for a grant or an approval, but only the system's own dialog gives one.
+import { randomUUID } from 'node:crypto'
 import { clip } from '@shared/text'
 import type { GrantedTools } from '@shared/tools'
-import { Serial } from '../../engine/queues'
-import type { Approver, ToolSource } from '../../engine/host/tools/tool'
-import { Toolbox } from '../../engine/host/tools/toolbox'
+import pLimit from 'p-limit'
+import type { Approver, ToolSource } from '../../engine/api'
+import { Toolbox } from '../../engine/api'
 import type { Dialogs } from '../dialogs'
 
 /** What fits in a dialog that cannot scroll. */
@@ -13,10 +14,13 @@ const DENIED = 'the user said no'
 const ALLOWING = { Allow: 'once', 'Allow for This Run': 'run', 'Allow for This Tab': 'tab' } as const
 const READ_ALL = 'Read All of It'
 
+/** How many tabs use each source. A branch shares those of the tab that it came from. */
+const users = new Map<ToolSource, number>()
+
 export class Grants {
   toolbox = Toolbox.EMPTY
   private review: { request: NonNullable<GrantedTools['review']>; end(goesOn: boolean): void } | null = null
-  private readonly approvals = new Serial()
+  private readonly approvals = pLimit(1)
   /** The tools that need no more approval, and for how long. */
   private readonly allowed = new Map<string, 'run' | 'tab'>()
 
@@ -43,13 +47,23 @@ export class Grants {
   }
 
   set(sources: ToolSource[], isReadOnly: boolean, dialogs: Dialogs): void {
-    for (const old of this.toolbox.sources) if (!sources.includes(old)) void old.close?.()
+    for (const source of sources) users.set(source, (users.get(source) ?? 0) + 1)
+    void this.close()
     // A name may now mean another server's tool.
     this.allowed.clear()
     this.toolbox = new Toolbox(sources, isReadOnly, (request, signal) =>
-      this.approvals.run(() => this.approve(dialogs, request, signal)),
+      this.approvals(() => this.approve(dialogs, request, signal)),
     )
     this.onChange()
+  }
+
+  /** Closes the sources that no other tab uses. */
+  async close(): Promise<void> {
+    const unused = this.toolbox.sources.filter((source) => {
+      const left = (users.get(source) ?? 1) - 1
+      return left > 0 ? !users.set(source, left) : users.delete(source)
+    })
+    await Promise.all(unused.map((source) => source.close?.()))
   }
 
   endRun(): void {
@@ -65,12 +79,14 @@ export class Grants {
     const shown = clip(request.detail.split('\n').slice(0, MAX_DIALOG_LINES).join('\n'), MAX_DIALOG_CHARS)
     const isCut = shown.length < request.detail.trimEnd().length
     const why = request.isUnannotated && 'Its server does not say that this tool is read-only, so it may change things.'
+    const id = randomUUID()
+    signal?.addEventListener('abort', () => dialogs.withdraw(id), { once: true })
     while (!signal?.aborted) {
       const choice = await dialogs.ask(
         `Allow ${request.tool}?`,
         [why, isCut ? `${shown}\n… and more` : shown].filter(Boolean).join('\n\n'),
         ['Deny', ...Object.keys(ALLOWING), ...(isCut ? [READ_ALL] : [])],
-        signal,
+        id,
       )
       const until = Object.entries(ALLOWING).find(([label]) => label === choice)?.[1]
       if (until && until !== 'once') this.allowed.set(request.tool, until)

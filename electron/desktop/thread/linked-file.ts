@@ -1,11 +1,9 @@
 // The file on disk that a tab stands for.
 import { createHash } from 'node:crypto'
 import { unwatchFile, watchFile } from 'node:fs'
-import { type OpenedFile, readBytes, saveSessionFile } from '../../engine/files/disk'
-import type { SessionDocument } from '../../engine/files/document'
-import { PLAIN_STYLE } from '../../engine/files/encoding'
-import { writeSession } from '../../engine/files/write-session'
-import { Serial } from '../../engine/queues'
+import pLimit from 'p-limit'
+import type { SessionDocument } from '../../engine/api'
+import { type OpenedFile, PLAIN_STYLE, readBytes, saveSessionFile, writeSession } from '../../engine/api'
 
 /** Polling survives editors that save by replacing the file, and works on network drives. */
 const POLL_MS = 500
@@ -17,7 +15,7 @@ export function hashOf(bytes: Buffer): string {
 export class LinkedFile {
   /** The session as the file holds it, in our spelling; null if that is not known. */
   text: string | null
-  private readonly serial = new Serial()
+  private readonly oneAtATime = pLimit(1)
 
   constructor(
     readonly path: string,
@@ -36,7 +34,7 @@ export class LinkedFile {
 
   /** How the file compares with what the tab last read or wrote. */
   look(): Promise<'same' | 'changed' | 'missing'> {
-    return this.serial.run(async () => {
+    return this.oneAtATime(async () => {
       const hash = await this.hashOnDisk()
       if (hash === null) return 'missing'
       return hash === this.hash ? 'same' : 'changed'
@@ -51,7 +49,7 @@ export class LinkedFile {
 
   /** @returns a warning, if the file does not hold all of it */
   save(document: SessionDocument): Promise<string | null> {
-    return this.serial.run(async () => {
+    return this.oneAtATime(async () => {
       const { bytes, written, warning } = await saveSessionFile(this.path, document, this.opened)
       const located = { ...written, cellLines: [], stubLines: new Map() }
       this.opened = { document: located, bytes, style: this.opened?.style ?? PLAIN_STYLE, isNotebook: false }

@@ -4,11 +4,10 @@ import { mkdirSync, readdirSync, readFileSync, renameSync } from 'node:fs'
 import { mkdir, readdir, rename, rm } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import { layoutSchema, preferencesSchema, promptSchema } from '@shared/schemas'
+import pLimit from 'p-limit'
 import { z } from 'zod'
-import { reasonOf, writeBytes } from '../../engine/files/disk'
-import type { SessionDocument } from '../../engine/files/document'
-import { readSession } from '../../engine/files/read-session'
-import { Serial } from '../../engine/queues'
+import type { SessionDocument } from '../../engine/api'
+import { readSession, reasonOf, writeBytes } from '../../engine/api'
 
 const FORMAT = 1
 const MAX_CLOSED_TABS = 10
@@ -47,7 +46,7 @@ export type StoredState = z.infer<typeof stateSchema>
 export class Storage {
   /** Files that could not be used, and where they went. */
   readonly problems: string[] = []
-  private readonly writes = new Serial()
+  private readonly writes = pLimit(1)
   private readonly draftsFolder: string
   private readonly closedFolder: string
   /** For what can be made again. */
@@ -76,7 +75,7 @@ export class Storage {
 
   /** Makes the tab that was closed last an open one again. */
   reopenDraft(): Promise<StoredTab | null> {
-    return this.writes.run(async () => {
+    return this.writes(async () => {
       const name = (await this.closedNames()).at(-1)
       if (!name) return null
       await rename(join(this.closedFolder, name), join(this.draftsFolder, name))
@@ -97,7 +96,7 @@ export class Storage {
     const path = join(this.draftsFolder, `${id}.json`)
     // On a full disk the draft from a moment ago is kept instead, which a rename can do without any room.
     if (last) await this.write(path, last).catch(() => {})
-    await this.writes.run(async () => {
+    await this.writes(async () => {
       await mkdir(this.closedFolder, { recursive: true }).catch(() => {})
       if (last) await rename(path, join(this.closedFolder, `${Date.now()}-${randomUUID()}.json`)).catch(() => {})
       const tooOld = (await this.closedNames()).slice(0, -MAX_CLOSED_TABS).map((name) => join(this.closedFolder, name))
@@ -119,7 +118,7 @@ export class Storage {
 
   private write(path: string, content: object): Promise<void> {
     const json = JSON.stringify({ format: FORMAT, ...content })
-    return this.writes.run(async () => {
+    return this.writes(async () => {
       // If this fails, so does the write, which reports it.
       await mkdir(dirname(path), { recursive: true }).catch(() => {})
       await writeBytes(path, json)

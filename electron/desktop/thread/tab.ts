@@ -1,6 +1,5 @@
 // One tab: a session, the file that it came from, and the draft that keeps both safe.
 import { basename } from 'node:path'
-import { exceedsBytes, MAX_LIVE_CHECK_BYTES } from '@shared/bounds'
 import { messageOf } from '@shared/text'
 import { NO_TOOLS } from '@shared/tools'
 import type { Entry } from '@shared/transcript'
@@ -12,13 +11,16 @@ import {
   type TabSnapshot,
   withSetAside,
 } from '@shared/workspace'
-import { type OpenedFile, openSessionFile } from '../../engine/files/disk'
-import { FileError, naming } from '../../engine/files/document'
-import { writeSession } from '../../engine/files/write-session'
-import { Catalog } from '../../engine/host/declarations/catalog'
-import { profilesWith } from '../../engine/profiles'
-import { NewestWins } from '../../engine/queues'
-import { Session } from '../../engine/session/session'
+import type { Session } from '../../engine/api'
+import {
+  FileError,
+  NewestWins,
+  naming,
+  type OpenedFile,
+  openSessionFile,
+  type SessionDocument,
+  writeSession,
+} from '../../engine/api'
 import { EventBatch } from './event-batch'
 import { Grants } from './grants'
 import { hashOf, LinkedFile } from './linked-file'
@@ -32,6 +34,7 @@ export interface TabSetting {
   layout: Layout
   storage: Storage
   emit(event: AppEvent): void
+  openSession(document: SessionDocument): Session
   onRan(entry: Entry): void
 }
 
@@ -42,15 +45,7 @@ export class Tab {
   readonly id: string
   session: Session
   file: LinkedFile | null = null
-  /** Requests that follow typing, of which only the newest matters. */
-  readonly live = {
-    check: new NewestWins(),
-    assess: new NewestWins(),
-    stubs: new NewestWins(),
-    context: new NewestWins(),
-  }
-  /** Ends the trial run of text that has since changed. */
-  trial = new AbortController()
+  readonly stubChecks = new NewestWins()
   readonly grants = new Grants(() => this.applyGrants())
   private granted = this.grants.toolbox
   private info: TabInfo
@@ -110,9 +105,10 @@ export class Tab {
 
   /** Does the first checks while the page is still loading, so that it finds them done. */
   async warmUp(): Promise<void> {
-    const { checking, situation, services, stubs } = this.session
-    if (!exceedsBytes(this.prompt.text, MAX_LIVE_CHECK_BYTES)) await checking.check(situation, this.prompt.text)
-    await services.stubChecker.check(Catalog.of(stubs))
+    await Promise.all([
+      this.session.drafts.check({ source: this.prompt.text, editing: null }),
+      this.session.checkStubs(),
+    ])
   }
 
   link(path: string, opened: OpenedFile | null, hash = opened && hashOf(opened.bytes)): void {
@@ -162,7 +158,7 @@ export class Tab {
     if (!file) return false
     try {
       const warning = await naming(file.path, () => file.save(this.session.document))
-      if (warning) this.session.transcript.set({ notice: warning })
+      if (warning) this.session.setNotice(warning)
       this.saveError = null
       this.adopt(file)
     } catch (error) {
@@ -183,7 +179,7 @@ export class Tab {
     this.update({ isFileMissing: onDisk === 'missing', ...(onDisk !== 'changed' && { hasConflict: false }) })
     this.refresh()
     if (onDisk !== 'changed') return
-    if (this.info.isDirty || this.session.view.isBusy || this.prompt.edit) this.update({ hasConflict: true })
+    if (this.info.isDirty || this.session.isBusy || this.prompt.edit) this.update({ hasConflict: true })
     else await this.reload()
   }
 
@@ -192,7 +188,7 @@ export class Tab {
     if (!path) return
     try {
       const opened = await naming(path, () => openSessionFile(path))
-      await this.replaceSession(new Session(this.session.services, opened.document), () => this.link(path, opened))
+      await this.replaceSession(this.setting.openSession(opened.document), () => this.link(path, opened))
     } catch (error) {
       if (!(error instanceof FileError)) throw error
       this.update({ hasConflict: true })
@@ -206,7 +202,7 @@ export class Tab {
     this.batch.flush()
     this.session = session
     session.setInUse(old.isInUse)
-    session.setProfiles(profilesWith(this.granted))
+    session.setToolbox(this.granted)
     this.unsubscribe = this.follow(session)
     this.prompt = { ...this.prompt, edit: null, setAside: withSetAside(this.prompt.setAside, this.prompt.edit?.text) }
     beforeShown()
@@ -226,12 +222,12 @@ export class Tab {
     this.unsubscribe()
     this.file?.close()
     const draft = this.isBlank && !this.prompt.setAside?.length ? null : this.draft()
-    await Promise.all([this.setting.storage.closeDraft(this.id, draft), this.session.dispose(), this.granted.close()])
+    await Promise.all([this.setting.storage.closeDraft(this.id, draft), this.session.dispose(), this.grants.close()])
   }
 
   private applyGrants(): void {
     const { toolbox, info } = this.grants
-    if (toolbox !== this.granted) this.session.setProfiles(profilesWith(toolbox))
+    if (toolbox !== this.granted) this.session.setToolbox(toolbox)
     this.granted = toolbox
     this.update({ tools: info })
   }
@@ -244,8 +240,8 @@ export class Tab {
   }
 
   private follow(session: Session): () => void {
-    return session.transcript.subscribe((event) => {
-      this.batch.add(event, session.view.isBusy)
+    return session.subscribe((event) => {
+      this.batch.add(event, session.isBusy)
       if (event.type !== 'progress') this.touch()
       if (event.type === 'state' && event.state.isBusy === false) this.grants.endRun()
       if (event.type === 'entry' && event.entry.phase === 'done') this.setting.onRan(event.entry)

@@ -1,7 +1,6 @@
 // The open tabs, and bringing them back at the next launch.
 import { randomUUID } from 'node:crypto'
 import { realpath } from 'node:fs/promises'
-import { join } from 'node:path'
 import { messageOf } from '@shared/text'
 import type { Entry } from '@shared/transcript'
 import {
@@ -12,15 +11,19 @@ import {
   type Preferences,
   type WorkspaceSnapshot,
 } from '@shared/workspace'
-import { openSessionFile } from '../../engine/files/disk'
-import { naming } from '../../engine/files/document'
-import { strayBehaviours } from '../../engine/files/stray-behaviours'
-import { isExercise, isSolved } from '../../engine/learn/lessons'
-import { RESOURCES } from '../../engine/locations'
-import type { Services } from '../../engine/session/services'
-import { Session } from '../../engine/session/session'
-import type { Engine } from './runtimes'
+import type { Session } from '../../engine/api'
+import {
+  type Engine,
+  firstSession,
+  isExercise,
+  isSolved,
+  naming,
+  openSessionFile,
+  strayBehaviours,
+} from '../../engine/api'
+import type { Dialogs } from '../dialogs'
 import { hashOf } from './linked-file'
+import type { Runtimes } from './runtimes'
 import type { Storage, StoredState, StoredTab } from './storage'
 import { Tab, type TabSetting } from './tab'
 
@@ -34,7 +37,7 @@ export class Workspace {
   private activeId = ''
 
   constructor(
-    readonly engine: Engine,
+    readonly runtimes: Runtimes,
     private readonly storage: Storage,
     private readonly stored: StoredState | null,
     private readonly emit: (event: AppEvent) => void,
@@ -42,11 +45,12 @@ export class Workspace {
     this.preferences = { ...DEFAULT_PREFERENCES, ...stored?.preferences }
     this.recent = stored?.recent ?? []
     this.solved = stored?.solved ?? []
-    this.services.checkpoints.budgetBytes = this.preferences.checkpointBudgetMb * 1e6
+    this.applyBudget()
+    emit({ type: 'recent', recent: this.recent })
   }
 
-  get services(): Services {
-    return this.engine.services
+  get engine(): Engine {
+    return this.runtimes.engine
   }
 
   /** @param paths files to open as well */
@@ -59,7 +63,7 @@ export class Workspace {
     // The page is not listening yet.
     const keep = (message: string) => void this.storage.problems.push(message)
     for (const path of paths) await this.open(path, keep).catch((error: unknown) => keep(messageOf(error)))
-    if (this.tabs.length === 0) await (this.stored ? this.show(new Session(this.services)) : this.showExample())
+    if (this.tabs.length === 0) await (this.stored ? this.show(this.engine.open()) : this.showExample())
     void this.tab(this.activeId).warmUp()
   }
 
@@ -67,7 +71,7 @@ export class Workspace {
     const { activeId, preferences, recent } = this
     const tabs = this.tabs.map((tab) => tab.snapshot())
     return {
-      runtime: this.engine.info,
+      runtime: this.engine.runtime,
       solved: this.solved,
       tabs,
       activeId,
@@ -92,12 +96,19 @@ export class Workspace {
   }
 
   /** Adds a tab and brings it to the front. */
-  show(session: Session, setting: Partial<TabSetting> = {}, prepare = (_tab: Tab) => {}): Tab {
+  show(session: Session, setting: Partial<TabSetting> = {}, prepare: (tab: Tab) => void = () => {}): Tab {
     const tab = this.add(session, setting)
     prepare(tab)
     this.emit({ type: 'tabLoaded', tab: tab.snapshot() })
     this.activate(tab.id)
     return tab
+  }
+
+  /** The branch has the same real tools, since its snippets were run with them. */
+  branch(id: string, entryId: string, dialogs: Dialogs): void {
+    const { session, grants } = this.tab(id)
+    const { sources, isReadOnly } = grants.toolbox
+    this.show(session.branch(entryId), {}, (tab) => sources.length > 0 && tab.grants.set(sources, isReadOnly, dialogs))
   }
 
   activate(id: string): void {
@@ -114,7 +125,7 @@ export class Workspace {
     const existing = this.tabs.find((tab) => tab.file?.path === path)
     if (existing) return this.activate(existing.id)
     const blank = this.tabs.find((tab) => tab.id === this.activeId && tab.isBlank)
-    this.show(new Session(this.services, opened.document), {}, (tab) => tab.link(path, opened))
+    this.show(this.engine.open(opened.document), {}, (tab) => tab.link(path, opened))
     for (const { line, message } of strayBehaviours(opened, opened.document.stubs)) warn(`${path}:${line}: ${message}`)
     if (blank) await this.close(blank.id)
   }
@@ -125,7 +136,7 @@ export class Workspace {
     this.tabs.splice(index, 1)
     const next = id === this.activeId ? (this.tabs[index] ?? this.tabs.at(-1))?.id : this.activeId
     if (next) this.activate(next)
-    else this.show(new Session(this.services))
+    else this.show(this.engine.open())
     await tab.close()
   }
 
@@ -152,19 +163,21 @@ export class Workspace {
 
   setPreferences(change: Partial<Preferences>): void {
     this.preferences = { ...this.preferences, ...change }
-    this.services.checkpoints.budgetBytes = this.preferences.checkpointBudgetMb * 1e6
+    this.applyBudget()
     this.remember()
   }
 
   async addRuntime(path: string): Promise<void> {
-    await this.engine.add(path)
+    await this.runtimes.add(path)
     await this.remember()
   }
 
   async useRuntime(path: string): Promise<void> {
-    await this.engine.switchTo(path, () =>
-      Promise.all(this.tabs.map((tab) => tab.replaceSession(new Session(this.services, tab.session.document)))),
+    await this.runtimes.switchTo(path, () =>
+      Promise.all(this.tabs.map((tab) => tab.replaceSession(this.engine.open(tab.session.document)))),
     )
+    this.applyBudget()
+    this.emit({ type: 'runtime', runtime: this.engine.runtime })
     await this.remember()
   }
 
@@ -179,7 +192,7 @@ export class Workspace {
     const opened = path ? await openSessionFile(path).catch(() => null) : null
     const isAsLeft = opened !== null && hashOf(opened.bytes) === fileHash
     const follows = opened !== null && !isDirty && !prompt.edit
-    const tab = this.add(new Session(this.services, follows ? opened.document : document), {
+    const tab = this.add(this.engine.open(follows ? opened.document : document), {
       id,
       title,
       prompt,
@@ -204,6 +217,7 @@ export class Workspace {
       session,
       storage: this.storage,
       emit: this.emit,
+      openSession: (document) => this.engine.open(document),
       onRan: (entry) => void this.noteIfSolved(entry),
     })
     this.tabs.push(tab)
@@ -218,9 +232,13 @@ export class Workspace {
   }
 
   private async showExample(): Promise<void> {
-    const { document } = await openSessionFile(join(RESOURCES, 'first-session.py'))
+    const document = await firstSession()
     const prompt = { text: document.cells[0]?.source ?? '', isExample: true, edit: null }
-    this.show(new Session(this.services, { ...document, cells: [] }), { prompt })
+    this.show(this.engine.open({ ...document, cells: [] }), { prompt })
+  }
+
+  private applyBudget(): void {
+    this.engine.setCheckpointBudget(this.preferences.checkpointBudgetMb * 1e6)
   }
 
   private remember(): Promise<void> {
@@ -232,7 +250,7 @@ export class Workspace {
         recent,
         preferences,
         solved,
-        ...this.engine.stored,
+        ...this.runtimes.stored,
       })
       .catch((error: unknown) =>
         this.emit({ type: 'problem', message: `The list of tabs and the preferences ${messageOf(error)}.` }),

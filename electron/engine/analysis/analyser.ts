@@ -1,45 +1,35 @@
-// Checks snippets against one session's stubs and history.
+// All that can be said of a snippet without running it: ty, Monty's parser, probes, advice and the profile's own checks.
 import { exceedsBytes, MAX_LIVE_CHECK_BYTES, MAX_SOURCE_BYTES } from '@shared/bounds'
 import { boundFindings, type Finding, finding, isRefusal } from '@shared/findings'
 import { START } from '@shared/positions'
 import { EMPTY_RESULT, type Result } from '@shared/results'
-import { type Settings, type TypeCheckMode, typeCheckOf } from '@shared/settings'
-import type { Stubs } from '@shared/stubs'
-import type { Cell, Entry } from '@shared/transcript'
+import { type TypeCheckMode, typeCheckOf } from '@shared/settings'
+import type { Cell } from '@shared/transcript'
+import { Inspector } from '../inspect/inspector'
+import { Outline } from '../python/outline'
+import { InstrumentedCode } from '../run/instrument'
+import type { Pipeline } from '../run/pipeline'
+import { Places } from '../run/places'
+import { type Conditions, type Feed, findFeed, historyOf, type RunRecord, type RunRequest } from '../run/record'
 import { withAdvice } from './advice'
-import type { Checked } from './ty/checker'
-import { type CheckContext, contextAfter, contextOf, type Fed, meaningsAfter } from './ty/context'
 import { withSilencing } from './advice/false-alarms'
+import { meaningsAfter } from './meanings'
 import { withGaps } from './probes/gaps'
 import type { Probes } from './probes/probes'
 import { stubTypeUses } from './stubs/stub-uses'
-import { Catalog } from '../host/declarations/catalog'
-import { Outline } from '../python/outline'
-import { Places } from '../run/places'
-import type { Profile } from '../profiles/profile'
-import type { Services } from '../session/services'
-import type { State } from '../run/pipeline'
-import { historyOf, type Step } from '../run/record'
+import type { Checked, Checker } from './ty/checker'
+import { type CheckContext, contextOf, contextWith, isCommitted } from './ty/context'
 
-/** What a snippet is checked against. */
-export interface Situation {
-  head: Step | null
-  /** Those in force under the profile. */
-  stubs: Stubs
-  settings: Settings
-  profile: Profile
-  /** The entries above the snippet. */
-  earlier: readonly Entry[]
-  /** History as the checker is to see it, where that is not what has really run. */
-  assumed?: Fed[]
+/** What a snippet is checked against, and would run from. */
+export interface StartingPoint {
+  conditions: Conditions
+  after: RunRecord | null
+  /** The snippets that the checker is to see. Only `check` makes them other than those that have really run. */
+  history: Feed | null
 }
 
-/** Either the snippet may run, or this is its result. */
-export type Admission = { findings: Finding[]; check: Fed['check'] } | { result: Result }
-
 const MAY_BIND_UNSEEN = /\b(exec|eval|global)\b/
-const CONTEXT_INPUTS = ['stubs', 'settings', 'profile', 'assumed'] as const
-const TOO_LONG = {
+const TOO_LONG: Finding = {
   ...finding(
     'parser',
     'error',
@@ -54,105 +44,94 @@ export function isRejected(findings: Finding[], mode: TypeCheckMode): boolean {
   return findings.some((found) => found.refuses || (mode === 'block' && isRefusal(found)))
 }
 
-export class Checking {
-  private last: { situation: Situation; context: Promise<CheckContext> } | null = null
+export class Analyser {
+  private last: { start: StartingPoint; context: Promise<CheckContext> } | null = null
 
   constructor(
-    private readonly services: Services,
-    private readonly state: State,
+    private readonly checker: Checker,
+    readonly probes: Probes,
+    readonly pipeline: Pipeline,
   ) {}
 
-  get probes(): Probes {
-    return this.services.probes
-  }
-
   /** What ty knows. With type checking off, what it would know. */
-  context(situation: Situation): Promise<CheckContext> {
+  context(start: StartingPoint): Promise<CheckContext> {
     const { last } = this
-    const { head, settings, assumed } = situation
-    const isAlike = last && CONTEXT_INPUTS.every((key) => last.situation[key] === situation[key])
-    if (isAlike && last.situation.head === head) return last.context
-    const isNext =
-      isAlike && head && head.previous === last.situation.head && !assumed && typeCheckOf(settings) === 'block'
-    this.last = {
-      situation,
-      context: isNext ? last.context.then((context) => contextAfter(context, head)) : this.buildContext(situation),
-    }
-    return this.last.context
+    const { history, conditions } = start
+    const mode = typeCheckOf(conditions.settings)
+    const isAlike =
+      last?.start.conditions.host === conditions.host && typeCheckOf(last.start.conditions.settings) === mode
+    if (isAlike && last.start.history === history) return last.context
+    const isNext = isAlike && history && history.before === last.start.history && mode === 'block'
+    const context = isNext
+      ? last.context.then((before) => (isCommitted(history) ? contextWith(before, history.request.source) : before))
+      : this.buildContext(start)
+    this.last = { start, context }
+    return context
   }
 
   /** What ty says of code that we have made up to ask it something. Nothing, if it is not being consulted. */
-  async askTy(situation: Situation, source: string): Promise<Finding[]> {
-    return typeCheckOf(situation.settings) === 'off'
-      ? []
-      : (await this.services.checker.check(await this.context(situation), source)).findings
+  async askTy(start: StartingPoint, source: string): Promise<Finding[]> {
+    if (typeCheckOf(start.conditions.settings) === 'off') return []
+    return (await this.checker.check(await this.context(start), source)).findings
   }
 
-  /** All that can be said without running it. A large snippet gets no outline, probes or advice. */
-  async check(situation: Situation, source: string, skipTy = false): Promise<Checked & { outline: Outline | null }> {
+  /** A large snippet gets no outline, probes or advice. */
+  async check(start: StartingPoint, source: string, skipsTy = false): Promise<Checked & { outline: Outline | null }> {
     if (exceedsBytes(source, MAX_SOURCE_BYTES)) return { findings: [TOO_LONG], parser: null, outline: null }
-    const { stubs, profile, settings } = situation
-    const usesTy = !skipTy && typeCheckOf(settings) !== 'off'
-    const checked = await this.services.checker.check(usesTy ? await this.context(situation) : null, source)
+    const { host, profile, settings } = start.conditions
+    const usesTy = !skipsTy && typeCheckOf(settings) !== 'off'
+    const checking = this.checker.check(usesTy ? await this.context(start) : null, source)
     const isLarge = exceedsBytes(source, MAX_LIVE_CHECK_BYTES)
-    if (isLarge && !profile.validate) return { ...checked, findings: boundFindings(checked.findings), outline: null }
+    // Parsed here while the worker checks.
+    const outline = isLarge && !profile.validate ? null : new Outline(source, meaningsAfter(start.history))
+    const { parser, ...checked } = await checking
+    let findings = boundFindings(checked.findings)
+    if (!outline) return { findings, parser, outline }
 
-    const outline = new Outline(source, meaningsAfter(situation.assumed ?? historyOf(situation.head)))
-    const catalog = Catalog.of(stubs)
-    let findings = await withAdvice({ outline, catalog, findings: boundFindings(checked.findings) }, this.probes)
+    const { catalog } = host
+    findings = await withAdvice({ outline, catalog, findings }, this.probes)
     if (!outline.hasError)
       findings = [...(await withGaps({ outline, catalog, findings }, this.probes)), ...stubTypeUses(catalog, outline)]
-    findings =
-      (await profile.validate?.({
-        outline,
-        stubs,
-        findings,
-        askTy: async (text) => (usesTy ? this.askTy(situation, text) : []),
-      })) ?? findings
-    return {
-      findings: boundFindings(withSilencing(findings, source)),
-      parser: checked.parser,
-      outline: isLarge ? null : outline,
-    }
+    const askTy = async (text: string) => (usesTy ? this.askTy(start, text) : [])
+    findings = (await profile.validate?.({ outline, host, findings, askTy })) ?? findings
+    return { findings: boundFindings(withSilencing(findings, source)), parser, outline: isLarge ? null : outline }
   }
 
   /** Starts checking the snippet after `cell`, on the guess that `cell` will be accepted and complete. */
-  async lookAhead(situation: Situation, cell: Cell, next: Cell): Promise<void> {
-    const { settings, profile } = situation
-    const mode = typeCheckOf(settings)
-    if (mode !== 'block' || next.skipCheck || [cell, next].some(({ source }) => exceedsBytes(source, MAX_SOURCE_BYTES)))
-      return
-    const guess: Fed = { source: cell.source, completed: true, check: cell.skipCheck ? 'skipped' : 'passed' }
-    const context = await this.context(situation)
-    await this.services.checker.check(profile.keepsState ? contextAfter(context, guess) : context, next.source)
+  async lookAhead(start: StartingPoint, cell: Cell, next: Cell): Promise<void> {
+    const { settings, profile } = start.conditions
+    const mode = next.skipCheck ? 'off' : typeCheckOf(settings)
+    if (mode === 'warn' || [cell, next].some(({ source }) => exceedsBytes(source, MAX_SOURCE_BYTES))) return
+    const context = mode === 'block' ? await this.context(start) : null
+    const grows = context && profile.keepsState && !cell.skipCheck
+    await this.checker.check(grows ? contextWith(context, cell.source) : context, next.source)
   }
 
+  /** The request to run a cell, and the result that it has instead if it must not run. */
   async admit(
-    situation: Situation,
-    { source, skipCheck }: Cell,
-    entryId: string,
-    nameOf: (id: string) => string,
-  ): Promise<Admission> {
-    const mode = typeCheckOf(situation.settings)
-    const { findings, parser } = await this.check(situation, source, skipCheck)
-    if (isRejected(findings, mode)) return { result: { ...EMPTY_RESULT, status: 'refused', findings } }
-    if (!parser)
-      return {
-        findings,
-        check: skipCheck ? 'skipped' : mode === 'off' ? 'off' : findings.some(isRefusal) ? 'objected' : 'passed',
-      }
+    start: StartingPoint,
+    { id, source, skipCheck }: Cell & { id: string },
+    nameOf: (cellId: string) => string,
+  ): Promise<{ request: RunRequest; findings: Finding[]; result?: Result }> {
+    const mode = typeCheckOf(start.conditions.settings)
+    const { findings, parser } = await this.check(start, source, skipCheck)
+    const check = skipCheck ? 'skipped' : mode === 'off' ? 'off' : findings.some(isRefusal) ? 'objected' : 'passed'
+    const request: RunRequest = { ...start.conditions, cellId: id, source, check }
+    if (isRejected(findings, mode))
+      return { request, findings, result: { ...EMPTY_RESULT, status: 'refused', findings } }
+    if (!parser) return { request, findings }
     // The runner never sees it, so its frames have the checker's number for the feed.
-    const index = situation.head ? situation.head.index + 1 : 0
-    const frames = parser.frames.map((frame) => ({ ...frame, file: `<python-input-${index}>` }))
-    const places = new Places({ entryId, source, index, previous: null, wrapped: { code: source, at: null } }, nameOf)
-    return { result: { ...EMPTY_RESULT, status: 'error', error: places.error({ ...parser, frames }), findings } }
+    const number = start.history ? start.history.number + 1 : 0
+    const frames = parser.frames.map((frame) => ({ ...frame, file: `<python-input-${number}>` }))
+    const places = new Places({ request, number, before: null, code: new InstrumentedCode(source, []) }, nameOf)
+    const error = places.error({ ...parser, frames })
+    return { request, findings, result: { ...EMPTY_RESULT, status: 'error', error, findings } }
   }
 
-  private async buildContext({ head, stubs, settings, profile, assumed }: Situation): Promise<CheckContext> {
-    const history = assumed ?? historyOf(head)
-    const mode = typeCheckOf(settings)
-    const needsNames = head && mode !== 'block' && history.some(({ source }) => MAY_BIND_UNSEEN.test(source))
-    const liveNames = needsNames ? await (await this.state.inspect(head))?.names() : []
-    return contextOf(profile.declare(stubs), history, mode, liveNames)
+  private async buildContext({ after, history, conditions }: StartingPoint): Promise<CheckContext> {
+    const mode = typeCheckOf(conditions.settings)
+    const needsNames = mode !== 'block' && findFeed(history, ({ request }) => MAY_BIND_UNSEEN.test(request.source))
+    const copy = needsNames ? await this.pipeline.inspect(after) : null
+    return contextOf(conditions.host.declared, historyOf(history), mode, copy ? await new Inspector(copy).names() : [])
   }
 }

@@ -1,16 +1,15 @@
 import { isRefusal } from '@shared/findings'
 import { indent } from '@shared/text'
 import { expect, test } from 'vitest'
-import { RULES } from './advice'
 import { readCase, useSessions } from '../testing/sessions'
-import { assess } from './verdict'
+import { RULES } from './advice'
 
 const sessions = useSessions()
 const PROBES = JSON.parse(readCase('probes.json'))
 const REWRITES = JSON.parse(readCase('rewrites.json'))
 
-function assessIn({ state, checking, situation }, source, budgetMs = 5_000) {
-  return assess({ state, checking, situation, budgetMs, wantsPreviews: true }, source)
+function assessIn(session, source, budgetMs = 5_000) {
+  return session.assess(source, budgetMs)
 }
 
 async function assessed(source, options) {
@@ -215,4 +214,16 @@ test('a preview shows each line, skips sleeps, and touches neither the session n
 test('an error after a run gets the same help', async () => {
   const { findings } = await sessions.open().result("sorted(['b', 'A'], key=str.lower)")
   expect(findings).toMatchObject([{ topic: 'method-as-value', fix: { source: expect.stringContaining('lambda') } }])
+})
+
+test.for([
+  ["{'a': 1}['b']  # look-up time (constant)", 'fails'],
+  ["label = 'random, or time()'\n{'a': 1}[label]", 'fails'],
+  ["def time(): return 'b'\n{'a': 1}[time()]", 'fails'],
+  ['from time import time as clock\n[1][int(clock())]', 'unknown'],
+  ['import time as t\nclock = t.time\nat = int(clock())\n[1][at]', 'unknown'],
+  ['from random import randint as roll\ndef pick():\n    return roll(5, 9)\n[1][pick()]', 'unknown'],
+  ['import random\nrandom.seed(1)\n[1][random.randint(5, 9)]', 'fails'],
+])('only code that reads a clock or random puts a failure in doubt: %j', async ([source, verdict]) => {
+  expect((await assessIn(sessions.open({ typeCheck: 'off' }), source)).verdict).toBe(verdict)
 })

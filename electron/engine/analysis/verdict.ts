@@ -2,35 +2,38 @@
 import { type Assessment, boundFindings, type Finding, finding, isRefusal, type Preview } from '@shared/findings'
 import { offsetAt, START } from '@shared/positions'
 import { describeError, type RunError } from '@shared/results'
-import { Chance } from './chance'
+import { isRequired, readFunction } from '../python/functions'
+import { type Outline, statementOf } from '../python/outline'
+import { wordsOf } from '../python/statements'
+import { historyOf } from '../run/record'
 import { helpFor } from './advice/error-help'
 import { asFalseAlarm, withSilencing } from './advice/false-alarms'
+import type { Analyser, StartingPoint } from './analyser'
+import { CAUSES, type Cause, Doubts } from './doubt'
+import { DRAFT_ID, preview } from './preview'
 import { withGaps } from './probes/gaps'
 import { methodNeeds } from './probes/method-needs'
-import { Catalog } from '../host/declarations/catalog'
-import { isRequired, readFunction } from '../python/functions'
-import type { Outline } from '../python/outline'
-import { wordsOf } from '../python/statements'
-import { readWatched, watchedSource } from '../scratch/watched-run'
-import type { Checking } from './analyser'
-import { historyOf } from '../run/record'
-import { DRAFT_ID, type TrialSetting, tryOut, watch } from './trial'
 
-export interface AssessSetting extends TrialSetting {
-  checking: Checking
+interface AssessOptions {
+  budgetMs: number
+  signal?: AbortSignal
   wantsPreviews?: boolean
   /** Earlier snippets that are taken to have completed, although they did not. */
   unfinished?: string[]
 }
 
-export const PREVIEW_BUDGET_MS = 200
 const MAX_LATER_CALLS = 10
 /** How Monty says that it lacks something, as opposed to a program that meets the wrong data. */
 const LOOKS_LIKE_A_GAP = /^(Attribute|Import|ModuleNotFound|NotImplemented|Type|Runtime|Syntax|Permission)Error$/
 
-export async function assess(setting: AssessSetting, source: string): Promise<Assessment> {
-  const { checking, situation, wantsPreviews = false } = setting
-  const checked = await checking.check(situation, source)
+export async function assess(
+  analyser: Analyser,
+  start: StartingPoint,
+  source: string,
+  options: AssessOptions,
+): Promise<Assessment> {
+  const { wantsPreviews = false, unfinished = [] } = options
+  const checked = await analyser.check(start, source)
   const { outline, parser } = checked
   if (parser) return { verdict: 'fails', reason: null, findings: checked.findings, previews: [] }
   if (!outline)
@@ -39,47 +42,54 @@ export async function assess(setting: AssessSetting, source: string): Promise<As
   const doubted = checked.findings.filter(
     (found) => isRefusal(found) && !found.falseAlarm && found.code !== 'revealed-type',
   )
-  const places = doubted.map((found) => outline.nodeAt(offsetAt(source, found), offsetAt(source, found) + 1))
-  const isWatched = !outline.hasError && (wantsPreviews || places.length > 0)
-  const [tried, printed, needs] = await Promise.all([
-    tryOut(setting, source, uncalledFunctions(outline)),
-    isWatched ? watch(setting, watchedSource(outline, places, wantsPreviews)) : '',
-    outline.hasError ? [] : methodNeeds(outline, (text) => checking.askTy(situation, text)),
-  ])
-  const { previews, reached } = readWatched(printed)
-  let findings = await withGaps(
-    { outline, catalog: Catalog.of(situation.stubs), findings: checked.findings },
-    checking.probes,
-    needs,
+  const places = new Map(
+    doubted.map((found) => [found, outline.nodeAt(offsetAt(source, found), offsetAt(source, found) + 1)]),
   )
+  const previewing = {
+    ...options,
+    wantsValues: wantsPreviews,
+    places: [...new Set(places.values())],
+    laterCalls: uncalledFunctions(outline),
+  }
+  const [tried, needs] = await Promise.all([
+    preview(analyser.pipeline, start, outline, previewing),
+    outline.hasError ? [] : methodNeeds(outline, (text) => analyser.askTy(start, text)),
+  ])
+  const { catalog } = start.conditions.host
+  let findings = await withGaps({ outline, catalog, findings: checked.findings }, analyser.probes, needs)
   const conclude = (verdict: Assessment['verdict'], reason: string | null = null, more: Preview[] = []): Assessment => {
     return {
       verdict,
       reason,
+      isUnfinished: tried.unfinished !== null,
       findings: boundFindings(withSilencing(findings, source)),
-      previews: [...previews, ...more],
+      previews: [...tried.previews, ...more],
     }
   }
   const isProof = (found: Finding) =>
     found.source === 'probe' && found.severity === 'error' && found.code !== 'missing-builtin'
-  if (tried.kind === 'unfinished') return findings.some(isProof) ? conclude('fails') : conclude('unknown', tried.why)
+  if (tried.unfinished) return findings.some(isProof) ? conclude('fails') : conclude('unknown', tried.unfinished)
 
   if (!tried.error) {
-    const hasRun = (found: Finding) =>
-      !tried.brokeContract && !found.refuses && reached.has(doubted.indexOf(found)) && found.topic !== 'missing-await'
+    const hasRun = (found: Finding) => {
+      const place = places.get(found)
+      return (
+        place && tried.reached.has(place) && !tried.brokeContract && !found.refuses && found.topic !== 'missing-await'
+      )
+    }
     findings = findings.map((found) => (hasRun(found) ? asFalseAlarm(found) : afterSuccess(found)))
     for (const error of tried.laterErrors.filter((each) => isGap(each, outline)))
       findings = withFailure(findings, error, 'warning', 'When it is called: ')
     return conclude('runs')
   }
   const { error } = tried
-  const cause = findings.some(isProof) ? null : chanceBehind(error, source, setting)
+  const cause = findings.some(isProof) ? null : doubtBehind(error, source, start, unfinished)
   findings = withFailure(findings, error, cause ? 'warning' : 'error', '')
   const shown = wantsPreviews
     ? [{ line: placeOf(error).endLine, text: describeError(error).split('\n')[0] ?? '', isError: true }]
     : []
   return cause
-    ? conclude('unknown', `the trial run raised ${error.type}, which may come from ${cause}`, shown)
+    ? conclude('unknown', `the trial run raised ${error.type}, which may come from ${CAUSES[cause]}`, shown)
     : conclude('fails', null, shown)
 }
 
@@ -111,21 +121,22 @@ function withFailure(findings: Finding[], error: RunError, severity: 'error' | '
   )
 }
 
-function chanceBehind(
+function doubtBehind(
   { frames, type, message }: RunError,
   source: string,
-  { situation, unfinished = [] }: AssessSetting,
-): string | null {
-  const chance = new Chance(Catalog.of(situation.stubs))
-  for (const step of historyOf(situation.head)) chance.follow(step.source)
-  for (const earlier of unfinished) chance.follow(earlier, 'an earlier snippet that did not complete')
-  const statements = chance.follow(source)
+  start: StartingPoint,
+  unfinished: string[],
+): Cause | null {
+  const doubts = new Doubts(start.conditions.host.catalog)
+  for (const { request } of historyOf(start.history)) doubts.follow(request.source)
+  for (const earlier of unfinished) doubts.follow(earlier, 'unfinished')
+  const statements = doubts.follow(source)
   const [outermost] = frames
   const isPlaced = outermost?.entryId === DRAFT_ID && (outermost.name ?? '<module>') === '<module>'
   const suspects = isPlaced ? statements.filter(({ line }) => line <= outermost.line).slice(-1) : statements
-  const cause = suspects.find(({ reason }) => reason)?.reason ?? null
+  const cause = suspects.find((statement) => statement.cause)?.cause ?? null
   // The time of day does not change what a type has.
-  return cause === 'a clock' && type === 'AttributeError' && !message.includes('NoneType') ? null : cause
+  return cause === 'clock' && type === 'AttributeError' && !message.includes('NoneType') ? null : cause
 }
 
 /** Calls to the functions that the snippet defines and never uses, where no argument has to be made up. */
@@ -144,7 +155,8 @@ function uncalledFunctions(outline: Outline): string[] {
 
 function isGap(error: RunError, outline: Outline): boolean {
   const at = placeOf(error)
+  const offset = offsetAt(outline.source, at)
   const isDeliberate =
-    /^\s*(\w.*:\s*)?raise\b/.test(outline.source.split('\n')[at.line - 1] ?? '') && !/monty/i.test(error.message)
+    statementOf(outline.nodeAt(offset, offset + 1)).type === 'raise_statement' && !/monty/i.test(error.message)
   return at !== START && LOOKS_LIKE_A_GAP.test(error.type) && !isDeliberate && !error.message.includes('NoneType')
 }

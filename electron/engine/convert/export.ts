@@ -1,5 +1,8 @@
 // A session's stubs, carried out of the playground.
+
+import { wasStopped } from '@shared/results'
 import type { ExportTarget } from '@shared/settings'
+import { counted } from '@shared/text'
 import type { SessionDocument } from '../files/document'
 import { Catalog } from '../host/declarations/catalog'
 import type { Services } from '../session/services'
@@ -28,9 +31,11 @@ export async function exportSession(
     }
   }
   const rehearsal = await rehearse(services, document)
-  if (target === 'python') return { text: pythonHost(rehearsal), note: null }
+  const stopped = document.cells.filter(({ recorded }) => wasStopped(recorded)).length
+  const leftOut = stopped > 0 ? `It leaves out the ${counted(stopped, 'snippet')} that you stopped.` : null
+  if (target === 'python') return { text: pythonHost(rehearsal), note: leftOut }
   return {
     text: typescriptHost(rehearsal),
-    note: "@pydantic/monty is an older Monty than the playground's, with no host modules or host objects. The functions replay this session's results, and do not run the Python bodies.",
+    note: `@pydantic/monty is an older Monty than the playground's, with no host modules or host objects. The functions replay this session's results, and do not run the Python bodies. ${leftOut ?? ''}`.trim(),
   }
 }

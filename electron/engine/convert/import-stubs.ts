@@ -1,12 +1,10 @@
-// Tells what kind of JSON it has been given, and makes stubs of it.
-import { exceedsBytes, MAX_IMPORT_BYTES } from '@shared/bounds'
-import { counted, messageOf } from '@shared/text'
+import { counted } from '@shared/text'
 import { FileError } from '../files/document'
-import { isObject, type Json, type JsonObject } from '../host/schemas/json-values'
+import { isObject, type Json, type JsonObject, parseJson } from '../host/schemas/json-values'
 import { className, Names, snakeName } from '../host/schemas/python-text'
-import { schemaOfSamples } from './sample-schema'
 import { TypeWriter, textOf } from '../host/schemas/schema-types'
 import { stubFile, type ToolDefinition, writeToolStubs } from '../host/schemas/tool-stubs'
+import { schemaOfSamples } from './sample-schema'
 
 export interface ImportOptions {
   /** For a schema or a sample, which name no function. */
@@ -18,16 +16,6 @@ export interface ImportOptions {
 const INPUT_KEYS = ['inputSchema', 'input_schema', 'parameters']
 const BARE_TOOL_KEYS = ['name', 'title', 'description', 'type', 'annotations', 'outputSchema', 'parameters', '_meta']
 const SCHEMA_TYPES = ['object', 'array', 'string', 'integer', 'number', 'boolean']
-
-export function parseJson(text: string): Json {
-  if (exceedsBytes(text, MAX_IMPORT_BYTES))
-    throw new FileError(`the JSON is larger than the limit of ${MAX_IMPORT_BYTES / 1e6} MB`)
-  try {
-    return JSON.parse(text)
-  } catch (error) {
-    throw new FileError(`this is not JSON: ${messageOf(error)}`)
-  }
-}
 
 export function importStubs(text: string, { name, taken = [] }: ImportOptions = {}): { text: string; readAs: string } {
   const json = parseJson(text)

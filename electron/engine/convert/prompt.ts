@@ -1,18 +1,26 @@
 // The stubs without their bodies: as a .pyi, and inside a prompt that tells a model what this Monty can do.
 import { limitsOf, typeCheckOf } from '@shared/settings'
+import type { Stubs } from '@shared/stubs'
 import { formatBytes } from '@shared/text'
 import { RULES } from '../analysis/advice'
 import type { SessionDocument } from '../files/document'
 import { fenced } from '../files/markdown'
 import { Catalog } from '../host/declarations/catalog'
 import { declaredStubs } from '../host/declarations/declared-text'
+import { cpython } from '../learn/cpython'
+import { measureReference, namesIn } from '../learn/reference'
 import type { Pool } from '../monty/pool'
 import { applyEdits, replace } from '../python/edits'
 import { parse } from '../python/syntax'
-import { cpython } from '../learn/cpython'
-import { measureReference, namesIn } from '../learn/reference'
 
-export const CODE_MODE_RULES = `Call a tool only with a top-level \`await call_tool(name, arguments)\`, where \`arguments\` is a dict: tools are not Python functions. It returns \`{'ok', 'output', 'error', 'truncated'}\`, and \`output\` has the type that the tool declares. A failed tool raises, and no later call runs. No variable survives the program.`
+const CODE_MODE_RULES = `Call a tool only with a top-level \`await call_tool(name, arguments)\`, where \`arguments\` is a dict: tools are not Python functions. It returns \`{'ok', 'output', 'error', 'truncated'}\`, and \`output\` has the type that the tool declares. A failed tool raises, and no later call runs. No variable survives the program.`
+
+/** What `serve` tells an agent of Code Mode and its tools. */
+export function describeTools(stubs: Stubs): string {
+  const declared = cleanStubs(Catalog.of(stubs)).trim()
+  if (!declared) return `${CODE_MODE_RULES} There are no tools.`
+  return `${CODE_MODE_RULES} Each function below is a tool, and its parameters are the keys of \`arguments\`. Where a docstring gives a tool's or a key's own name, use that.\n\n${declared}`
+}
 
 export function cleanStubs(catalog: Catalog): string {
   const { globals, modules } = declaredStubs(catalog)

@@ -2,16 +2,16 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { limitsOf, typeCheckOf } from '@shared/settings'
+import { sendsAttributes } from '../host/bodies/objects'
 import { isKind, isPrivate, qualifiedName, type Scope } from '../host/declarations/catalog'
 import { type ClassInfo, classInfo, isAccessor, isProperty } from '../host/declarations/class-info'
-import { sendsAttributes } from '../host/bodies/objects'
+import { literal } from '../host/schemas/schema-types'
 import { RESOURCES } from '../locations'
 import { reprString } from '../monty/repr'
 import type { FunctionDeclaration } from '../python/functions'
 import type { Node } from '../python/syntax'
 import { runnableStubs } from './python-bodies'
 import type { Rehearsal } from './rehearsal'
-import { literal } from '../host/schemas/schema-types'
 
 /** The official client stops at 1,000 unless told, and the playground does not. */
 const NO_SUSPENSION_LIMIT = { max_suspensions: 1_000_000_000 }

@@ -3,8 +3,8 @@ import type { Entry } from '@shared/transcript'
 import type { SessionDocument } from '../files/document'
 import { Catalog } from '../host/declarations/catalog'
 import type { DeclaredStubs } from '../host/declarations/declared-text'
-import { CannotGenerate } from '../host/generate/generate'
 import { generateResult, matchCall, type Signature } from '../host/declarations/signature'
+import { CannotGenerate } from '../host/generate/generate'
 import type { Value } from '../monty/values'
 import type { Services } from '../session/services'
 import { Session } from '../session/session'
@@ -25,22 +25,22 @@ const MAX_VALUES_PER_STUB = 1_000
 
 export async function rehearse(services: Services, document: SessionDocument): Promise<Rehearsal> {
   const session = new Session(services, { ...document, seed: document.seed ?? 0 })
-  const [generated, returned] = [new Map<string, Value[]>(), new Map<string, Value[]>()]
-  const noteIn = (values: Map<string, Value[]>) => (name: string, value: Value) => {
-    const earlier = values.get(name) ?? []
+  const values = { generated: new Map<string, Value[]>(), returned: new Map<string, Value[]>() }
+  session.queue.onStubValue = (kind, name, value) => {
+    const earlier = values[kind].get(name) ?? []
     if (earlier.length < MAX_VALUES_PER_STUB) earlier.push(value)
-    values.set(name, earlier)
+    values[kind].set(name, earlier)
   }
-  session.loop.observer = { onGenerated: noteIn(generated), onReturned: noteIn(returned) }
   await session.revisions.runAll()
   await session.dispose()
-  const { stubs, profile } = session.situation
+  const { host } = session.startBefore(null).conditions
   return {
-    ...{ document, generated, returned },
+    ...values,
+    document,
     montyVersion: services.pool.runtime.version,
-    seed: session.state.position.seed,
-    catalog: Catalog.of(document.settings.profile === 'python_repl' ? stubs : document.stubs),
-    declared: profile.declare(stubs),
+    seed: session.revisions.seed,
+    catalog: document.settings.profile === 'python_repl' ? host.catalog : Catalog.of(document.stubs),
+    declared: host.declared,
     snippets: session.view.entries.filter(({ kind, result }) => kind === 'snippet' && result),
   }
 }

@@ -4,11 +4,11 @@ import { indent } from '@shared/text'
 import { type Declared, isKind, isPrivate } from '../host/declarations/catalog'
 import { constantSignature, targetOf } from '../host/declarations/targets'
 import type { Type } from '../host/declarations/types'
+import { toJson } from '../host/schemas/json-values'
 import { repr } from '../monty/repr'
 import type { FunctionDeclaration } from '../python/functions'
 import { lastExpression } from '../python/statements'
 import { inProcessVersion } from '../runtimes/in-process'
-import { toJson } from '../host/schemas/json-values'
 import { type Rehearsal, sampleResult } from './rehearsal'
 
 const SCALARS: Record<string, string> = { str: 'string', int: 'number', float: 'number', bool: 'boolean', None: 'null' }

@@ -1,127 +1,191 @@
-// The host that a snippet talks to: it serves the stubs' functions, classes, constants and modules, and refuses the
-// rest as a real host with no mounts does.
-import type { Place } from '@shared/results'
-import { qualify } from '@shared/stubs'
+// The host that a snippet talks to. It works out what a call is to, logs it, holds it to its contract, and leaves the
+// answer to the first backend that takes it.
+import { createHash } from 'node:crypto'
+import type { Call, Place } from '@shared/results'
+import { behaviourOf, type Settings } from '@shared/settings'
 import type { CallArguments, FunctionCall, NameLookup, OsCall, Site } from '../monty/events'
 import type { FeedHost } from '../monty/feed'
 import type { Answer } from '../monty/futures'
-import { IMPORT } from '../monty/os-calls'
-import { ValueTooLarge } from '../monty/read-values'
-import { reprArguments } from '../monty/repr'
+import { OS_CALL_NAMES, subjectOf } from '../monty/os-calls'
+import { readIfSmall, ValueTooLarge } from '../monty/read-values'
+import { repr, reprArguments } from '../monty/repr'
 import { MISSING, type Outcome, raised, returned } from '../monty/requests'
-import { type Pair, typeName, type Value } from '../monty/values'
-import { LOGGED_CHARS } from './call-log'
-import { isKind, isPrivate, type Member, placeOf, qualifiedName } from './declarations/catalog'
-import { builtinBase, classInfo, type DeclaredClass, isProperty, methodsNamed } from './declarations/class-info'
-import type { HandedOut } from './declarations/handed-out'
-import { classValue, type HostObjects, idOf } from './bodies/objects'
-import { newContract } from './declarations/signature'
-import { answerStubCall, type CallSetting } from './stub-calls'
-import { constantSignature, methodTarget, targetOf } from './declarations/targets'
+import { typeName, type Value } from '../monty/values'
+import type { Backend, BackendReply, Served, StubCall } from './backend'
+import type { Bodies } from './bodies/bodies'
+import { type HostObjects, idOf } from './bodies/objects'
+import { type CallLog, LOGGED_CHARS } from './call-log'
+import { type Catalog, isKind, isPrivate, type Member, placeOf, qualifiedName } from './declarations/catalog'
+import { classInfo, type DeclaredClass, isProperty, methodsNamed } from './declarations/class-info'
+import { matchCall, newContract } from './declarations/signature'
+import { methodTarget, type Target, targetOf } from './declarations/targets'
+import type { StubNames } from './stub-names'
 
-export interface HostSetting extends CallSetting {
+interface RouterParts {
+  backends: Backend[]
+  catalog: Catalog
+  settings: Settings
+  names: StubNames
+  bodies: Bodies
   objects: HostObjects
-  handedOut: HandedOut
+  log: CallLog
   locate(site: Site | null): Place | null
+  /** Called with each value that a stub returns, so that an export can replay it. */
+  onStubResult?(name: string, value: Value): void
 }
 
 const NO_ARGUMENTS: CallArguments = { args: [], kwargs: [] }
+const MAX_IDENTIFYING_CHARS = 1_000_000
+/** A flood of different calls must not fill the memory. Past this, repeats of a new call share one id. */
+const MAX_COUNTED_CALLS = 100_000
 
-export class StubHost implements FeedHost {
-  constructor(private readonly setting: HostSetting) {}
+export class Router implements FeedHost {
+  private readonly timesCalled = new Map<string, number>()
+
+  constructor(readonly parts: RouterParts) {}
 
   async call(call: FunctionCall): Promise<Answer> {
-    const { catalog, log, locate } = this.setting
+    const { catalog, names, log, locate } = this.parts
     const site = locate(call.site)
-    const refuse = (outcome: Outcome, shown: CallArguments, error?: string): Answer => {
-      log.close(log.open({ name: call.name, arguments: reprArguments(shown, LOGGED_CHARS), site, error }), outcome, 0)
+    const given = readIfSmall(call)
+    const refuse = (outcome: Outcome, error?: string): Answer => {
+      const shown = reprArguments(given ?? NO_ARGUMENTS, LOGGED_CHARS)
+      log.close(log.open({ name: call.name, arguments: shown, site, error }), outcome, 0)
       return { outcome }
     }
-    let callArguments: CallArguments
-    try {
-      callArguments = call.read()
-    } catch (error) {
-      if (!(error instanceof ValueTooLarge)) throw error
-      return refuse(raised('RuntimeError', `the arguments cannot cross: ${error.message}`), NO_ARGUMENTS)
-    }
+    if (!given) return refuse(raised('RuntimeError', `the arguments cannot cross: ${new ValueTooLarge().message}`))
 
     const { members, owner, receiver } = this.callee(call)
     const target = owner ? methodTarget(catalog, owner, call.name) : targetOf(catalog, members)
-    if (target) return answerStubCall(this.setting, target, receiver, callArguments, site)
+    if (target) return this.answer(target, given, site, { receiver })
     const last = members.at(-1)
-    if (isKind(last, 'broken')) {
-      const message = `the stub '${call.name}' has a syntax error at line ${placeOf(last).line}`
-      return refuse(raised('RuntimeError', message), callArguments)
-    }
+    if (isKind(last, 'broken'))
+      return refuse(raised('RuntimeError', `the stub '${call.name}' has a syntax error at line ${placeOf(last).line}`))
     // A `NewType` is called to mark a value.
-    if (isKind(last, 'alias')) return { outcome: returned(callArguments.args[0] ?? null) }
+    if (isKind(last, 'alias')) return { outcome: returned(given.args[0] ?? null) }
     if (last) {
-      const outcome = await this.valueOf(last, site)
-      const notCallable =
-        outcome.kind === 'value' && raised('TypeError', `'${typeName(outcome.value)}' object is not callable`)
-      return refuse(notCallable || outcome, callArguments)
+      const outcome = await names.valueOfMember(last, site)
+      if (outcome.kind !== 'value') return refuse(outcome)
+      return refuse(raised('TypeError', `'${typeName(outcome.value)}' object is not callable`))
     }
-    if (!call.objectId) return refuse(MISSING, callArguments, `NameError: name '${call.name}' is not defined`)
+    if (!call.objectId) return refuse(MISSING, `NameError: name '${call.name}' is not defined`)
     const holder = owner ? `'${owner.declaration.name}' object` : 'this host object'
-    return refuse(raised('AttributeError', `${holder} has no attribute '${call.name}'`), callArguments)
+    return refuse(raised('AttributeError', `${holder} has no attribute '${call.name}'`))
   }
 
   async lookup({ name, objectId, site }: NameLookup): Promise<Outcome> {
-    const { catalog, bodies, handedOut, locate } = this.setting
+    const { catalog, names, bodies, locate } = this.parts
     if (isPrivate(name)) return MISSING
-    if (!objectId) {
-      const member = catalog.members(null, name).at(-1)
-      if (member) handedOut.noteName(name, catalog)
-      return member ? this.valueOf(member, locate(site)) : MISSING
-    }
+    if (!objectId) return names.global(name, locate(site))
     const { owner, receiver } = this.objectWithId(objectId)
     const method = owner && methodsNamed(classInfo(catalog, owner), name).at(-1)
     const getter = owner && method && isProperty(method.declaration) && methodTarget(catalog, owner, name)
-    if (getter && receiver)
-      return (await answerStubCall(this.setting, getter, receiver, NO_ARGUMENTS, locate(site))).outcome
+    if (getter && receiver) return (await this.answer(getter, NO_ARGUMENTS, locate(site), { receiver })).outcome
     if (method || !(owner || receiver)) return MISSING
-    const path = [owner?.declaration.name ?? '', name]
     const { outcome } = await (receiver
       ? bodies.attribute(receiver, name)
-      : bodies.constant(owner?.scope.module ?? null, path))
+      : bodies.constant(owner?.scope.module ?? null, [owner?.declaration.name ?? '', name]))
     return outcome.kind === 'raise' && outcome.type === 'AttributeError' ? MISSING : outcome
   }
 
   async os(call: OsCall): Promise<Outcome> {
-    const { catalog, log, handedOut, locate } = this.setting
-    const [subject = ''] = call.strings
+    const { backends, log, locate } = this.parts
     const site = locate(call.site)
-    if (call.name === IMPORT && catalog.moduleNames.includes(subject)) {
-      handedOut.noteModule(subject, catalog)
-      return returned(await this.moduleValue(subject, site))
+    for (const backend of backends) {
+      const outcome = await backend.os?.(call, site)
+      if (outcome) return outcome
     }
-    const error = call.name === IMPORT ? 'no such host module' : 'refused: this host has no mounts or OS handler'
+    const subject = subjectOf(call)
+    const error =
+      call.operation === 'importModule' ? 'no such host module' : 'refused: this host has no mounts or OS handler'
     log.open({
-      name: call.name,
-      arguments: reprArguments({ args: call.strings, kwargs: [] }, LOGGED_CHARS),
+      name: OS_CALL_NAMES[call.operation],
+      arguments: subject === null ? '' : repr(subject, LOGGED_CHARS),
       site,
       error,
     })
     return MISSING
   }
 
-  /** Fresh values for the global names that the session holds from older stubs. */
-  async refreshedInputs(reboundByUser: (name: string) => boolean): Promise<Record<string, Value>> {
-    const { catalog, handedOut } = this.setting
-    const inputs: [string, Value][] = []
-    for (const name of handedOut.staleNames(catalog)) {
-      const member = catalog.members(null, name).at(-1)
-      const outcome = member && !reboundByUser(name) ? await this.valueOf(member, null) : MISSING
-      if (outcome.kind === 'value') inputs.push([name, outcome.value])
-      if (outcome.kind !== 'raise') handedOut.noteName(name, catalog)
+  /** @param how.shownName what the log calls it, where that is not the stub's own name */
+  async answer(
+    target: Target,
+    given: CallArguments,
+    site: Place | null,
+    how: { receiver?: Value; shownName?: string },
+  ): Promise<Answer & { logged: Call }> {
+    const { catalog, settings, bodies, log } = this.parts
+    const { name, place, isAsync } = target
+    const shown = reprArguments(given, LOGGED_CHARS)
+    const logged = log.open({ name: how.shownName ?? name, arguments: shown, site, stub: place })
+    const match = matchCall(catalog, target.signatures, given)
+    for (const problem of match.breaches) log.breach({ code: 'argument-type', message: `${name}(): ${problem}`, site })
+    if (match.misfit) log.breach({ code: 'argument-type', message: match.misfit, site })
+    bodies.onPrint = (print) => log.addOutput(logged, print)
+
+    const call: StubCall = {
+      id: this.idOf(name, shown, given),
+      target,
+      receiver: how.receiver,
+      arguments: given,
+      match,
+      logged,
     }
-    return Object.fromEntries(inputs)
+    const { answeredBy, served, onSettled, startedAt } = await this.ask(call)
+    logged.answeredBy = answeredBy
+    if (answeredBy === 'tool') logged.stub = null
+    if (served instanceof Promise)
+      return { logged, isAsync, onSettled, outcome: served.then((late) => this.conclude(call, late, startedAt)) }
+    const setDelayMs = answeredBy === 'tool' ? 0 : (behaviourOf(settings, name).delay_ms ?? 0)
+    const delayMs = setDelayMs + (served.delayMs ?? 0)
+    const outcome = this.conclude(call, served, startedAt - delayMs)
+    // Calling a coroutine function with the wrong arguments fails at the call, not at the await.
+    return { logged, outcome, delayMs, isAsync: isAsync && !(match.misfit && outcome.kind === 'raise') }
+  }
+
+  private async ask(call: StubCall): Promise<BackendReply & { startedAt: number }> {
+    for (const backend of this.parts.backends) {
+      // Time spent at a pause is not the call's.
+      const startedAt = performance.now()
+      const reply = await backend.call?.(call)
+      if (reply) return { ...reply, startedAt: reply.answeredBy === 'user' ? performance.now() : startedAt }
+    }
+    throw new Error(`No backend took the call to ${call.target.name}.`)
+  }
+
+  private conclude({ target, match, logged }: StubCall, served: Served, startedAt: number): Outcome {
+    const { catalog, log, onStubResult } = this.parts
+    const { outcome, original, raisedAt, partial, cut } = served
+    if (outcome.kind === 'value') onStubResult?.(target.name, outcome.value)
+    const mayLie = original !== undefined && logged.answeredBy !== 'generated' && !match.misfit
+    const breach = mayLie ? newContract(catalog).check(original, match.signature.returns) : null
+    if (breach) {
+      const message = `${target.name}(): result${breach.path}: ${breach.problem}`
+      log.breach({ code: 'result-type', message, site: logged.site })
+    }
+    if (raisedAt) logged.stub = raisedAt
+    if (partial !== undefined) logged.result = repr(partial, LOGGED_CHARS)
+    if (cut) log.noteCut(logged, cut)
+    log.close(logged, outcome, performance.now() - startedAt)
+    return outcome
+  }
+
+  /** The call's name and arguments, and how many such calls came before it. */
+  private idOf(name: string, shown: string, given: CallArguments): string {
+    const isWhole = shown.length < LOGGED_CHARS - 1
+    const spelled = isWhole
+      ? shown
+      : createHash('sha1').update(reprArguments(given, MAX_IDENTIFYING_CHARS)).digest('hex')
+    const key = `${name}(${spelled})`
+    const earlier = this.timesCalled.get(key) ?? 0
+    if (earlier > 0 || this.timesCalled.size < MAX_COUNTED_CALLS) this.timesCalled.set(key, earlier + 1)
+    return `${key} ${earlier}`
   }
 
   private callee({ name, objectId }: FunctionCall): { members: Member[]; owner?: DeclaredClass; receiver?: Value } {
     if (!objectId) {
       const isHidden = name.split('.').some(isPrivate)
-      return { members: isHidden ? [] : this.setting.catalog.membersNamed(name) }
+      return { members: isHidden ? [] : this.parts.catalog.membersNamed(name) }
     }
     const { owner, receiver } = this.objectWithId(objectId)
     if (name === '__call__' && owner && !receiver) return { members: [owner] }
@@ -130,49 +194,10 @@ export class StubHost implements FeedHost {
 
   /** An instance and its class, or a class alone. */
   private objectWithId(id: string): { owner?: DeclaredClass; receiver?: Value } {
-    const { catalog, objects } = this.setting
+    const { catalog, objects } = this.parts
     const object = objects.find(id)
     const candidates = object ? catalog.membersNamed(object.className) : [...catalog.all()]
     const classes = candidates.filter((member) => isKind(member, 'class'))
     return { owner: classes.find((member) => object || idOf(qualifiedName(member)) === id), receiver: object?.instance }
-  }
-
-  private async valueOf(member: Member, site: Place | null): Promise<Outcome> {
-    const { catalog, bodies, log } = this.setting
-    const name = qualifiedName(member)
-    if (isKind(member, 'class')) {
-      const info = classInfo(catalog, member)
-      if (info.style === 'exception') {
-        const base = builtinBase(info)
-        return raised(
-          'NameError',
-          `name '${name}' is not defined: a host cannot supply an exception class; it arrives as ${base}`,
-        )
-      }
-      return returned(classValue(catalog, member))
-    }
-    const signature = constantSignature(catalog, member)
-    if (!signature) return returned({ kind: 'function', name })
-    const { outcome, original } = await bodies.constant(member.scope.module, [member.declaration.name])
-    const breach = original === undefined ? null : newContract(catalog).check(original, signature.returns)
-    if (breach) log.breach({ code: 'result-type', message: `${name}${breach.path}: ${breach.problem}`, site })
-    const isTypeAlias = outcome.kind === 'raise' && isKind(member, 'variable') && member.declaration.mayBeAlias
-    return isTypeAlias ? returned({ kind: 'function', name }) : outcome
-  }
-
-  private async moduleValue(module: string, site: Place | null): Promise<Value> {
-    const { catalog } = this.setting
-    const scope = catalog.scopes.get(module)
-    const attrs: Pair[] = []
-    for (const name of [...(scope?.names.keys() ?? []), ...(scope?.imports.keys() ?? [])]) {
-      const member = isPrivate(name) ? undefined : catalog.members(module, name).at(-1)
-      const outcome = member ? await this.valueOf(member, site) : MISSING
-      if (outcome.kind === 'value') attrs.push([name, outcome.value])
-    }
-    for (const child of catalog.moduleNames) {
-      const name = child.slice(child.lastIndexOf('.') + 1)
-      if (child === qualify(module, name)) attrs.push([name, await this.moduleValue(child, site)])
-    }
-    return { kind: 'module', name: module, id: idOf(`module ${module}`), attrs }
   }
 }

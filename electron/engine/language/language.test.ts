@@ -24,9 +24,15 @@ afterAll(() => {
 })
 
 /** The cursor is at the `|`. */
-function at(text, { state, situation } = session) {
+function at(text, within = session) {
   const lines = text.slice(0, text.indexOf('|')).split('\n')
-  return { state, situation, source: text.replace('|', ''), line: lines.length, column: lines.at(-1).length + 1 }
+  return {
+    pipeline: within.analyser.pipeline,
+    start: within.startBefore(null),
+    source: text.replace('|', ''),
+    line: lines.length,
+    column: lines.at(-1).length + 1,
+  }
 }
 const offered = async (...where) =>
   (await language.complete(at(...where))).map(({ label, isMissing }) => (isMissing ? `~${label}` : label))

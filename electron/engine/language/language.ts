@@ -2,6 +2,7 @@
 import { join, relative } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import type { Completion, Cursor, Definition, Signatures } from '@shared/language'
+import pLimit from 'p-limit'
 import type {
   CompletionItem,
   CompletionList,
@@ -10,23 +11,21 @@ import type {
   MarkupContent,
   SignatureHelp,
 } from 'vscode-languageserver-types'
-import { meaningsAfter } from '../analysis/ty/context'
-import { Catalog } from '../host/declarations/catalog'
+import type { StartingPoint } from '../analysis/analyser'
+import { meaningsAfter } from '../analysis/meanings'
+import { Inspector } from '../inspect/inspector'
+import { namesIn } from '../learn/reference'
 import type { Pool } from '../monty/pool'
 import { Outline } from '../python/outline'
-import { Serial } from '../queues'
-import { namesIn } from '../learn/reference'
-import type { Situation } from '../analysis/analyser'
-import type { State } from '../run/pipeline'
-import { historyOf } from '../run/record'
+import type { Pipeline } from '../run/pipeline'
 import { corrected, fromTy, groupFor, keyAccess, keyCompletion, textOf } from './completions'
 import { type Project, projectOf } from './project'
 import { TyServer } from './ty-server'
 import { unpackTypeshed } from './typeshed'
 
 export interface Question extends Cursor {
-  state: State
-  situation: Situation
+  pipeline: Pipeline
+  start: StartingPoint
   source: string
   /** Set if `source` is a stub file. */
   stubModule?: string | null
@@ -40,7 +39,7 @@ export class Language {
   server: TyServer | null = null
   private startedAt = -Infinity
   /** ty cancels a request when a file changes under it. */
-  private readonly serial = new Serial()
+  private readonly oneAtATime = pLimit(1)
   private isClosed = false
 
   constructor(
@@ -49,7 +48,7 @@ export class Language {
   ) {}
 
   async complete(question: Question): Promise<Completion[]> {
-    const { source, line, column, state, situation, stubModule } = question
+    const { source, line, column, pipeline, start, stubModule } = question
     const before = source.split('\n')[line - 1]?.slice(0, column - 1) ?? ''
     const { answer } = await this.ask<CompletionList | CompletionItem[]>('completion', question)
     const word = /\w*$/.exec(before)?.[0] ?? ''
@@ -60,7 +59,8 @@ export class Language {
     if (stubModule !== undefined) return offered
 
     const access = keyAccess(before)
-    const inspector = access && situation.head && (await state.inspect(situation.head))
+    const copy = access && start.history && (await pipeline.inspect(start.after))
+    const inspector = copy && new Inspector(copy)
     const live =
       access && inspector ? (await inspector.keys(access.path)).map((key) => keyCompletion(key, access, 'key')) : []
     const openString = /^(?:[^'"#]|'[^']*'|"[^"]*")*(['"])([^'"]*)$/.exec(before.slice(-2_000))
@@ -76,8 +76,8 @@ export class Language {
     const receiver = /\w\.\w*$/.test(before) ? await this.hover({ ...question, column: dot }) : null
     const group = groupFor(before, /```\w*\n(.*)/.exec(receiver ?? '')?.[1] ?? '', offered)
     if (!group) return [...live, ...offered]
-    const catalog = Catalog.of(situation.stubs)
-    const outline = new Outline(source, meaningsAfter(historyOf(situation.head)))
+    const { catalog } = start.conditions.host
+    const outline = new Outline(source, meaningsAfter(start.history))
     const isOwn = (name: string) =>
       group === 'builtins'
         ? outline.meaningOf(name) !== null || catalog.members(null, name).length > 0
@@ -129,10 +129,10 @@ export class Language {
 
   private ask<T>(
     method: string,
-    { situation, source, stubModule, line, column }: Question,
+    { start, source, stubModule, line, column }: Question,
   ): Promise<{ answer: T | null; project: Project }> {
-    const project = projectOf(situation, source, stubModule)
-    return this.serial.run(async () => {
+    const project = projectOf(start, source, stubModule)
+    return this.oneAtATime(async () => {
       const server = await this.running().catch(() => null)
       if (!server) return { answer: null, project }
       server.show(project.files)

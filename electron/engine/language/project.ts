@@ -1,9 +1,8 @@
 // A session as a small Python project, for the language server: the stubs, the history, and the text being edited.
 import type { Definition } from '@shared/language'
 import { countNewlines } from '@shared/text'
-import { Catalog } from '../host/declarations/catalog'
+import type { StartingPoint } from '../analysis/analyser'
 import { declaredStubs } from '../host/declarations/declared-text'
-import type { Situation } from '../analysis/analyser'
 import { historyOf } from '../run/record'
 
 export interface Project {
@@ -19,11 +18,14 @@ const STUBS = 'host_stubs'
 const HISTORY = 'earlier_snippets'
 
 /** @param stubModule the stub file that `source` is, if it is not a snippet */
-export function projectOf({ head, stubs, profile }: Situation, source: string, stubModule?: string | null): Project {
+export function projectOf(start: StartingPoint, source: string, stubModule?: string | null): Project {
+  const { host, profile } = start.conditions
   const isSnippet = stubModule === undefined
-  const declared = isSnippet ? profile.declare(stubs) : declaredStubs(Catalog.of(stubs))
+  const declared = isSnippet ? host.declared : declaredStubs(host.catalog)
   // What follows a bare `raise` would be unreachable.
-  const history = historyOf(head).filter((step) => step.completed || !/^raise\b/m.test(step.source))
+  const history = historyOf(start.history)
+    .filter(({ completed, request }) => completed || !/^raise\b/m.test(request.source))
+    .map(({ request }) => request)
   const modules = new Map(
     [...declared.modules.keys()]
       .filter((name) => /^\w+(\.\w+)*$/.test(name))
@@ -33,7 +35,7 @@ export function projectOf({ head, stubs, profile }: Situation, source: string, s
   const offset = isSnippet ? 1 : 0
   const files = new Map([
     [`${STUBS}.pyi`, declared.globals],
-    [`${HISTORY}.py`, [`from ${STUBS} import *`, ...history.map((step) => step.source)].join('\n')],
+    [`${HISTORY}.py`, [`from ${STUBS} import *`, ...history.map((request) => request.source)].join('\n')],
     ...[...modules].map(([path, name]) => [path, declared.modules.get(name) ?? ''] as const),
     [file, isSnippet ? `from ${HISTORY} import *\n${source}` : source],
   ])
@@ -44,7 +46,7 @@ export function projectOf({ head, stubs, profile }: Situation, source: string, s
     // Under Code Mode the declared text is not the user's, line for line.
     if (module !== undefined) return profile.keepsState || !isSnippet ? { module, line: line + 1 } : null
     let first = 1
-    for (const { entryId, source: text } of found === `${HISTORY}.py` ? history : []) {
+    for (const { cellId: entryId, source: text } of found === `${HISTORY}.py` ? history : []) {
       const next = first + countNewlines(text) + 1
       if (line < next) return { entryId, line: line - first + 1 }
       first = next

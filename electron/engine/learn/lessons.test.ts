@@ -30,7 +30,7 @@ test.for(lessons)(
     for (const given of exercises) {
       const solvedBy = async (source) => {
         await session.revisions.edit(given.id, { source })
-        return isSolved(session.transcript.find(given.id))
+        return isSolved(session.transcript.entry(given.id))
       }
       expect([await isSolved(given), await solvedBy('pass'), await solvedBy(await solutionTo(given.title))]).toEqual([
         false,

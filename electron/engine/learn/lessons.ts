@@ -13,6 +13,11 @@ export type LoadedLesson = Lesson & { document: SessionDocument }
 
 let loading: Promise<LoadedLesson[]> | undefined
 
+/** The example that a first launch shows. */
+export async function firstSession(): Promise<SessionDocument> {
+  return (await openSessionFile(join(RESOURCES, 'first-session.py'))).document
+}
+
 export function isExercise({ title }: Cell): boolean {
   return title.startsWith(EXERCISE_PREFIX)
 }

@@ -1,11 +1,12 @@
 // What `monty subprocess` sends back. Values and printed text are decoded only when asked for: either can be huge.
 import type { Range } from '@shared/positions'
 import type { Segment } from '@shared/results'
-import { type OsCallBody, readOsCallBody } from './os-calls'
-import { Reader, readBytes, readFields, readIndexes, readMessage, readString, readUuid, WireError } from './protobuf'
-import { Arena, readIndexPair } from './read-values'
+import * as wire from './generated/protocol'
+import type { OsOperation } from './os-calls'
+import { readValues } from './read-values'
 import type { Thrown } from './requests'
 import type { Value } from './values'
+import { decode, idToHex, NO_BYTES, WireError } from './wire'
 
 /** UTF-8 offsets into the source that `file` names. */
 export interface Site {
@@ -38,7 +39,7 @@ interface Call {
 }
 
 export type FunctionCall = Call & { kind: 'call'; name: string; objectId: string | null; read(): CallArguments }
-export type OsCall = Call & { kind: 'os' } & OsCallBody
+export type OsCall = Call & { kind: 'os'; valueAt(index: number): Value } & OsOperation
 export type NameLookup = { kind: 'lookup'; name: string; objectId: string | null; site: Site | null }
 export type Suspension = FunctionCall | OsCall | NameLookup | { kind: 'futures'; pendingIds: number[] }
 export type Print = { kind: 'print'; read(): Segment[] }
@@ -57,156 +58,57 @@ export type TurnEnd = (
   stillSuspended?: boolean
 }
 
-const NO_BYTES: Uint8Array = new Uint8Array()
-
 export function decodeEvent(frame: Uint8Array): Print | TurnEnd {
-  const reader = new Reader(frame)
-  const envelope = { kind: 0, body: NO_BYTES, feedMicros: 0, stillSuspended: false }
-  readFields(reader, frame.length, (field) => {
-    if (field < 20) Object.assign(envelope, { kind: field, body: readBytes(reader) })
-    if (field === 24) envelope.feedMicros = reader.readVarint()
-    if (field === 29) envelope.stillSuspended = reader.readBoolean()
-  })
-  const { kind, body, feedMicros, stillSuspended } = envelope
-  if (kind === 1) return { kind: 'print', read: () => readPrint(new Reader(body)) }
-  return Object.assign(readTurnEnd(kind, new Reader(body)), { feedMicros, stillSuspended })
+  const event = decode(wire.readEvent, frame)
+  if (event.kind === 'print')
+    return { kind: 'print', read: () => decode(wire.readPrint, event.print).segments.map(segmentOf) }
+  return Object.assign(turnEndOf(event), { feedMicros: event.feedMicros, stillSuspended: event.stillSuspended })
 }
 
-function readTurnEnd(kind: number, reader: Reader): TurnEnd {
-  switch (kind) {
-    case 2:
-      return readFunctionCall(reader)
-    case 3:
-      return readOsCall(reader)
-    case 4:
-      return readLookup(reader)
-    case 5: {
-      const pendingIds: number[] = []
-      readFields(reader, reader.length, (field) => field === 1 && readIndexes(reader, pendingIds))
-      return { kind: 'futures', pendingIds }
+function turnEndOf(event: wire.Event): TurnEnd {
+  const { call, os, lookup, futures, complete, error, typingError, dump, ok } = event
+  if (call) {
+    const read = (): CallArguments => {
+      const at = readValues(call.values)
+      return { args: call.args.map(at), kwargs: call.kwargs.map(({ key, value }) => [String(at(key)), at(value)]) }
     }
-    case 6: {
-      let index = 0
-      let arena = NO_BYTES
-      readFields(reader, reader.length, (field) => {
-        if (field === 1) index = reader.readVarint()
-        if (field === 2) arena = readBytes(reader)
-      })
-      return { kind: 'complete', read: () => new Arena(arena).at(index) }
-    }
-    case 7:
-      return { kind: 'error', exception: readException(new Reader(firstField(reader, readBytes) ?? NO_BYTES)) }
-    case 8:
-      return { kind: 'typingError', diagnostics: firstField(reader, readString) ?? '' }
-    case 9:
-      return { kind: 'dump', state: firstField(reader, readBytes) ?? NO_BYTES }
-    case 10:
-      return { kind: 'ok' }
-    case 11:
-    case 14:
-      return { kind: 'fatal', message: firstField(reader, readString) ?? '' }
-    default:
-      throw new WireError(`unknown event ${kind}`)
+    return { kind: 'call', ...callOf(call), name: call.name, objectId: idToHex(call.objectId) || null, read }
   }
-}
-
-function firstField<T>(reader: Reader, read: (reader: Reader) => T): T | undefined {
-  let value: T | undefined
-  readFields(reader, reader.length, (field) => {
-    if (field === 1) value = read(reader)
-  })
-  return value
-}
-
-function readPrint(reader: Reader): Segment[] {
-  const segments: Segment[] = []
-  readFields(reader, reader.length, () => {
-    const segment: Segment = { stream: 'stdout', text: '' }
-    readMessage(reader, (field) => {
-      if (field === 1 && reader.readVarint() === 2) segment.stream = 'stderr'
-      if (field === 2) segment.text = readString(reader)
-    })
-    segments.push(segment)
-  })
-  return segments
-}
-
-function readFunctionCall(reader: Reader): FunctionCall {
-  const args: number[] = []
-  const kwargs: [number, number][] = []
-  let values = NO_BYTES
-  const read = (): CallArguments => {
-    const arena = new Arena(values)
-    return {
-      args: args.map((index) => arena.at(index)),
-      kwargs: kwargs.map(([key, value]) => [String(arena.at(key)), arena.at(value)]),
-    }
+  if (os) {
+    if (!os.operation) throw new WireError('an OS call of a kind that the playground does not know')
+    const operation = { operation: os.operation, args: os[os.operation] } as OsOperation
+    return { kind: 'os', ...callOf(os), ...operation, valueAt: (index) => readValues(os.values)(index) }
   }
-  const call: FunctionCall = { kind: 'call', name: '', callId: 0, objectId: null, eager: false, site: null, read }
-  readFields(reader, reader.length, (field) => {
-    if (field === 1) call.name = readString(reader)
-    else if (field === 2) readIndexes(reader, args)
-    else if (field === 3) kwargs.push(readIndexPair(reader))
-    else if (field === 4) call.callId = reader.readVarint()
-    else if (field === 5) call.objectId = readUuid(reader)
-    else if (field === 6) call.eager = reader.readBoolean()
-    else if (field === 7) values = readBytes(reader)
-    else if (field === 8) call.site = readSite(reader)
-  })
-  return call
+  if (lookup)
+    return { kind: 'lookup', name: lookup.name, objectId: idToHex(lookup.objectId) || null, site: lookup.site ?? null }
+  if (futures) return { kind: 'futures', pendingIds: futures.items }
+  if (complete) return { kind: 'complete', read: () => readValues(complete.values)(complete.value) }
+  if (error) return { kind: 'error', exception: exceptionOf(error.exception) }
+  if (typingError) return { kind: 'typingError', diagnostics: typingError.text }
+  if (dump) return { kind: 'dump', state: dump.state ?? NO_BYTES }
+  if (ok) return { kind: 'ok' }
+  const fatal = event.fatal ?? event.refused
+  if (fatal) return { kind: 'fatal', message: fatal.text }
+  throw new WireError('an event of a kind that the playground does not know')
 }
 
-function readOsCall(reader: Reader): OsCall {
-  const call: OsCall = { kind: 'os', callId: 0, eager: false, site: null, name: 'os', strings: [], seconds: 0 }
-  readFields(reader, reader.length, (field) => {
-    if (field === 1) call.callId = reader.readVarint()
-    else if (field < 50) Object.assign(call, readOsCallBody(field, reader))
-    else if (field === 51) call.eager = reader.readBoolean()
-    else if (field === 52) call.site = readSite(reader)
-  })
-  return call
+function callOf({ callId, isEager, site }: wire.FunctionCall | wire.OsCall): Call {
+  return { callId, eager: isEager, site: site ?? null }
 }
 
-function readLookup(reader: Reader): NameLookup {
-  const lookup: NameLookup = { kind: 'lookup', name: '', objectId: null, site: null }
-  readFields(reader, reader.length, (field) => {
-    if (field === 1) lookup.name = readString(reader)
-    else if (field === 2) lookup.objectId = readUuid(reader)
-    else if (field === 3) lookup.site = readSite(reader)
-  })
-  return lookup
+function segmentOf({ stream, text }: wire.Printed): Segment {
+  return { stream: stream === 2 ? 'stderr' : 'stdout', text }
 }
 
-function readSite(reader: Reader): Site {
-  const site = { file: '', start: 0, end: 0 }
-  readMessage(reader, (field) => {
-    if (field === 1) site.file = readString(reader)
-    else if (field === 2) site.start = reader.readVarint()
-    else if (field === 3) site.end = reader.readVarint()
+function exceptionOf(exception: wire.Exception | undefined): MontyException {
+  const frames = exception?.frames.map(({ start, end, name, ...rest }): StackFrame => {
+    const range = {
+      line: start?.line ?? 0,
+      column: start?.column ?? 0,
+      endLine: end?.line ?? 0,
+      endColumn: end?.column ?? 0,
+    }
+    return { ...rest, ...range, name: name || null }
   })
-  return site
-}
-
-function readException(reader: Reader): MontyException {
-  const exception: MontyException = { type: '', message: '', frames: [] }
-  readFields(reader, reader.length, (field) => {
-    if (field === 1) exception.type = readString(reader)
-    else if (field === 2) exception.message = readString(reader)
-    else if (field === 3) exception.frames.push(readFrame(reader))
-  })
-  return exception
-}
-
-function readFrame(reader: Reader): StackFrame {
-  const range = { line: 0, column: 0, endLine: 0, endColumn: 0 }
-  const frame: StackFrame = { ...range, file: '', name: null, hideCaret: false, hideName: false }
-  readMessage(reader, (field) => {
-    if (field === 1) frame.file = readString(reader)
-    else if (field === 2) [frame.line, frame.column] = readIndexPair(reader)
-    else if (field === 3) [frame.endLine, frame.endColumn] = readIndexPair(reader)
-    else if (field === 4) frame.name = readString(reader)
-    else if (field === 6) frame.hideCaret = reader.readBoolean()
-    else if (field === 7) frame.hideName = reader.readBoolean()
-  })
-  return frame
+  return { type: exception?.type ?? '', message: exception?.text ?? '', frames: frames ?? [] }
 }

@@ -4,7 +4,6 @@ import type { Limits } from '@shared/settings'
 import type { FunctionCall, MontyException, NameLookup, OsCall, Print, Suspension } from './events'
 import { type Answer, Futures } from './futures'
 import { type BrokenLimit, limitBrokenBy } from './limit-errors'
-import { ASYNC_SLEEP, SLEEP } from './os-calls'
 import { MISSING, type Outcome, type Request, returned, type Thrown } from './requests'
 import type { Value } from './values'
 import type { Death, Reply, Worker } from './worker'
@@ -22,6 +21,8 @@ export interface Usage {
   sleptSecs: number
 }
 
+export const NO_USAGE: Readonly<Usage> = { suspensions: 0, sleptSecs: 0 }
+
 export interface FeedOptions {
   host?: FeedHost
   limits: Limits
@@ -32,6 +33,8 @@ export interface FeedOptions {
   skipWaits?: boolean
   /** A call to this function is handed back to the caller, unanswered and uncounted. */
   pauseAt?: string
+  /** Answers such a call after all, and the feed goes on. Null leaves it to the caller. */
+  onPause?(call: FunctionCall): Promise<Request | null>
 }
 
 export type FeedEnd = { executionMs: number } & (
@@ -83,7 +86,7 @@ class FeedDriver {
     private readonly options: FeedOptions,
   ) {
     this.host = options.host ?? NO_HOST
-    this.usage = options.usage ?? { suspensions: 0, sleptSecs: 0 }
+    this.usage = options.usage ?? { ...NO_USAGE }
     this.futures = new Futures(options.skipWaits ?? false, options.signal)
   }
 
@@ -103,7 +106,12 @@ class FeedDriver {
       for (;;) {
         const reply = await this.worker.send(request, { onPrint, timeoutMs: watchdogMs(limits, executionMs) })
         if (reply.kind !== 'died') executionMs = (reply.feedMicros ?? 0) / 1000
-        if (reply.kind === 'call' && reply.name === pauseAt) return { kind: 'paused', call: reply, executionMs }
+        if (reply.kind === 'call' && reply.name === pauseAt) {
+          const goesOn = await this.options.onPause?.(reply)
+          if (!goesOn) return { kind: 'paused', call: reply, executionMs }
+          request = goesOn
+          continue
+        }
         if (reply.kind === 'error' && reply.stillSuspended && request.kind !== 'abort') {
           request = { kind: 'abort', type: reply.exception.type, message: reply.exception.message }
           continue
@@ -146,7 +154,8 @@ class FeedDriver {
       case 'call':
         return this.deliver(suspension, await this.host.call(suspension))
       case 'os':
-        if (suspension.name === SLEEP || suspension.name === ASYNC_SLEEP) return this.sleep(suspension)
+        if (suspension.operation === 'sleep' || suspension.operation === 'asyncSleep')
+          return this.sleep(suspension, suspension.args.seconds)
         return this.deliver(suspension, { outcome: await this.host.os(suspension) })
       case 'futures': {
         const settled = await this.futures.next(suspension.pendingIds)
@@ -155,17 +164,17 @@ class FeedDriver {
     }
   }
 
-  private async sleep(call: OsCall): Promise<Request> {
+  private async sleep(call: OsCall, seconds: number): Promise<Request> {
     const allowedSecs = this.options.limits.max_total_sleep_secs ?? Infinity
-    const totalSecs = this.usage.sleptSecs + call.seconds
+    const totalSecs = this.usage.sleptSecs + seconds
     if (totalSecs > allowedSecs) {
       const show = (secs: number) =>
         secs < 1 ? `${Number((secs * 1000).toFixed(6))}ms` : `${Number(secs.toFixed(9))}s`
       return this.overLimit('sleep', 'TimeoutError', `sleep limit exceeded: ${show(totalSecs)} > ${show(allowedSecs)}`)
     }
     this.usage.sleptSecs = totalSecs
-    const isAsync = call.name === ASYNC_SLEEP
-    return this.deliver(call, { outcome: returned(null), delayMs: call.seconds * 1000, isAsync })
+    const isAsync = call.operation === 'asyncSleep'
+    return this.deliver(call, { outcome: returned(null), delayMs: seconds * 1000, isAsync })
   }
 
   private async deliver(call: FunctionCall | OsCall, answer: Answer): Promise<Request> {

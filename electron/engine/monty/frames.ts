@@ -1,4 +1,4 @@
-import { WireError } from './protobuf'
+import { WireError } from './wire'
 
 const MAX_FRAME_BYTES = 256 * 2 ** 20
 const PREFIX_BYTES = 4

@@ -1,4 +1,4 @@
-// The workers of one runtime. Starting a process stalls Electron's main process for milliseconds, so workers are
+// The workers of one runtime. Starting a process takes milliseconds, so workers are
 // reset and reused, and a spare is started ahead of need.
 import type { SessionOptions } from './requests'
 import type { Runtime } from './runtime'
@@ -31,13 +31,8 @@ export class Pool {
   }
 
   release(worker: Worker): void {
-    const isReusable = worker.isAlive && !worker.isBusy && this.idle.length < MAX_IDLE
-    if (!isReusable || worker.privateBytes() > MAX_REUSED_BYTES) {
-      worker.kill()
-      return
-    }
-    void worker.send({ kind: 'reset' })
-    this.idle.push(worker)
+    if (worker.isBusy) worker.kill()
+    else void this.keepIfSmall(worker)
   }
 
   async use<T>(options: SessionOptions, work: (worker: Worker) => Promise<T>): Promise<T> {
@@ -53,6 +48,13 @@ export class Pool {
     this.isClosed = true
     clearTimeout(this.spareTimer)
     for (const worker of this.workers) worker.kill()
+  }
+
+  private async keepIfSmall(worker: Worker): Promise<void> {
+    const { totalBytes } = await worker.growth()
+    if (!worker.isAlive || totalBytes > MAX_REUSED_BYTES || this.idle.length >= MAX_IDLE) return worker.kill()
+    worker.reset()
+    this.idle.push(worker)
   }
 
   private keepSpare(): void {

@@ -116,6 +116,8 @@ function spellLeaf(value: Exclude<Compound, { items: Value[] } | { kind: 'dict' 
     case 'function':
     case 'module':
       return `<${value.kind} '${value.name}'>`
+    case 'file':
+      return `<file ${reprString(value.path)} mode=${reprString(value.mode)}>`
     case 'builtin':
       return `<built-in function ${value.text}>`
     case 'path':

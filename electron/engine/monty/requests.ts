@@ -1,8 +1,10 @@
 // What a client can ask of `monty subprocess`, and how each request is framed.
 import { DIAGNOSTIC_FORMATS, type DiagnosticFormat, type Limits } from '@shared/settings'
-import { Writer, writeMessage } from './protobuf'
+import type { DeepPartial } from 'pbf'
+import * as wire from './generated/protocol'
 import type { Value } from './values'
-import { writeArena } from './write-values'
+import { encode } from './wire'
+import { ArenaBuilder } from './write-values'
 
 export interface SessionOptions {
   scriptName?: string
@@ -36,122 +38,71 @@ export const raised = (type: string, message: string): Outcome => ({ kind: 'rais
 export const STOP_BEFORE_RUNNING: Record<string, Value> = { __stop__: { kind: 'repr', text: '' } }
 export const MISSING: Outcome = { kind: 'missing' }
 
-const REQUEST_FIELDS: Record<Request['kind'], number> = {
-  configure: 1,
-  feed: 3,
-  resumeCall: 4,
-  resumeLookup: 5,
-  resumeFutures: 6,
-  dump: 7,
-  load: 8,
-  reset: 9,
-  abort: 11,
-}
+const LENGTH_BYTES = 4
 
-const MICROS = 1e6
-const LIMIT_FIELDS: [key: keyof Limits, field: number, scale: number][] = [
-  ['max_memory', 2, 1],
-  ['gc_interval', 3, 1],
-  ['max_recursion_depth', 4, 1],
-  ['max_feed_duration_secs', 6, MICROS],
-  ['max_turn_duration_secs', 7, MICROS],
-]
-
-/** The request with its 4-byte little-endian length in front. */
+/** The request with its length in front. */
 export function encodeRequest(request: Request): Uint8Array {
-  const writer = new Writer(Buffer.allocUnsafe(256))
-  writer.pos = 4
-  writeMessage(writer, REQUEST_FIELDS[request.kind], () => writeBody(writer, request))
-  const frame = writer.finish()
-  new DataView(frame.buffer, frame.byteOffset).setUint32(0, frame.length - 4, true)
+  const frame = encode(wire.writeRequest, messageOf(request), LENGTH_BYTES)
+  new DataView(frame.buffer, frame.byteOffset).setUint32(0, frame.length - LENGTH_BYTES, true)
   return frame
 }
 
-function writeBody(writer: Writer, request: Request): void {
+function messageOf(request: Request): DeepPartial<wire.Request> {
+  const arena = new ArenaBuilder()
   switch (request.kind) {
     case 'configure':
-      writeConfigure(writer, request, request.protocol)
-      break
+      return { configure: configureOf(request, request.protocol) }
     case 'feed': {
-      writer.writeStringField(1, request.code)
-      if (request.skipTypeCheck) writer.writeBooleanField(4, true)
-      if (!request.inputs) break
-      const indexes = writeArena(writer, 3, Object.values(request.inputs))
-      for (const [at, name] of Object.keys(request.inputs).entries()) {
-        writeMessage(writer, 2, () => {
-          writer.writeStringField(1, name)
-          writer.writeVarintField(2, indexes[at] ?? 0)
-        })
-      }
-      break
+      const inputs = Object.entries(request.inputs ?? {}).map(([name, value]) => ({ name, value: arena.add(value) }))
+      return { feed: { ...request, inputs, values: arena.finish() } }
     }
-    case 'resumeCall':
-      writeResult(writer, request, valueIndex(writer, 3, request.outcome), request.functionName)
-      break
+    case 'resumeCall': {
+      const { callId, outcome, functionName } = request
+      const result = outcome.kind === 'future' ? { future: callId } : resultOf(outcome, arena, functionName)
+      return { resumeCall: { callId, result, values: arena.finish() } }
+    }
     case 'resumeFutures': {
-      const values = request.settled.map(({ outcome }) => (outcome.kind === 'value' ? outcome.value : null))
-      const indexes = writeArena(writer, 2, values)
-      for (const [at, each] of request.settled.entries())
-        writeMessage(writer, 1, () => writeResult(writer, each, indexes[at] ?? 0))
-      break
+      const results = request.settled.map(({ callId, outcome }) => ({ callId, result: resultOf(outcome, arena) }))
+      return { resumeFutures: { results, values: arena.finish() } }
     }
     case 'resumeLookup': {
-      const { outcome } = request
-      if (outcome.kind === 'value') writer.writeVarintField(2, valueIndex(writer, 1, outcome))
-      else if (outcome.kind === 'raise') writeException(writer, 4, outcome)
-      else writeMessage(writer, 3)
-      break
+      const { value, exception, notHandled } = resultOf(request.outcome, arena)
+      return { resumeLookup: { value, exception, missing: notHandled, values: arena.finish() } }
     }
     case 'abort':
-      writeException(writer, 1, request)
-      break
-    case 'load':
-      writer.writeBytesField(1, request.state)
-      break
+      return { abort: { exception: exceptionOf(request) } }
+    default:
+      return { [request.kind]: request }
   }
 }
 
-function writeConfigure(writer: Writer, { scriptName, limits, typeCheck, seed }: SessionOptions, protocol: number) {
-  writer.writeStringField(1, scriptName ?? 'main.py')
-  writer.writeVarintField(9, protocol)
-  writeMessage(writer, 2, () => {
-    for (const [key, field, scale] of LIMIT_FIELDS) {
-      const limit = limits?.[key]
-      if (limit !== undefined) writer.writeVarintField(field, Math.round(limit * scale))
-    }
-  })
-  if (typeCheck) {
-    writer.writeBooleanField(3, true)
-    if (typeCheck.stubs) writer.writeStringField(4, typeCheck.stubs)
-    writer.writeVarintField(7, DIAGNOSTIC_FORMATS.indexOf(typeCheck.format) + 1)
-    writer.writeBooleanField(8, typeCheck.color ?? false)
+function configureOf(options: SessionOptions, protocol: number): DeepPartial<wire.Configure> {
+  const { scriptName = 'main.py', limits = {}, typeCheck, seed } = options
+  const micros = (secs?: number) => (secs === undefined ? undefined : Math.round(secs * 1e6))
+  return {
+    scriptName,
+    protocol,
+    limits: {
+      memoryBytes: limits.max_memory,
+      gcInterval: limits.gc_interval,
+      recursionDepth: limits.max_recursion_depth,
+      feedMicros: micros(limits.max_feed_duration_secs),
+      turnMicros: micros(limits.max_turn_duration_secs),
+    },
+    typeCheck: typeCheck !== undefined,
+    stubs: typeCheck?.stubs,
+    diagnosticFormat: typeCheck && DIAGNOSTIC_FORMATS.indexOf(typeCheck.format) + 1,
+    color: typeCheck?.color,
+    osPolicy: seed === undefined ? undefined : { seed: { str: String(seed) } },
   }
-  if (seed !== undefined) {
-    writeMessage(writer, 11, () => writeMessage(writer, 8, () => writer.writeStringField(3, String(seed))))
-  }
 }
 
-type Answer = Extract<Request, { kind: 'resumeCall' }>['outcome']
-
-function valueIndex(writer: Writer, arenaField: number, outcome: Answer): number {
-  return outcome.kind === 'value' ? (writeArena(writer, arenaField, [outcome.value])[0] ?? 0) : 0
+function resultOf(outcome: Outcome, arena: ArenaBuilder, functionName?: string): DeepPartial<wire.CallResult> {
+  if (outcome.kind === 'value') return { value: arena.add(outcome.value) }
+  if (outcome.kind === 'raise') return { exception: exceptionOf(outcome) }
+  return functionName === undefined ? { notHandled: {} } : { unknownFunction: functionName }
 }
 
-function writeResult(writer: Writer, to: { callId: number; outcome: Answer }, index: number, functionName?: string) {
-  const { callId, outcome } = to
-  writer.writeVarintField(1, callId)
-  writeMessage(writer, 2, () => {
-    if (outcome.kind === 'value') writer.writeVarintField(1, index)
-    else if (outcome.kind === 'raise') writeException(writer, 2, outcome)
-    else if (outcome.kind === 'future') writer.writeVarintField(3, callId)
-    else if (functionName !== undefined) writer.writeStringField(4, functionName)
-    else writeMessage(writer, 5)
-  })
-}
-
-function writeException(writer: Writer, field: number, { type, message }: Thrown): void {
-  writeMessage(writer, field, () => {
-    writer.writeStringField(1, type)
-    if (message) writer.writeStringField(2, message)
-  })
+function exceptionOf({ type, message }: Thrown): DeepPartial<wire.Exception> {
+  return { type, text: message || undefined }
 }

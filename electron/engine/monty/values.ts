@@ -7,6 +7,9 @@ export type Pair = [key: Value, value: Value]
 export type TemporalKind = 'date' | 'time' | 'datetime' | 'timedelta' | 'timezone'
 export type TextKind = 'builtin' | 'path' | 'decimal' | 'repr' | 'cycle'
 
+/** In the protocol's order. */
+export const TYPE_ORIGINS = ['builtin', 'sandbox', 'host'] as const
+
 export interface Sequence {
   kind: 'list' | 'tuple' | 'set' | 'frozenset'
   items: Value[]
@@ -15,7 +18,7 @@ export interface Sequence {
 export interface TypeValue {
   kind: 'type'
   name: string
-  origin: 'builtin' | 'sandbox' | 'host'
+  origin: (typeof TYPE_ORIGINS)[number]
   /** A UUID in hex; '' for a builtin. */
   id: string
   isDataclass: boolean
@@ -41,6 +44,7 @@ export type Compound =
   | { kind: 'complex'; real: number; imag: number }
   | { kind: 'exception'; type: string; message: string | null }
   | { kind: 'function'; name: string }
+  | { kind: 'file'; path: string; mode: string; position: number }
   | { kind: 'module'; name: string; id: string; attrs: Pair[] }
 
 export const list = (items: Value[]): Value => ({ kind: 'list', items })

@@ -7,9 +7,9 @@ import { folderWith } from '../../cli/testing/cli'
 import { bundledBinary } from '../locations'
 import { decodeEvent } from './events'
 import { FrameSplitter } from './frames'
-import { WireError } from './protobuf'
 import { ValueTooLarge } from './read-values'
 import { encodeRequest } from './requests'
+import { WireError } from './wire'
 import { Worker } from './worker'
 
 async function realFrames() {

@@ -1,8 +1,8 @@
 // One `monty subprocess`. Requests may be sent without waiting: the worker answers them in order. A worker that dies
 // answers every request, then and later, with the reason.
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process'
-import { readFileSync } from 'node:fs'
 import { messageOf } from '@shared/text'
+import pidusage from 'pidusage'
 import { decodeEvent, type Print, type TurnEnd } from './events'
 import { FrameSplitter } from './frames'
 import { killWithParent } from './reaper'
@@ -25,18 +25,25 @@ export interface TurnOptions {
 
 interface Turn extends TurnOptions {
   resolve(reply: Reply): void
+  sentAt: number
   timer?: NodeJS.Timeout
 }
 
 const OUT_OF_MEMORY_EXIT = 65
 const KEPT_STDERR_CHARS = 2_000
-const PAGE_BYTES = 4_096
+/** What a worker's own code takes, with no session in it. */
+const EMPTY_WORKER_BYTES = 12 * 2 ** 20
+/** In less time than this a worker cannot have grown by much. */
+const BUSY_MS_BETWEEN_MEASUREMENTS = 2
 
 export class Worker {
   private readonly child: ChildProcessWithoutNullStreams
   private readonly turns: Turn[] = []
   private death: Death | null = null
   private stderr = ''
+  private residentBytes = EMPTY_WORKER_BYTES
+  private bytesAtReset = EMPTY_WORKER_BYTES
+  private unmeasuredMs = 0
 
   constructor(
     path: string,
@@ -81,7 +88,7 @@ export class Worker {
     if (this.death) return Promise.resolve(this.death)
     const frame = encodeRequest(request)
     return new Promise((resolve) => {
-      const turn: Turn = { ...options, resolve }
+      const turn: Turn = { ...options, resolve, sentAt: performance.now() }
       if (options.timeoutMs !== undefined) turn.timer = setTimeout(() => this.die('timeout', ''), options.timeoutMs)
       this.turns.push(turn)
       this.child.stdin.write(frame)
@@ -102,14 +109,29 @@ export class Worker {
     this.die('killed', '')
   }
 
-  /** Resident memory that is the worker's own; 0 where the system does not tell. */
-  privateBytes(): number {
-    try {
-      const [, resident = 0, shared = 0] = readFileSync(`/proc/${this.pid}/statm`, 'ascii').split(' ').map(Number)
-      return (resident - shared) * PAGE_BYTES
-    } catch {
-      return 0
+  /** How much resident memory has grown since the worker started, and in this session. 0 if the system does not tell. */
+  async growth(): Promise<{ totalBytes: number; sessionBytes: number }> {
+    // Off Linux a measurement starts a process.
+    if (this.pid && this.unmeasuredMs > BUSY_MS_BETWEEN_MEASUREMENTS) {
+      this.unmeasuredMs = 0
+      this.residentBytes = await pidusage(this.pid, { maxage: 1_000 }).then(
+        ({ memory }) => memory,
+        () => 0,
+      )
     }
+    const since = (bytes: number) => Math.max(this.residentBytes - bytes, 0)
+    return { totalBytes: since(EMPTY_WORKER_BYTES), sessionBytes: since(this.bytesAtReset) }
+  }
+
+  /** Ends the session, so that another can be configured. */
+  reset(): void {
+    this.bytesAtReset = Math.max(this.residentBytes, EMPTY_WORKER_BYTES)
+    void this.send({ kind: 'reset' })
+  }
+
+  /** A dump's buffers count against `max_memory`, and can kill the worker. Below a fifth of it, none has. */
+  async isSafeToDump(maxMemory = Infinity): Promise<boolean> {
+    return (await this.growth()).sessionBytes < maxMemory / 5
   }
 
   private receive(event: Print | TurnEnd): void {
@@ -121,6 +143,7 @@ export class Worker {
   private settle(reply: Reply): void {
     const turn = this.turns.shift()
     clearTimeout(turn?.timer)
+    if (turn) this.unmeasuredMs += performance.now() - turn.sentAt
     turn?.resolve(reply)
   }
 

@@ -1,126 +1,61 @@
-// Encodes values as an arena, children before their containers, each shared part once.
-import { SEQUENCE_FIELDS, TEMPORAL_FIELDS, TEMPORAL_PARTS, TEXT_FIELDS, TYPE_ORIGINS } from './node-fields'
-import { type Writer, writeMessage, writeSint64 } from './protobuf'
-import { type Compound, isCompound, type Pair, type Value } from './values'
+// Turns values into an arena: children before their containers, each shared part once.
+import type { DeepPartial } from 'pbf'
+import { type Node, writeArena } from './generated/protocol'
+import { type Compound, isCompound, type Pair, TYPE_ORIGINS, type Value } from './values'
+import { asSint64, encode, hexToId } from './wire'
 
-/** Writes the arena as `field`, and returns each root's index in it. */
-export function writeArena(writer: Writer, field: number, roots: Value[]): number[] {
-  let indexes: number[] = []
-  writeMessage(writer, field, () => {
-    const arena = new ArenaWriter(writer)
-    indexes = roots.map((root) => arena.add(root))
-  })
-  return indexes
-}
+export class ArenaBuilder {
+  private readonly nodes: DeepPartial<Node>[] = []
+  private readonly added = new Map<Compound, number>()
 
-class ArenaWriter {
-  private count = 0
-  private readonly written = new Map<Compound, number>()
-
-  constructor(private readonly writer: Writer) {}
-
+  /** @returns the value's index */
   add(value: Value): number {
-    const known = isCompound(value) ? this.written.get(value) : undefined
-    if (known !== undefined) return known
-    writeMessage(this.writer, 2, isCompound(value) ? this.prepare(value) : () => this.writeScalar(value))
-    if (isCompound(value)) this.written.set(value, this.count)
-    return this.count++
+    if (!isCompound(value)) return this.nodes.push(scalarNode(value)) - 1
+    const index = this.added.get(value) ?? this.nodes.push(this.compoundNode(value)) - 1
+    this.added.set(value, index)
+    return index
   }
 
-  private writeScalar(value: Exclude<Value, Compound>): void {
-    const { writer } = this
-    if (value === null) writeMessage(writer, 2)
-    else if (typeof value === 'boolean') writer.writeBooleanField(4, value)
-    else if (typeof value === 'number') writer.writeDoubleField(7, value)
-    else if (typeof value === 'string') writer.writeStringField(8, value)
-    else if (value instanceof Uint8Array) writer.writeBytesField(9, value)
-    else if (BigInt.asIntN(64, value) === value) writeSint64(writer, 5, value)
-    else {
-      const hex = (value < 0n ? -value : value).toString(16)
-      writeMessage(writer, 6, () => {
-        writer.writeBooleanField(1, value < 0n)
-        writer.writeBytesField(2, Buffer.from(hex.length % 2 ? `0${hex}` : hex, 'hex'))
-      })
-    }
+  /** undefined if nothing was added. */
+  finish(): Uint8Array | undefined {
+    const { nodes } = this
+    return nodes.length > 0 ? encode(writeArena, { nodeCount: nodes.length, nodes }) : undefined
   }
 
-  /** Writes the value's children, and returns what writes the value itself. */
-  private prepare(value: Compound): () => void {
-    const { writer } = this
-    const message = (field: number, write?: () => void) => () => writeMessage(writer, field, write)
-    const uuid = (id: string) => writeMessage(writer, 2, () => writer.writeBytesField(1, Buffer.from(id, 'hex')))
-    if ('text' in value) return () => writer.writeStringField(TEXT_FIELDS[value.kind], value.text)
-    if ('parts' in value) {
-      return message(TEMPORAL_FIELDS[value.kind], () => {
-        for (const [index, name] of TEMPORAL_PARTS[value.kind].entries()) {
-          const part = value.parts[name]
-          if (typeof part === 'string') writer.writeStringField(index + 1, part)
-          else if (part !== undefined) writer.writeVarintField(index + 1, part)
-        }
-      })
-    }
-    if ('items' in value) {
-      const items = value.items.map((item) => this.add(item))
-      if (value.kind !== 'namedtuple')
-        return message(SEQUENCE_FIELDS[value.kind], () => writer.writePackedVarint(1, items))
-      return message(13, () => {
-        writer.writeStringField(1, value.name)
-        for (const name of value.fields) writer.writeStringField(2, name)
-        writer.writePackedVarint(3, items)
-      })
-    }
+  private compoundNode(value: Compound): DeepPartial<Node> {
+    const items = (values: Value[]) => values.map((item) => this.add(item))
+    const pairs = (from: Pair[]) => ({
+      pairs: from.map(([key, item]) => ({ key: this.add(key), value: this.add(item) })),
+    })
+    if ('text' in value) return { [value.kind]: value.text }
+    if ('parts' in value) return { [value.kind]: value.parts }
     switch (value.kind) {
-      case 'ellipsis':
-        return message(1)
-      case 'notImplemented':
-        return message(3)
       case 'dict':
-        return message(14, this.preparePairs(value.pairs))
-      case 'function':
-        return message(25, () => writer.writeStringField(1, value.name))
+        return { dict: pairs(value.pairs) }
       case 'exception':
-        return message(22, () => {
-          writer.writeStringField(1, value.type)
-          if (value.message !== null) writer.writeStringField(2, value.message)
-        })
-      case 'complex':
-        return message(31, () => {
-          writer.writeDoubleField(1, value.real)
-          writer.writeDoubleField(2, value.imag)
-        })
+        return { exception: { type: value.type, text: value.message ?? undefined } }
       case 'type': {
-        const attrs = this.preparePairs(value.attrs)
-        return message(23, () => {
-          writer.writeStringField(1, value.name)
-          if (value.id) uuid(value.id)
-          writer.writeVarintField(3, TYPE_ORIGINS.indexOf(value.origin) + 1)
-          writer.writeBooleanField(4, value.isDataclass)
-          if (value.attrs.length > 0) writeMessage(writer, 5, attrs)
-        })
+        const id = value.id ? hexToId(value.id) : undefined
+        const attrs = value.attrs.length > 0 ? pairs(value.attrs) : undefined
+        return { type: { ...value, id, origin: TYPE_ORIGINS.indexOf(value.origin) + 1, attrs } }
       }
       case 'instance':
-      case 'module': {
-        const type = value.kind === 'instance' ? this.add(value.type) : 0
-        const attrs = this.preparePairs(value.attrs)
-        return message(value.kind === 'instance' ? 24 : 32, () => {
-          if (value.kind === 'module') writer.writeStringField(1, value.name)
-          else writer.writeVarintField(1, type)
-          uuid(value.id)
-          writeMessage(writer, 3, attrs)
-        })
-      }
+        return { instance: { type: this.add(value.type), id: hexToId(value.id), attrs: pairs(value.attrs) } }
+      case 'module':
+        return { module: { name: value.name, id: hexToId(value.id), attrs: pairs(value.attrs) } }
+      default:
+        return { [value.kind]: 'items' in value ? { ...value, items: items(value.items) } : value }
     }
   }
+}
 
-  private preparePairs(pairs: Pair[]): () => void {
-    const indexes = pairs.map(([key, value]) => [this.add(key), this.add(value)] as const)
-    return () => {
-      for (const [key, value] of indexes) {
-        writeMessage(this.writer, 1, () => {
-          this.writer.writeVarintField(1, key)
-          this.writer.writeVarintField(2, value)
-        })
-      }
-    }
-  }
+function scalarNode(value: Exclude<Value, Compound>): DeepPartial<Node> {
+  if (value === null) return { none: {} }
+  if (typeof value === 'boolean') return { boolean: value }
+  if (typeof value === 'number') return { float: value }
+  if (typeof value === 'string') return { str: value }
+  if (value instanceof Uint8Array) return { bytes: value }
+  if (BigInt.asIntN(64, value) === value) return { int: asSint64(value) }
+  const hex = (value < 0n ? -value : value).toString(16)
+  return { bigInteger: { isNegative: value < 0n, magnitude: Buffer.from(hex.length % 2 ? `0${hex}` : hex, 'hex') } }
 }

@@ -1,51 +1,53 @@
-// What a kind of host does differently. The session follows one of these, and never asks which.
+// A kind of host's rules. The pipeline follows one of these, and never asks which.
 import type { Finding } from '@shared/findings'
 import type { ModelReply, Result } from '@shared/results'
-import type { ProfileName } from '@shared/settings'
 import type { Stubs } from '@shared/stubs'
+import type { Catalog } from '../host/declarations/catalog'
 import type { DeclaredStubs } from '../host/declarations/declared-text'
-import type { ToolAnswer } from '../host/stub-calls'
-import type { HostSetting } from '../host/router'
+import type { Router } from '../host/router'
+import type { Toolbox } from '../host/tools/toolbox'
 import type { FeedHost } from '../monty/feed'
+import type { Thrown } from '../monty/requests'
 import type { Value } from '../monty/values'
 import type { Outline } from '../python/outline'
 
 export interface Profile {
   /** Otherwise each snippet gets a fresh sandbox, and its value crosses to the host. */
   keepsState: boolean
-  /** The stubs that answer calls, given the session's own. The same object for the same input. */
-  stubsFor(own: Stubs): Stubs
-  /** What ty is told of them. */
-  declare(stubs: Stubs): DeclaredStubs
+  /** What snippets can call, given the session's own stubs and its real tools. */
+  offer(stubs: Stubs, toolbox: Toolbox): HostInterface
   /** The host's own checks. It returns all the findings, with `refuses` set on those that it rejects the snippet for. */
-  validate?(draft: Draft): Promise<Finding[]>
-  /** @param useTool null where fakes stand in for real tools */
-  start(setting: HostSetting, useTool: UseTool | null): Hosted
-  reply?(ran: Ran): ModelReply
+  validate?(snippet: CheckedSnippet): Promise<Finding[]>
+  /** Stands between one snippet and the router, where the stubs are not called as plain functions. */
+  bridge?(router: Router, host: HostInterface): Bridge
+  /** What the model receives. */
+  reply?(ending: Ending): ModelReply
 }
 
-export type Profiles = Record<ProfileName, Profile>
+export interface HostInterface {
+  /** The stubs that answer calls: the session's own, and one for each real tool. */
+  catalog: Catalog
+  toolbox: Toolbox
+  /** What ty is told of them. */
+  declared: DeclaredStubs
+}
 
-export interface Draft {
+export interface CheckedSnippet {
   outline: Outline
-  stubs: Stubs
+  host: HostInterface
   findings: Finding[]
   askTy(source: string): Promise<Finding[]>
 }
 
-/** Calls a real tool, or gives what it answered to the same `key` before. */
-export type UseTool = (key: string, call: (signal?: AbortSignal) => Promise<ToolAnswer>) => Promise<ToolAnswer>
-
-/** The host of one snippet. */
-export interface Hosted {
-  host: FeedHost
+export interface Bridge extends FeedHost {
   /** A call that has failed the snippet, even if the snippet caught its exception. */
-  failure?: { type: string; message: string }
+  failure?: Thrown
 }
 
-export interface Ran {
+/** How a snippet ended. */
+export interface Ending {
   result: Result
   /** As the host received it. */
   value?: Value
-  failure?: Hosted['failure']
+  failure?: Thrown
 }

@@ -2,10 +2,9 @@ import { existsSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs'
 import { MAX_REPLY_CHARS } from '@shared/bounds'
 import { describe, expect, test } from 'vitest'
 import { folderWith } from '../../cli/testing/cli'
-import { assess } from '../analysis/verdict'
-import { readCase, useSessions } from '../testing/sessions'
 import { Toolbox } from '../host/tools/toolbox'
 import { openWorkspace } from '../host/tools/workspace-tools'
+import { readCase, useSessions } from '../testing/sessions'
 
 const sessions = useSessions()
 
@@ -223,8 +222,8 @@ describe('Code Mode', () => {
     ["await call_tool('nope', {})", 'fails'],
     ["assert (await call_tool('list_files', {}))['output']['files'] == ['x']", 'unknown'],
   ])('the verdict on %s is %s', async ([source, verdict]) => {
-    const { state, checking, situation } = (await codeMode()).session
-    expect((await assess({ state, checking, situation, budgetMs: 5_000 }, source)).verdict).toBe(verdict)
+    const { session } = await codeMode()
+    expect((await session.assess(source, 5_000)).verdict).toBe(verdict)
   })
 
   test('read-only disables the mutating tools', async () => {
@@ -233,10 +232,7 @@ describe('Code Mode', () => {
 
   test('a preview calls no real tool', async () => {
     const { session, outer, asked } = await codeMode()
-    const { state, checking, situation } = session
-    expect((await assess({ state, checking, situation, budgetMs: 5_000, wantsPreviews: true }, FIRST)).verdict).toBe(
-      'runs',
-    )
+    expect((await session.assess(FIRST, 5_000)).verdict).toBe('runs')
     expect([asked, existsSync(`${outer}/ws/made.txt`)]).toEqual([[], false])
   })
 })

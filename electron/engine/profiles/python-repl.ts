@@ -2,15 +2,14 @@
 import { MAX_REPLY_CHARS } from '@shared/bounds'
 import { streamText } from '@shared/results'
 import { NO_STUBS } from '@shared/stubs'
-import type { Profile } from './profile'
 import { Toolbox } from '../host/tools/toolbox'
-import { replProfile } from './repl'
+import type { Profile } from './profile'
+import { REPL } from './repl'
 import { cutToSize, failureText } from './replies'
 
 export const PYTHON_REPL: Profile = {
-  ...replProfile(Toolbox.EMPTY),
   keepsState: false,
-  stubsFor: () => NO_STUBS,
+  offer: () => REPL.offer(NO_STUBS, Toolbox.EMPTY),
   reply({ result }) {
     const printed = streamText(result.output)
     const ending = failureText(result) ?? result.value ?? ''

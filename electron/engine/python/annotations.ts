@@ -1,5 +1,5 @@
 // A type annotation's structure, with its names not yet resolved.
-import { Recent } from '../recent'
+import { recentMemo } from '../memo'
 import { type Literal, literalOf } from './literals'
 import { type Node, parseExpression, unparenthesized } from './syntax'
 
@@ -12,14 +12,11 @@ export type Annotation = { text: string } & (
 )
 
 const MAX_DEPTH = 100
-const annotations = new Recent<string, Annotation>(5_000)
 
-export function parseAnnotation(text: string): Annotation {
-  return annotations.obtain(text, () => {
-    const node = parseExpression(text)
-    return node ? read(node, 0) : { kind: 'other', text }
-  })
-}
+export const parseAnnotation = recentMemo(5_000, (text): Annotation => {
+  const node = parseExpression(text)
+  return node ? read(node, 0) : { kind: 'other', text }
+})
 
 function read(outer: Node, depth: number): Annotation {
   const node = unparenthesized(outer)

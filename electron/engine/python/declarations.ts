@@ -1,6 +1,6 @@
 // The declarations in a stub file. Annotations and defaults stay text until someone needs them.
 import { countNewlines } from '@shared/text'
-import { Recent } from '../recent'
+import { recentMemo } from '../memo'
 import { type Chunk, chunksOf } from './chunks'
 import { type ClassDeclaration, readClass, readClassCall } from './classes'
 import { type FunctionDeclaration, readFunction, readTypeParameters } from './functions'
@@ -46,10 +46,10 @@ export interface StubChunk extends Chunk {
 
 const TYPE_VARIABLES = ['TypeVar', 'ParamSpec', 'TypeVarTuple']
 const ALIAS_SHAPES = ['subscript', 'identifier', 'attribute']
-const parsed = new Recent<string, Pick<StubChunk, 'declarations' | 'hasError'>>(10_000)
+const readKnownChunk = recentMemo(10_000, readChunk)
 
 export function readStubChunks(source: string): StubChunk[] {
-  return chunksOf(source).map((chunk) => ({ ...chunk, ...parsed.obtain(chunk.text, () => readChunk(chunk.text)) }))
+  return chunksOf(source).map((chunk) => ({ ...chunk, ...readKnownChunk(chunk.text) }))
 }
 
 export function lineOf(chunk: Chunk, node: Node): number {

@@ -2,7 +2,7 @@
 // than Python does: whether code is valid is for ty and Monty to say, never for this module.
 import { createRequire } from 'node:module'
 import { Language, Parser } from 'web-tree-sitter'
-import { Recent } from '../recent'
+import { recentMemo } from '../memo'
 
 export class Node {
   readonly children: Node[] = []
@@ -65,7 +65,6 @@ export interface Tree {
 
 let parser: Parser | undefined
 let loading: Promise<void> | undefined
-const trees = new Recent<string, Tree>(16)
 
 /** Must have finished before anything is parsed. */
 export function loadParser(): Promise<void> {
@@ -77,9 +76,7 @@ export function loadParser(): Promise<void> {
   return loading
 }
 
-export function parse(source: string): Tree {
-  return trees.obtain(source, () => parseAfresh(source))
-}
+export const parse = recentMemo(16, parseAfresh)
 
 /** The expression that `text` is, without its parentheses. */
 export function parseExpression(text: string): Node | undefined {

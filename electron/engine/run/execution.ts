@@ -1,27 +1,72 @@
-// Feeds one snippet to a runner, with its profile's host. Live runs, replays and trials all go through here.
+// One snippet being fed to a runner, with its host. Live runs, replays and previews all go through here, and it
+// gathers what their record will hold.
 import { DEFAULT_HOST_SUSPENSIONS } from '@shared/bounds'
 import { type Finding, finding } from '@shared/findings'
-import { rangeAt, START } from '@shared/positions'
-import { type Call, EMPTY_RESULT, type Result } from '@shared/results'
+import { START } from '@shared/positions'
+import { EMPTY_RESULT, type Progress, type Result } from '@shared/results'
 import type { Limits } from '@shared/settings'
-import type { Decision } from '@shared/transcript'
+import { bodyBackend } from '../host/bodies/backend'
 import { Bodies } from '../host/bodies/bodies'
-import { CallLog, type ContractBreach } from '../host/call-log'
-import { Catalog } from '../host/declarations/catalog'
-import { HandedOut } from '../host/declarations/handed-out'
 import type { HostWorker } from '../host/bodies/host-worker'
 import type { HostObjects } from '../host/bodies/objects'
-import { type HostSetting, StubHost } from '../host/router'
-import type { Print } from '../monty/events'
-import { deathError, type FeedEnd, runFeed, type Usage } from '../monty/feed'
-import { raised } from '../monty/requests'
+import { CallLog, type ContractBreach } from '../host/call-log'
+import { HandedOut } from '../host/declarations/handed-out'
+import { generatedBackend } from '../host/generate/backend'
+import { EMPTY_JOURNAL, type Journal, JournalWriter } from '../host/journal'
+import { Router } from '../host/router'
+import { StubNames } from '../host/stub-names'
+import { toolBackend } from '../host/tools/backend'
+import { type AskUser, pauseBackend, scriptedBackend } from '../host/user-backends'
+import type { MontyException, Print } from '../monty/events'
+import { deathError, type FeedEnd, type FeedOptions, NO_USAGE, runFeed, type Usage } from '../monty/feed'
+import type { Thrown } from '../monty/requests'
 import type { Value } from '../monty/values'
 import type { Worker } from '../monty/worker'
-import { PAUSE, type Wrapped } from '../scratch/value-pause'
+import type { Bridge } from '../profiles/profile'
+import { findChance } from '../python/chance'
+import { Outline } from '../python/outline'
+import { type Insertion, instrument } from './instrument'
 import { OutputBuffer } from './output'
+import { PAUSE, Pause, resumeWith } from './pause'
 import { Places } from './places'
-import type { Hosted, UseTool } from '../profiles/profile'
-import { type Feed, hasBound, type Step } from './record'
+import {
+  bindingsIn,
+  chanceNamesBefore,
+  type Feed,
+  feedBefore,
+  findFeed,
+  type RunRecord,
+  type RunRequest,
+} from './record'
+
+export interface ExecutionOptions {
+  /** `live` calls real tools. Under `replay` a generated value stands in for any call that the journal lacks. */
+  answers: 'live' | 'replay'
+  /** That of an earlier run of this snippet. It answers first. */
+  journal?: Journal
+  /** Sleeps and delays take no time, but tasks still wake in the same order. */
+  skipsWaits?: boolean
+  /** Aborting kills the workers. */
+  signal?: AbortSignal
+  askUser?: AskUser
+  watch?: Watch
+  /** What a snippet is called in a traceback. */
+  nameOf?(cellId: string): string
+  /** The state has been restored, and the snippet is about to be fed. */
+  onStart?(): void
+  /** There is more output, or a call has started or ended. `take` gives what is new. */
+  onProgress?(take: () => Progress): void
+  /** Called with each value that a stub returns or that is generated, so that an export can replay it. */
+  onStubValue?(kind: 'returned' | 'generated', name: string, value: Value): void
+}
+
+/** Code that is added to a snippet to see what it does. */
+export interface Watch {
+  insertions: Insertion[]
+  /** The snippet waits at a pause that the insertions made or, with no label, at its last expression. */
+  onPause(label: number | null, pause: Pause): Promise<void>
+  onPrint(print: Print): void
+}
 
 export interface Workers {
   runner: Worker
@@ -29,127 +74,171 @@ export interface Workers {
   objects: HostObjects
 }
 
-export interface Watcher {
-  signal?: AbortSignal
-  skipWaits?: boolean
-  /** What answers for a real tool. Without this, only the feed's recorded answers do. */
-  tools?: 'real' | 'fakes'
-  nameOf?(entryId: string): string
-  /** There is more output, or a call has started or ended. */
-  onProgress?(feeding: Feeding): void
-  /** Undefined if the call is not one to pause at. */
-  decide?(call: Call, problem: string | null): Promise<Decision> | undefined
-  onGenerated?(name: string, value: Value): void
-  onReturned?(name: string, value: Value): void
-}
-
 const PAST_DEFAULT_LIMIT = `A host that sets no max_suspensions would have failed here: it allows a session ${DEFAULT_HOST_SUSPENSIONS.toLocaleString('en')} calls, lookups and sleeps.`
-const NOT_REPLAYED =
-  'a replay never calls a real tool, and this call has no recorded answer; run the snippet again to call it'
 
-export class Feeding {
+export class Execution {
   readonly output = new OutputBuffer()
-  readonly log: CallLog
+  readonly log = new CallLog(() => this.reportProgress())
+  readonly generated = new Map<string, Value>()
+  readonly journal: JournalWriter
+  readonly usage: Usage
   readonly places: Places
-  readonly handedOut: HandedOut
-  readonly index: number
-  hosted: Hosted | null = null
+  /** The snippet as a part of its Monty session, but for how it ends. */
+  readonly feed: Omit<Feed, 'completed' | 'failedLine'>
+  /** A replay cannot repeat what a clock said. */
+  readonly readsClock: boolean
+  private readonly usageBefore: Usage
+  private bridge: Bridge | undefined
+  private feedOptions: FeedOptions = { limits: {} }
   private startedAt = performance.now()
+  private endedAt: number | undefined
 
   constructor(
-    readonly feed: Feed,
-    readonly wrapped: Wrapped,
-    readonly previous: Step | null,
-    readonly usage: Usage,
-    private readonly watcher: Watcher,
+    readonly request: RunRequest,
+    readonly after: RunRecord | null,
+    readonly options: ExecutionOptions,
   ) {
-    this.index = previous ? previous.index + 1 : 0
-    this.log = new CallLog(() => watcher.onProgress?.(this))
-    this.places = new Places({ ...feed, wrapped, previous, index: this.index }, watcher.nameOf ?? (() => '<snippet>'))
-    this.handedOut = previous?.handedOut.copy() ?? new HandedOut()
-  }
-
-  /** @param code other code to run afterwards with the same host */
-  async run(
-    { runner, host: hostWorker, objects }: Workers,
-    limits: Limits,
-    code = this.wrapped.code,
-  ): Promise<FeedEnd> {
-    const { feed, log, handedOut, previous, usage, watcher } = this
-    const { signal, skipWaits, onGenerated, onReturned } = watcher
-    this.startedAt = performance.now()
-    const catalog = Catalog.of(feed.stubs)
-    const setting: HostSetting = {
-      ...{ catalog, log, objects, handedOut, onGenerated, onReturned },
-      bodies: new Bodies(hostWorker, objects, catalog, signal, onGenerated),
-      behaviours: feed.settings.behaviours,
-      locate: (site) => this.places.ofSite(site),
-      decide: (call, problem) => this.decide(call, problem),
+    const before = feedBefore(after, request)
+    const chance = findChance(request.source, chanceNamesBefore(before, request))
+    this.readsClock = chance.readings.some((reading) => reading.chance === 'clock')
+    this.feed = {
+      request,
+      before,
+      number: before ? before.number + 1 : 0,
+      code: instrument(request.source, options.watch?.insertions),
+      handedOut: before?.handedOut.copy() ?? new HandedOut(),
+      chanceNames: chance.names,
     }
-    this.hosted = feed.profile.start(setting, watcher.tools === 'fakes' ? null : this.toolUser())
-    const inputs = await new StubHost(setting).refreshedInputs((name) => hasBound(previous, name))
-    const onPrint = (print: Print) => this.output.add(print) && watcher.onProgress?.(this)
-    return runFeed(
-      runner,
-      { kind: 'feed', code, inputs },
-      { host: this.hosted.host, limits, usage, signal, skipWaits, pauseAt: PAUSE, onPrint },
-    )
+    this.places = new Places(this.feed, options.nameOf)
+    this.journal = new JournalWriter(options.journal ?? EMPTY_JOURNAL)
+    this.usageBefore = (request.profile.keepsState && after?.usage) || NO_USAGE
+    this.usage = { ...this.usageBefore }
   }
 
-  /** The result so far, with the error that the feed ended in, if any. */
-  report(end: FeedEnd | null, rest: Partial<Result> = {}): Result {
+  /** A call that has failed the snippet under its profile's rules, even if the snippet caught the exception. */
+  get failure(): Thrown | undefined {
+    return this.bridge?.failure
+  }
+
+  /** Feeds the snippet. If it ends in an expression, the runner is left paused with that value in hand. */
+  async start({ runner, host, objects }: Workers, limits: Limits): Promise<FeedEnd> {
+    const { signal, skipsWaits, watch } = this.options
+    this.startedAt = performance.now()
+    this.options.onStart?.()
+    host.beginSnippet()
+    const router = this.routerFor(host, objects)
+    this.bridge = this.request.profile.bridge?.(router, this.request.host)
+    const isRebound = (name: string) =>
+      findFeed(this.feed.before, (feed) => bindingsIn(feed).some((bound) => bound.name === name)) !== null
+    const inputs = await router.parts.names.refreshedInputs(isRebound)
+    const onPrint = (print: Print) => (watch ? watch.onPrint(print) : this.output.add(print) && this.reportProgress())
+    this.feedOptions = {
+      host: this.bridge ?? router,
+      limits,
+      usage: this.usage,
+      signal,
+      skipWaits: skipsWaits,
+      onPrint,
+    }
+
+    let watched: Pause | undefined
+    const end = await runFeed(
+      runner,
+      { kind: 'feed', code: this.feed.code.text, inputs },
+      {
+        ...this.feedOptions,
+        pauseAt: PAUSE,
+        onPause: async (call) => {
+          const [label] = call.read().args
+          if (!watch || typeof label !== 'bigint') return null
+          watched = new Pause(runner, call.callId, { limits, signal })
+          await watch.onPause(Number(label), watched)
+          return watched.failure ? null : resumeWith(watched.callId, 'None')
+        },
+      },
+    )
+    return watched?.failure ?? end
+  }
+
+  /** What follows, such as describing the value, is not the snippet's time. */
+  stopClock(): void {
+    this.endedAt = performance.now()
+  }
+
+  /** Runs other code after the snippet, with the same host. */
+  feedMore(runner: Worker, code: string): Promise<FeedEnd> {
+    return runFeed(runner, { kind: 'feed', code }, this.feedOptions)
+  }
+
+  /** The result so far. */
+  result(error: Thrown | MontyException | null): Result {
     const { output, log, places } = this
-    const failure =
-      end?.kind === 'error' ? end.exception : end?.kind === 'died' ? { ...deathError(end), frames: [] } : null
+    const isUnlimited = this.request.settings.limits.max_suspensions === undefined
+    const isPast = ({ suspensions }: Usage) => isUnlimited && suspensions > DEFAULT_HOST_SUSPENSIONS
     return {
       ...EMPTY_RESULT,
-      ...(failure && { status: 'error', error: places.error(failure) }),
+      ...(error && { status: 'error', error: places.error({ frames: [], ...error }) }),
       output: output.segments,
       truncated: output.truncated,
       calls: log.calls,
       callCount: log.count,
-      findings: log.breaches.map((breach) => contractFinding(breach, this.feed)),
-      durationMs: performance.now() - this.startedAt,
-      ...rest,
-      notices: [...(rest.notices ?? []), ...log.notices, ...(this.passedDefaultLimit() ? [PAST_DEFAULT_LIMIT] : [])],
+      findings: log.breaches.map((breach) => contractFinding(breach, this.request)),
+      durationMs: (this.endedAt ?? performance.now()) - this.startedAt,
+      notices: [...log.notices, ...(isPast(this.usage) && !isPast(this.usageBefore) ? [PAST_DEFAULT_LIMIT] : [])],
     }
   }
 
-  private passedDefaultLimit(): boolean {
-    const isUnlimited = this.feed.settings.limits.max_suspensions === undefined
-    const before = this.previous?.usage.suspensions ?? 0
-    return isUnlimited && before <= DEFAULT_HOST_SUSPENSIONS && this.usage.suspensions > DEFAULT_HOST_SUSPENSIONS
-  }
-
-  /** A replay repeats what the user decided the first time. */
-  private decide(call: Call, problem: string | null): Promise<Decision> | undefined {
-    const { decisions } = this.feed
-    const recorded = problem === null ? decisions.get(call.number) : undefined
-    if (recorded) return Promise.resolve(recorded)
-    return this.watcher.decide?.(call, problem)?.then((decision) => {
-      decisions.set(call.number, decision)
-      return decision
+  private routerFor(hostWorker: HostWorker, objects: HostObjects): Router {
+    const { log, journal } = this
+    const { host, settings, seed } = this.request
+    const { answers, signal, askUser, onStubValue } = this.options
+    const onGenerated = (name: string, value: Value) => {
+      this.generated.set(name, value)
+      onStubValue?.('generated', name, value)
+    }
+    const bodies = new Bodies(hostWorker, objects, host.catalog, { seed, signal, onGenerated })
+    const names = new StubNames(host.catalog, bodies, log, this.feed.handedOut)
+    return new Router({
+      backends: [
+        pauseBackend(bodies, journal, askUser),
+        scriptedBackend(bodies, settings),
+        toolBackend(host.toolbox, journal, log, { isLive: answers === 'live', signal }),
+        bodyBackend(bodies),
+        generatedBackend(bodies),
+        names,
+      ],
+      catalog: host.catalog,
+      settings,
+      names,
+      bodies,
+      objects,
+      log,
+      locate: (site) => this.places.ofSite(site),
+      onStubResult: (name, value) => onStubValue?.('returned', name, value),
     })
   }
 
-  private toolUser(): UseTool {
-    const { toolAnswers } = this.feed
-    const unused = [...toolAnswers]
-    return async (key, call) => {
-      const at = unused.findIndex((each) => each.key === key)
-      const [recorded] = at < 0 ? [] : unused.splice(at, 1)
-      if (recorded) return recorded.answer
-      if (this.watcher.tools !== 'real') return { outcome: raised('RuntimeError', NOT_REPLAYED) }
-      const answer = call(this.watcher.signal)
-      toolAnswers.push({ key, answer })
-      return answer
-    }
+  private reportProgress(): void {
+    const { output, log } = this
+    this.options.onProgress?.(() => ({
+      output: output.takeUnsent(),
+      truncated: output.truncated,
+      calls: log.calls,
+      callCount: log.count,
+    }))
   }
 }
 
-function contractFinding({ code, message, site }: ContractBreach, { entryId, source }: Feed): Finding {
-  if (site?.entryId === entryId) return finding('contract', 'warning', code, message, site)
-  const dynamic = site?.entryId === null ? /\b(eval|exec)\b/.exec(source) : null
-  const at = dynamic ? rangeAt(source, dynamic.index, dynamic.index + dynamic[0].length) : START
+/** The exception that a feed ended in, if any. */
+export function errorOf(end: FeedEnd): Thrown | MontyException | null {
+  if (end.kind === 'died') return deathError(end)
+  return end.kind === 'error' ? end.exception : null
+}
+
+function contractFinding({ code, message, site }: ContractBreach, { cellId, source }: RunRequest): Finding {
+  if (site?.entryId === cellId) return finding('contract', 'warning', code, message, site)
+  const outline = site?.entryId === null ? new Outline(source) : null
+  const evaluator = outline?.callsTo('eval', 'exec')[0]?.get('function')
+  const at = outline && evaluator ? outline.rangeOf(evaluator) : START
   return finding('contract', 'warning', code, site ? `${message} (called in ${site.file})` : message, at)
 }

@@ -1,203 +1,128 @@
-// Where a session stands, and the ways to move it on and to look into it. It knows nothing of the transcript.
-import { randomInt } from 'node:crypto'
-import { MAX_VALUE_CHARS } from '@shared/bounds'
-import { describeError, type Result } from '@shared/results'
+// The one way to run a snippet: restore the state before it, instrument it, feed it with the journal in front of the
+// host, and describe its value. Run, a replay, a preview, `check` and `serve` differ only in their options.
 import { type Limits, limitsOf } from '@shared/settings'
-import type { Entry } from '@shared/transcript'
-import { Catalog } from '../host/declarations/catalog'
+import pLimit from 'p-limit'
+import { HostStateLost } from '../host/bodies/host-worker'
 import { HostObjects } from '../host/bodies/objects'
-import type { FeedEnd, Usage } from '../monty/feed'
 import type { Pool } from '../monty/pool'
-import { ValueTooLarge } from '../monty/read-values'
-import { repr } from '../monty/repr'
-import type { Checkpoint } from '../scratch/checkpoint'
-import { Inspector, NO_VALUE, type ShownValue } from '../inspect/inspector'
-import { wrapLastExpression } from '../scratch/value-pause'
-import type { CheckpointStore } from './checkpoints'
-import { Feeding, type Watcher } from './execution'
-import type { LoneSetting } from '../session/lone-run'
-import { Machine, type MachineSetting, RestoreFailed } from './sandbox'
-import type { Feed, Step } from './record'
+import type { Checkpoint, CheckpointStore } from './checkpoints'
+import { RunEnding, type RunOptions, TOO_LARGE } from './ending'
+import { Execution } from './execution'
+import type { Pause } from './pause'
+import { lastEffect, type RunRecord, type RunRequest } from './record'
+import { LastCopy, type RunnerCopy } from './runner-copy'
+import { RestoreFailed, Sandbox, type SessionResources } from './sandbox'
 
-export interface Position {
-  head: Step | null
-  /** It can be ahead of the head's: a snippet that broke the suspension limit has spent it, as on a real host. */
-  usage: Usage
-  seed: number
-}
+const NOT_REBUILT = 'The session before this snippet could not be rebuilt. Raise the limits, or restart.'
+/** A checkpoint is taken once a replay would cost this much, and several times what the last checkpoint did. */
+const WORTH_A_CHECKPOINT_MS = 250
+const CHECKPOINT_PAYBACK = 5
 
-export const NO_USAGE: Usage = { suspensions: 0, sleptSecs: 0 }
-export const ROLLED_BACK = 'The session is as it was before this snippet.'
-export const TOO_LARGE =
-  'The session is too large to checkpoint. It keeps running, but its values cannot be opened, and a stop or a rewind replays it.'
+export class Pipeline {
+  private readonly resources: SessionResources
+  private readonly live: Sandbox
+  private readonly onLive = pLimit(1)
+  private lastCheckpointMs = 0
 
-export function freshPosition(seed: number | null = null): Position {
-  return { head: null, usage: NO_USAGE, seed: seed ?? randomInt(1e9) }
-}
-
-export class State {
-  private machine: Machine
-  private inspector: Inspector | null = null
-
+  /** @param parent that of the session which this one branches from */
   constructor(
-    private readonly shared: { pool: Pool; checkpoints: CheckpointStore },
-    public position: Position,
-    private readonly onDrift: MachineSetting['onDrift'],
-    readonly objects = new HostObjects(),
+    { pool, checkpoints }: { pool: Pool; checkpoints: CheckpointStore },
+    onDrift: SessionResources['onDrift'],
+    parent?: Pipeline,
   ) {
-    this.machine = this.newMachine()
+    const objects = parent?.resources.objects ?? new HostObjects()
+    this.resources = { pool, checkpoints, objects, onDrift, copies: new LastCopy(pool), fatalDumpBytes: Infinity }
+    this.live = new Sandbox(this.resources)
   }
 
-  get head(): Step | null {
-    return this.position.head
+  async run(request: RunRequest, after: RunRecord | null, options: RunOptions): Promise<RunRecord> {
+    const execution = new Execution(request, after, options)
+    if (!options.keep) return this.onScratch((sandbox) => this.runOn(sandbox, execution, options))
+    const record = await this.onLive(() => this.runOn(this.live, execution, options))
+    const isCostly = this.live.replayMs > Math.max(WORTH_A_CHECKPOINT_MS, CHECKPOINT_PAYBACK * this.lastCheckpointMs)
+    if (record.hasEffect && (isCostly || execution.readsClock)) void this.checkpointLive(record)
+    return record
   }
 
-  moveTo(position: Position): void {
-    const isReseeded = position.seed !== this.position.seed
-    this.position = position
-    if (!isReseeded) return
-    this.machine.release()
-    this.machine = this.newMachine()
+  /** The state after a record, to look into. null if it has no runner, or is too large to copy. */
+  async inspect(record: RunRecord | null): Promise<RunnerCopy | null> {
+    const checkpoint = await this.checkpointOf(record)
+    return checkpoint?.runner ? this.resources.copies.of(checkpoint.runner) : null
   }
 
-  /** Runs a snippet that has been accepted. Unless it is stopped, breaks a limit or crashes, it becomes the head. */
-  async execute(feed: Feed, watcher: Watcher): Promise<Result> {
-    const { head, usage } = this.position
-    const limits = limitsOf(feed.settings)
-    const feeding = new Feeding(feed, wrapLastExpression(feed.source), head, { ...usage }, watcher)
-    const stopped = () => feeding.report(null, { status: 'stopped', notices: [ROLLED_BACK] })
-    try {
-      const end = await feeding.run(await this.machine.open(head, limits, watcher.signal), limits)
-      const ran = feeding.report(end)
-      if (end.kind !== 'died' && !(end.kind === 'error' && end.brokenLimit))
-        return await this.keep(feeding, end, ran, watcher)
-      this.machine.release()
-      if (watcher.signal?.aborted) return stopped()
-      if (end.kind === 'error' && end.brokenLimit === 'suspensions')
-        this.position = { ...this.position, usage: feeding.usage }
-      return { ...ran, notices: [ROLLED_BACK] }
-    } catch (error) {
-      if (!(error instanceof RestoreFailed)) throw error
-      if (watcher.signal?.aborted) return stopped()
-      const notices = ['The session before this snippet could not be rebuilt. Raise the limits, or restart.']
-      return feeding.report(null, {
-        status: 'error',
-        error: feeding.places.error({ ...error.reason, frames: [] }),
-        notices,
-      })
-    }
+  /** For a watch that wants a value's own repr. */
+  copyAtPause(pause: Pause, limits: Limits): Promise<RunnerCopy | null> {
+    return this.live.copyAtPause(pause, limits)
   }
 
-  /** A copy of the state after `step` to look into; null if that state is too large to copy. */
-  async inspect(step: Step): Promise<Inspector | null> {
-    const checkpoint = await this.checkpointOf(step)
-    return checkpoint ? this.inspectorOf(checkpoint) : null
-  }
-
-  /** Made again by replay if it has been dropped. */
-  async checkpointOf(step: Step): Promise<Checkpoint | undefined> {
-    const { checkpoints } = this.shared
-    const isTooLarge = step.cannotDump || (step === this.head && this.machine.holdsOnlyCopy())
-    if (!checkpoints.get(step) && !isTooLarge) await this.onCopy(step, limitsOf(step.settings), async () => {})
-    return checkpoints.get(step)
-  }
-
-  /** For a snippet that runs alone below these entries. Its place in the transcript varies the seed. */
-  loneSetting(earlier: readonly Entry[]): LoneSetting {
-    const after = earlier.flatMap(({ result }) => result ?? [])
-    return { pool: this.shared.pool, objects: this.objects, seed: this.position.seed + earlier.length, after }
-  }
-
-  /** Works on throwaway workers in the state after `step`. @returns null if that state cannot be had */
-  async onCopy<T>(
-    step: Step | null,
-    limits: Limits,
-    work: (workers: Awaited<ReturnType<Machine['open']>>) => Promise<T>,
-  ) {
-    const machine = this.newMachine()
-    try {
-      return await work(await machine.open(step, limits))
-    } catch (error) {
-      if (error instanceof RestoreFailed) return null
-      throw error
-    } finally {
-      machine.release()
-    }
-  }
-
-  /** Gives the workers back, unless they hold what no checkpoint does. */
-  rest(): void {
-    this.inspector?.release()
-    this.inspector = null
-    if (!this.machine.holdsOnlyCopy()) this.machine.release()
-  }
-
-  dispose(): void {
-    this.rest()
-    this.machine.release()
-    this.shared.checkpoints.dropAll(this)
-  }
-
-  private async keep(feeding: Feeding, end: FeedEnd, ran: Result, { signal }: Watcher): Promise<Result> {
-    const { feed, previous, index, wrapped, usage, handedOut } = feeding
-    const step: Step = {
-      ...feed,
-      ...{ previous, index, wrapped, usage, handedOut },
-      completed: end.kind !== 'error',
-      failedLine: ran.error?.frames[0]?.line ?? null,
-      gave: { output: ran.output, error: end.kind === 'error' ? describeError(end.exception) : null },
-      cannotDump: previous?.cannotDump ?? false,
-    }
-    const committed = await this.machine.commit(step, end, signal)
-    this.position = { ...this.position, head: step, usage }
-    const { checkpoint } = committed
-    const isInCopy = checkpoint && end.kind === 'paused'
-    const { notice, ...shown } = isInCopy
-      ? await this.inspectorOf(checkpoint).lastValue()
-      : (returnedValue(end) ?? committed.shown)
-    const staleModules = handedOut.staleModules(Catalog.of(feed.stubs)).filter((module) => feed.source.includes(module))
-    const notices = [...ran.notices, notice, checkpoint ? null : TOO_LARGE, ...staleModules.map(staleModuleNotice)]
-    return {
-      ...ran,
-      ...shown,
-      truncated: ran.truncated || shown.truncated,
-      notices: notices.filter((text) => typeof text === 'string'),
-    }
-  }
-
-  private inspectorOf(checkpoint: Checkpoint): Inspector {
-    if (this.inspector?.checkpoint === checkpoint) return this.inspector
-    this.inspector?.release()
-    this.inspector = new Inspector(this.shared.pool, checkpoint)
-    return this.inspector
-  }
-
-  private newMachine(): Machine {
-    const { pool, checkpoints } = this.shared
-    return new Machine({
-      pool,
-      checkpoints,
-      objects: this.objects,
-      seed: this.position.seed,
-      owner: this,
-      onDrift: this.onDrift,
+  /** While nothing runs: takes a checkpoint and, if the session is out of sight, gives the workers back. */
+  async rest(head: RunRecord | null, keepsWorkers: () => boolean): Promise<void> {
+    await this.checkpointLive(head)
+    await this.onLive(() => {
+      if (keepsWorkers()) return
+      const { at } = this.live
+      this.resources.copies.release()
+      // Workers that hold the only copy of a state would cost a whole replay to get back.
+      if (!at || this.resources.checkpoints.get(at)?.host || !this.live.holds(head)) this.live.release()
     })
   }
-}
 
-export function staleModuleNotice(module: string): string {
-  return `The attributes of ${module} have changed since it was imported. Import it again to see them.`
-}
+  async dispose(): Promise<void> {
+    await this.onLive(() => this.live.release())
+    this.resources.copies.release()
+    this.resources.checkpoints.dropAll(this.resources)
+  }
 
-/** A value that has crossed the wire, as a top-level `return` sends it, past the pause. */
-export function returnedValue(end: FeedEnd): ShownValue | null {
-  if (end.kind !== 'complete') return null
-  try {
-    const value = end.read()
-    const text = value === null ? null : repr(value, MAX_VALUE_CHARS)
-    return { ...NO_VALUE, value: text, truncated: text?.length === MAX_VALUE_CHARS }
-  } catch (error) {
-    if (error instanceof ValueTooLarge) return { ...NO_VALUE, value: `<${error.message}>`, truncated: true }
-    throw error
+  private async runOn(sandbox: Sandbox, execution: Execution, options: RunOptions): Promise<RunRecord> {
+    const { request, after } = execution
+    const limits = options.limits ?? limitsOf(request.settings)
+    const ending = new RunEnding(sandbox, execution, options, limits)
+    try {
+      if (!options.keep && lastEffect(after) && !(await this.checkpointOf(after))?.host)
+        throw new RestoreFailed({ type: 'MemoryError', message: TOO_LARGE })
+      await sandbox.restore(after, request.profile.keepsState ? limits : null, options.signal)
+      const { end, runner } = await sandbox.execute(execution, limits)
+      return await ending.conclude(end, runner)
+    } catch (error) {
+      if (error instanceof HostStateLost)
+        return ending.rollBack(execution.result({ type: 'RuntimeError', message: error.message }))
+      sandbox.release()
+      if (!(error instanceof RestoreFailed)) throw error
+      options.onCutShort?.('restore')
+      return ending.rollBack(execution.result(error.reason), NOT_REBUILT)
+    }
+  }
+
+  /** Taken from the live sandbox if that is in the state, and otherwise made by replay. */
+  private async checkpointOf(record: RunRecord | null): Promise<Checkpoint | null> {
+    const { checkpoints } = this.resources
+    const target = lastEffect(record)
+    if (!target) return null
+    await this.checkpointLive(target)
+    if (checkpoints.get(target) || checkpoints.tooLarge.has(target.request)) return checkpoints.get(target) ?? null
+    return this.onScratch(async (sandbox) => {
+      await sandbox.restore(target, null)
+      return checkpoints.get(target) ?? sandbox.checkpoint()
+    }).catch((error: unknown) => (error instanceof RestoreFailed ? null : Promise.reject(error)))
+  }
+
+  private async checkpointLive(record: RunRecord | null): Promise<void> {
+    const target = lastEffect(record)
+    const isWanted = () => target && this.live.holds(target) && !this.resources.checkpoints.get(target)
+    // Asked first, so as not to wait behind a snippet that is running.
+    if (!isWanted()) return
+    await this.onLive(async () => {
+      const startedAt = performance.now()
+      if (isWanted() && (await this.live.checkpoint())) this.lastCheckpointMs = performance.now() - startedAt
+    })
+  }
+
+  private async onScratch<T>(work: (sandbox: Sandbox) => Promise<T>): Promise<T> {
+    const sandbox = new Sandbox(this.resources)
+    try {
+      return await work(sandbox)
+    } finally {
+      sandbox.release()
+    }
   }
 }

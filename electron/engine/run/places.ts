@@ -1,25 +1,24 @@
-// Turns Monty's names for places, `<python-input-3>` in wrapped code, into places in the snippets as written.
+// Turns Monty's names for places, `<python-input-3>` in instrumented code, into places in the snippets as written.
 import { MAX_MESSAGE_CHARS } from '@shared/bounds'
-import { offsetOfByte, rangeAt, START } from '@shared/positions'
+import { lineAt, offsetOfByte, rangeAt, START } from '@shared/positions'
 import type { Frame, Place, RunError } from '@shared/results'
 import { clip } from '@shared/text'
 import type { MontyException, Site, StackFrame } from '../monty/events'
 import { reprString } from '../monty/repr'
 import { collapseFrames, formatTraceback } from '../monty/traceback'
-import { unwrapColumn, unwrapOffset } from '../scratch/value-pause'
-import { findStep, type Step } from './record'
+import { type Feed, findFeed } from './record'
 
-export type Origin = Pick<Step, 'entryId' | 'source' | 'wrapped' | 'index' | 'previous'>
+type PlacedFeed = Pick<Feed, 'request' | 'code' | 'number' | 'before'>
 
 const MAX_SHOWN_LINE_CHARS = 400
 
 export class Places {
   private readonly sites = new Map<string, Place>()
 
-  /** @param nameOf how a snippet is called in a traceback */
+  /** @param nameOf what a snippet is called in a traceback */
   constructor(
-    private readonly current: Origin,
-    private readonly nameOf: (entryId: string) => string,
+    private readonly current: PlacedFeed,
+    private readonly nameOf: (cellId: string) => string = () => '<snippet>',
   ) {}
 
   ofSite(site: Site | null): Place | null {
@@ -47,38 +46,41 @@ export class Places {
     }
   }
 
-  private originOf(file: string): Origin | null {
-    const index = Number(/^<python-input-(\d+)>$/.exec(file)?.[1])
-    return index === this.current.index ? this.current : findStep(this.current.previous, (step) => step.index === index)
+  private feedNamed(file: string): PlacedFeed | null {
+    const wanted = Number(/^<python-input-(\d+)>$/.exec(file)?.[1])
+    return wanted === this.current.number
+      ? this.current
+      : findFeed(this.current.before, ({ number }) => number === wanted)
   }
 
   private locate({ file, start, end }: Site): Place {
-    const origin = this.originOf(file)
-    if (!origin) return { ...START, entryId: null, file }
-    const offset = (byte: number) => unwrapOffset(origin.wrapped, offsetOfByte(origin.wrapped.code, byte))
+    const feed = this.feedNamed(file)
+    if (!feed) return { ...START, entryId: null, file }
+    const { code, request } = feed
+    const offset = (byte: number) => code.sourceOffset(offsetOfByte(code.text, byte))
     return {
-      ...rangeAt(origin.source, offset(start), offset(end)),
-      entryId: origin.entryId,
-      file: this.nameOf(origin.entryId),
+      ...rangeAt(code.source, offset(start), offset(end)),
+      entryId: request.cellId,
+      file: this.nameOf(request.cellId),
     }
   }
 
   private frame(frame: StackFrame & { omitted: number }) {
-    const origin = this.originOf(frame.file)
-    if (!origin) return { ...frame, montyFile: frame.file, entryId: null, text: null }
-    const lines = origin.source.split('\n')
-    // Our wrapper has one line more than the snippet.
-    const [line, endLine] = [Math.min(frame.line, lines.length), Math.min(frame.endLine, lines.length)]
+    const feed = this.feedNamed(frame.file)
+    if (!feed) return { ...frame, montyFile: frame.file, entryId: null, text: null }
+    const { code, request } = feed
+    const { line, column } = code.sourcePosition(frame)
+    const end = code.sourcePosition({ line: frame.endLine, column: frame.endColumn })
     return {
       ...frame,
       line,
-      endLine,
-      column: unwrapColumn(origin.wrapped, frame.line, frame.column),
-      endColumn: unwrapColumn(origin.wrapped, frame.endLine, frame.endColumn),
+      column,
+      endLine: end.line,
+      endColumn: end.column,
       montyFile: frame.file,
-      file: this.nameOf(origin.entryId),
-      entryId: origin.entryId,
-      text: clip(lines[line - 1] ?? '', MAX_SHOWN_LINE_CHARS),
+      file: this.nameOf(request.cellId),
+      entryId: request.cellId,
+      text: clip(lineAt(code.source, line), MAX_SHOWN_LINE_CHARS),
     }
   }
 }

@@ -1,66 +1,104 @@
-// History: the feeds that made the session what it is. It is the one source of truth; checkpoints only cache it.
-// Steps never change and point backwards, so a rewind, its undo and a branch all share them.
-import type { Recorded } from '@shared/results'
+// The chain of run records is the one source of truth about a session. Records never change and point backwards, so a
+// rewind, its undo and a branch all share them. Checkpoints only cache what they say.
+import type { Result } from '@shared/results'
 import type { Settings } from '@shared/settings'
-import type { Stubs } from '@shared/stubs'
-import type { Decision } from '@shared/transcript'
-import { bindingsIn, type Fed } from '../analysis/ty/context'
 import type { HandedOut } from '../host/declarations/handed-out'
-import type { ToolAnswer } from '../host/stub-calls'
+import type { Journal } from '../host/journal'
+import { weakMemo } from '../memo'
 import type { Usage } from '../monty/feed'
-import type { Wrapped } from '../scratch/value-pause'
-import type { Profile } from '../profiles/profile'
+import type { Value } from '../monty/values'
+import type { HostInterface, Profile } from '../profiles/profile'
+import { type ChanceNames, findChance, NO_CHANCE_NAMES } from '../python/chance'
+import { bindingsOf } from '../python/statements'
+import type { InstrumentedCode } from './instrument'
 
-/** A snippet, and all that its run depends on. */
-export interface Feed extends Pick<Fed, 'source' | 'check'> {
-  entryId: string
-  stubs: Stubs
-  settings: Settings
-  /** What the user did at pauses, by call number. */
-  decisions: Map<number, Decision>
+/** All that a snippet is run under. */
+export interface Conditions {
   profile: Profile
-  /** What real tools answered, so that none is called twice. */
-  toolAnswers: { key: string; answer: Promise<ToolAnswer> }[]
+  host: HostInterface
+  settings: Settings
+  /** Where `random` starts, in a worker that this snippet is the first to use. */
+  seed: number
 }
 
-export function newFeed(
-  entryId: string,
-  source: string,
-  check: Feed['check'],
-  { stubs, settings, profile }: Pick<Feed, 'stubs' | 'settings' | 'profile'>,
-): Feed {
-  return { entryId, source, check, stubs, settings, profile, decisions: new Map(), toolAnswers: [] }
+export interface RunRequest extends Conditions {
+  cellId: string
+  source: string
+  /** `objected`: ty had findings, but nothing was being refused. */
+  check: 'passed' | 'objected' | 'skipped' | 'off'
 }
 
-export interface Step extends Feed, Fed {
-  previous: Step | null
-  /** Monty calls this feed `<python-input-index>`. */
-  index: number
-  wrapped: Wrapped
+export interface RunRecord {
+  readonly request: RunRequest
+  readonly journal: Journal
+  readonly result: Result
+  readonly previous: RunRecord | null
+  /** How many records come before it. */
+  readonly depth: number
+  /** False if it was refused or rolled back, or if all that it changed went with its own sandbox. */
+  readonly hasEffect: boolean
+  /** The newest snippet that the session's runner holds after this run. */
+  readonly lastFeed: Feed | null
+  /** What that Monty session has spent. A snippet that breaks the suspension limit has spent it, as on a real host. */
+  readonly usage: Usage
+  /** The last value that each generated stub gave. */
+  readonly generated: ReadonlyMap<string, Value>
+}
+
+/** A snippet as a part of one Monty session. */
+export interface Feed {
+  readonly request: RunRequest
+  readonly before: Feed | null
+  /** Monty calls it `<python-input-number>`. */
+  readonly number: number
+  readonly code: InstrumentedCode
+  readonly completed: boolean
   /** The module-level line at which it raised. */
-  failedLine: number | null
-  /** To tell when a replay goes differently. */
-  gave: Pick<Recorded, 'output' | 'error'>
-  usage: Usage
-  handedOut: HandedOut
-  /** Dumping the session killed its worker, here or earlier. */
-  cannotDump: boolean
+  readonly failedLine: number | null
+  readonly handedOut: HandedOut
+  readonly chanceNames: ChanceNames
+}
+
+/** The snippets that a new one builds on. */
+export function feedBefore(after: RunRecord | null, { profile }: Conditions): Feed | null {
+  return profile.keepsState ? (after?.lastFeed ?? null) : null
 }
 
 /** Oldest first. */
-export function historyOf(head: Step | null): Step[] {
-  const steps: Step[] = []
-  for (let step = head; step; step = step.previous) steps.push(step)
-  return steps.reverse()
+export function historyOf(last: Feed | null): Feed[] {
+  const feeds: Feed[] = []
+  for (let feed = last; feed; feed = feed.before) feeds.push(feed)
+  return feeds.reverse()
 }
 
-export function findStep(head: Step | null, matches: (step: Step) => boolean): Step | null {
-  let step = head
-  while (step && !matches(step)) step = step.previous
-  return step
+/** The newest that matches. */
+export function findFeed(last: Feed | null, matches: (feed: Feed) => boolean): Feed | null {
+  let feed = last
+  while (feed && !matches(feed)) feed = feed.before
+  return feed
 }
 
-/** Whether the text of any step binds the name at module level. */
-export function hasBound(head: Step | null, name: string): boolean {
-  return findStep(head, (step) => bindingsIn(step).some((bound) => bound.name === name)) !== null
+/** The newest that matches. */
+export function findRecord(last: RunRecord | null, matches: (record: RunRecord) => boolean): RunRecord | null {
+  let record = last
+  while (record && !matches(record)) record = record.previous
+  return record
+}
+
+/** The record that the state after `record` is due to. */
+export function lastEffect(record: RunRecord | null): RunRecord | null {
+  return findRecord(record, ({ hasEffect }) => hasEffect)
+}
+
+export const bindingsIn = weakMemo(({ request }: Feed) => bindingsOf(request.source))
+
+/** The stubs whose bodies read a clock or `random`. A body may call one that is declared below it, hence twice. */
+const chanceInStubs = weakMemo(({ catalog }: HostInterface) =>
+  [...catalog.stubs, ...catalog.stubs].reduce((names, { source }) => findChance(source, names).names, NO_CHANCE_NAMES),
+)
+
+/** The names that lead to a clock or `random` when a snippet starts. */
+export function chanceNamesBefore(before: Feed | null, { host }: Conditions): ChanceNames {
+  if (before?.request.host === host) return before.chanceNames
+  return new Map([...chanceInStubs(host), ...(before?.chanceNames ?? [])])
 }

@@ -1,173 +1,242 @@
-// A session's live workers. It can put them in the state after any step, from a checkpoint, by replay, or both, so
+// A runner and a host worker. They can be put in the state after any record, from a checkpoint, by replay or both, so
 // nothing that happens to a worker loses anything.
-import { describeError } from '@shared/results'
+import { describeError, recordOf } from '@shared/results'
 import { type Limits, limitsOf } from '@shared/settings'
 import { sameResult } from '../files/recorded-results'
-import { EMPTY_WORKER, HostWorker } from '../host/bodies/host-worker'
+import { EMPTY_WORKER, HostStateLost, HostWorker } from '../host/bodies/host-worker'
 import type { HostObjects } from '../host/bodies/objects'
-import { deathError, type FeedEnd, runFeed } from '../monty/feed'
+import type { FeedEnd } from '../monty/feed'
 import type { Pool } from '../monty/pool'
 import type { Thrown } from '../monty/requests'
 import type { Worker } from '../monty/worker'
-import { type Checkpoint, loadCheckpoint } from '../scratch/checkpoint'
-import { DESCRIBE_IN_PLACE, NO_VALUE, readShownValue, type ShownValue, UNSHOWN_VALUE } from '../inspect/inspector'
-import { resumeWith } from '../scratch/value-pause'
-import type { CheckpointStore } from './checkpoints'
-import { Feeding, type Workers } from './execution'
+import { type Checkpoint, type CheckpointStore, loadRunner, type RunnerDump } from './checkpoints'
+import { Execution, errorOf } from './execution'
 import { allows, loosest } from './limits'
-import { findStep, historyOf, type Step } from './record'
+import { Pause, resumeWith, type ShownValue, UNSHOWN_VALUE } from './pause'
+import { findRecord, lastEffect, type RunRecord } from './record'
+import { type LastCopy, RunnerCopy } from './runner-copy'
 
-/** The state after a step cannot be had. */
+/** The state after a record cannot be had. */
 export class RestoreFailed extends Error {
   constructor(readonly reason: Thrown) {
     super(describeError(reason))
   }
 }
 
-export interface MachineSetting {
+/** What all the sandboxes of one session share. */
+export interface SessionResources {
   pool: Pool
   checkpoints: CheckpointStore
   objects: HostObjects
-  seed: number
-  /** Whose checkpoints these are. */
-  owner: object
-  /** These steps were run again, and may not have done what they did the first time. */
-  onDrift?(steps: Step[]): void
+  copies: LastCopy
+  /** A runner that had grown by this much died of being dumped, so no other that large is. */
+  fatalDumpBytes: number
+  /** These records were replayed, and may not have done what they did the first time. */
+  onDrift(records: RunRecord[]): void
 }
 
-/** A dump's buffers count against `max_memory`; it has been safe below this share of it. */
-const DUMPABLE_SHARE = 1 / 5
-const READS_A_CLOCK = /\b(time|time_ns|monotonic|perf_counter|now|today)\s*\(/
+export class Sandbox {
+  /** The record whose state the workers hold. Undefined while a snippet runs, and when there are no workers. */
+  at: RunRecord | null | undefined
+  /** What getting back here from the last checkpoint would cost. */
+  replayMs = 0
+  /** The session's runner, and the call at which it waits with the last value in hand. */
+  private kept: { runner: Worker; pausedAt: number | null } | null = null
+  /** The runner of a snippet that gets a sandbox of its own. */
+  private own: Worker | null = null
+  private host: HostWorker
+  private limits: Limits = {}
+  /** That of the session's runner. A dump does not hold it until `random` has first been used. */
+  private seed: number | undefined
 
-export function canDump(runner: Worker, baseBytes: number, limits: Limits): boolean {
-  return runner.privateBytes() - baseBytes < (limits.max_memory ?? Infinity) * DUMPABLE_SHARE
-}
+  constructor(readonly resources: SessionResources) {
+    this.host = new HostWorker(resources.pool, EMPTY_WORKER)
+  }
 
-export class Machine {
-  private live: (Workers & { limits: Limits; baseBytes: number }) | null = null
-  /** The step whose state the workers hold; undefined while a feed is under way, or after one that is not kept. */
-  private at: Step | null | undefined
+  /** Whether the workers are alive, and in the state after this record. */
+  holds(record: RunRecord | null): boolean {
+    const isSame = this.at !== undefined && this.at?.request === lastEffect(record)?.request
+    return isSame && this.host.isIntact && this.kept?.runner.isAlive !== false
+  }
 
-  constructor(private readonly setting: MachineSetting) {}
+  /** @param limits for the session's runner; null to leave them as they were */
+  async restore(record: RunRecord | null, limits: Limits | null, signal?: AbortSignal): Promise<void> {
+    const target = lastEffect(record)
+    if (this.holds(target) && !this.kept) this.limits = limits ?? this.limits
+    const wanted = limits ?? (target?.lastFeed ? limitsOf(target.lastFeed.request.settings) : {})
+    const isRight = allows(wanted, this.limits) && allows(this.limits, wanted)
+    if (this.holds(target) && (isRight || !limits)) return
+    await this.rebuild(target, wanted, signal)
+    if (!limits || allows(wanted, this.limits)) return
+    await this.tighten(wanted, signal)
+    if (!this.holds(target)) await this.rebuild(target, wanted, signal)
+  }
 
-  /** Workers in the state after `step`, under `limits`. They belong to the caller until `commit` or `release`. */
-  async open(step: Step | null, limits: Limits, signal?: AbortSignal): Promise<Workers> {
-    const isReady =
-      this.live?.runner.isAlive &&
-      this.at === step &&
-      allows(limits, this.live.limits) &&
-      allows(this.live.limits, limits)
-    if (!isReady) {
-      await this.restore(step, limits, signal)
-      // A replay runs under the limits that its steps needed. A load can then tighten them.
-      const isTooLoose = this.live && !allows(limits, this.live.limits)
-      if (isTooLoose && step && this.setting.checkpoints.get(step)) await this.restore(step, limits, signal)
-    }
+  /** Runs a snippet on top of the present state, which is then unknown until `settle`. */
+  async execute(execution: Execution, limits: Limits): Promise<{ end: FeedEnd; runner: Worker }> {
+    const { pool, objects } = this.resources
+    const { profile, seed } = execution.request
     this.at = undefined
-    return this.live as Workers
+    if (profile.keepsState) this.dropValue()
+    let runner: Worker
+    if (profile.keepsState) {
+      this.seed = seed
+      this.kept ??= { runner: pool.acquire({ limits: this.limits, seed }), pausedAt: null }
+      runner = this.kept.runner
+    } else {
+      runner = pool.acquire({ limits, seed })
+      this.own = runner
+    }
+    return { end: await execution.start({ runner, host: this.host, objects }, limits), runner }
   }
 
-  /**
-   * Makes the feed that has just ended the session's latest step, with a checkpoint if it can have one.
-   * @returns the checkpoint or, if there is none, the last value as the runner itself describes it
-   */
-  async commit(
-    step: Step,
-    end: FeedEnd,
-    signal?: AbortSignal,
-  ): Promise<{ checkpoint: Checkpoint | null; shown: ShownValue }> {
-    const { live } = this
-    if (!live) return { checkpoint: null, shown: NO_VALUE }
-    const { runner, host, limits, baseBytes } = live
-    const [dump, hostSnapshot] = await Promise.all([
-      canDump(runner, baseBytes, limits) && !step.cannotDump ? runner.send({ kind: 'dump' }) : null,
-      host.snapshot(),
+  /** Whether the snippet that has just run used the host worker. */
+  get hasUsedHost(): boolean {
+    return this.host.isUsed
+  }
+
+  /** The snippet that has just run is now part of the state. @param pausedAt where its runner waits */
+  settle(record: RunRecord, pausedAt: number | null): void {
+    if (this.own) this.resources.pool.release(this.own)
+    else if (this.kept) this.kept.pausedAt = pausedAt
+    this.own = null
+    this.at = lastEffect(record)
+    if (record.hasEffect) this.replayMs += record.result.durationMs
+  }
+
+  /** The last value, where the runner is too large to copy. None of the user's code runs. */
+  async describeInPlace(maxChars: number, signal?: AbortSignal): Promise<ShownValue> {
+    const { kept, limits } = this
+    if (!kept || kept.pausedAt === null) return UNSHOWN_VALUE
+    const pause = new Pause(kept.runner, kept.pausedAt, { limits, signal })
+    const { shown } = await pause.describeSafely(maxChars)
+    kept.pausedAt = pause.callId
+    if (pause.failure) this.release()
+    return shown
+  }
+
+  /** Lets the session's runner finish its feed. Requests are answered in order, so nothing need wait for that. */
+  private dropValue(): void {
+    if (!this.kept || this.kept.pausedAt === null) return
+    const { runner, pausedAt } = this.kept
+    this.kept.pausedAt = null
+    void runner.send(resumeWith(pausedAt, 'None')).then((reply) => reply.kind === 'complete' || runner.kill())
+  }
+
+  /** Stores a checkpoint of the present state. null if that is too large. */
+  async checkpoint(): Promise<Checkpoint | null> {
+    const { at, kept, limits, resources } = this
+    if (!at || !this.holds(at) || resources.checkpoints.tooLarge.has(at.request)) return null
+    const [runner, host] = await Promise.all([
+      kept && this.dump(kept.runner, kept.pausedAt, limits),
+      this.host.snapshot(),
     ])
-    if (dump?.kind === 'died') {
-      step.cannotDump = dump.cause === 'memory'
-      return this.restore(step, limits, signal)
-    }
-    const pausedAt = end.kind === 'paused' ? end.call.callId : null
-    const taken =
-      dump?.kind === 'dump' && hostSnapshot ? { runner: dump.state, pausedAt, limits, host: hostSnapshot } : null
-    const checkpoint = taken && this.setting.checkpoints.add(this.setting.owner, step, taken) ? taken : null
-    this.at = step
-    if (pausedAt === null) return { checkpoint, shown: NO_VALUE }
-    if (checkpoint) {
-      // Requests are answered in order, so the next feed need not wait for this one.
-      void runner.send(resumeWith(pausedAt, 'eval', 'None')).then((reply) => reply.kind !== 'complete' && runner.kill())
-      return { checkpoint, shown: NO_VALUE }
-    }
-    const described = await runFeed(runner, resumeWith(pausedAt, 'eval', DESCRIBE_IN_PLACE), { limits, signal })
-    if (described.kind === 'complete')
-      return { checkpoint, shown: { ...readShownValue(described.read()), expandable: false } }
-    if (described.kind !== 'error' || described.brokenLimit) this.release()
-    return { checkpoint, shown: UNSHOWN_VALUE }
+    // A worker that was killed from outside says nothing about its size.
+    if (!this.holds(at) && resources.fatalDumpBytes === Infinity) return null
+    const isStored = (runner || !kept) && resources.checkpoints.add(resources, at, { runner, host })
+    if (!isStored) resources.checkpoints.tooLarge.add(at.request)
+    this.replayMs = 0
+    return isStored ? { runner, host } : null
   }
 
-  /** Whether releasing the workers would cost more than a load to undo. */
-  holdsOnlyCopy(): boolean {
-    return Boolean(this.live && this.at && !this.setting.checkpoints.get(this.at))
+  /** A copy of a runner that waits at a pause. The caller releases it. */
+  async copyAtPause({ runner, callId }: Pause, limits: Limits): Promise<RunnerCopy | null> {
+    const dump = await this.dump(runner, callId, limits)
+    return dump && new RunnerCopy(this.resources.pool, dump)
+  }
+
+  /** null if the runner is too large. In a rare case finding that out kills it. */
+  private async dump(runner: Worker, pausedAt: number | null, limits: Limits): Promise<RunnerDump | null> {
+    const { sessionBytes } = await runner.growth()
+    if (sessionBytes >= this.resources.fatalDumpBytes || !(await runner.isSafeToDump(limits.max_memory))) return null
+    const reply = await runner.send({ kind: 'dump' })
+    if (reply.kind === 'died' && reply.cause === 'memory') this.resources.fatalDumpBytes = sessionBytes
+    return reply.kind === 'dump' ? { state: reply.state, pausedAt, limits } : null
   }
 
   release(): void {
-    if (this.live) this.setting.pool.release(this.live.runner)
-    this.live?.host.release()
-    this.live = null
+    for (const runner of [this.kept?.runner, this.own]) if (runner) this.resources.pool.release(runner)
+    this.host.release()
+    this.kept = null
+    this.own = null
     this.at = undefined
   }
 
-  private async restore(target: Step | null, wanted: Limits, signal?: AbortSignal): ReturnType<Machine['commit']> {
-    const { pool, checkpoints, objects, seed } = this.setting
+  private async rebuild(target: RunRecord | null, wanted: Limits, signal?: AbortSignal): Promise<void> {
+    const { pool, checkpoints } = this.resources
     this.release()
-    let limits = wanted
-    const base = findStep(target, (step) => {
-      const checkpoint = checkpoints.get(step)
-      if (checkpoint && allows(checkpoint.limits, limits)) return true
-      limits = loosest(limits, limitsOf(step.settings))
+    this.limits = wanted
+    this.seed = target?.lastFeed?.request.seed
+    this.replayMs = 0
+    const toReplay: RunRecord[] = []
+    const base = findRecord(target, (record) => {
+      const { runner, host } = checkpoints.get(record) ?? {}
+      if (host && (!runner || allows(runner.limits, this.limits))) return true
+      if (record.hasEffect) toReplay.push(record)
+      if (record.lastFeed?.request === record.request)
+        this.limits = loosest(this.limits, limitsOf(record.request.settings))
       return false
     })
-    const checkpoint = (base && checkpoints.get(base)) ?? null
-    const runner = pool.acquire({ limits, seed })
-    const host = new HostWorker(pool, seed, checkpoint?.host ?? EMPTY_WORKER)
-    const live = { runner, host, objects, limits, baseBytes: Math.max(runner.privateBytes(), 2 ** 20) }
-    this.live = live
-    const failure = checkpoint && (await loadCheckpoint(runner, checkpoint))
-    if (failure) throw this.fail(failure)
-
-    const steps = base === target ? [] : historyOf(target).slice(base ? base.index + 1 : 0)
-    const drifted: Step[] = []
-    for (const step of steps) {
-      const feeding = new Feeding(
-        step,
-        step.wrapped,
-        step.previous,
-        { suspensions: 0, sleptSecs: 0 },
-        { signal, skipWaits: true },
-      )
-      // The limits that a client counts were met the first time.
-      const end = await feeding.run(live, { ...limits, max_suspensions: undefined, max_total_sleep_secs: undefined })
-      if (end.kind === 'died') throw this.fail(deathError(end))
-      if (end.kind === 'error' && end.brokenLimit) throw this.fail(end.exception)
-      const gave = {
-        output: feeding.output.segments,
-        value: null,
-        error: end.kind === 'error' ? describeError(end.exception) : null,
+    const checkpoint = base && checkpoints.get(base)
+    this.host = new HostWorker(pool, checkpoint?.host ?? EMPTY_WORKER)
+    if (checkpoint?.runner) {
+      let failure = await this.load(checkpoint.runner, signal)
+      // A feed that waits with its value in hand may already have taken more time than the new limits allow.
+      if (failure && !signal?.aborted && !allows(this.limits, checkpoint.runner.limits)) {
+        this.limits = checkpoint.runner.limits
+        failure = await this.load(checkpoint.runner, signal)
       }
-      if (!sameResult(gave, { ...step.gave, value: null }) || READS_A_CLOCK.test(step.source)) drifted.push(step)
-      if (step === target) {
-        if (drifted.length > 0) this.setting.onDrift?.(drifted)
-        return this.commit(step, end, signal)
-      }
-      if (end.kind === 'paused') await runner.send(resumeWith(end.call.callId, 'eval', 'None'))
+      if (failure) this.fail(failure)
     }
-    this.at = target
-    return { checkpoint, shown: NO_VALUE }
+    this.at = base
+    const drifted: RunRecord[] = []
+    for (const record of toReplay.reverse()) if (await this.replay(record, signal)) drifted.push(record)
+    if (drifted.length > 0) this.resources.onDrift(drifted)
   }
 
-  private fail(reason: Thrown): RestoreFailed {
-    this.live?.runner.kill()
+  /** A replay runs under the limits that its snippets needed. Only a load can then make them stricter. */
+  private async tighten(limits: Limits, signal?: AbortSignal): Promise<void> {
+    this.dropValue()
+    const dump = this.kept && (await this.dump(this.kept.runner, null, this.limits))
+    if (dump || !this.kept) this.limits = limits
+    const failure = dump && (await this.load(dump, signal))
+    if (failure) this.fail(failure)
+  }
+
+  private async load(dump: RunnerDump, signal?: AbortSignal): Promise<Thrown | null> {
+    const { pool } = this.resources
+    if (this.kept) pool.release(this.kept.runner)
+    const runner = pool.acquire({ limits: this.limits, seed: this.seed })
+    this.kept = { runner, pausedAt: null }
+    const stop = () => runner.kill()
+    signal?.addEventListener('abort', stop)
+    return loadRunner(runner, dump).finally(() => signal?.removeEventListener('abort', stop))
+  }
+
+  /** @returns whether it may have gone differently this time */
+  private async replay(record: RunRecord, signal?: AbortSignal): Promise<boolean> {
+    const { request, previous, journal } = record
+    const execution = new Execution(request, previous, { answers: 'replay', journal, skipsWaits: true, signal })
+    const { keepsState } = request.profile
+    // The limits that a client counts were met the first time.
+    const limits = keepsState
+      ? { ...this.limits, max_suspensions: undefined, max_total_sleep_secs: undefined }
+      : limitsOf(request.settings)
+    const { end } = await this.execute(execution, limits).catch((error: unknown) => {
+      if (!(error instanceof HostStateLost)) throw error
+      return this.fail({ type: 'RuntimeError', message: error.message })
+    })
+    const error = errorOf(end)
+    const isBroken = end.kind === 'died' || (end.kind === 'error' && end.brokenLimit)
+    if (error && isBroken && (keepsState || signal?.aborted)) this.fail(error)
+    this.settle(record, end.kind === 'paused' ? end.call.callId : null)
+    const now = recordOf(execution.result(error ?? execution.failure ?? null))
+    return execution.readsClock || !sameResult(now, { ...recordOf(record.result), value: null })
+  }
+
+  private fail(reason: Thrown): never {
+    this.kept?.runner.kill()
     this.release()
-    return new RestoreFailed(reason)
+    throw new RestoreFailed(reason)
   }
 }

@@ -5,8 +5,8 @@ import { limitsOf } from '@shared/settings'
 import type { SessionDocument } from '../files/document'
 import { sameResult } from '../files/recorded-results'
 import { whyNoHostModules } from '../monty/runtime'
-import { startEngine } from '../profiles'
 import { loadParser } from '../python/syntax'
+import { startServices } from '../session/services'
 import { Session } from '../session/session'
 import { inProcessVersion, runInProcess } from './in-process'
 
@@ -36,10 +36,10 @@ export async function compare(
 }
 
 async function onWorker(document: SessionDocument, path: string, signal?: AbortSignal): Promise<Column> {
-  const services = await startEngine(path)
+  const services = await startServices(path)
   const { runtime } = services.pool
   const session = new Session(services, document)
-  signal?.addEventListener('abort', () => session.loop.stop())
+  signal?.addEventListener('abort', () => session.stop())
   if (!signal?.aborted) await session.revisions.runAll()
   services.pool.close()
   return {

@@ -26,7 +26,7 @@ describe.for([
     const { error } = await session.result('items.append(1)\n(await point()).x')
     expect(error?.message).toEqual(version === '1.7.0' ? undefined : expect.stringContaining('too old'))
     await session.revisions.rewind(first.id)
-    expect((await session.context(10)).items).toContainEqual(
+    expect((await session.variables.list(10)).items).toContainEqual(
       expect.objectContaining({ label: 'items', preview: '[4]' }),
     )
   })

@@ -1,49 +1,59 @@
-// Verdicts on a file's snippets, each as if the accepted ones before it had completed. No real tool is called.
-import type { Assessment } from '@shared/findings'
-import { typeCheckOf } from '@shared/settings'
-import type { Cell } from '@shared/transcript'
-import type { Fed } from '../analysis/ty/context'
-import { isRejected, type Situation } from '../analysis/analyser'
-import type { Session } from './session'
-import { newFeed } from '../run/record'
-import { DRAFT_ID } from '../analysis/trial'
+// `check`: verdicts on a file's snippets, each as if the accepted ones before it had completed. No real tool is called.
+import { type Assessment, isRefusal } from '@shared/findings'
+import { type DiagnosticFormat, typeCheckOf } from '@shared/settings'
+import { isRejected, type StartingPoint } from '../analysis/analyser'
 import { assess } from '../analysis/verdict'
+import { Execution } from '../run/execution'
+import type { RunRequest } from '../run/record'
+import type { Session } from './session'
 
 export interface Forecast extends Assessment {
+  /** Among all the session's cells. */
+  index: number
   isRefused: boolean
-  situation: Situation
+  /** Monty's own text for ty's diagnostics, if it was asked for. */
+  rendered?: string
 }
 
 const BUDGET_MS = 2_000
 
-/** It uses the session up: the snippets run in it, for later trials to build on. */
-export async function* forecast(session: Session, cells: Cell[]): AsyncGenerator<Forecast> {
-  const { state, checking } = session
-  let assumed: Fed[] = []
+export async function* forecast(
+  session: Session,
+  rendering?: { format: DiagnosticFormat; color?: boolean },
+): AsyncGenerator<Forecast> {
+  const { analyser, services, transcript } = session
+  const snippets = [...transcript.rows.entries()].filter(([, { kind }]) => kind === 'snippet')
   const unfinished: string[] = []
-  for (const { source, skipCheck } of cells) {
-    const situation = { ...session.situation, assumed }
-    const settings = skipCheck ? { ...situation.settings, typeCheck: 'off' as const } : situation.settings
-    const assessment = await assess(
-      { state, checking, situation: { ...situation, settings }, budgetMs: BUDGET_MS, unfinished },
-      source,
-    )
-    const isRefused = isRejected(assessment.findings, typeCheckOf(settings))
-    yield { ...assessment, isRefused, situation }
-    if (
-      isRefused ||
-      !situation.profile.keepsState ||
-      assessment.findings.some((found) => found.source === 'parser' || found.code === 'invalid-syntax')
-    )
-      continue
+  let done: Pick<StartingPoint, 'after' | 'history'> = { after: null, history: null }
+  for (const [index, row] of snippets) {
+    const { source, skipCheck, id } = row
+    const { conditions } = session.startBefore(id)
+    const settings = skipCheck ? { ...conditions.settings, typeCheck: 'off' as const } : conditions.settings
+    const start = { ...done, conditions: { ...conditions, settings } }
+    const assessment = await assess(analyser, start, source, { budgetMs: BUDGET_MS, unfinished })
+    const { findings } = assessment
+    const isRefused = isRejected(findings, typeCheckOf(settings))
+    const rendered =
+      rendering && findings.some(isRefusal)
+        ? await services.checker.render(await analyser.context(start), source, rendering.format, rendering.color)
+        : undefined
+    yield { ...assessment, index, isRefused, rendered }
+    const cannotParse = findings.some((found) => found.source === 'parser' || found.code === 'invalid-syntax')
+    if (isRefused || cannotParse || row === snippets.at(-1)?.[1]) continue
 
-    const check = skipCheck ? 'skipped' : 'passed'
-    assumed = [...assumed, { source, completed: true, check }]
-    const watcher = { signal: AbortSignal.timeout(BUDGET_MS), skipWaits: true, tools: 'fakes' as const }
-    const isWorthRunning = !assessment.reason?.includes('did not finish')
-    const result = isWorthRunning
-      ? await state.execute(newFeed(`${DRAFT_ID} ${assumed.length}`, source, check, situation), watcher)
-      : null
-    if (result?.status !== 'ok') unfinished.push(source)
+    // It runs again, to be kept, since the trial may have gone on to call its functions.
+    const request: RunRequest = { ...conditions, cellId: id, source, check: skipCheck ? 'skipped' : 'passed' }
+    const options = { answers: 'replay', keep: true, skipsWaits: true, signal: AbortSignal.timeout(BUDGET_MS) } as const
+    const record = assessment.isUnfinished ? null : await analyser.pipeline.run(request, done.after, options)
+    if (!conditions.profile.keepsState) {
+      done = { after: record ?? done.after, history: null }
+      continue
+    }
+    if (record?.result.status !== 'ok') unfinished.push(source)
+    const { feed } = new Execution(request, done.after, options)
+    done = {
+      after: record ?? done.after,
+      history: { ...feed, before: done.history, completed: true, failedLine: null },
+    }
   }
 }

@@ -1,169 +1,161 @@
-// Runs the transcript's queued entries, one at a time: check, feed, record.
-import { boundFindings } from '@shared/findings'
-import { type Call, EMPTY_RESULT, type Result, recordOf } from '@shared/results'
+// Runs the transcript's queued snippets, one at a time: check, run, record.
+import { boundFindings, type Finding } from '@shared/findings'
+import { type Call, EMPTY_RESULT, type Progress, type Result, recordOf } from '@shared/results'
 import { messageOf } from '@shared/text'
-import type { Decision, Entry } from '@shared/transcript'
+import type { Decision } from '@shared/transcript'
 import { withErrorHelp } from '../analysis/advice/error-help'
-import { sameResult } from '../files/recorded-results'
-import type { Value } from '../monty/values'
-import type { Checking, Situation } from '../analysis/analyser'
-import type { Feeding, Watcher } from '../run/execution'
-import { runAlone } from './lone-run'
-import type { Ran } from '../profiles/profile'
-import type { Services } from './services'
-import { ROLLED_BACK, type State } from '../run/pipeline'
-import { type Feed, newFeed } from '../run/record'
-import { outOfContext, type Transcript } from './transcript'
+import type { Analyser, StartingPoint } from '../analysis/analyser'
 import { afterSuccess } from '../analysis/verdict'
+import { sameResult } from '../files/recorded-results'
+import { ROLLED_BACK, recordWithoutEffect } from '../run/ending'
+import type { ExecutionOptions } from '../run/execution'
+import type { RunRecord } from '../run/record'
+import type { Services } from './services'
+import { outOfContext, type Row, type Transcript } from './transcript'
 
-export interface LoopSetting {
+interface QueueOwner {
   services: Services
   transcript: Transcript
-  state: State
-  checking: Checking
-  situationOf(entryId: string): Situation
+  analyser: Analyser
+  startOf(index: number): StartingPoint
   onIdle(): void
 }
 
 const PROGRESS_EVERY_MS = 50
 const STOPPED: Result = { ...EMPTY_RESULT, status: 'stopped', notices: [ROLLED_BACK] }
 
-export class RunLoop {
-  /** The last value that each generated stub gave. */
-  readonly generated = new Map<string, Value>()
-  /** Told of the stubs' values. */
-  observer: Pick<Watcher, 'onGenerated' | 'onReturned'> = {
-    onGenerated: (name, value) => this.generated.set(name, value),
-  }
-  /** By entry, what real tools answered when it last ran. */
-  private readonly toolAnswers = new Map<string, Feed['toolAnswers']>()
-  private replays = new Set<string>()
+export class Queue {
+  onStubValue: ExecutionOptions['onStubValue']
+  private waiting: string[] = []
   private draining: Promise<void> | null = null
   private current: AbortController | null = null
+  private isInterrupted = false
   private resume: ((decision: Decision) => void) | null = null
 
-  constructor(private readonly setting: LoopSetting) {}
+  constructor(private readonly owner: QueueOwner) {}
 
-  /** Resolves when nothing is queued any more. */
-  drain(): Promise<void> {
-    this.draining ??= Promise.resolve().then(() => this.runQueued())
+  /** Takes on rows that have been marked as queued. Resolves when nothing is queued any more. */
+  add(rows: readonly Row[]): Promise<void> {
+    for (const { id, phase } of rows) if (phase === 'queued') this.waiting.push(id)
+    this.draining ??= Promise.resolve().then(() => this.drain())
     return this.draining
   }
 
-  /** Ends the running snippet. Those that were waiting stay in the transcript, not run. */
+  /** The user's Stop. The running snippet is recorded as stopped, and those that were waiting stay, not run. */
   async stop(): Promise<void> {
-    const { transcript } = this.setting
-    if (transcript.entries.some(isQueued)) {
-      transcript.replaceAll(transcript.entries.map((entry) => (isQueued(entry) ? outOfContext(entry) : entry)))
-    }
+    const { transcript } = this.owner
+    if (this.waiting.splice(0).length > 0)
+      transcript.replaceAll(transcript.rows.map((row) => (row.phase === 'queued' ? outOfContext(row) : row)))
     this.current?.abort()
     await this.draining
   }
 
-  /** If these are run before the loop is next idle, it is because of a change above them, so they call no real tool. */
-  markAsReplays(entries: readonly Entry[]): void {
-    this.replays = new Set(entries.map(({ id }) => id))
+  /** Makes way for a change to the transcript. The running snippet is marked as queued again, like those after it. */
+  async interrupt(): Promise<void> {
+    this.waiting = []
+    this.isInterrupted = true
+    this.current?.abort()
+    await this.draining
+    this.isInterrupted = false
   }
 
   decide(decision: Decision): void {
     this.resume?.(decision)
   }
 
-  private async runQueued(): Promise<void> {
-    const { transcript, state, onIdle } = this.setting
+  private async drain(): Promise<void> {
+    const { transcript, onIdle } = this.owner
     transcript.set({ isBusy: true })
-    for (let done = 0; ; done++) {
-      const [entry, next, ...rest] = transcript.entries.filter(isQueued)
-      if (!entry) break
-      if (next || done > 0) transcript.set({ progress: { done, total: done + 1 + (next ? 1 + rest.length : 0) } })
-      await this.runEntry(entry, next)
+    for (let done = 0; this.waiting.length > 0 && !this.isInterrupted; done++) {
+      const total = done + this.waiting.length
+      if (total > 1) transcript.set({ progress: { done, total } })
+      const row = transcript.find(this.waiting.shift() ?? '')
+      if (row?.phase === 'queued') await this.runRow(row)
     }
     this.draining = null
-    this.replays.clear()
-    const contextRevision = transcript.view.contextRevision + 1
-    transcript.set({ isBusy: false, progress: null, suspensions: state.position.usage.suspensions, contextRevision })
+    transcript.touchContext({
+      isBusy: false,
+      progress: null,
+      suspensions: transcript.recordBefore()?.usage.suspensions ?? 0,
+    })
     onIdle()
   }
 
-  private async runEntry(entry: Entry, next: Entry | undefined): Promise<void> {
-    const { transcript } = this.setting
+  private async runRow(row: Row): Promise<void> {
+    const { transcript, startOf } = this.owner
     this.current = new AbortController()
-    transcript.update(entry.id, { phase: 'running', result: null, previous: null, nowRefused: null })
-    const situation = this.setting.situationOf(entry.id)
-    const ran = await this.perform(entry, next, situation, this.current.signal).catch(internalError)
-    const result = { ...ran.result, reply: situation.profile.reply?.(ran) }
+    transcript.update(row.id, { phase: 'running', previous: null, nowRefused: null })
+    const start = startOf(transcript.indexOf(row.id))
+    const record = await this.checkAndRun(row, start, this.current.signal).catch((error: unknown) =>
+      notRun(row, start, internalError(error)),
+    )
     this.current = null
     this.resume = null
-    if (transcript.view.paused) transcript.set({ paused: null })
-    // Stopping a replay must not cost the entry its recorded result.
-    if (result.status === 'stopped' && entry.recorded)
-      return transcript.update(entry.id, { phase: 'recorded', result: null })
-    const recorded = recordOf(result)
-    const isSame = entry.recorded && sameResult(entry.recorded, recorded)
-    transcript.update(entry.id, {
-      phase: 'done',
-      result,
-      recorded: isSame ? entry.recorded : recorded,
-      previous: isSame ? null : entry.recorded,
-    })
+    if (transcript.state.paused) transcript.set({ paused: null })
+    transcript.update(row.id, this.outcomeOf(row, record))
   }
 
-  private async perform(
-    entry: Entry,
-    next: Entry | undefined,
-    situation: Situation,
-    signal: AbortSignal,
-  ): Promise<Ran> {
-    const { services, transcript, state, checking } = this.setting
+  private outcomeOf(row: Row, record: RunRecord): Partial<Row> {
+    const isStopped = record.result.status === 'stopped'
+    if (isStopped && this.isInterrupted) {
+      // What real tools have answered so far is not asked of them again.
+      return row.answers === 'replay'
+        ? { phase: 'queued' }
+        : { phase: 'queued', answers: 'resume', record: withJournalOf(row, record) }
+    }
+    // Stopping a replay must not cost the row its recorded result.
+    if (isStopped && row.recorded) return { phase: 'recorded' }
+    const recorded = recordOf(record.result)
+    const isSame = row.recorded && sameResult(row.recorded, recorded)
+    // A replay that fails early must not cost the answers that it did not get to.
+    const kept = row.answers === 'live' ? record : withJournalOf(row, record)
+    return {
+      phase: 'done',
+      record: kept,
+      recorded: isSame ? row.recorded : recorded,
+      previous: isSame ? null : row.recorded,
+    }
+  }
+
+  private async checkAndRun(row: Row, start: StartingPoint, signal: AbortSignal): Promise<RunRecord> {
+    const { services, transcript, analyser } = this.owner
     const nameOf = (id: string) => `<snippet ${transcript.numberOf(id) ?? '?'}>`
-    const admitting = checking.admit(situation, entry, entry.id, nameOf)
-    if (next) void checking.lookAhead(situation, entry, next)
+    const admitting = analyser.admit(start, row, nameOf)
+    const next = transcript.find(this.waiting[0] ?? '')
+    if (next) void analyser.lookAhead(start, row, next)
     const stopped = new Promise<null>((resolve) => signal.addEventListener('abort', () => resolve(null)))
     const admission = await Promise.race([admitting, stopped])
     if (!admission) {
       services.checker.interrupt()
-      return { result: STOPPED }
+      return notRun(row, start, STOPPED)
     }
-    if ('result' in admission) return admission
+    const { request, findings, result } = admission
+    if (result) return recordWithoutEffect(request, start.after, { result })
 
     let timer: NodeJS.Timeout | undefined
-    const report = ({ output, log }: Feeding) => {
+    const report = (take: () => Progress) => {
       timer = undefined
-      const progress = {
-        output: output.takeUnsent(),
-        truncated: output.truncated,
-        calls: log.calls,
-        callCount: log.count,
-      }
-      transcript.emit({ type: 'progress', entryId: entry.id, ...progress })
+      transcript.reportProgress(row.id, take())
     }
-    const isReplay = this.replays.has(entry.id)
-    const watcher: Watcher = {
+    const running = analyser.pipeline.run(request, start.after, {
+      answers: row.answers === 'replay' ? 'replay' : 'live',
+      journal: row.answers === 'live' ? undefined : row.record?.journal,
+      keep: true,
       signal,
-      tools: isReplay ? undefined : 'real',
       nameOf,
-      onProgress: (feeding) => {
-        timer ??= setTimeout(report, PROGRESS_EVERY_MS, feeding)
+      onProgress: (take) => {
+        timer ??= setTimeout(report, PROGRESS_EVERY_MS, take)
       },
-      decide: (call, problem) =>
-        problem !== null || transcript.view.pausePoints.includes(call.name) ? this.pause(call, problem) : undefined,
-      ...this.observer,
-    }
-    const feed = newFeed(entry.id, entry.source, admission.check, situation)
-    if (isReplay) feed.toolAnswers = this.toolAnswers.get(entry.id) ?? []
-    const running: Promise<Ran> = situation.profile.keepsState
-      ? state.execute(feed, watcher).then((result) => ({ result }))
-      : runAlone(state.loneSetting(situation.earlier), feed, watcher)
-    const ran = await running.finally(() => clearTimeout(timer))
-    if (feed.toolAnswers.length > 0) this.toolAnswers.set(entry.id, feed.toolAnswers)
-    const foreseen = ran.result.error
-      ? withErrorHelp(admission.findings, ran.result.error, entry.id)
-      : admission.findings.map(afterSuccess)
-    return { ...ran, result: { ...ran.result, findings: boundFindings([...foreseen, ...ran.result.findings]) } }
+      askUser: (stubName, call, problem) =>
+        problem !== null || transcript.state.pausePoints.includes(stubName) ? this.pause(call, problem) : undefined,
+      onStubValue: this.onStubValue,
+      annotate: (ran) => withFindings(ran, findings, row.id),
+    })
+    return running.finally(() => clearTimeout(timer))
   }
 
   private pause(call: Call, problem: string | null): Promise<Decision> {
-    const { transcript } = this.setting
+    const { transcript } = this.owner
     return new Promise((resolve) => {
       this.resume = (decision) => {
         this.resume = null
@@ -175,14 +167,26 @@ export class RunLoop {
   }
 }
 
-function isQueued({ phase }: Entry): boolean {
-  return phase === 'queued'
+/** @param foreseen what was found before the run */
+export function withFindings(result: Result, foreseen: Finding[], cellId: string): Result {
+  const explained = result.error ? withErrorHelp(foreseen, result.error, cellId) : foreseen.map(afterSuccess)
+  return { ...result, findings: boundFindings([...explained, ...result.findings]) }
+}
+
+/** The record, with the answers of the row's earlier run behind its own. */
+function withJournalOf({ record: earlier, answers }: Row, record: RunRecord): RunRecord {
+  if (answers === 'live' || !earlier?.journal.size) return record
+  return { ...record, journal: new Map([...earlier.journal, ...record.journal]) }
+}
+
+function notRun({ id, source }: Row, { conditions, after }: StartingPoint, result: Result): RunRecord {
+  return recordWithoutEffect({ ...conditions, cellId: id, source, check: 'off' }, after, { result })
 }
 
 /** A fault of ours costs one snippet, not the session. */
-function internalError(error: unknown): Ran {
+function internalError(error: unknown): Result {
   const message = messageOf(error)
   const traceback = error instanceof Error ? (error.stack ?? message) : message
   const failure = { type: 'PlaygroundError', message, line: null, frames: [], traceback, montyText: message }
-  return { result: { ...EMPTY_RESULT, status: 'error', error: failure, notices: [ROLLED_BACK] } }
+  return { ...EMPTY_RESULT, status: 'error', error: failure, notices: [ROLLED_BACK] }
 }

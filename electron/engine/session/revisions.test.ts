@@ -1,17 +1,17 @@
 import fc from 'fast-check'
-import { expect, test } from 'vitest'
-import { useSessions } from '../testing/sessions'
+import { describe, expect, test } from 'vitest'
+import { countingTool, useSessions } from '../testing/sessions'
 
 const sessions = useSessions()
-const stubs = '_ticks = []\ndef tick() -> int:\n    _ticks.append(1)\n    return len(_ticks)'
-const STATE = '[log, tick(), random.random()]'
+const stubs =
+  '_ticks = []\ndef tick() -> int:\n    _ticks.append(1)\n    return len(_ticks)\ndef ask(n: int) -> int: ...'
 
 test('rewind takes the host back too, and undo takes the rewind back', async () => {
   const session = sessions.open({ stubs })
   const first = await session.run('a = tick()')
   await session.run('b = tick()')
   await session.revisions.rewind(first.id)
-  expect((await session.context(10)).items.map(({ label }) => label)).toEqual(['a'])
+  expect((await session.variables.list(10)).items.map(({ label }) => label)).toEqual(['a'])
   await session.revisions.undo()
   expect(await session.value('b, tick()')).toBe('(2, 3)')
   await session.revisions.rewind(first.id)
@@ -38,45 +38,174 @@ test('an edit replays the rest and marks what changed', async () => {
   ])
 })
 
-test('any sequence of actions ends in the state that a fresh replay gives', async () => {
-  const source = fc.constantFrom(
+/** Pauses at `ask`, and answers each call with what its arguments say. */
+function answerPauses(session, answer = (call) => `${call.arguments.at(-1)} + 40`) {
+  session.setPausePoints(['ask'])
+  return session.subscribe(({ state }) => {
+    if (state?.paused) queueMicrotask(() => session.decide({ kind: 'answer', expression: answer(state.paused.call) }))
+  })
+}
+
+describe.for(['repl', 'code-mode'])('under %s', (profile) => {
+  const call = (name, args = '') =>
+    profile === 'repl'
+      ? `${name}(${args && `n=${args}`})`
+      : `(await call_tool('${name}', {${args && `'n': ${args}`}}))['output']`
+  const real = (n) => (profile === 'repl' ? `await ${call('real', n)}` : call('real', n))
+
+  test('an answer at a pause outlives the pause, and an edit above', async () => {
+    const session = sessions.open({ stubs, profile })
+    const first = await session.run('1')
+    answerPauses(session, () => '40')
+    await session.run(call('ask', '1'))
+    session.setPausePoints([])
+    await session.revisions.edit(first.id, { source: '1 # a comment' })
+    expect(session.view.entries[1].result).toMatchObject({ value: '40', calls: [{ answeredBy: 'user' }] })
+  })
+
+  test("a real tool's reply comes along through an undo, a branch and a restart", async () => {
+    const { toolbox, calls } = countingTool()
+    const session = sessions.open({ toolbox, profile })
+    const first = await session.run('1')
+    const second = await session.run(real('1'))
+    await session.revisions.edit(second.id, { source: real('2') })
+    await session.revisions.undo()
+    const branch = session.branch(second.id)
+    await branch.revisions.restart()
+    for (const each of [session, branch]) {
+      await each.revisions.edit(first.id, { source: '2' })
+      expect(each.view.entries[1].result).toMatchObject({ value: '10', calls: [{ answeredBy: 'tool' }] })
+    }
+    expect(calls).toEqual([1, 2])
+  })
+
+  test('deleting a snippet that called a stub replays the later ones', async () => {
+    const session = sessions.open({ stubs, profile })
+    const first = await session.run(call('tick'))
+    await session.run(call('tick'))
+    await session.revisions.remove(first.id)
+    expect(session.view.entries).toMatchObject([{ result: { value: '1' }, previous: { value: '2' } }])
+  })
+})
+
+test('a replay fakes a call that is new, says so, and never makes it', async () => {
+  const { toolbox, calls } = countingTool()
+  const session = sessions.open({ toolbox })
+  const first = await session.run('n = 1')
+  await session.run('await real(n=n)')
+  await session.revisions.edit(first.id, { source: 'n = 2' })
+  expect(session.view.entries[1].result).toMatchObject({
+    calls: [{ answeredBy: 'generated' }],
+    notices: [expect.stringContaining('never calls a real tool')],
+  })
+  await session.revisions.edit(first.id, { source: 'n = 1' })
+  expect([session.view.entries[1].result.value, calls]).toEqual(['10', [1]])
+})
+
+test('gathered real tools finish in the same order in a replay', async () => {
+  const session = sessions.open({ toolbox: countingTool((n) => (n === 1 ? 300 : 0)).toolbox })
+  const first = await session.run('import asyncio\norder = []')
+  await session.run(
+    'async def one(n: int):\n    order.append(await real(n=n))\nawait asyncio.gather(one(1), one(2))\norder',
+  )
+  await session.revisions.edit(first.id, { source: 'import asyncio\norder = [] # again' })
+  expect(session.view.entries[1]).toMatchObject({ result: { value: '[20, 10]' }, previous: null })
+})
+
+test('an edit above a running snippet runs it again, and does not mark it stopped or call its tool twice', async () => {
+  const { toolbox, calls } = countingTool()
+  const session = sessions.open({ toolbox })
+  const first = await session.run('spins = bool(1)')
+  void session.run('print(await real(n=1))\nwhile spins: pass\nawait real(n=2)')
+  await expect.poll(() => calls).toEqual([1])
+  await new Promise((resolve) => session.subscribe(({ output }) => output?.length && resolve()))
+  await session.revisions.edit(first.id, { source: 'spins = bool(0)' })
+  expect([session.view.entries[1].result.value, calls]).toEqual(['20', [1, 2]])
+})
+
+const PROGRAMS = {
+  repl: [
     'log.append(tick())',
     'log.append(random.random())',
     'log = log[1:]',
     'log.append(7)\n[][0]',
     'log.append(nope)',
     'len(log)',
-  )
-  const action = fc.record({
-    kind: fc.constantFrom('run', 'run', 'run', 'stop', 'rewind', 'edit', 'remove', 'undo', 'kill'),
-    source,
-    at: fc.nat(),
-  })
-  await fc.assert(
-    fc.asyncProperty(fc.array(action, { minLength: 5, maxLength: 14 }), async (actions) => {
-      const session = sessions.open({ stubs, seed: 7 })
-      await session.run('import random\nlog: list[float] = []')
-      for (const { kind, source, at } of actions) {
-        const later = session.view.entries.slice(1)
-        const target = later[at % later.length]
-        if (kind === 'run') await session.run(source)
-        else if (kind === 'undo') await session.revisions.undo()
-        else if (kind === 'kill') await sessions.killWorkers()
-        else if (kind === 'stop')
-          await stopAfterOutput(session, `${source.split('\n')[0].replace('nope', '1')}\nprint(1)\nwhile True: pass`)
-        else if (target) await session.revisions[kind](target.id, { source })
-      }
-      const fresh = sessions.open({ stubs, seed: 7 })
-      for (const { source } of session.view.entries) if (!source.includes('while True')) await fresh.run(source)
-      expect(await session.value(STATE)).toBe(await fresh.value(STATE))
-      await Promise.all([session.dispose(), fresh.dispose()])
-    }),
-    { seed: 5, numRuns: 25 },
-  )
-})
+    'log.append(ask(3))',
+    'log.append(await real(n=4))',
+    "log.append(tick())\nbig = 'x' * 10**10",
+    'class A:\n    def __repr__(self):\n        log.append(0)\n        return "a"\nA()',
+  ],
+  'code-mode': [
+    "await call_tool('tick', {})",
+    "await call_tool('tick', {})\n[][0]",
+    "await call_tool('tick', {})\n'x' * 10**10",
+    "await call_tool('ask', {'n': 3})",
+    "await call_tool('real', {'n': 4}), await call_tool('tick', {})",
+    "await call_tool('nope', {})",
+  ],
+  python_repl: ['n = 1\nn', 'n', "'x' * 10**10", '[][0]'],
+}
+const ACTIONS = [
+  'run',
+  'run',
+  'run',
+  'run',
+  'stop',
+  'rewind',
+  'edit',
+  'remove',
+  'undo',
+  'kill',
+  'branch',
+  'limits',
+  'rest',
+  'preview',
+]
+
+test.for(Object.entries(PROGRAMS))(
+  'under %s, any sequence of commands ends in the state that Run All gives',
+  async ([profile, programs]) => {
+    const action = fc.record({ kind: fc.constantFrom(...ACTIONS), source: fc.constantFrom(...programs), at: fc.nat() })
+    const opening = profile === 'repl' ? 'import random\nlog: list[float] = []' : '0'
+    const state = profile === 'repl' ? '[log, tick(), random.random()]' : programs[0]
+    await fc.assert(
+      fc.asyncProperty(fc.array(action, { minLength: 6, maxLength: 16 }), async (actions) => {
+        let session = sessions.open({ stubs, profile, seed: 7, toolbox: countingTool().toolbox })
+        const opened = [session]
+        answerPauses(session)
+        await session.run(opening)
+        for (const { kind, source, at } of actions) {
+          const { entries, settings } = session.view
+          const target = entries.slice(1)[at % (entries.length - 1)]
+          if (kind === 'run') await session.run(source)
+          else if (kind === 'undo') await session.revisions.undo()
+          else if (kind === 'kill') await sessions.killWorkers()
+          else if (kind === 'preview') await session.drafts.assess({ source, editing: null }, true)
+          else if (kind === 'rest') await session.analyser.pipeline.rest(session.transcript.recordBefore(), () => false)
+          else if (kind === 'limits') session.setSettings({ ...settings, limits: { max_memory: 2 ** (26 + (at % 4)) } })
+          else if (kind === 'stop') await stopAfterOutput(session, `${programs[0]}\nprint(1)\nwhile True: pass`)
+          else if (target && kind === 'branch') {
+            session = session.branch(target.id)
+            opened.push(session)
+            answerPauses(session)
+          } else if (target) await session.revisions[kind](target.id, { source })
+        }
+        await session.run(state)
+        const results = () =>
+          session.view.entries.map(({ recorded }) => ({ ...recorded, error: recorded.error?.split(':')[0] }))
+        const before = results()
+        await session.revisions.runAll()
+        expect(before).toEqual(results())
+        await Promise.all(opened.map((each) => each.dispose()))
+      }),
+      { seed: 5, endOnFailure: true, numRuns: profile === 'python_repl' ? 5 : 20 },
+    )
+  },
+)
 
 async function stopAfterOutput(session, source) {
-  const unsubscribe = session.transcript.subscribe(({ type }) => type === 'progress' && session.loop.stop())
+  const unsubscribe = session.subscribe(({ output }) => output?.length && session.stop())
   await session.run(source)
   unsubscribe()
 }

@@ -1,91 +1,96 @@
-// Changes to what has already happened in a session: rewind, edit, delete, restart, and taking those back.
-import { type Entry, snippet } from '@shared/transcript'
-import { Serial } from '../queues'
-import type { RunLoop } from './queue'
-import { freshPosition, NO_USAGE, type Position, type State } from '../run/pipeline'
-import { findStep } from '../run/record'
-import { entryOf, outOfContext, type Transcript } from './transcript'
-
-interface Revision {
-  entries: readonly Entry[]
-  position: Position
-}
+// Changes to what has already happened in a session: rewind, edit, delete, restart, and taking those back. Each is
+// only a new list of rows, since the rows' records say what the state is.
+import { randomInt } from 'node:crypto'
+import { wasStopped } from '@shared/results'
+import { type Cell, snippet } from '@shared/transcript'
+import pLimit from 'p-limit'
+import type { Queue } from './queue'
+import { isWaiting, newRow, outOfContext, type Row, type Transcript } from './transcript'
 
 const MAX_UNDO = 20
 
+export const randomSeed = (): number => randomInt(1e9)
+
 export class Revisions {
-  private undoStack: (Revision & { label: string })[] = []
-  private readonly serial = new Serial()
+  private undoStack: { label: string; rows: Row[]; seed: number }[] = []
+  private readonly oneAtATime = pLimit(1)
 
   constructor(
     private readonly transcript: Transcript,
-    private readonly state: State,
-    private readonly loop: RunLoop,
+    private readonly queue: Queue,
+    /** Where the session's `random` starts. */
+    public seed: number,
   ) {}
 
   /** The session as it was right after this entry. */
-  upTo(entryId: string): Revision {
-    const end = this.indexOf(entryId) + 1
-    return { entries: this.transcript.entries.slice(0, end), position: this.positionBefore(end) }
+  rowsUpTo(entryId: string): Row[] {
+    return settled(this.transcript.rows.slice(0, this.transcript.indexOf(entryId) + 1))
   }
 
   rewind(entryId: string): Promise<void> {
-    return this.revise('Rewind', () => this.upTo(entryId))
+    return this.revise('Rewind', () => this.rowsUpTo(entryId))
   }
 
   restart(): Promise<void> {
-    return this.revise('Restart', (entries) => ({
-      entries: entries.map(outOfContext),
-      position: freshPosition(this.state.position.seed),
-    }))
+    return this.revise('Restart', (rows) => rows.map(outOfContext))
   }
 
   clear(): Promise<void> {
-    return this.revise('Clear', () => ({ entries: [], position: freshPosition() }))
+    return this.revise('Clear', () => {
+      this.seed = randomSeed()
+      return []
+    })
   }
 
-  runAll(): Promise<void> {
-    return this.revise('Run All', (entries) => this.replayFrom(entries, 0))
+  /** @param runsStopped whether to run the snippets that the user stopped, too */
+  runAll({ runsStopped = false } = {}): Promise<void> {
+    return this.revise('Run All', (rows) =>
+      rows.map((row) => queued(runsStopped && wasStopped(row.recorded) ? { ...row, recorded: null } : row, 'live')),
+    )
   }
 
-  /** Editing a snippet replays from it or, if earlier ones are not in the context either, from the start. */
-  edit(entryId: string, change: Pick<Partial<Entry>, 'source' | 'skipCheck'>): Promise<void> {
-    if (this.transcript.find(entryId)?.kind === 'note') return Promise.resolve(this.transcript.update(entryId, change))
-    return this.revise('Edit', (entries) => {
-      const index = this.indexOf(entryId)
-      const edited = entries.map((entry, at) =>
-        at === index ? { ...entry, skipCheck: false, ...change, recorded: null } : entry,
-      )
-      const isLive = entries[index]?.phase === 'done'
-      this.loop.markAsReplays(edited.filter(({ id }) => id !== entryId))
-      return this.replayFrom(edited, isLive ? index : 0, isLive)
+  /** Runs the snippet afresh and replays those below it. If any above it is not in the context, replays all of them. */
+  async edit(entryId: string, change: Pick<Partial<Cell>, 'source' | 'skipCheck'>): Promise<void> {
+    if (this.transcript.find(entryId)?.kind === 'note') return this.transcript.update(entryId, change)
+    return this.revise('Edit', (rows) => {
+      const index = this.transcript.indexOf(entryId)
+      const wasSkipped = wasStopped(rows[index]?.recorded ?? null) && !rows.slice(0, index).some(isUnrun)
+      const isInContext = rows[index]?.phase !== 'recorded' || wasSkipped
+      return rows.map((row, at) => {
+        if (at === index) return queued({ ...row, skipCheck: false, ...change, recorded: null }, 'live')
+        return !isInContext || (at > index && row.phase !== 'recorded') ? replayed(row) : row
+      })
     })
   }
 
   remove(entryId: string): Promise<void> {
-    return this.revise('Delete', (entries) => {
-      const index = this.indexOf(entryId)
-      const rest = entries.toSpliced(index, 1)
-      this.loop.markAsReplays(rest)
-      const hasEffect = findStep(this.state.head, (step) => step.entryId === entryId)
-      return hasEffect ? this.replayFrom(rest, index, true) : { entries: rest, position: this.state.position }
+    return this.revise('Delete', (rows) => {
+      const index = this.transcript.indexOf(entryId)
+      const record = rows[index]?.phase === 'done' ? rows[index].record : null
+      const matters =
+        record && (record.hasEffect || record.usage.suspensions !== (record.previous?.usage.suspensions ?? 0))
+      return rows
+        .toSpliced(index, 1)
+        .map((row, at) => (matters && at >= index && row.phase !== 'recorded' ? replayed(row) : row))
     })
   }
 
   /** @param afterId null for the end */
   addNote(source: string, afterId: string | null): string {
-    const { entries } = this.transcript
-    const note = entryOf(snippet(source, { kind: 'note' }))
+    const { rows } = this.transcript
+    const note = newRow(snippet(source, { kind: 'note' }))
     this.forgetUndo()
-    this.transcript.replaceAll(entries.toSpliced(afterId ? this.indexOf(afterId) + 1 : entries.length, 0, note))
+    this.transcript.replaceAll(rows.toSpliced(afterId ? this.transcript.indexOf(afterId) + 1 : rows.length, 0, note))
     return note.id
   }
 
   undo(): Promise<void> {
-    return this.serial.run(async () => {
-      await this.loop.stop()
-      const revision = this.undoStack.pop()
-      if (revision) this.apply(revision)
+    return this.oneAtATime(async () => {
+      const before = this.undoStack.pop()
+      if (!before) return
+      await this.queue.interrupt()
+      this.seed = before.seed
+      this.apply(before.rows)
     })
   }
 
@@ -96,47 +101,45 @@ export class Revisions {
     this.transcript.set({ undoable: null })
   }
 
-  private async revise(label: string, change: (entries: readonly Entry[]) => Revision): Promise<void> {
-    await this.serial.run(async () => {
-      await this.loop.stop()
-      const { entries } = this.transcript
-      const revision = change(entries)
-      this.undoStack = [...this.undoStack.slice(1 - MAX_UNDO), { label, entries, position: this.state.position }]
-      this.apply(revision)
+  private async revise(label: string, change: (rows: readonly Row[]) => Row[]): Promise<void> {
+    const { running } = await this.oneAtATime(async () => {
+      await this.queue.interrupt()
+      const before = { label, rows: settled(this.transcript.rows), seed: this.seed }
+      try {
+        const rows = change(this.transcript.rows)
+        this.undoStack = [...this.undoStack.slice(1 - MAX_UNDO), before]
+        this.apply(rows)
+      } catch (error) {
+        this.apply(before.rows)
+        throw error
+      }
+      return { running: this.queue.add(this.transcript.rows) }
     })
-    await this.loop.drain()
+    await running
   }
 
-  private apply({ entries, position }: Revision): void {
-    this.state.moveTo(position)
-    this.transcript.replaceAll(entries)
-    this.transcript.set({
-      undoable: this.undoStack.at(-1)?.label ?? null,
-      suspensions: position.usage.suspensions,
-      notice: null,
-    })
-    this.transcript.touchContext()
+  private apply(rows: Row[]): void {
+    const { transcript } = this
+    transcript.replaceAll(rows)
+    const suspensions = transcript.recordBefore()?.usage.suspensions ?? 0
+    transcript.touchContext({ undoable: this.undoStack.at(-1)?.label ?? null, suspensions, notice: null })
   }
+}
 
-  private replayFrom(entries: readonly Entry[], start: number, onlyLive = false): Revision {
-    const requeue = (entry: Entry, at: number): Entry => {
-      if (at < start || entry.kind === 'note' || (onlyLive && entry.phase === 'recorded')) return entry
-      // It had no effect the first time, and may never end.
-      if (entry.recorded?.error === 'stopped') return entry
-      return { ...outOfContext(entry), phase: 'queued' }
-    }
-    return { entries: entries.map(requeue), position: this.positionBefore(start) }
-  }
+function queued(row: Row, answers: Row['answers']): Row {
+  const isPassedOver = row.kind === 'note' || wasStopped(row.recorded)
+  return isPassedOver ? outOfContext(row) : { ...outOfContext(row), phase: 'queued', answers }
+}
 
-  positionBefore(index: number): Position {
-    const earlier = new Set(this.transcript.entries.slice(0, index).map(({ id }) => id))
-    const head = findStep(this.state.head, (step) => earlier.has(step.entryId))
-    return { head, usage: head?.usage ?? NO_USAGE, seed: this.state.position.seed }
-  }
+/** A row that was waiting for its first run still gets that. */
+function replayed(row: Row): Row {
+  return isWaiting(row) ? row : queued(row, 'replay')
+}
 
-  private indexOf(entryId: string): number {
-    const index = this.transcript.entries.findIndex(({ id }) => id === entryId)
-    if (index < 0) throw new Error('That entry is no longer in the transcript.')
-    return index
-  }
+function settled(rows: readonly Row[]): Row[] {
+  return rows.map((row) => (isWaiting(row) ? outOfContext(row) : row))
+}
+
+function isUnrun({ kind, phase, recorded }: Row): boolean {
+  return kind === 'snippet' && phase === 'recorded' && !wasStopped(recorded)
 }

@@ -33,14 +33,14 @@ describe('bad input ends only its own snippet', () => {
     const session = sessions.open({ typeCheck: 'off' })
     const { status, value } = await session.result(source)
     expect([status, value.length <= MAX_VALUE_CHARS + 1]).toEqual(['ok', true])
-    expect((await session.context(100)).notice).toBe(null)
+    expect((await session.variables.list(100)).notice).toBe(null)
     expect(await session.value('1 + 1')).toBe('2')
   })
 
   test('shadowed builtins', async () => {
     const session = sessions.open({ typeCheck: 'off' })
     expect(await session.value("repr = len = locals = type = 5\n['a']")).toBe("['a']")
-    expect((await session.context(100)).items.map(({ label }) => label).sort()).toEqual([
+    expect((await session.variables.list(100)).items.map(({ label }) => label).sort()).toEqual([
       'len',
       'locals',
       'repr',
@@ -63,7 +63,7 @@ describe('bad input ends only its own snippet', () => {
   })
 
   test.for([
-    ['stopped', (session) => session.loop.stop()],
+    ['stopped', (session) => session.stop()],
     ['error', () => sessions.killWorkers()],
   ])('an interrupted snippet is %s and rolled back', async ([status, interrupt]) => {
     const session = sessions.open()
@@ -101,7 +101,7 @@ test('the context marks what only one side knows', async () => {
   const session = sessions.open()
   await session.result('real = 1\n1 / 0 if real else 0')
   await session.result('if int("0"):\n    imagined = 1')
-  const { items, checkerOnly } = await session.context(100)
+  const { items, checkerOnly } = await session.variables.list(100)
   expect(items).toMatchObject([{ label: 'real', unknownToChecker: expect.any(String) }])
   expect(checkerOnly).toMatchObject([{ name: 'imagined' }])
 })
@@ -110,11 +110,11 @@ test('a value opens lazily, and says what a host would receive', async () => {
   const session = sessions.open()
   const { id } = await session.run("from collections import Counter\nCounter('aab')")
   const root = { entryId: id }
-  expect((await session.children({ root, steps: [] }, 0)).items).toMatchObject([
+  expect((await session.variables.children({ root, steps: [] }, 0)).items).toMatchObject([
     { label: "'a'", preview: '2' },
     { preview: '1' },
   ])
-  expect(await session.received(root)).toEqual({ type: 'dict', text: "{'a': 2, 'b': 1}" })
+  expect(await session.variables.received(root)).toEqual({ type: 'dict', text: "{'a': 2, 'b': 1}" })
 })
 
 test('Warn refuses nothing, and tells ty of names that a failed snippet bound', async () => {

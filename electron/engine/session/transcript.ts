@@ -1,22 +1,49 @@
-// The engine's own copy of a session's view. Every change is an event, so listeners fold the very same ones.
+// A session's cells, each with the record of its last run. Every change is also an event, which the fronts fold.
 import { randomUUID } from 'node:crypto'
+import type { Progress, Result } from '@shared/results'
 import {
   type Cell,
   EMPTY_VIEW,
   type Entry,
-  reduce,
   type SessionEvent,
   type SessionState,
   type SessionView,
-  snippetNumbers,
+  withProgress,
 } from '@shared/transcript'
+import { weakMemo } from '../memo'
+import type { RunRecord } from '../run/record'
+
+export interface Row extends Omit<Entry, 'result'> {
+  /** It stays when the row is taken out of the context, so that a replay can use its journal. */
+  record: RunRecord | null
+  /** How it is to run, while it is queued or running. */
+  answers: 'live' | 'replay' | 'resume'
+}
+
+const entryOf = weakMemo(
+  ({ record, answers: _, ...entry }: Row): Entry => ({
+    ...entry,
+    result: entry.phase === 'done' ? (record?.result ?? null) : null,
+  }),
+)
 
 export class Transcript {
-  view: SessionView = EMPTY_VIEW
+  state: SessionState = EMPTY_VIEW
+  private all: Row[] = []
+  private readonly places = new Map<string, { index: number; number: number }>()
+  private snippetCount = 0
+  /** What the running snippet has done. */
+  private soFar: Result | null = null
   private readonly listeners = new Set<(event: SessionEvent) => void>()
 
-  get entries(): readonly Entry[] {
-    return this.view.entries
+  /** It changes in place, so copy it to keep it. */
+  get rows(): readonly Row[] {
+    return this.all
+  }
+
+  get view(): SessionView {
+    const shown = (row: Row) => (row.phase === 'running' ? { ...entryOf(row), result: this.soFar } : entryOf(row))
+    return { ...this.state, entries: this.all.map(shown) }
   }
 
   subscribe(listener: (event: SessionEvent) => void): () => void {
@@ -24,45 +51,105 @@ export class Transcript {
     return () => this.listeners.delete(listener)
   }
 
-  emit(event: SessionEvent): void {
-    this.view = reduce(this.view, event)
-    for (const listener of this.listeners) listener(event)
+  reportProgress(entryId: string, progress: Progress): void {
+    this.soFar = withProgress(this.soFar, progress)
+    this.emit({ type: 'progress', entryId, ...progress })
   }
 
   set(state: Partial<SessionState>): void {
+    this.state = { ...this.state, ...state }
     this.emit({ type: 'state', state })
   }
 
-  replaceAll(entries: readonly Entry[]): void {
-    this.emit({ type: 'entries', entries })
-  }
-
-  update(id: string, change: Partial<Entry>): void {
-    const entry = this.find(id)
-    if (entry) this.emit({ type: 'entry', entry: { ...entry, ...change } })
-  }
-
-  find(id: string): Entry | undefined {
-    return this.entries.findLast((entry) => entry.id === id)
-  }
-
-  numberOf(id: string): number | undefined {
-    return snippetNumbers(this.entries).get(id)
-  }
-
   /** The context has changed, so what depends on it is asked for again. */
-  touchContext(): void {
-    this.set({ contextRevision: this.view.contextRevision + 1 })
+  touchContext(more: Partial<SessionState> = {}): void {
+    this.set({ ...more, contextRevision: this.state.contextRevision + 1 })
+  }
+
+  replaceAll(rows: readonly Row[]): void {
+    this.all = []
+    this.places.clear()
+    this.snippetCount = 0
+    for (const row of rows) this.push(row)
+    this.emit({ type: 'entries', entries: this.view.entries })
+  }
+
+  append(row: Row): void {
+    this.push(row)
+    this.emit({ type: 'entry', entry: entryOf(row) })
+  }
+
+  update(id: string, change: Partial<Row>): void {
+    const old = this.find(id)
+    if (!old) return
+    if (old.phase === 'running' && change.phase) this.soFar = null
+    const row = { ...old, ...change }
+    this.all[this.indexOf(id)] = row
+    this.emit({ type: 'entry', entry: entryOf(row) })
+  }
+
+  find(id: string): Row | undefined {
+    return this.all[this.places.get(id)?.index ?? -1]
+  }
+
+  entry(id: string): Entry | undefined {
+    const row = this.find(id)
+    return row && entryOf(row)
+  }
+
+  indexOf(id: string): number {
+    const place = this.places.get(id)
+    if (!place) throw new Error('That entry is no longer in the transcript.')
+    return place.index
+  }
+
+  /** Snippets count from 1, and notes are passed over. */
+  numberOf(id: string): number | undefined {
+    return this.places.get(id)?.number
+  }
+
+  /** The record whose state the row at this index starts from. By default, the session's present state. */
+  recordBefore(index = this.all.length): RunRecord | null {
+    for (let above = index - 1; above >= 0; above--) {
+      const row = this.all[above]
+      if (row?.phase === 'done') return row.record
+    }
+    return null
+  }
+
+  private emit(event: SessionEvent): void {
+    for (const listener of this.listeners) listener(event)
+  }
+
+  private push(row: Row): void {
+    if (row.kind === 'snippet') this.snippetCount++
+    this.places.set(row.id, { index: this.all.push(row) - 1, number: this.snippetCount })
   }
 }
 
-export function entryOf(cell: Cell, phase: Entry['phase'] = 'recorded'): Entry {
-  return { ...cell, id: randomUUID().slice(0, 13), phase, result: null, previous: null, nowRefused: null }
+export function newRow(cell: Cell, phase: Row['phase'] = 'recorded'): Row {
+  const { kind, source, title, skipCheck, recorded } = cell
+  const id = randomUUID().slice(0, 13)
+  return {
+    kind,
+    source,
+    title,
+    skipCheck,
+    recorded,
+    id,
+    phase,
+    previous: null,
+    nowRefused: null,
+    record: null,
+    answers: 'live',
+  }
 }
 
-/** The entry as it is once the session no longer holds what it did. */
-export function outOfContext(entry: Entry): Entry {
-  return entry.phase === 'recorded'
-    ? entry
-    : { ...entry, phase: 'recorded', result: null, previous: null, nowRefused: null }
+/** The row as it is once the session no longer holds what it did. */
+export function outOfContext(row: Row): Row {
+  return row.phase === 'recorded' ? row : { ...row, phase: 'recorded', previous: null, nowRefused: null }
+}
+
+export function isWaiting({ phase }: Row): boolean {
+  return phase === 'queued' || phase === 'running'
 }

@@ -1,11 +1,13 @@
 // Real sessions on the real worker, for tests.
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { setTimeout } from 'node:timers/promises'
 import { DEFAULT_SETTINGS } from '@shared/settings'
 import { afterAll, beforeAll, expect } from 'vitest'
+import { assess as assessDraft } from '../analysis/verdict'
 import { EMPTY_DOCUMENT } from '../files/document'
-import { profilesWith, startEngine } from '../profiles'
-import type { Services } from '../session/services'
+import { Toolbox } from '../host/tools/toolbox'
+import { type Services, startServices } from '../session/services'
 import { Session } from '../session/session'
 
 export function readCase(name) {
@@ -14,6 +16,27 @@ export function readCase(name) {
 
 export function stubsOf(globals = '', modules = {}) {
   return [{ module: null, source: globals }, ...Object.entries(modules).map(([module, source]) => ({ module, source }))]
+}
+
+/** A real tool, `real(n)`, that gives ten times `n`. `calls` lists each `n` that it was really called with. */
+export function countingTool(delayMsOf = (_n) => 0) {
+  const calls = []
+  const tool = {
+    name: 'real',
+    description: '',
+    inputSchema: { type: 'object', properties: { n: { type: 'integer' } }, required: ['n'] },
+    outputSchema: { type: 'integer' },
+    isReadOnly: true,
+    async call({ n }) {
+      calls.push(n)
+      await setTimeout(delayMsOf(n))
+      return { output: n * 10 }
+    },
+  }
+  return {
+    calls,
+    toolbox: new Toolbox([{ kind: 'server', name: 'test', detail: '', tools: [tool] }], false, async () => null),
+  }
 }
 
 /** Starts the services for a test file. `open` makes a session whose `result(source)` runs a snippet. */
@@ -37,18 +60,20 @@ export function useSessions(workerPath?: string) {
       }
       const session = new Session(sessions.services, document)
       session.setInUse(true)
-      if (toolbox) session.setProfiles(profilesWith(toolbox))
+      if (toolbox) session.setToolbox(toolbox)
       const result = async (source, skipCheck) => (await session.run(source, skipCheck)).result
       const value = async (source) => {
         const { value, error, status, findings } = await result(source)
         if (status !== 'ok') throw new Error(`${status}: ${error?.traceback ?? JSON.stringify(findings)}`)
         return value
       }
-      return Object.assign(session, { result, value })
+      const assess = (source, budgetMs = 2_000) =>
+        assessDraft(session.analyser, session.startBefore(null), source, { budgetMs, wantsPreviews: true })
+      return Object.assign(session, { result, value, assess })
     },
   }
   beforeAll(async () => {
-    sessions.services = await startEngine(workerPath)
+    sessions.services = await startServices(workerPath)
   })
   afterAll(() => sessions.services.pool.close())
   return sessions

@@ -1,9 +1,7 @@
 // Lessons, the reference, runtimes and Compare.
 import { normalizeSource } from '@shared/text'
 import { snippet } from '@shared/transcript'
-import { loadLessons, solutionTo } from '../../../engine/learn/lessons'
-import { compare } from '../../../engine/runtimes/compare'
-import { Session } from '../../../engine/session/session'
+import { compare, loadLessons, solutionTo } from '../../../engine/api'
 import { sessionOf } from './session'
 import type { Handlers } from './types'
 
@@ -16,22 +14,23 @@ export const learningHandlers = {
     if (!lesson) throw new Error('There is no such lesson.')
     const opened = workspace.titled(lesson.title)
     if (opened) workspace.activate(opened.id)
-    else workspace.show(new Session(workspace.services, lesson.document), { title: lesson.title })
+    else workspace.show(workspace.engine.open(lesson.document), { title: lesson.title })
   },
   solution: ({ title }) => solutionTo(title),
-  reference: (_, { workspace }) => workspace.engine.reference(),
+  reference: (_, { workspace, main }) =>
+    workspace.engine.reference((share) => main.emit({ type: 'referenceProgress', share })),
 
-  runtimes: (_, { workspace }) => workspace.engine.known(),
-  async addRuntime({ kind }, { workspace, dialogs }) {
+  runtimes: (_, { workspace }) => workspace.runtimes.known(),
+  async addRuntime({ kind }, { workspace, main }) {
     const path =
       kind === 'folder'
-        ? await dialogs.chooseFolder('Choose a project or a virtual environment')
-        : (await dialogs.chooseFiles('any'))[0]
+        ? await main.chooseFolder('Choose a project or a virtual environment')
+        : (await main.chooseFiles('any'))[0]
     if (path) await workspace.addRuntime(path)
   },
   useRuntime: ({ path }, { workspace }) => workspace.useRuntime(path),
   async compare({ paths, withInProcess, source, ...tab }, desktop) {
-    for (const path of paths) desktop.workspace.engine.refuseUnknown(path)
+    for (const path of paths) desktop.workspace.runtimes.refuseUnknown(path)
     comparing?.abort()
     comparing = new AbortController()
     const { signal } = comparing

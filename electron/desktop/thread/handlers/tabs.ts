@@ -1,25 +1,25 @@
 // Tabs, files and preferences.
-import { clipboard } from 'electron'
-import { toMarkdown } from '../../../engine/files/markdown'
-import { Session } from '../../../engine/session/session'
-import { logError } from '../../error-log'
+import { toMarkdown } from '../../../engine/api'
 import type { Handlers } from './types'
 
 export const tabHandlers = {
-  start: (_, { workspace }) => workspace.snapshot(),
-  setPreferences(change, { workspace, applyPreferences }) {
-    workspace.setPreferences(change)
-    applyPreferences(workspace.preferences)
+  start(_, { workspace, main }) {
+    main.applyPreferences(workspace.preferences)
+    return workspace.snapshot()
   },
-  logError: ({ text }) => void logError('window', text),
-  copyText: ({ text }) => clipboard.writeText(text),
-  copyMarkdown({ tabId, entryId }, { workspace }) {
-    const { document, view, services } = workspace.tab(tabId).session
+  setPreferences(change, { workspace, main }) {
+    workspace.setPreferences(change)
+    main.applyPreferences(workspace.preferences)
+  },
+  logError: ({ text }, { main }) => main.reportFault('window', text),
+  copyText: ({ text }, { main }) => main.copyText(text),
+  copyMarkdown({ tabId, entryId }, { workspace, main }) {
+    const { document, view } = workspace.tab(tabId).session
     const entries = view.entries.filter(({ id }) => entryId === null || id === entryId)
-    clipboard.writeText(toMarkdown(document, entries, services.pool.runtime.version))
+    return main.copyText(toMarkdown(document, entries, workspace.engine.runtime.version))
   },
 
-  newTab: (_, { workspace }) => void workspace.show(new Session(workspace.services)),
+  newTab: (_, { workspace }) => void workspace.show(workspace.engine.open()),
   activateTab: ({ tabId }, { workspace }) => workspace.activate(tabId),
   async hasUnsavedWork({ tabId }, { workspace }) {
     // The file may have gone since it was last looked at.
@@ -29,24 +29,24 @@ export const tabHandlers = {
   },
   closeTab: ({ tabId }, { workspace }) => workspace.close(tabId),
   reopenTab: (_, { workspace }) => workspace.reopen(),
-  branch: ({ tabId, entryId }, { workspace }) => void workspace.show(workspace.tab(tabId).session.branch(entryId)),
+  branch: ({ tabId, entryId }, { workspace, main }) => workspace.branch(tabId, entryId, main),
   setPrompt: ({ tabId, prompt }, { workspace }) => workspace.tab(tabId).set({ prompt }),
   setLayout: ({ tabId, layout }, { workspace }) => workspace.tab(tabId).set({ layout }),
 
-  async openFile(_, { workspace, dialogs }) {
-    for (const path of await dialogs.chooseFiles('openSession', true)) await workspace.open(path)
+  async openFile(_, { workspace, main }) {
+    for (const path of await main.chooseFiles('openSession', true)) await workspace.open(path)
   },
   openRecent({ path }, { workspace }) {
     if (!workspace.recent.includes(path)) throw new Error(`${path} is not a recent file.`)
     return workspace.open(path)
   },
-  async save({ tabId, choosePath }, { workspace, dialogs }) {
+  async save({ tabId, choosePath }, { workspace, main }) {
     const tab = workspace.tab(tabId)
     const { file } = tab
     if (file && !choosePath && !file.isNotebook) return tab.save(null)
     if (file && !choosePath && !tab.snapshot().info.isDirty) return true
     // A notebook is never written: its changes go to a session file beside it.
-    const path = await dialogs.chooseDestination('session', file?.path.replace(/\.ipynb$/i, '.py') ?? `${tab.title}.py`)
+    const path = await main.chooseDestination('session', file?.path.replace(/\.ipynb$/i, '.py') ?? `${tab.title}.py`)
     if (path && /\.ipynb$/i.test(path))
       throw new Error('A session cannot be saved as a notebook. Choose a name that ends in .py.')
     if (!path || !(await tab.save(path))) return false

@@ -1,11 +1,15 @@
 // Real tools, and stubs in and out.
-import { exportSession } from '../../../engine/convert/export'
-import { importStubs } from '../../../engine/convert/import-stubs'
-import { readText, writeBytes } from '../../../engine/files/disk'
-import { naming } from '../../../engine/files/document'
-import { Catalog } from '../../../engine/host/declarations/catalog'
-import { describeServer, serversFromText } from '../../../engine/host/tools/server-config'
-import { openWorkspace } from '../../../engine/host/tools/workspace-tools'
+
+import {
+  connectServer,
+  describeServer,
+  importStubs,
+  naming,
+  openWorkspace,
+  readText,
+  serversFromText,
+  writeBytes,
+} from '../../../engine/api'
 import { sessionOf } from './session'
 import type { Handlers } from './types'
 
@@ -17,48 +21,46 @@ async function useShellPath(): Promise<void> {
 }
 
 export const toolHandlers = {
-  async grantFolder({ tabId }, { workspace, dialogs }) {
-    const folder = await dialogs.chooseFolder('Choose the folder that snippets may read and change')
-    if (folder) workspace.tab(tabId).grants.add(await naming(folder, () => openWorkspace(folder)), dialogs)
+  async grantFolder({ tabId }, { workspace, main }) {
+    const folder = await main.chooseFolder('Choose the folder that snippets may read and change')
+    if (folder) workspace.tab(tabId).grants.add(await naming(folder, () => openWorkspace(folder)), main)
   },
-  async connectServers({ tabId, text }, { workspace, dialogs }) {
+  async connectServers({ tabId, text }, { workspace, main }) {
     const servers = serversFromText(text)
     const detail = `${servers.map(describeServer).join('\n')}\n\nIt runs outside the sandbox, with your rights.`
-    if ((await dialogs.ask('Start this MCP server?', detail, ['Cancel', 'Start'])) !== 'Start') return false
+    if ((await main.ask('Start this MCP server?', detail, ['Cancel', 'Start'])) !== 'Start') return false
     await useShellPath()
-    const { connectServer } = await import('../../../engine/host/tools/mcp-client')
     for (const server of servers) {
       const source = await connectServer(server)
-      if (workspace.has(tabId)) workspace.tab(tabId).grants.add(source, dialogs)
+      if (workspace.has(tabId)) workspace.tab(tabId).grants.add(source, main)
       else await source.close?.()
     }
     return true
   },
-  revokeTools({ tabId, index }, { workspace, dialogs }) {
+  revokeTools({ tabId, index }, { workspace, main }) {
     const { grants } = workspace.tab(tabId)
-    grants.set(grants.toolbox.sources.toSpliced(index, 1), grants.toolbox.isReadOnly, dialogs)
+    grants.set(grants.toolbox.sources.toSpliced(index, 1), grants.toolbox.isReadOnly, main)
   },
-  setReadOnly({ tabId, isReadOnly }, { workspace, dialogs }) {
+  setReadOnly({ tabId, isReadOnly }, { workspace, main }) {
     const { grants } = workspace.tab(tabId)
-    grants.set(grants.toolbox.sources, isReadOnly, dialogs)
+    grants.set(grants.toolbox.sources, isReadOnly, main)
   },
   endReview: ({ tabId, goesOn }, { workspace }) => workspace.tab(tabId).grants.endReview(goesOn),
   toolStubs: ({ tabId }, { workspace }) => workspace.tab(tabId).grants.toolbox.stubText(),
 
-  async openJson(_, { dialogs }) {
-    const [path] = await dialogs.chooseFiles('json')
+  async openJson(_, { main }) {
+    const [path] = await main.chooseFiles('json')
     return path ? naming(path, () => readText(path)) : null
   },
   importStubs({ text, name, module, ...tab }, desktop) {
-    const taken = Catalog.of(sessionOf(tab, desktop).stubs).scopes.get(module)?.names.keys()
+    const taken = sessionOf(tab, desktop).namesInStubs(module)
     return importStubs(text, { name, taken })
   },
   exportSession({ target, ...tab }, desktop) {
-    const { services, document } = sessionOf(tab, desktop)
-    return exportSession(services, document, target)
+    return desktop.workspace.engine.export(sessionOf(tab, desktop).document, target)
   },
-  async saveExport({ target, text }, { dialogs }) {
-    const path = await dialogs.chooseDestination('any', EXPORT_NAMES[target])
+  async saveExport({ target, text }, { main }) {
+    const path = await main.chooseDestination('any', EXPORT_NAMES[target])
     if (path) await naming(path, () => writeBytes(path, text))
     return path !== null
   },

@@ -1,12 +1,11 @@
 import type { Answer, Method, Params } from '@shared/contract'
-import type { Preferences } from '@shared/workspace'
-import type { Dialogs } from '../../dialogs'
+import type { MainFunctions } from '../../bridge'
 import type { Workspace } from '../workspace'
 
 export interface Desktop {
   workspace: Workspace
-  dialogs: Dialogs
-  applyPreferences(preferences: Preferences): void
+  /** What only the main process can do. */
+  main: MainFunctions
 }
 
 /** What a handler throws is shown to the user, so its message names the cause. */

@@ -1,9 +1,9 @@
 // Help for an exception that has really been raised, where the source alone did not foretell it.
 import { type Finding, finding } from '@shared/findings'
 import { describeError, type RunError } from '@shared/results'
+import { SAMPLES } from '../probes/samples'
 import { RULES } from '.'
 import { substituteFor } from './substitutes'
-import { SAMPLES } from '../probes/samples'
 
 const BY_RULE: [RegExp, string][] = [
   [/cannot suspend in this synchronous context/, 'host-call-in-key'],

@@ -6,9 +6,9 @@ import { spellImport, topLevelName } from '../../python/imports'
 import { isNameRead } from '../../python/names'
 import { isGuarded, type Outline } from '../../python/outline'
 import type { Node } from '../../python/syntax'
+import { asFalseAlarm } from '../advice/false-alarms'
 import type { Subject } from '../advice/rule'
 import { substituteFor } from '../advice/substitutes'
-import { asFalseAlarm } from '../advice/false-alarms'
 import type { Probes } from './probes'
 
 /** One thing that the snippet needs of Monty. */

@@ -1,9 +1,10 @@
 // Asks a fresh worker what it supports. Monty changes too quickly for a list, so answers are measured and kept.
+
+import { LRUCache } from 'lru-cache'
 import { runFeed } from '../../monty/feed'
 import type { Pool } from '../../monty/pool'
 import type { Thrown } from '../../monty/requests'
 import { itemsOf, list } from '../../monty/values'
-import { Recent } from '../../recent'
 
 const LIMITS = { max_feed_duration_secs: 1, max_memory: 64 * 2 ** 20, max_suspensions: 100 }
 
@@ -17,20 +18,22 @@ def exists(name):
 [name for name in names if exists(name)]`
 
 export class Probes {
-  private readonly failures = new Recent<string, Promise<Thrown | null>>(2_000)
-  private readonly builtins = new Recent<string, boolean>(20_000)
+  private readonly failures = new LRUCache<string, Promise<Thrown | null>>({ max: 2_000 })
+  private readonly builtins = new LRUCache<string, boolean>({ max: 20_000 })
 
   constructor(private readonly pool: Pool) {}
 
   /** The exception that a small program ends with in a fresh sandbox that has no host. */
   failureOf(code: string): Promise<Thrown | null> {
-    return this.failures.obtain(code, () =>
+    const failure =
+      this.failures.get(code) ??
       this.pool.use({ limits: LIMITS }, async (worker) => {
         const end = await runFeed(worker, { kind: 'feed', code: `${code}\nNone` }, { limits: LIMITS, skipWaits: true })
         if (end.kind === 'died') this.failures.delete(code)
         return end.kind === 'error' ? { type: end.exception.type, message: end.exception.message } : null
-      }),
-    )
+      })
+    this.failures.set(code, failure)
+    return failure
   }
 
   /** Those of these identifiers that are builtins. */

@@ -2,24 +2,24 @@
 import { boundFindings, type Finding, finding, type StubFinding } from '@shared/findings'
 import { offsetAt, rangeAt, START, shiftLines } from '@shared/positions'
 import { stubSource } from '@shared/stubs'
+import { LRUCache } from 'lru-cache'
+import pLimit from 'p-limit'
 import { Bodies } from '../../host/bodies/bodies'
-import { type Catalog, isKind, type Member, type Scope } from '../../host/declarations/catalog'
-import { declaredStubs } from '../../host/declarations/declared-text'
 import { EMPTY_WORKER, HostWorker } from '../../host/bodies/host-worker'
 import { HostObjects } from '../../host/bodies/objects'
 import { programOf } from '../../host/bodies/program'
+import { type Catalog, isKind, type Member, type Scope } from '../../host/declarations/catalog'
+import { declaredStubs } from '../../host/declarations/declared-text'
 import type { Pool } from '../../monty/pool'
 import { whyNoHostModules } from '../../monty/runtime'
 import type { StubChunk } from '../../python/declarations'
 import { lineEndsOf } from '../../python/edits'
 import { topLevelName } from '../../python/imports'
 import { isIdentifier, wordsOf } from '../../python/statements'
-import { Serial } from '../../queues'
-import { Recent } from '../../recent'
+import type { Probes } from '../probes/probes'
 import { makeContext } from '../ty/context'
 import { checkerFindings } from '../ty/diagnostics'
 import { Lane } from '../ty/lane'
-import type { Probes } from '../probes/probes'
 import { trapsIn } from './stub-traps'
 
 const LANE_IDLE_MS = 3_000
@@ -32,9 +32,9 @@ interface Remembered {
 
 export class StubChecker {
   private readonly lane: Lane
-  private readonly serial = new Serial()
+  private readonly oneAtATime = pLimit(1)
   private readonly idleTimer: NodeJS.Timeout
-  private readonly remembered = new Recent<string, Remembered>(20_000)
+  private readonly remembered = new LRUCache<string, Remembered>({ max: 20_000 })
 
   constructor(
     private readonly pool: Pool,
@@ -45,7 +45,7 @@ export class StubChecker {
   }
 
   check(catalog: Catalog): Promise<StubFinding[]> {
-    return this.serial.run(async () => {
+    return this.oneAtATime(async () => {
       const findings: StubFinding[] = []
       for (const scope of catalog.scopes.values()) findings.push(...(await this.checkFile(catalog, scope)))
       const isSaid = ({ module, line }: StubFinding) =>
@@ -140,8 +140,10 @@ export class StubChecker {
 
   private async unservable(catalog: Catalog): Promise<StubFinding[]> {
     if (programOf(catalog).every(({ mayFail }) => mayFail)) return []
-    const worker = new HostWorker(this.pool, 0, EMPTY_WORKER)
-    const failures = await new Bodies(worker, new HostObjects(), catalog).failures().finally(() => worker.release())
+    const worker = new HostWorker(this.pool, EMPTY_WORKER)
+    const failures = await new Bodies(worker, new HostObjects(), catalog, { seed: 0 })
+      .failures()
+      .finally(() => worker.release())
     return failures.map(({ piece, exception, place: { module, line } }) => {
       const text = stubSource(catalog.stubs, module).split('\n')[line - 1] ?? ''
       const range = shiftLines(rangeAt(text, text.length - text.trimStart().length, text.length), line - 1)

@@ -1,17 +1,17 @@
 // Which of the snippets that have run the stubs would now refuse.
 import { isRefusal } from '@shared/findings'
-import type { Stubs } from '@shared/stubs'
-import { bindingsIn, contextOf } from '../ty/context'
-import { checkerFindings } from '../ty/diagnostics'
-import { Lane } from '../ty/lane'
-import { Catalog } from '../../host/declarations/catalog'
-import { declaredStubs } from '../../host/declarations/declared-text'
+import type { DeclaredStubs } from '../../host/declarations/declared-text'
+import { weakMemo } from '../../memo'
 import type { Pool } from '../../monty/pool'
+import type { HostInterface } from '../../profiles/profile'
 import { chunksOf } from '../../python/chunks'
 import { topLevelName } from '../../python/imports'
 import { namesBoundBy, wordsOf } from '../../python/statements'
 import { parse } from '../../python/syntax'
-import { historyOf, type Step } from '../../run/record'
+import { bindingsIn, type Feed, historyOf } from '../../run/record'
+import { contextOf } from '../ty/context'
+import { checkerFindings } from '../ty/diagnostics'
+import { Lane } from '../ty/lane'
 
 /** Each costs a rebuild of the checker. */
 const MAX_RECHECKED = 50
@@ -19,35 +19,35 @@ const MAX_RECHECKED = 50
 /** @returns ty's first objection, by entry */
 export async function refusalsUnder(
   pool: Pool,
-  stubs: Stubs,
-  head: Step | null,
+  host: HostInterface,
+  last: Feed | null,
   signal: AbortSignal,
 ): Promise<Map<string, string>> {
-  const declared = declaredStubs(Catalog.of(stubs))
-  const history = historyOf(head)
-  const changes = new Map<Stubs, Set<string>>()
+  const history = historyOf(last)
+  const changedSince = weakMemo((then: HostInterface) => changedNames(then.declared, host.declared))
   const tainted = new Set<string>()
-  const suspects = history.filter((step) => {
-    if (!changes.has(step.stubs)) changes.set(step.stubs, changedNames(step.stubs, stubs))
-    const isAffected = [...wordsOf(step.source)].some((word) => changes.get(step.stubs)?.has(word) || tainted.has(word))
-    if (isAffected) for (const { name } of bindingsIn(step)) tainted.add(name)
-    return isAffected && step.check === 'passed' && step.stubs !== stubs
+  const suspects = history.filter((feed) => {
+    const { request } = feed
+    const isAffected = [...wordsOf(request.source)].some(
+      (word) => changedSince(request.host).has(word) || tainted.has(word),
+    )
+    if (isAffected) for (const { name } of bindingsIn(feed)) tainted.add(name)
+    return isAffected && request.check === 'passed' && request.host !== host
   })
   const lane = new Lane(pool)
   const refusals = new Map<string, string>()
-  for (const step of suspects.slice(-MAX_RECHECKED)) {
+  for (const { request, number } of suspects.slice(-MAX_RECHECKED)) {
     if (signal.aborted) break
-    const raw = await lane.check(contextOf(declared, history.slice(0, step.index), 'block'), step.source)
+    const raw = await lane.check(contextOf(host.declared, history.slice(0, number), 'block'), request.source)
     const objection = checkerFindings(raw).find(isRefusal)
-    if (objection) refusals.set(step.entryId, objection.message)
+    if (objection) refusals.set(request.cellId, objection.message)
   }
   lane.release()
   return refusals
 }
 
 /** The names whose declarations differ, and those that depend on them. A host module counts as one name. */
-function changedNames(before: Stubs, after: Stubs): Set<string> {
-  const [old, now] = [declaredStubs(Catalog.of(before)), declaredStubs(Catalog.of(after))]
+function changedNames(old: DeclaredStubs, now: DeclaredStubs): Set<string> {
   const modules = [...old.modules.keys(), ...now.modules.keys()].filter(
     (name) => old.modules.get(name) !== now.modules.get(name),
   )

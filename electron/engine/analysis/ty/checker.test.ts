@@ -25,7 +25,7 @@ test('a context that has grown in place gives the diagnostics of one built afres
   const question = ['a', 'b', 'c', 'math', 'f', '_p', 'K'].map((name) => `n: None = ${name}`).join('\n')
   const grown = new Lane(sessions.services.pool)
   for (const sources of fc.sample(fc.array(source, { minLength: 6, maxLength: 6 }), { seed: 2, numRuns: 12 })) {
-    const history = sources.map((text) => ({ source: text, completed: true, check: 'passed' }))
+    const history = sources.map((text) => ({ request: { source: text, check: 'passed' }, completed: true }))
     for (const count of history.keys()) {
       const context = contextOf(declared, history.slice(0, count + 1), 'block')
       const fresh = new Lane(sessions.services.pool)
@@ -47,7 +47,7 @@ test('a panic of the checker is reported, and checking goes on', async () => {
 test('a session too large to checkpoint says so, and keeps running', async () => {
   const session = sessions.open({ limits: { max_memory: 40e6 } })
   expect((await session.result("big = 'x' * 25_000_000")).notices).toEqual([
-    expect.stringContaining('too large to checkpoint'),
+    expect.stringContaining('too large to copy'),
   ])
   expect(await session.value('len(big)')).toBe('25000000')
 })
@@ -58,8 +58,13 @@ test('checkpoints that the budget drops are made again by replay', async () => {
   checkpoints.budgetBytes = 3e6
   const session = sessions.open()
   const first = await session.run("text = 'a' * 1_000_000")
-  const step = session.state.head
-  for (let n = 0; n < 5; n++) await session.run(`text = text[1:] + '${n}'`)
+  const step = session.transcript.recordBefore()
+  await session.variables.list(1)
+  expect(checkpoints.get(step)).toBeDefined()
+  for (let n = 0; n < 5; n++) {
+    await session.run(`text = text[1:] + '${n}'`)
+    await session.variables.list(1)
+  }
   expect(checkpoints.get(step)).toBeUndefined()
   await session.revisions.rewind(first.id)
   expect(await session.value('text[-1]')).toBe("'a'")

@@ -2,12 +2,12 @@
 // next snippet of a batch, and recent answers are kept, so that Run reuses the last keystroke's.
 import { type Finding, isRefusal } from '@shared/findings'
 import type { DiagnosticFormat } from '@shared/settings'
+import { LRUCache } from 'lru-cache'
 import type { MontyException } from '../../monty/events'
 import type { Pool } from '../../monty/pool'
-import { Recent } from '../../recent'
 import type { CheckContext } from './context'
 import { checkerFindings, parserFinding } from './diagnostics'
-import { askParser } from './dry-feed'
+import { MontyParser } from './dry-feed'
 import { Lane } from './lane'
 
 export interface Checked {
@@ -21,10 +21,12 @@ const SPARE_LANE_IDLE_MS = 3_000
 export class Checker {
   /** The one used last comes first. */
   private lanes: [Lane, Lane]
-  private readonly answers = new Recent<string, Promise<Checked>>(32)
+  private readonly answers = new LRUCache<string, Promise<Checked>>({ max: 32 })
+  private readonly parser: MontyParser
   private readonly idleTimer: NodeJS.Timeout
 
   constructor(private readonly pool: Pool) {
+    this.parser = new MontyParser(pool)
     this.lanes = [new Lane(pool), new Lane(pool)]
     this.idleTimer = setTimeout(() => this.lanes[1].isIdle && this.lanes[1].release(), SPARE_LANE_IDLE_MS).unref()
   }
@@ -32,15 +34,20 @@ export class Checker {
   /** @param context null to ask the parser alone */
   check(context: CheckContext | null, source: string): Promise<Checked> {
     const key = `${context?.key}\n${source}`
-    return this.answers.obtain(key, async () => {
-      const raw = context ? await this.laneFor(context).check(context, source) : null
-      const parser = raw && !raw.death ? raw.parser : await askParser(this.pool, source)
-      if (raw?.death?.cause === 'killed' || parser?.type === 'WorkerCrashed') this.answers.delete(key)
-      const findings = raw ? checkerFindings(raw) : []
-      const isAlreadySaid =
-        parser?.type === 'SyntaxError' && findings.some((found) => isRefusal(found) && found.code === 'invalid-syntax')
-      return { findings: parser && !isAlreadySaid ? [...findings, parserFinding(parser)] : findings, parser }
-    })
+    const answer = this.answers.get(key) ?? this.ask(context, source, () => this.answers.delete(key))
+    this.answers.set(key, answer)
+    return answer
+  }
+
+  /** @param forget called if the answer says nothing about the code */
+  private async ask(context: CheckContext | null, source: string, forget: () => void): Promise<Checked> {
+    const raw = context ? await this.laneFor(context).check(context, source) : null
+    const parser = raw && !raw.death ? raw.parser : await this.parser.refusalOf(source)
+    if (raw?.death?.cause === 'killed' || parser?.type === 'WorkerCrashed') forget()
+    const findings = raw ? checkerFindings(raw) : []
+    const isAlreadySaid =
+      parser?.type === 'SyntaxError' && findings.some((found) => isRefusal(found) && found.code === 'invalid-syntax')
+    return { findings: parser && !isAlreadySaid ? [...findings, parserFinding(parser)] : findings, parser }
   }
 
   /** Builds the context and has ty read it, so that the next keystroke does not pay for that. */

@@ -3,12 +3,10 @@ import { createHash } from 'node:crypto'
 import type { CheckerView } from '@shared/inspection'
 import type { TypeCheckMode } from '@shared/settings'
 import { indent } from '@shared/text'
-import type { DeclaredStubs } from '../../host/declarations/declared-text'
+import { type DeclaredStubs, STUBS_MODULE } from '../../host/declarations/declared-text'
 import { weakMemo } from '../../memo'
-import { boundName, readImports } from '../../python/imports'
-import type { Meaning } from '../../python/outline'
-import { bindingsOf, retainedImports, wordsOf } from '../../python/statements'
-import { parse } from '../../python/syntax'
+import { retainedImports, wordsOf } from '../../python/statements'
+import { bindingsIn, type Feed } from '../../run/record'
 
 export interface CheckContext {
   /** Star-imported into the snippet. */
@@ -21,34 +19,11 @@ export interface CheckContext {
   key: string
 }
 
-/** A snippet that has run, as far as the checker cares. */
-export interface Fed {
-  source: string
-  completed: boolean
-  /** `objected`: ty had findings, but nothing was being refused. */
-  check: 'passed' | 'objected' | 'skipped' | 'off'
-}
+const importsOf = weakMemo(({ request }: Feed) => retainedImports(request.source))
 
-export const STUBS_MODULE = 'repl_type_stubs'
-
-const importsOf = weakMemo(({ source }: Fed) => retainedImports(source))
-export const bindingsIn = weakMemo(({ source }: Fed) => bindingsOf(source))
-
-/** What each name was last bound to. `*` stands for whatever star imports have bound. */
-export function meaningsAfter(history: Fed[]): (name: string) => Meaning {
-  return (name) => {
-    if (name === '*') return history.some(({ source }) => /\bimport\s*\*/.test(source)) ? 'bound' : null
-    const fed = history.findLast((each) => bindingsIn(each).some((bound) => bound.name === name))
-    if (!fed)
-      return history.some(({ source }) => source.includes(name) && /\b(exec|global)\b/.test(source)) ? 'bound' : null
-    const isBoundOnce = bindingsIn(fed).filter((bound) => bound.name === name).length === 1
-    const imports = parse(importsOf(fed).join('\n')).root.children.flatMap(readImports)
-    return (isBoundOnce && imports.find((each) => boundName(each) === name)) || 'bound'
-  }
-}
-
-export function isCommitted({ completed, check }: Fed): boolean {
-  return completed && check === 'passed'
+/** Whether a type-checking host's checker would remember it. */
+export function isCommitted({ completed, request }: Feed): boolean {
+  return completed && request.check === 'passed'
 }
 
 export function makeContext(parts: Omit<CheckContext, 'key'>): CheckContext {
@@ -62,14 +37,14 @@ export function makeContext(parts: Omit<CheckContext, 'key'>): CheckContext {
 /** @param liveNames the globals that exist, if some may have been bound where the text does not show it */
 export function contextOf(
   declared: DeclaredStubs,
-  history: Fed[],
+  history: Feed[],
   mode: TypeCheckMode,
   liveNames: string[] = [],
 ): CheckContext {
   const isLenient = mode !== 'block'
   const known = isLenient ? history : history.filter(isCommitted)
   // Guarded, because everything after a bare `raise` would be unreachable and go unchecked.
-  const texts = known.map(({ source, completed }) =>
+  const texts = known.map(({ request: { source }, completed }) =>
     completed ? source : `try:\n${indent(source)}\nexcept BaseException:\n    pass`,
   )
   const imports = known.flatMap(importsOf)
@@ -93,13 +68,12 @@ export function contextOf(
   })
 }
 
-/** What `contextOf` gives in `block` mode for one more snippet, without reading the history again. */
-export function contextAfter(context: CheckContext, fed: Fed): CheckContext {
-  if (!isCommitted(fed)) return context
+/** What `contextOf` gives in `block` mode for one more committed snippet, without reading the history again. */
+export function contextWith(context: CheckContext, source: string): CheckContext {
   return makeContext({
     ...context,
-    stubs: `${context.stubs}\n${fed.source}`,
-    imports: inForce([...context.imports, ...importsOf(fed)]),
+    stubs: `${context.stubs}\n${source}`,
+    imports: inForce([...context.imports, ...retainedImports(source)]),
   })
 }
 

@@ -8,6 +8,8 @@ import type { Worker } from '../../monty/worker'
 
 export const CHECK_LIMITS = { max_turn_duration_secs: 60 }
 
+const PARSER_IDLE_MS = 200
+
 export function dryFeed(worker: Worker, code: string, skipTypeCheck: boolean, options: Partial<FeedOptions> = {}) {
   const request: Request = { kind: 'feed', code, skipTypeCheck, inputs: STOP_BEFORE_RUNNING }
   return runFeed(worker, request, { limits: CHECK_LIMITS, ...options })
@@ -18,9 +20,25 @@ export function parserRefusal(end: FeedEnd): MontyException | null {
   return end.kind === 'error' && !end.exception.message.startsWith('invalid input type') ? end.exception : null
 }
 
-export function askParser(pool: Pool, source: string): Promise<MontyException | null> {
-  return pool.use({}, async (worker) => {
-    const end = await dryFeed(worker, source, true)
-    return end.kind === 'died' ? { ...deathError(end), frames: [] } : parserRefusal(end)
-  })
+/** Monty's parser alone. It keeps its worker between the snippets of a batch, and gives it back after that. */
+export class MontyParser {
+  private worker: Worker | null = null
+  private readonly idleTimer = setTimeout(() => this.release(), PARSER_IDLE_MS).unref()
+
+  constructor(private readonly pool: Pool) {}
+
+  async refusalOf(source: string, isRetry = false): Promise<MontyException | null> {
+    if (!this.worker?.isAlive) this.worker = this.pool.acquire()
+    const end = await dryFeed(this.worker, source, true)
+    this.idleTimer.refresh()
+    if (end.kind !== 'died') return parserRefusal(end)
+    // It may have died of the snippet before this one, or been killed from outside.
+    return isRetry ? { ...deathError(end), frames: [] } : this.refusalOf(source, true)
+  }
+
+  private release(): void {
+    if (this.worker?.isBusy) return
+    if (this.worker) this.pool.release(this.worker)
+    this.worker = null
+  }
 }

@@ -1,15 +1,14 @@
 // One worker that holds one checker context, and is rebuilt when asked about another.
 import type { DiagnosticFormat } from '@shared/settings'
+import pLimit from 'p-limit'
 import type { MontyException } from '../../monty/events'
 import { type FeedHost, NO_HOST, runFeed } from '../../monty/feed'
-import { IMPORT_STUBS } from '../../monty/os-calls'
 import type { Pool } from '../../monty/pool'
 import { MISSING, returned } from '../../monty/requests'
 import { dict } from '../../monty/values'
 import type { Death, Worker } from '../../monty/worker'
 import { topLevelName } from '../../python/imports'
 import { isIdentifier, retainedImports, withoutGlobalStatements, wordsOf } from '../../python/statements'
-import { Serial } from '../../queues'
 import type { CheckContext } from './context'
 import { CHECK_LIMITS, dryFeed, parserRefusal } from './dry-feed'
 
@@ -58,7 +57,7 @@ export class Lane {
   /** Modules whose stubs a check has fetched although history does not import them. */
   private extraModules: string[] = []
   private panic: { key: string; death: Death } | null = null
-  private readonly serial = new Serial()
+  private readonly oneAtATime = pLimit(1)
 
   constructor(
     private readonly pool: Pool,
@@ -66,12 +65,12 @@ export class Lane {
   ) {}
 
   get isIdle(): boolean {
-    return this.serial.isIdle
+    return this.oneAtATime.activeCount + this.oneAtATime.pendingCount === 0
   }
 
   check(context: CheckContext, source: string): Promise<RawCheck> {
     this.key = context.key
-    return this.serial.run(async () => {
+    return this.oneAtATime(async () => {
       const known = this.panic?.key === context.key ? this.panic.death : null
       let raw = await this.attempt(context, source, known !== null)
       // A worker that was killed from outside says nothing about the code.
@@ -144,11 +143,12 @@ export class Lane {
   private moduleHost({ modules }: CheckContext): FeedHost {
     return {
       ...NO_HOST,
-      os: async ({ name, strings: asked }) => {
+      os: async (call) => {
+        const asked = call.operation === 'importStubs' ? call.args.modules : []
         const served = [...modules].filter(
           ([module]) => asked.includes(topLevelName(module)) && module.split('.').every(isIdentifier),
         )
-        if (name !== IMPORT_STUBS || served.length === 0) return MISSING
+        if (served.length === 0) return MISSING
         this.extraModules.push(...served.map(([module]) => topLevelName(module)))
         return returned(dict(served))
       },

@@ -2,21 +2,22 @@
 import type { StubPlace } from '@shared/stubs'
 import { countNewlines } from '@shared/text'
 import type { CallArguments, MontyException, Print } from '../../monty/events'
-import { type Outcome, raised, returned } from '../../monty/requests'
+import { raised, returned } from '../../monty/requests'
 import { itemsOf, list, type Pair, type Value } from '../../monty/values'
+import type { Served } from '../backend'
 import type { Catalog } from '../declarations/catalog'
+import type { Target } from '../declarations/targets'
 import { Fakes } from './fakes'
-import type { HostWorker, Operation } from './host-worker'
+import type { HostWorker, Operation, OperationContext } from './host-worker'
 import { CannotCross, type HostObjects } from './objects'
 import { type Piece, programOf } from './program'
-import type { Target } from '../declarations/targets'
 
-export interface Served {
-  outcome: Outcome
-  /** The result as the host has it, with every attribute, for the contract. */
-  original?: Value
-  sleptMs: number
-  raisedAt?: StubPlace
+interface BodyOptions {
+  /** Where `random` starts, if the host worker has yet to be used. */
+  seed: number
+  signal?: AbortSignal
+  /** Called with each value that is generated, also for a call from a body. */
+  onGenerated?(name: string, value: Value): void
 }
 
 export class Bodies {
@@ -28,10 +29,9 @@ export class Bodies {
     private readonly worker: HostWorker,
     private readonly objects: HostObjects,
     private readonly catalog: Catalog,
-    private readonly signal?: AbortSignal,
-    onGenerated?: (name: string, value: Value) => void,
+    private readonly options: BodyOptions,
   ) {
-    this.fakes = new Fakes(catalog, onGenerated)
+    this.fakes = new Fakes(catalog, options.onGenerated)
   }
 
   async call(target: Target, receiver: Value | undefined, { args, kwargs }: CallArguments): Promise<Served> {
@@ -69,8 +69,9 @@ export class Bodies {
   }
 
   /** Only a generated value with objects in it needs the worker. */
-  async deliver(generated: Value, module: string | null): Promise<Served> {
-    if (this.fakes.plan(generated).length === 0) return { outcome: returned(generated), sleptMs: 0 }
+  async deliver({ name, place: { module } }: Target, generated: Value): Promise<Served> {
+    this.options.onGenerated?.(name, generated)
+    if (this.fakes.plan(generated).length === 0) return { outcome: returned(generated) }
     await this.failures()
     const classes = list(this.fakes.plan(this.objects.toHost(generated)))
     return this.perform({ operation: 'materialize', subject: classes }, module)
@@ -78,7 +79,7 @@ export class Bodies {
 
   /** The pieces of the stubs that Monty could not run. */
   async failures(): Promise<{ piece: Piece; exception: MontyException; place: StubPlace }[]> {
-    await this.worker.sync(this.surroundings())
+    await this.worker.sync(this.context())
     if (this.worker.failures.size === 0) return []
     return programOf(this.catalog).flatMap((piece) => {
       const exception = this.worker.failures.get(piece.key)
@@ -91,32 +92,33 @@ export class Bodies {
     if (!failure) return null
     const { type, message } = failure.exception
     const outcome = raised('RuntimeError', `the stub '${name}' cannot be served: ${type}: ${message}`)
-    return { outcome, sleptMs: 0, raisedAt: failure.place }
+    return { outcome, raisedAt: failure.place }
   }
 
-  private surroundings() {
+  private context(): OperationContext {
     return {
       catalog: this.catalog,
       host: this.fakes.host,
-      signal: this.signal,
+      seed: this.options.seed,
+      signal: this.options.signal,
       onPrint: (print: Print) => this.onPrint(print),
     }
   }
 
   private async perform(operation: Operation, module: string | null, pieceName?: string): Promise<Served> {
-    const done = await this.worker.perform(operation, this.surroundings())
-    const { sleptMs } = done
+    const done = await this.worker.perform(operation, this.context())
+    const delayMs = done.sleptMs
     if ('exception' in done) {
       const piece = programOf(this.catalog).find(({ name, place }) => name === pieceName && place.module === module)
       const { type, message } = done.exception
-      return { outcome: raised(type, message), sleptMs, raisedAt: piece && this.locate(done.exception, piece) }
+      return { outcome: raised(type, message), delayMs, raisedAt: piece && this.locate(done.exception, piece) }
     }
     try {
       const { value, fresh } = this.objects.toSnippet(done.value, this.catalog, module)
-      if (fresh.length > 0) await this.worker.perform({ operation: 'pin', subject: list(fresh) }, this.surroundings())
-      return { outcome: returned(value), original: done.value, sleptMs }
+      if (fresh.length > 0) await this.worker.perform({ operation: 'pin', subject: list(fresh) }, this.context())
+      return { outcome: returned(value), original: done.value, delayMs }
     } catch (error) {
-      if (error instanceof CannotCross) return { outcome: raised('TypeError', error.message), sleptMs }
+      if (error instanceof CannotCross) return { outcome: raised('TypeError', error.message), delayMs }
       throw error
     }
   }

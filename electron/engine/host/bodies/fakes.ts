@@ -2,10 +2,24 @@
 import type { FunctionCall } from '../../monty/events'
 import { type FeedHost, NO_HOST } from '../../monty/feed'
 import { MISSING, type Outcome, raised, returned } from '../../monty/requests'
-import { dict, type Instance, isCompound, itemsOf, list, mapValue, pairsOf, tuple, type Value } from '../../monty/values'
+import {
+  dict,
+  type Instance,
+  isCompound,
+  itemsOf,
+  list,
+  mapValue,
+  pairsOf,
+  tuple,
+  type Value,
+} from '../../monty/values'
 import { type Catalog, isKind } from '../declarations/catalog'
 import { CannotGenerate } from '../generate/generate'
-import { FILL, PLAN } from './prelude'
+
+/** The functions by which prelude.py asks for a generated value. */
+const PLAN = '__plan__'
+const FILL = '__fill__'
+
 import { generateResult, matchCall } from '../declarations/signature'
 import { constantSignature, methodTarget, targetOf } from '../declarations/targets'
 

@@ -2,16 +2,19 @@
 // edits to the stubs just before it is next used.
 import type { Limits } from '@shared/settings'
 import { formatBytes } from '@shared/text'
+import { weakMemo } from '../../memo'
 import type { MontyException, Print } from '../../monty/events'
-import { deathError, type FeedHost, NO_HOST, runFeed } from '../../monty/feed'
+import { deathError, type FeedHost, NO_HOST, NO_USAGE, runFeed } from '../../monty/feed'
 import type { Pool } from '../../monty/pool'
 import { ValueTooLarge } from '../../monty/read-values'
 import { type Request, returned } from '../../monty/requests'
 import { dict, list, type Pair, tuple, type Value } from '../../monty/values'
 import type { Worker } from '../../monty/worker'
+import { mayUseRandom } from '../../python/chance'
 import { wordsOf } from '../../python/statements'
 import type { Catalog } from '../declarations/catalog'
-import { PRELUDE, REQUEST, SERVE } from './prelude'
+import { MISSING_EXCEPTIONS, OWN_KIND_PARENTS } from '../declarations/class-info'
+import PRELUDE from './prelude.py?raw'
 import { type Piece, programOf } from './program'
 
 export interface WorkerSnapshot {
@@ -29,50 +32,86 @@ export interface Operation {
   kwargs?: Pair[]
 }
 
-export interface Surroundings {
+export interface OperationContext {
   catalog: Catalog
+  seed: number
   /** Answers the calls by which bodies get generated values. */
   host: FeedHost
   signal?: AbortSignal
   onPrint?(print: Print): void
 }
 
-export type Done = { sleptMs: number } & ({ value: Value } | { exception: MontyException })
+/** A body broke a limit, and the stubs' state was too large to keep a copy of. Only a replay can bring it back. */
+export class HostStateLost extends Error {}
+
+type Done = { sleptMs: number } & ({ value: Value } | { exception: MontyException })
 
 export const EMPTY_WORKER: WorkerSnapshot = { dump: null, ran: new Map() }
-export const BODY_SECONDS = 2
-export const BODY_MEMORY = 256 * 2 ** 20
+/** The function in which prelude.py waits. */
+const REQUEST = '__request__'
+/** Fed again after an exception, which ends the feed so that we get its traceback. */
+const SERVE = 'await serve()'
+const START: Request = {
+  kind: 'feed',
+  code: `${PRELUDE}\n${SERVE}`,
+  inputs: {
+    MISSING_EXCEPTIONS: dict(Object.entries(MISSING_EXCEPTIONS)),
+    OWN_KIND_PARENTS: dict(Object.entries(OWN_KIND_PARENTS)),
+  },
+}
+const BODY_SECONDS = 2
+const BODY_MEMORY = 256 * 2 ** 20
 /** Each sleep or generated value restarts the worker's clock, so they are counted too. */
 const BODY_LIMITS: Limits = { max_turn_duration_secs: BODY_SECONDS, max_memory: BODY_MEMORY, max_suspensions: 20_000 }
+
+const stubsUseRandom = weakMemo(({ stubs }: Catalog) => stubs.some(({ source }) => mayUseRandom(source)))
 
 export class HostWorker {
   /** Pieces that could not be run, by key. */
   readonly failures = new Map<string, MontyException>()
   private worker: Worker | null = null
+  private seed = 0
   private callId = 0
   private ran: ReadonlyMap<string, string>
   private synced: Catalog | null = null
-  private isTouched = false
+  /** Whether the worker has moved on from `saved`: not at all, in this snippet only, or in an earlier one too. */
+  private unsaved: 'nothing' | 'this snippet' | 'earlier snippets' = 'nothing'
+  /** Whether this snippet has needed the worker. */
+  isUsed = false
 
   constructor(
     private readonly pool: Pool,
-    private readonly seed: number,
     private saved: WorkerSnapshot,
   ) {
     this.ran = saved.ran
   }
 
-  async perform(operation: Operation, around: Surroundings): Promise<Done> {
-    await this.sync(around)
-    return this.request(operation, around)
+  async perform(operation: Operation, context: OperationContext): Promise<Done> {
+    await this.sync(context)
+    return this.request(operation, context)
   }
 
-  /** null if the state is too large to dump, in which case it may be lost. */
+  /** False if the worker has died with state that no snapshot holds. */
+  get isIntact(): boolean {
+    return this.unsaved === 'nothing' || Boolean(this.worker?.isAlive)
+  }
+
+  /** If a body breaks a limit from now on, the state goes back to what it is now. */
+  beginSnippet(): void {
+    if (this.unsaved !== 'nothing') this.unsaved = 'earlier snippets'
+    this.isUsed = false
+  }
+
+  /** null if the state is too large to dump. */
   async snapshot(): Promise<WorkerSnapshot | null> {
-    if (!this.isTouched || !this.worker) return this.saved
-    const reply = await this.worker.send({ kind: 'dump' })
+    const { worker } = this
+    if (this.unsaved === 'nothing') return this.saved
+    if (!worker || !(await worker.isSafeToDump(BODY_MEMORY))) return null
+    // The worker waits with its last reply in hand, which may be huge, and a load would send that again.
+    await this.drive(this.resumption({ operation: 'pin', subject: list([]) }), { host: NO_HOST })
+    const reply = await worker.send({ kind: 'dump' })
     if (reply.kind !== 'dump') return null
-    this.isTouched = false
+    this.unsaved = 'nothing'
     this.saved = { dump: reply.state, ran: this.ran }
     return this.saved
   }
@@ -83,24 +122,29 @@ export class HostWorker {
     this.worker = null
     this.ran = this.saved.ran
     this.synced = null
-    this.isTouched = false
+    this.unsaved = 'nothing'
   }
 
-  async sync(around: Surroundings): Promise<void> {
-    if (this.worker && !this.worker.isAlive) this.release()
-    if (this.synced === around.catalog) return
+  async sync(context: OperationContext): Promise<void> {
+    if (this.unsaved === 'earlier snippets' && !this.isUsed) await this.snapshot()
+    // `random` starts from the seed of the snippet in which a body first draws from it, and only a load changes that.
+    const isReseeded = !this.isUsed && this.seed !== context.seed && stubsUseRandom(context.catalog)
+    if (isReseeded && this.unsaved === 'nothing') this.release()
+    this.isUsed = true
+    if (this.worker && !this.worker.isAlive) this.goBack('the host worker died')
+    if (this.synced === context.catalog) return
     this.failures.clear()
     // A piece that breaks a limit takes the worker with it; the next round goes without that piece.
     const skipped = new Set<string>()
-    for (let culprit = await this.runChanged(around, skipped); culprit && !around.signal?.aborted; ) {
+    for (let culprit = await this.runChanged(context, skipped); culprit && !context.signal?.aborted; ) {
       skipped.add(culprit.key)
-      culprit = await this.runChanged(around, skipped)
+      culprit = await this.runChanged(context, skipped)
     }
-    if (!around.signal?.aborted) this.synced = around.catalog
+    if (!context.signal?.aborted) this.synced = context.catalog
   }
 
-  private async runChanged(around: Surroundings, skipped: Set<string>): Promise<Piece | null> {
-    const program = programOf(around.catalog).filter(({ key }) => !skipped.has(key))
+  private async runChanged(context: OperationContext, skipped: Set<string>): Promise<Piece | null> {
+    const program = programOf(context.catalog).filter(({ key }) => !skipped.has(key))
     const ran = new Map(this.ran)
     const changed = new Set<string>()
     const isStale = ({ name, role, code }: Piece) => {
@@ -114,7 +158,7 @@ export class HostWorker {
       if (piece.role !== 'link' && ran.get(piece.key) === piece.code && !isStale(piece)) continue
       const done = await this.request(
         { operation: 'exec', holder: piece.place.module ?? '', subject: piece.code },
-        around,
+        context,
       )
       if ('exception' in done) {
         ran.delete(piece.key)
@@ -129,27 +173,40 @@ export class HostWorker {
     return null
   }
 
-  private async request({ operation, holder, subject, args, kwargs }: Operation, around: Surroundings): Promise<Done> {
-    const started = this.worker ? null : await this.start(around)
+  private async request(operation: Operation, context: OperationContext): Promise<Done> {
+    const started = this.worker ? null : await this.start(context)
     if (started && 'exception' in started) return started
-    this.isTouched = true
-    const message = tuple(operation, holder ?? null, subject, list(args ?? []), dict(kwargs ?? []))
-    const done = await this.drive({ kind: 'resumeCall', callId: this.callId, outcome: returned(message) }, around)
-    if (this.worker && this.callId < 0) await this.drive({ kind: 'feed', code: SERVE }, around)
+    if (this.unsaved === 'nothing') this.unsaved = 'this snippet'
+    const done = await this.drive(this.resumption(operation), context)
+    if (this.worker && this.callId < 0) await this.drive({ kind: 'feed', code: SERVE }, context)
     return done
   }
 
-  private start(around: Surroundings): Promise<Done> {
-    const { dump } = this.saved
-    this.worker = this.pool.acquire({ limits: BODY_LIMITS, seed: this.seed })
-    return this.drive(dump ? { kind: 'load', state: dump } : { kind: 'feed', code: PRELUDE }, {
-      ...around,
-      host: NO_HOST,
-    })
+  private resumption({ operation, holder = null, subject, args = [], kwargs = [] }: Operation): Request {
+    const message = tuple(operation, holder, subject, list(args), dict(kwargs))
+    return { kind: 'resumeCall', callId: this.callId, outcome: returned(message) }
   }
 
-  private async drive(request: Request, { host, signal, onPrint }: Surroundings): Promise<Done> {
-    const usage = { suspensions: 0, sleptSecs: 0 }
+  private start({ seed, signal }: OperationContext): Promise<Done> {
+    const { dump } = this.saved
+    this.seed = seed
+    this.worker = this.pool.acquire({ limits: BODY_LIMITS, seed })
+    return this.drive(dump ? { kind: 'load', state: dump } : START, { host: NO_HOST, signal })
+  }
+
+  /** To the state before this snippet. */
+  private goBack(why: string): void {
+    const isLost = this.unsaved === 'earlier snippets'
+    this.worker?.kill()
+    this.release()
+    if (isLost) throw new HostStateLost(why)
+  }
+
+  private async drive(
+    request: Request,
+    { host, signal, onPrint }: Pick<OperationContext, 'host' | 'signal' | 'onPrint'>,
+  ): Promise<Done> {
+    const usage = { ...NO_USAGE }
     const options = { limits: BODY_LIMITS, pauseAt: REQUEST, skipWaits: true, usage, host, signal, onPrint }
     const end = await runFeed(this.worker as Worker, request, options)
     const sleptMs = usage.sleptSecs * 1000
@@ -167,15 +224,15 @@ export class HostWorker {
       }
     }
     if (end.kind === 'error' && !end.brokenLimit) return { sleptMs, exception: end.exception }
-    this.worker?.kill()
-    this.release()
     const cause =
       end.kind === 'died' ? deathError(end) : end.kind === 'error' ? end.exception : { type: '', message: end.kind }
     const why = {
       TimeoutError: `ran past its limit of ${BODY_SECONDS} s`,
       MemoryError: `needed more than its limit of ${formatBytes(BODY_MEMORY)}`,
     }[cause.type]
-    const message = `the stub ${why ?? `failed (${cause.message})`}; the host's state is back to what it was before this snippet`
+    const what = `the stub ${why ?? `failed (${cause.message})`}`
+    this.goBack(what)
+    const message = `${what}; the host's state is back to what it was before this snippet`
     return failed(message, end.kind === 'error' ? end.exception.frames : [])
   }
 }

@@ -1,6 +1,12 @@
 // An index of everything that the stubs declare, and what each name in them refers to.
 import { qualify, type StubPlace, type StubSummary, type Stubs } from '@shared/stubs'
-import { type Declaration, lineOf, type NamedDeclaration, readStubChunks, type StubChunk } from '../../python/declarations'
+import {
+  type Declaration,
+  lineOf,
+  type NamedDeclaration,
+  readStubChunks,
+  type StubChunk,
+} from '../../python/declarations'
 import type { FunctionDeclaration } from '../../python/functions'
 import { boundName, type Import } from '../../python/imports'
 

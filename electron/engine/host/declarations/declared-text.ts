@@ -11,6 +11,9 @@ export interface DeclaredStubs {
   modules: ReadonlyMap<string, string>
 }
 
+/** The module in which Monty's checker finds the global stubs. */
+export const STUBS_MODULE = 'repl_type_stubs'
+
 export const declaredStubs = weakMemo((catalog: Catalog): DeclaredStubs => {
   const texts = [...catalog.scopes.values()].map(
     ({ module, chunks }) => [module, chunks.map(declaredChunk).join('')] as const,

@@ -7,10 +7,12 @@ export class HandedOut {
   constructor(
     private names: ReadonlyMap<string, string> = new Map(),
     private modules: ReadonlyMap<string, string> = new Map(),
+    /** The stubs against which every name was last found to be current. */
+    private currentFor: Catalog | null = null,
   ) {}
 
   copy(): HandedOut {
-    return new HandedOut(this.names, this.modules)
+    return new HandedOut(this.names, this.modules, this.currentFor)
   }
 
   has(name: string): boolean {
@@ -26,8 +28,11 @@ export class HandedOut {
   }
 
   staleNames(catalog: Catalog): string[] {
+    if (catalog === this.currentFor) return []
     const isStale = ([name, print]: [string, string]) => fingerprint(catalog.members(null, name).at(-1)) !== print
-    return [...this.names].filter(isStale).map(([name]) => name)
+    const stale = [...this.names].filter(isStale).map(([name]) => name)
+    this.currentFor = stale.length === 0 ? catalog : null
+    return stale
   }
 
   staleModules(catalog: Catalog): string[] {

@@ -4,10 +4,10 @@ import { repr } from '../../monty/repr'
 import { dict, mapValue, type Value } from '../../monty/values'
 import { type FunctionDeclaration, isRequired, type Parameter } from '../../python/functions'
 import { type Literal, literalOf } from '../../python/literals'
+import { generate } from '../generate/generate'
 import { type Catalog, type Declared, isKind, isOverload } from './catalog'
 import { classInfo, type DeclaredClass } from './class-info'
 import { Contract } from './contract'
-import { generate } from '../generate/generate'
 import { contextOf, type Type, typeOf } from './types'
 
 /** One overload of a function, a method or a constructor. */

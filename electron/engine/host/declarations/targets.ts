@@ -1,9 +1,9 @@
 // What a name that the sandbox calls stands for: its signatures, and where in the host worker its body is.
 import { qualify, type StubPlace } from '@shared/stubs'
 import type { FunctionDeclaration } from '../../python/functions'
+import { initFields } from '../bodies/program-classes'
 import { type Catalog, type Declared, isKind, type Member, placeOf, qualifiedName } from './catalog'
 import { type ClassInfo, classInfo, type DeclaredClass, methodsNamed } from './class-info'
-import { initFields } from '../bodies/program-classes'
 import { type Signature, signaturesOf } from './signature'
 import { classType, contextOf, typeOf } from './types'
 

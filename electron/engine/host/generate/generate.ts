@@ -4,13 +4,13 @@ import { repr } from '../../monty/repr'
 import { dict, type Pair, type Sequence, type Value } from '../../monty/values'
 import { qualifiedName } from '../declarations/catalog'
 import type { Contract } from '../declarations/contract'
-import { Dice, nameHas, plausibleScalar } from './plausible'
 import type { FieldType, Shape, Type } from '../declarations/types'
+import { nameHas, plausibleScalar, SeededChoices } from './plausible'
 
 /** No value of this type can be made. The message says why. */
 export class CannotGenerate extends Error {}
 
-export interface Occasion {
+export interface CallFacts {
   /** The same text gives the same value. */
   seed: string
   /** The call's arguments. A field with an argument's name repeats it, as real replies do. */
@@ -26,18 +26,18 @@ const GENEROUS_PARTS = 400
 const MAX_DEPTH = 40
 const MAX_PARTS = 20_000
 
-export function generate(type: Type, name: string, occasion: Occasion): Value {
-  return new Generator(occasion).make(type, name, 0)
+export function generate(type: Type, name: string, call: CallFacts): Value {
+  return new Generator(call).make(type, name, 0)
 }
 
 class Generator {
-  private readonly dice: Dice
+  private readonly choices: SeededChoices
   private parts = 0
   /** The records being made, outermost first. */
   private readonly open: unknown[] = []
 
-  constructor(private readonly occasion: Occasion) {
-    this.dice = new Dice(occasion.seed)
+  constructor(private readonly call: CallFacts) {
+    this.choices = new SeededChoices(call.seed)
   }
 
   make(type: Type, name: string, depth: number): Value {
@@ -46,12 +46,12 @@ class Generator {
     const part = (partType: Type) => this.make(partType, name, depth + 1)
     switch (shape.kind) {
       case 'variable':
-        return this.occasion.contract.samples.get(shape.name) ?? plausibleScalar('str', name, this.dice)
+        return this.call.contract.samples.get(shape.name) ?? plausibleScalar('str', name, this.choices)
       case 'any':
       case 'unknown':
-        return plausibleScalar('str', name, this.dice)
+        return plausibleScalar('str', name, this.choices)
       case 'scalar':
-        return plausibleScalar(shape.name, name, this.dice)
+        return plausibleScalar(shape.name, name, this.choices)
       case 'literal':
         return shape.value
       case 'exception':
@@ -89,7 +89,7 @@ class Generator {
   }
 
   private askedLength(): number {
-    for (const [name, value] of this.occasion.given) {
+    for (const [name, value] of this.call.given) {
       if (typeof value !== 'bigint' || value < 0n) continue
       if (nameHas(name, 'limit max top size')) return Math.min(Number(value), USUAL_LENGTH)
       if (nameHas(name, 'n k count num days')) return Math.min(Number(value), MAX_ASKED_LENGTH)
@@ -98,7 +98,7 @@ class Generator {
   }
 
   private makeOption(options: Type[], name: string, depth: number): Value {
-    const first = this.dice.between(0, Math.max(options.length - 1, 0))
+    const first = this.choices.between(0, Math.max(options.length - 1, 0))
     const wantsNone = this.isFrugal(depth) || nameHas(name, 'error err cursor next')
     const reluctance = (shape: Shape) => {
       if (shape.kind === 'literal' && shape.value === null) return wantsNone ? -1 : 2
@@ -157,7 +157,7 @@ class Generator {
   }
 
   private echo(field: string, className: string, type: Type): Value | undefined {
-    const { given, contract } = this.occasion
+    const { given, contract } = this.call
     const value = given.get(field) ?? given.get(`${className.toLowerCase()}_${field}`)
     return value !== undefined && contract.check(value, type) === null ? value : undefined
   }

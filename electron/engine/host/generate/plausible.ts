@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto'
 import type { Value } from '../../monty/values'
 
 /** Random choices that depend on the seed text alone. */
-export class Dice {
+export class SeededChoices {
   private state: number
 
   constructor(seed: string) {
@@ -29,48 +29,57 @@ const NOUNS = ['invoice', 'report', 'order', 'backup', 'meeting', 'release', 'pa
 const ADJECTIVES = ['late', 'weekly', 'new', 'missing', 'final', 'shared', 'urgent', 'draft']
 
 const capitalized = (text: string) => text.charAt(0).toUpperCase() + text.slice(1)
-const phrase = (dice: Dice) => `${dice.pick(ADJECTIVES)} ${dice.pick(NOUNS)}`
-const hex = (dice: Dice, digits: number) =>
-  Array.from({ length: digits }, () => dice.between(0, 15).toString(16)).join('')
+const phrase = (choices: SeededChoices) => `${choices.pick(ADJECTIVES)} ${choices.pick(NOUNS)}`
+const hex = (choices: SeededChoices, digits: number) =>
+  Array.from({ length: digits }, () => choices.between(0, 15).toString(16)).join('')
 const pad = (value: number) => String(value).padStart(2, '0')
-const isoDate = (dice: Dice) => `2025-${pad(dice.between(1, 12))}-${pad(dice.between(1, 28))}`
-const oneOf = (words: string) => (dice: Dice) => dice.pick(words.split(' '))
+const isoDate = (choices: SeededChoices) => `2025-${pad(choices.between(1, 12))}-${pad(choices.between(1, 28))}`
+const oneOf = (words: string) => (choices: SeededChoices) => choices.pick(words.split(' '))
 
-type Rules<T> = [words: string, make: (dice: Dice) => T][]
+type Rules<T> = [words: string, make: (choices: SeededChoices) => T][]
 
 const STRINGS: Rules<string> = [
   [
     'email email_address mail sender recipient',
-    (dice) => `${dice.pick(GIVEN)}.${dice.pick(FAMILY)}@example.com`.toLowerCase(),
+    (choices) => `${choices.pick(GIVEN)}.${choices.pick(FAMILY)}@example.com`.toLowerCase(),
   ],
-  ['url uri link href website', (dice) => `https://example.com/${dice.pick(NOUNS)}s/${dice.between(100, 999)}`],
-  ['uuid guid', (dice) => `${hex(dice, 8)}-${hex(dice, 4)}-4${hex(dice, 3)}-a${hex(dice, 3)}-${hex(dice, 12)}`],
-  ['id key token hash sku ref', (dice) => hex(dice, 8)],
-  ['phone mobile', (dice) => `+1-202-555-01${pad(dice.between(0, 99))}`],
-  ['ip ip_address ipv', (dice) => `192.0.2.${dice.between(1, 254)}`],
-  ['host hostname host_name domain domain_name', (dice) => `${dice.pick(NOUNS)}s.example.com`],
-  ['path file filename file_name', (dice) => `docs/${dice.pick(NOUNS)}-${dice.between(1, 99)}.md`],
+  [
+    'url uri link href website',
+    (choices) => `https://example.com/${choices.pick(NOUNS)}s/${choices.between(100, 999)}`,
+  ],
+  [
+    'uuid guid',
+    (choices) => `${hex(choices, 8)}-${hex(choices, 4)}-4${hex(choices, 3)}-a${hex(choices, 3)}-${hex(choices, 12)}`,
+  ],
+  ['id key token hash sku ref', (choices) => hex(choices, 8)],
+  ['phone mobile', (choices) => `+1-202-555-01${pad(choices.between(0, 99))}`],
+  ['ip ip_address ipv', (choices) => `192.0.2.${choices.between(1, 254)}`],
+  ['host hostname host_name domain domain_name', (choices) => `${choices.pick(NOUNS)}s.example.com`],
+  ['path file filename file_name', (choices) => `docs/${choices.pick(NOUNS)}-${choices.between(1, 99)}.md`],
   ['date day birthday', isoDate],
-  ['at time timestamp since created updated', (dice) => `${isoDate(dice)}T${pad(dice.between(8, 18))}:30:00Z`],
-  ['zip zipcode postcode zip_code postal_code', (dice) => String(dice.between(10_000, 99_999))],
+  ['at time timestamp since created updated', (choices) => `${isoDate(choices)}T${pad(choices.between(8, 18))}:30:00Z`],
+  ['zip zipcode postcode zip_code postal_code', (choices) => String(choices.between(10_000, 99_999))],
   ['country_code', oneOf('PT NO KE JP PE CA')],
   ['city town location city_name', oneOf('Lisbon Oslo Nairobi Osaka Lima Toronto')],
   ['country country_name', oneOf('Portugal Norway Kenya Japan Peru Canada')],
-  ['address street', (dice) => `${dice.between(1, 200)} ${dice.pick(FAMILY)} Street`],
+  ['address street', (choices) => `${choices.between(1, 200)} ${choices.pick(FAMILY)} Street`],
   ['currency', oneOf('EUR USD GBP JPY')],
   ['language lang locale', oneOf('en pt ja de')],
   ['color colour', oneOf('red teal amber violet')],
   ['status state', oneOf('open pending done')],
-  ['version', (dice) => `${dice.between(1, 4)}.${dice.between(0, 12)}.${dice.between(0, 9)}`],
-  ['username login user_name', (dice) => `${dice.pick(GIVEN).toLowerCase()}${dice.between(1, 99)}`],
-  ['first_name given_name firstname', (dice) => dice.pick(GIVEN)],
-  ['last_name family_name lastname surname', (dice) => dice.pick(FAMILY)],
-  ['company company_name organization', (dice) => `${dice.pick(FAMILY)} Ltd`],
-  ['name author owner user customer assignee', (dice) => `${dice.pick(GIVEN)} ${dice.pick(FAMILY)}`],
-  ['slug slugify', (dice) => phrase(dice).replace(' ', '-')],
-  ['tag label category kind type table_name tag_name', (dice) => dice.pick(NOUNS)],
-  ['title subject product product_name item_name project_name', (dice) => capitalized(phrase(dice))],
-  ['text body content description message summary note', (dice) => `The ${phrase(dice)} needs a ${phrase(dice)}.`],
+  ['version', (choices) => `${choices.between(1, 4)}.${choices.between(0, 12)}.${choices.between(0, 9)}`],
+  ['username login user_name', (choices) => `${choices.pick(GIVEN).toLowerCase()}${choices.between(1, 99)}`],
+  ['first_name given_name firstname', (choices) => choices.pick(GIVEN)],
+  ['last_name family_name lastname surname', (choices) => choices.pick(FAMILY)],
+  ['company company_name organization', (choices) => `${choices.pick(FAMILY)} Ltd`],
+  ['name author owner user customer assignee', (choices) => `${choices.pick(GIVEN)} ${choices.pick(FAMILY)}`],
+  ['slug slugify', (choices) => phrase(choices).replace(' ', '-')],
+  ['tag label category kind type table_name tag_name', (choices) => choices.pick(NOUNS)],
+  ['title subject product product_name item_name project_name', (choices) => capitalized(phrase(choices))],
+  [
+    'text body content description message summary note',
+    (choices) => `The ${phrase(choices)} needs a ${phrase(choices)}.`,
+  ],
 ]
 
 const RANGES: [words: string, range: [number, number]][] = [
@@ -111,27 +120,27 @@ function ruleFor<T>(name: string, rules: [string, T][]): T | undefined {
 }
 
 /** @param type as `typeName` gives it @param name of the field or function that holds the value */
-export function plausibleScalar(type: string, name: string, dice: Dice): Value {
-  const whole = () => dice.between(...(ruleFor(name, RANGES) ?? [1, 100]))
-  const day = () => ({ year: 2025, month: dice.between(1, 12), day: dice.between(1, 28) })
-  const clock = () => ({ hour: dice.between(8, 18), minute: dice.between(0, 59) })
+export function plausibleScalar(type: string, name: string, choices: SeededChoices): Value {
+  const whole = () => choices.between(...(ruleFor(name, RANGES) ?? [1, 100]))
+  const day = () => ({ year: 2025, month: choices.between(1, 12), day: choices.between(1, 28) })
+  const clock = () => ({ hour: choices.between(8, 18), minute: choices.between(0, 59) })
   switch (type) {
     case 'bool':
       if (nameHas(name, 'ok success valid')) return true
-      return nameHas(name, 'truncated more error failed deleted') ? false : dice.pick([true, false])
+      return nameHas(name, 'truncated more error failed deleted') ? false : choices.pick([true, false])
     case 'int':
       return BigInt(whole())
     case 'float':
-      if (nameHas(name, 'score ratio probability confidence rate')) return dice.between(5, 95) / 100
-      return (whole() * 10 + dice.between(0, 9)) / 10
+      if (nameHas(name, 'score ratio probability confidence rate')) return choices.between(5, 95) / 100
+      return (whole() * 10 + choices.between(0, 9)) / 10
     case 'complex':
       return { kind: 'complex', real: whole(), imag: whole() }
     case 'bytes':
-      return Buffer.from(phrase(dice))
+      return Buffer.from(phrase(choices))
     case 'Decimal':
-      return { kind: 'decimal', text: `${whole()}.${pad(dice.between(0, 99))}` }
+      return { kind: 'decimal', text: `${whole()}.${pad(choices.between(0, 99))}` }
     case 'Path':
-      return { kind: 'path', text: `/data/${dice.pick(NOUNS)}-${dice.between(1, 99)}.txt` }
+      return { kind: 'path', text: `/data/${choices.pick(NOUNS)}-${choices.between(1, 99)}.txt` }
     case 'date':
       return { kind: 'date', parts: day() }
     case 'time':
@@ -139,10 +148,10 @@ export function plausibleScalar(type: string, name: string, dice: Dice): Value {
     case 'datetime':
       return { kind: 'datetime', parts: { ...day(), ...clock() } }
     case 'timedelta':
-      return { kind: 'timedelta', parts: { seconds: dice.between(1, 120) * 60 } }
+      return { kind: 'timedelta', parts: { seconds: choices.between(1, 120) * 60 } }
     case 'timezone':
-      return { kind: 'timezone', parts: { offsetSeconds: dice.between(-8, 8) * 3600 } }
+      return { kind: 'timezone', parts: { offsetSeconds: choices.between(-8, 8) * 3600 } }
     default:
-      return (ruleFor(name, STRINGS) ?? phrase)(dice)
+      return (ruleFor(name, STRINGS) ?? phrase)(choices)
   }
 }

@@ -1,4 +1,7 @@
 // Between JSON and Python values.
+import { exceedsBytes, MAX_IMPORT_BYTES } from '@shared/bounds'
+import { messageOf } from '@shared/text'
+import { FileError } from '../../files/document'
 import { repr } from '../../monty/repr'
 import { dict, isCompound, list, type Pair, typeName, type Value } from '../../monty/values'
 
@@ -10,6 +13,16 @@ export class NotJson extends Error {}
 const MAX_CHARS = 20_000_000
 const MAX_DEPTH = 200
 const MAX_REPR_CHARS = 2_000
+
+export function parseJson(text: string): Json {
+  if (exceedsBytes(text, MAX_IMPORT_BYTES))
+    throw new FileError(`the JSON is larger than the limit of ${MAX_IMPORT_BYTES / 1e6} MB`)
+  try {
+    return JSON.parse(text)
+  } catch (error) {
+    throw new FileError(`this is not JSON: ${messageOf(error)}`)
+  }
+}
 
 export function isObject(json: unknown): json is JsonObject {
   return typeof json === 'object' && json !== null && !Array.isArray(json)

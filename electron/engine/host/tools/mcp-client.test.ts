@@ -2,8 +2,8 @@ import { readFileSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { folderWith } from '../../../cli/testing/cli'
-import { Catalog } from '../declarations/catalog'
 import { stubsOf, useSessions } from '../../testing/sessions'
+import { Catalog } from '../declarations/catalog'
 import { connectServer } from './mcp-client'
 import { readServers, serversFromText } from './server-config'
 import { Toolbox } from './toolbox'
@@ -78,7 +78,7 @@ test('a server that pages, logs, fails half way, hangs and dies', async () => {
     timeout: 20_000,
     interval: 5,
   })
-  await session.loop.stop()
+  await session.stop()
   expect((await hanging).error.message).toBe('Cancelled.')
   expect((await reply("'die', {}")).error.message).toMatch('has ended')
 })

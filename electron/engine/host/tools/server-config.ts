@@ -2,9 +2,8 @@
 import { basename } from 'node:path'
 import { parseArgsStringToArgv } from 'string-argv'
 import { z } from 'zod'
-import { parseJson } from '../../convert/import-stubs'
-import { isObject } from '../schemas/json-values'
 import { FileError } from '../../files/document'
+import { isObject, parseJson } from '../schemas/json-values'
 
 const SERVER = z.object({
   command: z.string().min(1),

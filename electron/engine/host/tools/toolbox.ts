@@ -1,21 +1,17 @@
 // The real tools that a session has been granted, as stubs and as calls. It never changes: a grant makes a new one.
 import { type Stubs, stubSource, withStubFile } from '@shared/stubs'
 import { messageOf } from '@shared/text'
-import { fromJson, type JsonObject, toJson } from '../schemas/json-values'
-import { type ToolSpelling, writeToolStubs } from '../schemas/tool-stubs'
-import { Catalog } from '../declarations/catalog'
-import type { CallSetting, ToolAnswer } from '../stub-calls'
 import type { CallArguments } from '../../monty/events'
-import { reprArguments } from '../../monty/repr'
 import { raised, returned } from '../../monty/requests'
 import { dict } from '../../monty/values'
-import type { UseTool } from '../../profiles/profile'
+import type { Served } from '../backend'
+import { Catalog } from '../declarations/catalog'
+import { fromJson, type JsonObject, toJson } from '../schemas/json-values'
+import { type ToolSpelling, writeToolStubs } from '../schemas/tool-stubs'
 import { schemaProblem } from './schema-check'
 import type { Approver, RealTool, ToolContext, ToolSource } from './tool'
 
 export type GrantedTool = RealTool & ToolSpelling
-
-const MAX_KEY_CHARS = 100_000
 
 export class Toolbox {
   static readonly EMPTY = new Toolbox([], false, async () => 'no tool has been granted')
@@ -24,7 +20,6 @@ export class Toolbox {
   readonly tools = new Map<string, GrantedTool>()
   /** Those that read-only leaves out. */
   readonly disabled: string[]
-  private readonly combined = new WeakMap<Stubs, Stubs>()
 
   constructor(
     readonly sources: ToolSource[],
@@ -54,29 +49,11 @@ export class Toolbox {
   /** The tools come last: the user's lines keep their numbers, and a real tool replaces a stub of its name. */
   addedTo(own: Stubs): Stubs {
     if (this.tools.size === 0) return own
-    const taken = () => Catalog.of(own).scopes.get(null)?.names.keys()
-    const stubs =
-      this.combined.get(own) ?? withStubFile(own, null, `${stubSource(own, null)}\n${this.stubText(taken())}`)
-    this.combined.set(own, stubs)
-    return stubs
+    const taken = Catalog.of(own).scopes.get(null)?.names.keys()
+    return withStubFile(own, null, `${stubSource(own, null)}\n${this.stubText(taken)}`)
   }
 
-  /** Without `useTool`, the tools' stubs give generated values. */
-  caller(useTool: UseTool | null): CallSetting['callTool'] {
-    return (name, callArguments) => {
-      const tool = this.tools.get(name)
-      if (!tool || !useTool) return undefined
-      return useTool(`${name}(${reprArguments(callArguments, MAX_KEY_CHARS)})`, (signal) =>
-        this.call(tool, callArguments, signal),
-      )
-    }
-  }
-
-  async close(): Promise<void> {
-    await Promise.all(this.sources.map((source) => source.close?.()))
-  }
-
-  private async call(tool: GrantedTool, { kwargs }: CallArguments, signal?: AbortSignal): Promise<ToolAnswer> {
+  async call(tool: GrantedTool, { kwargs }: CallArguments, signal?: AbortSignal): Promise<Served> {
     const confirm: ToolContext['confirm'] = async (request) => {
       const denial = await this.approve({ ...request, tool: tool.name }, signal)
       signal?.throwIfAborted()

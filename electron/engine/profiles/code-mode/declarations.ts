@@ -1,14 +1,14 @@
 // What ty is told in Code Mode: the stubs' types, and one overload of `call_tool` for each tool.
 import { indent } from '@shared/text'
-import { docstring } from '../../host/schemas/python-text'
 import { type DeclaredStubs, declaredChunk, declaredStubs } from '../../host/declarations/declared-text'
+import { docstring } from '../../host/schemas/python-text'
 import { reprString } from '../../monty/repr'
 import type { Declaration } from '../../python/declarations'
-import { BRIDGE, type Catalogue, keyOf, type Tool } from './tool-table'
+import { BRIDGE, keyOf, type Tool, type ToolTable } from './tool-table'
 
 const TYPING = 'import typing as _t'
 
-export function declareBridge({ catalog, tools }: Catalogue): DeclaredStubs {
+export function declareBridge({ catalog, tools }: ToolTable): DeclaredStubs {
   const isValue = (each: Declaration) => each.kind === 'function' || (each.kind === 'variable' && !each.mayBeAlias)
   const types = catalog.scopes.get(null)?.chunks.filter(({ declarations }) => !declarations.some(isValue)) ?? []
   // A tool's annotations are read in the file that declares it, so its TypedDicts go there.

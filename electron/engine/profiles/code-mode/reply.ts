@@ -1,7 +1,7 @@
 import { MAX_REPLY_CHARS } from '@shared/bounds'
 import { type ModelReply, streamText } from '@shared/results'
 import { type Json, NotJson, toJson } from '../../host/schemas/json-values'
-import type { Ran } from '../profile'
+import type { Ending } from '../profile'
 import { cutToSize, failureText } from '../replies'
 
 const MAX_LOGGED_CALLS = 50
@@ -11,11 +11,11 @@ const RETRY_HINTS = {
   tool: 'A tool failed, and no later call ran. Look at tool_log and at the workspace before you retry.',
 }
 
-export function codeModeReply(ran: Ran): ModelReply {
-  const { result, failure } = ran
+export function codeModeReply(ending: Ending): ModelReply {
+  const { result, failure } = ending
   const output = cutToSize(streamText(result.output))
   const text = failureText(result)
-  if (text === null) return { ok: true, output, value: jsonValue(ran), error: null }
+  if (text === null) return { ok: true, output, value: jsonValue(ending), error: null }
   const neverStarted =
     result.status === 'refused' ||
     result.findings.some(({ source, severity }) => source === 'parser' && severity === 'error')
@@ -38,7 +38,7 @@ export function codeModeReply(ran: Ran): ModelReply {
 }
 
 /** As JSON if that fits, else as its repr, cut. */
-function jsonValue({ value, result }: Ran): Json {
+function jsonValue({ value, result }: Ending): Json {
   try {
     const json = value === undefined ? undefined : toJson(value, 'repr', MAX_REPLY_CHARS)
     if (json !== undefined) return json

@@ -1,15 +1,15 @@
 // The tools that `call_tool` can reach, and whether a call's arguments suit one.
-import type { Stubs } from '@shared/stubs'
-import { className, Names } from '../../host/schemas/python-text'
+
 import { nearestWord } from '../../files/spelling'
-import { Catalog, type Declared, isKind, isPrivate } from '../../host/declarations/catalog'
+import { type Catalog, type Declared, isKind, isPrivate } from '../../host/declarations/catalog'
 import { matchCall, newContract } from '../../host/declarations/signature'
 import { type Target, targetOf } from '../../host/declarations/targets'
+import { className, Names } from '../../host/schemas/python-text'
+import type { GrantedTool, Toolbox } from '../../host/tools/toolbox'
+import { WORKSPACE_TOOLS } from '../../host/tools/workspace-tools'
 import type { CallArguments } from '../../monty/events'
 import type { Value } from '../../monty/values'
 import type { FunctionDeclaration } from '../../python/functions'
-import type { GrantedTool, Toolbox } from '../../host/tools/toolbox'
-import { WORKSPACE_TOOLS } from '../../host/tools/workspace-tools'
 
 export const BRIDGE = 'call_tool'
 
@@ -30,16 +30,13 @@ export interface ArgumentProblem {
 
 const MAX_NAMED_TOOLS = 30
 
-export class Catalogue {
+export class ToolTable {
   readonly tools = new Map<string, Tool>()
-  readonly catalog: Catalog
 
   constructor(
-    stubs: Stubs,
+    readonly catalog: Catalog,
     private readonly toolbox: Toolbox,
   ) {
-    const catalog = Catalog.of(stubs)
-    this.catalog = catalog
     const typeNames = new Names()
     for (const declared of catalog.all()) {
       const { scope, declaration } = declared

@@ -1,15 +1,15 @@
 // What Code Mode rejects before any tool runs, whatever the type check is set to.
 import { type Finding, finding, isRefusal } from '@shared/findings'
 import { offsetAt, overlap } from '@shared/positions'
-import { STUBS_MODULE } from '../../analysis/ty/context'
+import { STUBS_MODULE } from '../../host/declarations/declared-text'
 import { type Json, NotJson, toJson } from '../../host/schemas/json-values'
+import { schemaProblem } from '../../host/tools/schema-check'
 import { dict, list, type Pair, tuple, type Value } from '../../monty/values'
 import { literalOf, stringOf } from '../../python/literals'
 import { argumentsOf, type Outline } from '../../python/outline'
 import { type Node, unparenthesized } from '../../python/syntax'
-import type { Draft } from '../profile'
-import { schemaProblem } from '../../host/tools/schema-check'
-import { BRIDGE, type Catalogue, type Tool } from './tool-table'
+import type { CheckedSnippet } from '../profile'
+import { BRIDGE, type Tool, type ToolTable } from './tool-table'
 
 interface Objection {
   code: string
@@ -33,15 +33,11 @@ const REJECTED = [
   'unresolved-reference',
 ]
 
-export async function validate(catalogue: Catalogue, { outline, findings, askTy }: Draft): Promise<Finding[]> {
+export async function validate(table: ToolTable, { outline, findings, askTy }: CheckedSnippet): Promise<Finding[]> {
   if (outline.hasError) return findings
   const computed: Computed[] = []
-  const ofCalls = await Promise.all(outline.callsTo(BRIDGE).map((call) => objectionsTo(call, catalogue, computed)))
-  const objections = [
-    ...ofCalls.flat(),
-    ...(await mistyped(computed, outline, askTy)),
-    ...directUses(catalogue, outline),
-  ]
+  const ofCalls = await Promise.all(outline.callsTo(BRIDGE).map((call) => objectionsTo(call, table, computed)))
+  const objections = [...ofCalls.flat(), ...(await mistyped(computed, outline, askTy)), ...directUses(table, outline)]
   const own = objections.map(({ code, message, node }) => ({
     ...finding('contract', 'error', code, message, outline.rangeOf(node)),
     refuses: true,
@@ -66,7 +62,7 @@ export async function validate(catalogue: Catalogue, { outline, findings, askTy 
   return [...own, ...others].sort((a, b) => a.line - b.line || a.column - b.column)
 }
 
-async function objectionsTo(call: Node, catalogue: Catalogue, computed: Computed[]): Promise<Objection[]> {
+async function objectionsTo(call: Node, table: ToolTable, computed: Computed[]): Promise<Objection[]> {
   const { positional, keywords } = argumentsOf(call)
   if (positional.some(({ type }) => type.endsWith('splat'))) return []
   const nameNode = positional[0] ?? keywords.get('name')
@@ -82,8 +78,8 @@ async function objectionsTo(call: Node, catalogue: Catalogue, computed: Computed
   }
   const name = stringOf(nameNode)
   if (name === undefined) return []
-  const tool = catalogue.tools.get(name)
-  if (!tool) return [{ code: 'unknown-tool', message: catalogue.whyUnknown(name), node: nameNode }]
+  const tool = table.tools.get(name)
+  if (!tool) return [{ code: 'unknown-tool', message: table.whyUnknown(name), node: nameNode }]
 
   const invalid = (message: string, node = given ?? call) => ({ code: 'invalid-tool-arguments', message, node })
   const entries = given ? unparenthesized(given) : null
@@ -92,7 +88,7 @@ async function objectionsTo(call: Node, catalogue: Catalogue, computed: Computed
   const pairs = new Map((entries?.children ?? []).map((pair) => [stringOf(pair.get('key')), pair]))
   const isComplete = !pairs.delete(undefined)
   const values = new Map([...pairs].map(([key = '', pair]) => [key, constantOf(pair.get('value'))]))
-  const problems = catalogue.problems(tool, values, isComplete)
+  const problems = table.problems(tool, values, isComplete)
   if (problems.length > 0)
     return problems.map(({ key, message }) => invalid(message, key === null ? undefined : pairs.get(key)))
   for (const [key = '', pair] of pairs) {
@@ -128,7 +124,11 @@ function constantOf(node: Node | undefined): Value | undefined {
 }
 
 /** Asks ty about a copy of the program in which each computed argument is put in its tool's TypedDict. */
-async function mistyped(computed: Computed[], { source }: Outline, askTy: Draft['askTy']): Promise<Objection[]> {
+async function mistyped(
+  computed: Computed[],
+  { source }: Outline,
+  askTy: CheckedSnippet['askTy'],
+): Promise<Objection[]> {
   const outermost = computed.filter(
     ({ node }) =>
       !computed.some((other) => other.node !== node && other.node.start <= node.start && node.end <= other.node.end),
@@ -164,7 +164,7 @@ async function mistyped(computed: Computed[], { source }: Outline, askTy: Draft[
   })
 }
 
-function directUses({ tools, catalog }: Catalogue, outline: Outline): Objection[] {
+function directUses({ tools, catalog }: ToolTable, outline: Outline): Objection[] {
   const advice = (name: string) => `Tools are not Python functions: write \`await ${BRIDGE}('${name}', {...})\`.`
   const byStubName = new Map([...tools.values()].map(({ name, target }) => [target.name, name]))
   const calls = outline.of('call').flatMap((call) => {

@@ -1,15 +1,12 @@
-// The Python that describes values inside a worker. It runs under a globals dict of its own, so a snippet that shadows
-// `repr` or `len` does not reach it, and it returns only short strings and numbers.
-
-export const ATTRIBUTES = '__playground_attributes__'
-
-/** `show(value, limit, trusted)` gives `(text, was_cut)`. Only a trusted value's own `__repr__` is called. */
-export const REPR_PROGRAM = `
+# Describes a value of any size inside a Monty worker. It runs under a globals dict of its own, so a snippet that shadows
+# `repr` or `len` does not reach it, and it returns only short strings and numbers.
 SCALARS = (type(None), bool, float)
 BRACKETS = {'list': '[]', 'tuple': '()', 'set': '{}', 'dict': '{}'}
 SEQUENCES = ('list', 'tuple', 'set', 'frozenset', 'deque', 'dict_keys', 'dict_values', 'dict_items')
+# The classes whose instances were not spelled out, because that might have run the user's code.
+passed_over: list[type] = []
 
-def kind_of(value):
+def kind_of(value: Dynamic) -> str:
     if isinstance(value, dict):
         return 'mapping'
     if isinstance(value, tuple) and hasattr(value, '_fields'):
@@ -23,10 +20,10 @@ def kind_of(value):
         return 'object'
     return 'sequence' if cls.__name__ in SEQUENCES else 'leaf'
 
-def field_names(value):
+def field_names(value: Dynamic) -> list[str]:
     return value._fields if isinstance(value, tuple) else list(type(value).__dataclass_fields__)
 
-def room_after(value, room, path, trusted):
+def room_after(value: Dynamic, room: int, path: list[int], trusted: bool) -> int:
     "Negative if the value's repr would be longer than room, counting each part at its shortest."
     cls = type(value)
     if cls in SCALARS:
@@ -38,6 +35,7 @@ def room_after(value, room, path, trusted):
         return room - len(value) - 2
     kind = kind_of(value)
     if not trusted and kind != 'leaf' and hasattr(cls, '__doc__'):
+        passed_over.append(cls)
         return -1
     if kind == 'leaf' or kind == 'object' or id(value) in path:
         return room - 3
@@ -57,7 +55,8 @@ def room_after(value, room, path, trusted):
                 return -1
     return room - 2
 
-def show(value, limit, trusted, depth=0):
+def show(value: Dynamic, limit: int, trusted: bool, depth: int = 0) -> tuple[str, bool]:
+    "The text, and whether it was cut. A `__repr__` of the user's is called only if the value is trusted."
     if room_after(value, limit, [], trusted) >= 0:
         try:
             text = repr(value)
@@ -66,7 +65,7 @@ def show(value, limit, trusted, depth=0):
         return (text, False) if len(text) <= limit else (text[:limit - 1] + '…', True)
     return sketch(value, min(limit, 2000), trusted, depth), True
 
-def sketch(value, limit, trusted, depth):
+def sketch(value: Dynamic, limit: int, trusted: bool, depth: int) -> str:
     "The start of a value that is too large to spell out."
     name = type(value).__name__
     kind = kind_of(value)
@@ -93,52 +92,9 @@ def sketch(value, limit, trusted, depth):
         limit -= len(text) + 2
     return start + ', '.join(parts) + end
 
-def opens(value):
+def opens(value: Dynamic) -> bool:
     kind = kind_of(value)
     return kind == 'object' or kind == 'record' or (kind != 'leaf' and len(value) > 0)
 
-def result(value, limit, trusted):
+def result(value: Dynamic, limit: int, trusted: bool) -> tuple[str, bool, bool] | None:
     return None if value is None else (*show(value, limit, trusted), opens(value))
-`
-
-export const TREE_PROGRAM = `
-from itertools import islice
-
-def children(value, start, count):
-    "(total, [(label, child)])"
-    kind = kind_of(value)
-    stop = start + count
-    if kind == 'mapping':
-        return len(value), [(show(key, 60, False)[0], item) for key, item in islice(value.items(), start, stop)]
-    if kind == 'sequence':
-        items = value[start:stop] if isinstance(value, (list, tuple)) else islice(value, start, stop)
-        return len(value), [(str(start + at), item) for at, item in enumerate(items)]
-    # An instance has no __dict__, but its attributes cross the wire with it.
-    names = [] if kind == 'leaf' else field_names(value) if kind == 'record' else ${ATTRIBUTES}(value)
-    return len(names), [(name, getattr(value, name, None)) for name in names[start:stop]]
-
-def rows(pairs, distrusted):
-    described = []
-    for at, (label, value) in enumerate(pairs):
-        # If a __repr__ hangs, the last line printed says whose it was.
-        print(f'\\n@{at}')
-        text = show(value, 160, distrusted is not None and at not in distrusted)[0]
-        described.append((label, type(value).__name__, text, opens(value), str(id(value))))
-    return described
-
-def page(value, steps, start, count, distrusted):
-    for step in steps:
-        value = children(value, step, 1)[1][0][1]
-    total, pairs = children(value, start, count)
-    return total, rows(pairs, distrusted)
-
-def keys(value):
-    return [key for key in islice(value, 500) if isinstance(key, str) and len(key) < 200] if isinstance(value, dict) else []
-
-def own_names(namespace):
-    return [name for name in namespace if not name.startswith('__playground_')]
-
-def variables(namespace, start, count, distrusted):
-    names = own_names(namespace)
-    return len(names), rows([(name, namespace[name]) for name in names[start:start + count]], distrusted)
-`

@@ -1,54 +1,40 @@
-// The program that the host worker runs. It waits in `__request__`, so a call to a body is one round trip and compiles
-// nothing. Each stub file has a globals dict of its own, which starts with the helpers that rewritten stubs use.
-import { reprString } from '../../monty/repr'
-import { MISSING_EXCEPTIONS, OWN_KIND_PARENTS } from '../declarations/class-info'
-
-export const REQUEST = '__request__'
-export const PLAN = '__plan__'
-export const FILL = '__fill__'
-
-/** Fed again after an exception, which ends the feed so that we get its traceback. */
-export const SERVE = 'await serve()'
-
-const LACKING_CLASSES = Object.entries(OWN_KIND_PARENTS)
-  .map(([name, parent]) => `class ${name}(${parent ?? 'StubError'}): __builtin__ = ${MISSING_EXCEPTIONS[name]}`)
-  .join('\n')
-
-export const PRELUDE = `
+# The program that the host worker runs, on Monty. It waits in `__request__`, so a call to a body is one round trip and
+# compiles nothing. Each stub file has a globals dict of its own, which starts with the helpers that rewritten stubs use.
 from collections import namedtuple
 
-spaces = {}
-pinned = []
+spaces: dict[str, Namespace] = {}
+# Objects that a snippet holds, which must stay alive here.
+pinned: list[Dynamic] = []
 
 class Unbound:
     "A static or class method: Monty has neither decorator, but it does not bind a callable object."
-    def __init__(self, function, *leading):
+    def __init__(self, function: Dynamic, *leading: Dynamic) -> None:
         self.function = function
         self.leading = leading
-    def __call__(self, *args, **kwargs):
+    def __call__(self, *args: Dynamic, **kwargs: Dynamic) -> Dynamic:
         return self.function(*self.leading, *args, **kwargs)
 
 class StubError:
     "Monty cannot subclass an exception. These become their builtin base when raised, as they would on the wire."
     args = ()
-    def __init__(self, *args):
+    def __init__(self, *args: Dynamic) -> None:
         self.args = args
-    def __str__(self):
+    def __str__(self) -> str:
         return str(self.args[0]) if len(self.args) == 1 else str(self.args) if self.args else ''
 
-lacking = {'StubError': StubError, ${Object.entries(MISSING_EXCEPTIONS)
-  .map(([name, base]) => `'${name}': ${base}`)
-  .join(', ')}}
+# The builtin exceptions that Monty lacks, by name. The inputs give each one's base, and its parent among them.
+lacking: Namespace = {'StubError': StubError, **{name: eval(base, {}) for name, base in MISSING_EXCEPTIONS.items()}}
 try:
-    exec(${reprString(LACKING_CLASSES)}, lacking)
+    for name, parent in OWN_KIND_PARENTS.items():
+        exec(f'class {name}({parent or "StubError"}): __builtin__ = {MISSING_EXCEPTIONS[name]}', lacking)
 except NotImplementedError:
     pass  # An old Monty has no inheritance, so each stays another name for its base.
 
 # An exception loses its identity when it is raised, so its repr leads back to the stub's own.
-originals = {}
+originals: dict[str, Dynamic] = {}
 
-def raised(error):
-    if type(error) is type(StubError):  # An old Monty's \`type\` is no class.
+def raised(error: Dynamic) -> Dynamic:
+    if type(error) is type(StubError):  # An old Monty's `type` is no class.
         error = error()
     if not isinstance(error, StubError):
         return error
@@ -56,10 +42,10 @@ def raised(error):
     originals[repr(builtin)] = error
     return builtin
 
-def original(error):
+def original(error: Dynamic) -> Dynamic:
     return originals.get(repr(error), error) if isinstance(error, BaseException) else error
 
-def caught(kind):
+def caught(kind: Dynamic) -> Dynamic:
     if isinstance(kind, tuple):
         return tuple([match for match in [caught(each) for each in kind] if match != ()])
     if not hasattr(kind, '__builtin__'):
@@ -69,15 +55,15 @@ def caught(kind):
     except BaseException as error:
         return BaseException if isinstance(original(error), kind) else ()
 
-def new_object(kind):
+def new_object(kind: Dynamic) -> Dynamic:
     try:
         return object.__new__(kind)
     except AttributeError:
         raise RuntimeError('this Monty is too old to generate an object (it lacks object.__new__); give the stub a body')
 
-def materialize(classes):
+def materialize(classes: list[tuple[str, str]]) -> Dynamic:
     blanks = [new_object(spaces[module][name]) for module, name in classes]
-    fills, value = ${FILL}(blanks)
+    fills, value = __fill__(blanks)
     for blank, attributes in fills:
         if getattr(blank, '__init_takes__', None) is not None:
             try:
@@ -88,32 +74,33 @@ def materialize(classes):
             setattr(blank, name, attribute)
     return value
 
-def fake(name, is_async, receivers):
-    def call(*args, **kwargs):
-        return materialize(${PLAN}(name, args[receivers:], kwargs))
-    async def async_call(*args, **kwargs):
+def fake(name: str, is_async: bool, receivers: int) -> Dynamic:
+    def call(*args: Dynamic, **kwargs: Dynamic) -> Dynamic:
+        return materialize(__plan__(name, args[receivers:], kwargs))
+    async def async_call(*args: Dynamic, **kwargs: Dynamic) -> Dynamic:
         return call(*args, **kwargs)
     return async_call if is_async else call
 
-def fake_init(name):
-    def init(self, *args, **kwargs):
-        for field, value in materialize(${PLAN}(name, args, kwargs)).items():
+def fake_init(name: str) -> Dynamic:
+    def init(self: Dynamic, *args: Dynamic, **kwargs: Dynamic) -> None:
+        for field, value in materialize(__plan__(name, args, kwargs)).items():
             setattr(self, field, value)
     return init
 
-def dataclass(cls, compared, shown):
-    def values(self):
+def dataclass(cls: Dynamic, compared: list[str], shown: list[str]) -> None:
+    def values(self: Dynamic) -> tuple[Dynamic, ...]:
         return tuple([getattr(self, name) for name in compared])
     cls.__eq__ = lambda self, other: type(self) is type(other) and values(self) == values(other)
     cls.__hash__ = lambda self: hash(values(self))
     cls.__repr__ = lambda self: type(self).__name__ + '(' + ', '.join([f'{n}={getattr(self, n)!r}' for n in shown]) + ')'
 
 class Module:
-    pass
+    "A stub file, as another one imports it."
+    __module_name__ = ''
 
-modules = {}
+modules: dict[str, Module] = {}
 
-def read(target, name):
+def read(target: Dynamic, name: str) -> Dynamic:
     if isinstance(target, Module):
         return space(target.__module_name__).get(name, getattr(target, name))
     kind = getattr(type(target), '__property_' + name, None)
@@ -126,7 +113,7 @@ def read(target, name):
         setattr(target, '__cached_' + name, value)
     return getattr(target, '__cached_' + name)
 
-def assign(target, name, change, value):
+def assign(target: Dynamic, name: str, change: str | None, value: Dynamic) -> None:
     if change is not None:
         # A real augmented assignment, so that a list changes in place.
         names = {'old': read(target, name), 'new': value}
@@ -142,7 +129,7 @@ def assign(target, name, change, value):
     else:
         setattr(target, '__cached_' + name if kind else name, value)
 
-def module_object(name):
+def module_object(name: str) -> Module:
     module = modules.setdefault(name, Module())
     module.__module_name__ = name
     for key, value in space(name).items():
@@ -154,7 +141,7 @@ def module_object(name):
             setattr(module, child, module_object(name + '.' + child))
     return module
 
-def space(module):
+def space(module: str) -> Namespace:
     if module not in spaces:
         spaces[module] = {
             '__name__': module or '__main__', '__Unbound__': Unbound, '__StubError__': StubError, '__raised__': raised,
@@ -162,22 +149,20 @@ def space(module):
             '__namedtuple__': namedtuple, '__module__': module_object, '__original__': original,
             '__read__': read, '__assign__': assign, '__space__': space,
             '__isinstance__': lambda error, kind: isinstance(error, kind) or isinstance(original(error), kind),
-            ${Object.keys(MISSING_EXCEPTIONS)
-              .map((name) => `'${name}': lacking['${name}']`)
-              .join(', ')},
+            **{name: lacking[name] for name in MISSING_EXCEPTIONS},
         }
     return spaces[module]
 
-def reach(holder, path):
+def reach(holder: Dynamic, path: list[str]) -> Dynamic:
     target = spaces[holder][path[0]] if isinstance(holder, str) else getattr(holder, path[0])
     for name in path[1:]:
         target = getattr(target, name)
     return target
 
-async def serve():
+async def serve() -> None:
     reply = None
     while True:
-        operation, holder, subject, args, kwargs = ${REQUEST}(reply)
+        operation, holder, subject, args, kwargs = __request__(reply)
         originals.clear()
         if operation == 'call':
             reply = reach(holder, subject)(*args, **kwargs)
@@ -194,5 +179,3 @@ async def serve():
         else:
             reply = pinned.extend(subject)
 
-${SERVE}
-`

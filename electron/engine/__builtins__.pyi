@@ -1,0 +1,31 @@
+# What the engine's Python files can use without defining it. They run on Monty, which never evaluates an annotation.
+from collections.abc import Callable
+
+from ty_extensions import Unknown
+
+# A value of the user's program. Nothing is known of its type until the code has looked at it.
+type Dynamic = Unknown
+type Namespace = dict[str, Dynamic]
+
+# Functions that the engine answers.
+__request__: Callable[[Dynamic], tuple[str, Dynamic, Dynamic, list[Dynamic], Namespace]]
+__plan__: Callable[[str, tuple[Dynamic, ...], Namespace], list[tuple[str, str]]]
+__fill__: Callable[[list[Dynamic]], tuple[list[tuple[Dynamic, Namespace]], Dynamic]]
+__playground_attributes__: Callable[[Dynamic], list[str]]
+
+# What tree.py finds in the globals that it shares with describe.py.
+from .run.describe import field_names as field_names
+from .run.describe import kind_of as kind_of
+from .run.describe import opens as opens
+from .run.describe import show as show
+
+# A label, a type's name, a preview, whether the value opens, and its id.
+type Row = tuple[str, str, str, bool, str]
+
+# The inputs of prelude.py.
+MISSING_EXCEPTIONS: dict[str, str]
+OWN_KIND_PARENTS: dict[str, str | None]
+
+# The inputs of describe_plain.py.
+value: Dynamic
+limit: int

@@ -1,0 +1,150 @@
+// The one door to the engine: the window and the command line import nothing else of it. What passes through is
+// plain data, and the sessions that `Engine.open` hands out.
+import type { Completion, Cursor, Definition, Signatures } from '@shared/language'
+import type { Reference, RuntimeInfo } from '@shared/reference'
+import type { ExportTarget } from '@shared/settings'
+import type { Stubs } from '@shared/stubs'
+import { exportSession } from './convert/export'
+import type { SessionDocument } from './files/document'
+import type { ServerConfig } from './host/tools/server-config'
+import type { ToolSource } from './host/tools/tool'
+import type { Toolbox } from './host/tools/toolbox'
+import { Language, type Question } from './language/language'
+import { loadReference } from './learn/reference'
+import { findRuntime, runtimeInfo } from './runtimes/find'
+import type { Draft } from './session/draft-checks'
+import { type Forecast, forecast } from './session/forecast'
+import { type Services, startServices } from './session/services'
+import { Serving } from './session/serving'
+import { Session as FullSession } from './session/session'
+
+export { importStubs } from './convert/import-stubs'
+export { describeTools } from './convert/prompt'
+export {
+  type OpenedFile,
+  openSessionFile,
+  readBytes,
+  readText,
+  reasonOf,
+  saveSessionFile,
+  writeBytes,
+} from './files/disk'
+export { displayName, FileError, naming, type SessionDocument } from './files/document'
+export { PLAIN_STYLE } from './files/encoding'
+export { toMarkdown } from './files/markdown'
+export { readSession } from './files/read-session'
+export { comparableLines, sameResult } from './files/recorded-results'
+export { strayBehaviours } from './files/stray-behaviours'
+export { writeSession } from './files/write-session'
+export { describeServer, readServers, serversFromText } from './host/tools/server-config'
+export type { Approver, ToolSource } from './host/tools/tool'
+export { Toolbox } from './host/tools/toolbox'
+export { openWorkspace } from './host/tools/workspace-tools'
+export { format } from './language/format'
+export { firstSession, isExercise, isSolved, loadLessons, solutionTo } from './learn/lessons'
+export { RuntimeUnusable } from './monty/runtime'
+export { NewestWins } from './newest-wins'
+export { compare } from './runtimes/compare'
+export { diagnose } from './runtimes/doctor'
+export { randomSeed } from './session/revisions'
+export { defaultWorkerPath } from './session/services'
+export type { Forecast }
+
+/** A session, without the parts that only the engine uses. */
+export type Session = Omit<FullSession, 'services' | 'transcript' | 'queue' | 'analyser' | 'startBefore'>
+
+/** A place in the prompt or, with `stubModule`, in a stub file. */
+type EditorPlace = Draft & Cursor & { stubModule?: string | null }
+
+/** One Monty runtime, with its workers, checkers and checkpoints. */
+export class Engine {
+  private readonly language: Language
+  private measuring: Promise<Reference> | null = null
+
+  private constructor(
+    private readonly services: Services,
+    private readonly cacheFolder: string,
+  ) {
+    this.language = new Language(services.pool, cacheFolder)
+  }
+
+  /**
+   * Throws `RuntimeUnusable` if the worker is missing or cannot be driven. Close it when done.
+   * @param worker a `monty` binary, or a project folder that holds one
+   * @param cacheFolder for the reference and ty's typeshed, if they are asked for
+   */
+  static async start(worker?: string, cacheFolder = ''): Promise<Engine> {
+    return new Engine(await startServices(worker && (await findRuntime(worker)).path), cacheFolder)
+  }
+
+  get runtime(): RuntimeInfo {
+    return runtimeInfo(this.services.pool.runtime)
+  }
+
+  setCheckpointBudget(bytes: number): void {
+    this.services.checkpoints.budgetBytes = bytes
+  }
+
+  open(document?: SessionDocument): Session {
+    return new FullSession(this.services, document)
+  }
+
+  serve(stubs: Stubs, toolbox: Toolbox, firstSeed: number): Serving {
+    return new Serving(this.services, stubs, toolbox, firstSeed)
+  }
+
+  forecast(session: Session, rendering?: Parameters<typeof forecast>[1]): AsyncGenerator<Forecast> {
+    return forecast(session as FullSession, rendering)
+  }
+
+  export(document: SessionDocument, target: ExportTarget): Promise<{ text: string; note: string | null }> {
+    return exportSession(this.services, document, target)
+  }
+
+  /** Why a host module cannot have this name, if it cannot. */
+  moduleNameProblem(module: string): Promise<string | null> {
+    return this.services.stubChecker.moduleNameProblem(module)
+  }
+
+  complete(session: Session, place: EditorPlace): Promise<Completion[]> {
+    return this.language.complete(questionOf(session, place))
+  }
+
+  hover(session: Session, place: EditorPlace): Promise<string | null> {
+    return this.language.hover(questionOf(session, place))
+  }
+
+  signatures(session: Session, place: EditorPlace): Promise<Signatures | null> {
+    return this.language.signatures(questionOf(session, place))
+  }
+
+  definition(session: Session, place: EditorPlace): Promise<Definition | null> {
+    return this.language.definition(questionOf(session, place))
+  }
+
+  reference(onProgress: (share: number) => void): Promise<Reference> {
+    this.measuring ??= loadReference(this.services.pool, this.cacheFolder, onProgress)
+    return this.measuring
+  }
+
+  close(): void {
+    this.language.close()
+    this.services.pool.close()
+  }
+}
+
+/** @param path a `monty` binary, or a project folder that holds one */
+export async function describeRuntime(path: string): Promise<RuntimeInfo> {
+  return runtimeInfo(await findRuntime(path))
+}
+
+/** The MCP SDK is slow to load, so that waits until a server is wanted. */
+export async function connectServer(config: ServerConfig): Promise<ToolSource> {
+  const client = await import('./host/tools/mcp-client')
+  return client.connectServer(config)
+}
+
+function questionOf(session: Session, { editing, ...place }: EditorPlace): Question {
+  const full = session as FullSession
+  return { ...place, pipeline: full.analyser.pipeline, start: full.startBefore(editing) }
+}

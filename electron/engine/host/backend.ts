@@ -1,0 +1,50 @@
+// A backend is one source of answers. The router asks each in turn, until one takes the call.
+import type { AnsweredBy, Call, Place } from '@shared/results'
+import type { StubPlace } from '@shared/stubs'
+import type { CallArguments, OsCall } from '../monty/events'
+import type { Outcome } from '../monty/requests'
+import type { Value } from '../monty/values'
+import type { Match } from './declarations/signature'
+import type { Target } from './declarations/targets'
+
+export interface Backend {
+  /** Null passes the call on to the next backend. */
+  call?(call: StubCall): Promise<BackendReply | null>
+  /** Null passes it on. A call that nobody takes is refused. */
+  os?(call: OsCall, site: Place | null): Promise<Outcome | null>
+}
+
+/** A call to something that the stubs declare. */
+export interface StubCall {
+  /** The same for the same call in any run of the snippet, so that a journal can be matched to it. */
+  id: string
+  target: Target
+  /** The object, if a method is called. */
+  receiver: Value | undefined
+  arguments: CallArguments
+  match: Match
+  /** Its row in the call log. */
+  logged: Call
+}
+
+export interface BackendReply {
+  answeredBy: AnsweredBy
+  /** A promise if it is still on its way. Other tasks of the snippet run meanwhile. */
+  served: Served | Promise<Served>
+  /** Called with the delay that makes a replay of a promised answer arrive at the same turn. */
+  onSettled?(delayMs: number): void
+}
+
+export interface Served {
+  outcome: Outcome
+  /** How long the snippet waits for it. */
+  delayMs?: number
+  /** The result as the host has it, with every attribute. It is checked against the declared type. */
+  original?: Value
+  /** Where a body raised. */
+  raisedAt?: StubPlace
+  /** What a tool that failed had to show all the same. */
+  partial?: Value
+  /** How the result was cut, if it was. */
+  cut?: string
+}

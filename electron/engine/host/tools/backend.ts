@@ -1,0 +1,36 @@
+import type { Backend } from '../backend'
+import type { CallLog } from '../call-log'
+import type { JournalWriter } from '../journal'
+import type { Toolbox } from './toolbox'
+
+interface ToolAccess {
+  /** Otherwise only the journal answers, and a call that is not in it goes on to the tool's stub. */
+  isLive: boolean
+  signal?: AbortSignal
+}
+
+export function toolBackend(
+  toolbox: Toolbox,
+  journal: JournalWriter,
+  log: CallLog,
+  { isLive, signal }: ToolAccess,
+): Backend {
+  return {
+    async call({ id, target, arguments: given, match, logged }) {
+      const tool = toolbox.tools.get(target.name)
+      if (!tool || match.misfit) return null
+      const recalled = journal.recall(id, 'toolReply')
+      if (recalled) return { answeredBy: 'tool', served: recalled }
+      if (!isLive) {
+        log.fakedTools.add(logged.name)
+        return null
+      }
+      const served = toolbox.call(tool, given, signal).then((toolReply) => {
+        if (!signal?.aborted) journal.write(id, { toolReply })
+        return toolReply
+      })
+      const onSettled = async (delayMs: number) => journal.write(id, { toolReply: { ...(await served), delayMs } })
+      return { answeredBy: 'tool', served, onSettled }
+    },
+  }
+}

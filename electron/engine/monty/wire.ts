@@ -1,0 +1,70 @@
+// Runs the generated codec. It adds what pbf lacks: reading that cannot run off a damaged frame, and exact int64s.
+import { messageOf } from '@shared/text'
+import { PbfReader, PbfWriter } from 'pbf'
+import type { Id } from './generated/protocol'
+
+export class WireError extends Error {}
+
+export const NO_BYTES: Uint8Array = new Uint8Array()
+const utf8 = new TextDecoder('utf-8', { ignoreBOM: true })
+
+/** @param end where to stop starting fields, to read only the first ones */
+export function decode<T>(read: (reader: PbfReader, end?: number) => T, bytes = NO_BYTES, end = bytes.length): T {
+  try {
+    return read(new StrictReader(bytes), Math.min(end, bytes.length))
+  } catch (error) {
+    throw new WireError(messageOf(error))
+  }
+}
+
+/** @param headroom bytes to leave free at the start */
+export function encode<T>(write: (message: T, writer: PbfWriter) => void, message: T, headroom = 0): Uint8Array {
+  const writer = new ExactWriter(Buffer.allocUnsafe(256))
+  writer.pos = headroom
+  write(message, writer)
+  return writer.finish()
+}
+
+export const idToHex = (id: Id | undefined): string => Buffer.from(id?.uuid ?? NO_BYTES).toString('hex')
+export const hexToId = (hex: string): Id => ({ uuid: Buffer.from(hex, 'hex') })
+
+/** The generated types say `number` for the one `sint64`, Python's `int`. Here it is a bigint both ways. */
+export const asSint64 = (value: bigint): number => value as unknown as number
+
+class StrictReader extends PbfReader {
+  override nextField(end = this.length): number {
+    const field = end <= this.length ? super.nextField(end) : 0
+    if (Math.max(end, this.pos) > this.length) throw new Error('a field is longer than its frame')
+    if (field === 0 && this.pos < end) throw new Error('a field has no number')
+    return field
+  }
+
+  override readPackedEnd(): number {
+    return Math.min(super.readPackedEnd(), this.length + 1)
+  }
+
+  /** pbf's own drops a leading BOM, which is part of a Python string. */
+  override readString(): string {
+    return utf8.decode(this.readBytes())
+  }
+
+  override readSVarint(): number {
+    let zigzag = 0n
+    for (let shift = 0n; shift < 70n; shift += 7n) {
+      const byte = this.buf[this.pos++] ?? 0
+      zigzag |= BigInt(byte & 0x7f) << shift
+      if (byte < 0x80) return asSint64((zigzag >> 1n) ^ -(zigzag & 1n))
+    }
+    throw new Error('an integer is longer than ten bytes')
+  }
+}
+
+class ExactWriter extends PbfWriter {
+  override writeSVarint(given: number): void {
+    const value = BigInt(given)
+    this.realloc(10)
+    let zigzag = (value << 1n) ^ (value >> 63n)
+    for (; zigzag >= 0x80n; zigzag >>= 7n) this.buf[this.pos++] = Number(zigzag & 0x7fn) | 0x80
+    this.buf[this.pos++] = Number(zigzag)
+  }
+}

@@ -1,0 +1,171 @@
+// What happens once a snippet's feed has ended or paused at its last value: the value is described, and the record made.
+import { MAX_VALUE_CHARS } from '@shared/bounds'
+import type { Result, RunError } from '@shared/results'
+import type { Limits } from '@shared/settings'
+import { EMPTY_JOURNAL } from '../host/journal'
+import { type FeedEnd, NO_USAGE, runFeed } from '../monty/feed'
+import type { BrokenLimit } from '../monty/limit-errors'
+import { readIfSmall, ValueTooLarge } from '../monty/read-values'
+import { repr } from '../monty/repr'
+import type { Worker } from '../monty/worker'
+import type { Ending } from '../profiles/profile'
+import { type Execution, type ExecutionOptions, errorOf } from './execution'
+import { NO_VALUE, Pause, resumeWith, type ShownValue, UNSHOWN_VALUE } from './pause'
+import type { RunRecord, RunRequest } from './record'
+import type { Sandbox } from './sandbox'
+
+export interface RunOptions extends ExecutionOptions {
+  /** Otherwise it runs on a copy, and the session's own sandbox never knows. */
+  keep: boolean
+  /** Stricter than the request's own, as for a preview. */
+  limits?: Limits
+  /** Completes the result with what was known before the run, such as the checker's findings. */
+  annotate?(result: Result): Result
+  /** Told why a run did not get to its own end: a limit, its worker's death, or a state that cannot be restored. */
+  onCutShort?(cause: BrokenLimit | 'death' | 'restore'): void
+  /** On a copy, once the snippet has completed. `feed` runs more code, and gives undefined once no more can run. */
+  afterwards?(feed: (code: string) => Promise<RunError | null | undefined>): Promise<void>
+}
+
+export const ROLLED_BACK = 'The session is as it was before this snippet.'
+export const TOO_LARGE =
+  'The session is too large to copy. It keeps running, but its values cannot be opened, and a stop or a rewind replays it.'
+/** A quicker snippet cannot have made the session much larger. */
+const MAY_GROW_MS = 3
+
+export function staleModuleNotice(module: string): string {
+  return `The attributes of ${module} have changed since it was imported. Import it again to see them.`
+}
+
+/** The record of a run that changed nothing. */
+export function recordWithoutEffect(request: RunRequest, after: RunRecord | null, ending: Ending): RunRecord {
+  return {
+    request,
+    journal: EMPTY_JOURNAL,
+    result: { ...ending.result, reply: request.profile.reply?.(ending) },
+    previous: after,
+    depth: after ? after.depth + 1 : 0,
+    hasEffect: false,
+    lastFeed: after?.lastFeed ?? null,
+    usage: after?.usage ?? NO_USAGE,
+    generated: new Map(),
+  }
+}
+
+/** Ends one run, in one of three ways: kept in the session's runner, crossed to a stateless host, or rolled back. */
+export class RunEnding {
+  constructor(
+    private readonly sandbox: Sandbox,
+    private readonly execution: Execution,
+    private readonly options: RunOptions,
+    private readonly limits: Limits,
+  ) {}
+
+  async conclude(fed: FeedEnd, runner: Worker): Promise<RunRecord> {
+    const { limits, execution, options } = this
+    const { signal, watch } = options
+    execution.stopClock()
+    if (fed.kind !== 'paused') return this.finish(fed, runner, null)
+    const pause = new Pause(runner, fed.call.callId, { limits, signal })
+    // A watch describes the values that it wants itself.
+    await watch?.onPause(null, pause)
+    const plain = watch ? NO_VALUE : await pause.describePlain()
+    if (pause.failure) return this.finish(pause.failure, runner, null)
+    if (execution.request.profile.keepsState) return this.finish(fed, runner, plain, pause.callId)
+
+    // The value really crosses to the host, and may break the memory limit on its way.
+    const copy = plain ? null : await this.sandbox.copyAtPause(pause, limits)
+    const end = await runFeed(runner, resumeWith(pause.callId, 'v'), { limits, signal })
+    const shown = end.kind === 'complete' ? (plain ?? (await copy?.describeValue(MAX_VALUE_CHARS))) : null
+    copy?.release()
+    return this.finish(end, runner, shown ? { ...shown, expandable: false } : null)
+  }
+
+  /** The workers are given up, so the next run starts from the state before this one. */
+  rollBack(result: Result, notice = ROLLED_BACK): RunRecord {
+    this.sandbox.release()
+    const isStopped = this.options.signal?.aborted
+    const own = this.execution.request.profile.keepsState ? [isStopped ? ROLLED_BACK : notice] : []
+    const stop = isStopped ? { status: 'stopped' as const, error: null } : {}
+    return this.recordOf({ result: { ...result, ...stop, notices: [...own, ...result.notices] } })
+  }
+
+  /** @param pausedAt where the runner waits, if it still has the value in hand */
+  private async finish(end: FeedEnd, runner: Worker, shown: ShownValue | null, pausedAt: number | null = null) {
+    const { sandbox, execution, options } = this
+    const { keepsState } = execution.request.profile
+    const result = execution.result(errorOf(end) ?? execution.failure ?? null)
+    const cause = cutShortBy(end)
+    if (cause) options.onCutShort?.(cause)
+    if (options.signal?.aborted || (cause && keepsState))
+      return { ...this.rollBack(result), ...(cause === 'suspensions' && keepsState && { usage: execution.usage }) }
+
+    const value = shown ?? crossedValue(end)
+    const record = this.withValue(end, result, value ?? NO_VALUE)
+    if (options.afterwards && !result.error) {
+      if (pausedAt !== null) void runner.send(resumeWith(pausedAt, 'None'))
+      await options.afterwards((code) => this.feedForItsError(runner, code))
+    }
+    if (!options.keep) return record
+    sandbox.settle(record, pausedAt)
+    if (pausedAt !== null && !value) return this.withValue(end, result, await this.describeKept(record))
+    const mayHaveGrown = keepsState && result.durationMs > MAY_GROW_MS
+    if (!mayHaveGrown || (await runner.isSafeToDump(this.limits.max_memory))) return record
+    return this.withValue(end, result, { ...(value ?? NO_VALUE), expandable: false, notice: TOO_LARGE })
+  }
+
+  private withValue(end: FeedEnd, ran: Result, { notice, ...shown }: ShownValue): RunRecord {
+    const { request, feed, usage, failure } = this.execution
+    const staleModules = feed.handedOut
+      .staleModules(request.host.catalog)
+      .filter((name) => request.source.includes(name))
+    const notices = [...ran.notices, ...(notice ? [notice] : []), ...staleModules.map(staleModuleNotice)]
+    const result = { ...ran, ...shown, truncated: ran.truncated || shown.truncated, notices }
+    if (!request.profile.keepsState) {
+      const value = end.kind === 'complete' ? readIfSmall(end) : undefined
+      return { ...this.recordOf({ result, value, failure }), hasEffect: this.sandbox.hasUsedHost }
+    }
+    const lastFeed = { ...feed, completed: end.kind !== 'error', failedLine: result.error?.frames[0]?.line ?? null }
+    return { ...this.recordOf({ result, failure }), hasEffect: true, lastFeed, usage }
+  }
+
+  /** A value that is large or has its own repr. The dump that it is described in is the record's checkpoint too. */
+  private async describeKept(record: RunRecord): Promise<ShownValue> {
+    const { sandbox, limits, options } = this
+    const dump = (await sandbox.checkpoint())?.runner
+    if (dump) return sandbox.resources.copies.of(dump).describeValue(MAX_VALUE_CHARS)
+    // Trying to dump it may have killed the runner.
+    const isRestored = await sandbox.restore(record, limits, options.signal).then(
+      () => true,
+      () => false,
+    )
+    const shown = isRestored ? await sandbox.describeInPlace(MAX_VALUE_CHARS, options.signal) : UNSHOWN_VALUE
+    return { ...shown, expandable: false, notice: TOO_LARGE }
+  }
+
+  private recordOf(ending: Ending): RunRecord {
+    const { request, after, journal, generated } = this.execution
+    const result = this.options.annotate?.(ending.result) ?? ending.result
+    return { ...recordWithoutEffect(request, after, { ...ending, result }), journal: journal.finish(), generated }
+  }
+
+  private async feedForItsError(runner: Worker, code: string): Promise<RunError | null | undefined> {
+    const end = await this.execution.feedMore(runner, code)
+    if (cutShortBy(end)) return undefined
+    return end.kind === 'error' ? this.execution.places.error(end.exception) : null
+  }
+}
+
+function cutShortBy(end: FeedEnd): BrokenLimit | 'death' | null {
+  if (end.kind === 'died') return end.cause === 'memory' ? 'memory' : 'death'
+  return end.kind === 'error' ? end.brokenLimit : null
+}
+
+/** A value that has crossed the wire, as a stateless host or a top-level `return` sends it. */
+function crossedValue(end: FeedEnd): ShownValue | null {
+  if (end.kind !== 'complete') return null
+  const value = readIfSmall(end)
+  if (value === undefined) return { ...NO_VALUE, value: `<${new ValueTooLarge().message}>`, truncated: true }
+  const text = value === null ? null : repr(value, MAX_VALUE_CHARS)
+  return { ...NO_VALUE, value: text, truncated: text?.length === MAX_VALUE_CHARS }
+}

@@ -1,0 +1,129 @@
+// The values that exist: the variables, who set them and where the checker's picture differs, and the parts of a value.
+import type { ContextPage, Received, ValuePage, ValuePath, Variable } from '@shared/inspection'
+import { typeCheckOf } from '@shared/settings'
+import type { Analyser, StartingPoint } from '../analysis/analyser'
+import { isCommitted } from '../analysis/ty/context'
+import { Inspector, type Row } from '../inspect/inspector'
+import { NewestWins } from '../newest-wins'
+import { wordsOf } from '../python/statements'
+import { TOO_LARGE } from '../run/ending'
+import { bindingsIn, type Feed, findFeed, historyOf, type RunRecord } from '../run/record'
+import type { Transcript } from './transcript'
+
+const MAX_CHECKER_ONLY = 100
+const EMPTY_CONTEXT: ContextPage = { items: [], total: 0, checkerOnly: [], notice: null }
+
+export class Variables {
+  /** What was last listed. The text cannot tell whether a branch was taken; a value's identity can. */
+  private seen: { head: Feed; rows: Map<string, { identity: string; origin: Feed | null }> } | null = null
+
+  private readonly listings = new NewestWins()
+
+  constructor(
+    private readonly analyser: Analyser,
+    private readonly transcript: Transcript,
+    private readonly present: () => StartingPoint,
+  ) {}
+
+  /** The first `count`. null if a newer request has replaced this one. */
+  list(count: number): Promise<ContextPage | null> {
+    return this.listings.run(() => this.listAt(this.present(), count))
+  }
+
+  async children({ root, steps }: ValuePath, start: number): Promise<ValuePage | null> {
+    const inspector = await this.inspectorFor(root)
+    return inspector ? inspector.children(variableOf(root), steps, start) : null
+  }
+
+  /** The value as a host would get it. */
+  async received(root: ValuePath['root']): Promise<Received | null> {
+    const inspector = await this.inspectorFor(root)
+    return inspector ? inspector.received(variableOf(root)) : null
+  }
+
+  private async inspectorFor(root: ValuePath['root']): Promise<Inspector | null> {
+    if ('variable' in root) return this.inspectorAt(this.present().after)
+    const { phase, record } = this.transcript.find(root.entryId) ?? {}
+    return phase === 'done' && record?.lastFeed?.request === record?.request ? this.inspectorAt(record ?? null) : null
+  }
+
+  private async inspectorAt(record: RunRecord | null): Promise<Inspector | null> {
+    const copy = await this.analyser.pipeline.inspect(record)
+    return copy && new Inspector(copy)
+  }
+
+  private async listAt(start: StartingPoint, count: number): Promise<ContextPage> {
+    const head = start.history
+    if (!head) return EMPTY_CONTEXT
+    const inspector = await this.inspectorAt(start.after)
+    if (!inspector) return { ...EMPTY_CONTEXT, notice: TOO_LARGE }
+    const [page, names] = await Promise.all([inspector.variables(0, count), inspector.names()])
+    if (!page) return { ...EMPTY_CONTEXT, notice: 'The variables could not be read within the time and memory limits.' }
+
+    const rows = new Map(
+      page.items.map((row) => [row.label, { identity: row.identity, origin: this.originOf(row, head) }]),
+    )
+    this.seen = { head, rows }
+    const existing = new Set(names)
+    const declared = new Map(
+      historyOf(head).flatMap((feed) => bindingsIn(feed).map(({ name }) => [name, feed] as const)),
+    )
+    const absent = [...declared].filter(([name]) => !existing.has(name)).slice(-MAX_CHECKER_ONLY)
+    const unknown = await this.unknownToChecker(start, [...rows.keys(), ...absent.map(([name]) => name)])
+
+    const items = page.items.map(({ identity: _, ...row }): Variable => {
+      const origin = rows.get(row.label)?.origin ?? null
+      const unknownToChecker = unknown?.has(row.label) ? whyUnknown(row.label, origin, existing) : null
+      return { ...row, origin: origin?.request.cellId ?? null, unknownToChecker }
+    })
+    const checkerOnly = absent
+      .filter(([name]) => unknown && !unknown.has(name))
+      .map(([name, feed]) => ({
+        name,
+        origin: feed.request.cellId,
+        reason: 'The checker accepts it, but the line that binds it never ran or it was unbound again.',
+      }))
+    return { items, total: page.total, checkerOnly, notice: null }
+  }
+
+  private originOf({ label: name, identity }: Row, head: Feed): Feed | null {
+    const binds = (feed: Feed, certainly: boolean) =>
+      bindingsIn(feed).some(
+        (bound) =>
+          bound.name === name && (!certainly || (bound.isCertain && bound.line < (feed.failedLine ?? Infinity))),
+      )
+    const before = this.seen?.rows.get(name)
+    if (this.seen?.head === head && before) return before.origin
+    if (binds(head, true) || (!head.before && !head.handedOut.has(name))) return head
+    if (before && this.seen?.head === head.before) return before.identity === identity ? before.origin : head
+    const bindsMaybe = (feed: Feed) => binds(feed, feed.failedLine !== null)
+    const mentions = (feed: Feed) => !head.handedOut.has(name) && wordsOf(feed.request.source).has(name)
+    return findFeed(head, bindsMaybe) ?? findFeed(head, mentions)
+  }
+
+  /** Asks ty itself, one name a line. null if it is not being consulted. */
+  private async unknownToChecker(start: StartingPoint, names: string[]): Promise<Set<string> | null> {
+    if (typeCheckOf(start.conditions.settings) === 'off' || names.length === 0) return null
+    const findings = await this.analyser.askTy(start, names.join('\n'))
+    return new Set(
+      findings.flatMap(({ code, line }) => (code === 'unresolved-reference' ? (names[line - 1] ?? []) : [])),
+    )
+  }
+}
+
+function variableOf(root: ValuePath['root']): string | null {
+  return 'variable' in root ? root.variable : null
+}
+
+function whyUnknown(name: string, origin: Feed | null, existing: Set<string>): string {
+  if (!origin) return 'The stubs no longer declare it.'
+  if (name.startsWith('_'))
+    return 'The checker sees earlier snippets through a star import, which skips names that start with an underscore.'
+  if (!origin.completed) return 'The snippet that set it raised, and the checker keeps only snippets that complete.'
+  if (origin.request.check === 'skipped')
+    return 'The snippet that set it was run anyway, and the checker keeps only snippets that it checked.'
+  if (!isCommitted(origin)) return 'The snippet that set it ran without passing the type check.'
+  if (existing.has('__all__'))
+    return 'The checker sees earlier snippets through a star import, and __all__ leaves this name out.'
+  return 'It was bound where the checker cannot see: by exec, or through a global statement.'
+}
