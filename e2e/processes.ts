@@ -1,7 +1,7 @@
 // The app's processes, from /proc.
 import { readdirSync, readFileSync } from 'node:fs'
 
-export function readProc(pid, file) {
+function readProc(pid, file) {
   try {
     return readFileSync(`/proc/${pid}/${file}`, 'utf8')
   } catch {

@@ -1,4 +1,4 @@
-"""A Monty host, exported from Monty Playground. It needs: pip install pydantic-monty==<<VERSION>>
+"""A Monty host, exported from Monty Playground. It needs: pip install pydantic-monty==TEMPLATE_VERSION
 
 A stub that had no body answers with the values that the playground generated, in turn. Replace those with real code.
 """
@@ -7,32 +7,33 @@ from __future__ import annotations
 
 import asyncio as _asyncio
 import builtins as _builtins
-import datetime as _datetime
-import decimal as _decimal
 import enum as _enum
 import importlib as _importlib
+import importlib.abc as _importlib_abc
+import importlib.machinery as _importlib_machinery
 import importlib.util as _importlib_util
 import inspect as _inspect
 import itertools as _itertools
 import os as _os
-import pathlib as _pathlib
 import sys as _sys
+import types as _types
+from collections import abc as _abc
 
 import pydantic_monty as _monty
 
 # The host modules' code.
-_MODULES = <<MODULES>>
+_MODULES = TEMPLATE_MODULES
 
-_turns = {}
+_turns: dict[str, _abc.Iterator[object]] = {}
 
 
-def _in_turn(name, values):
+def _in_turn(name: str, values: _abc.Callable[[], _abc.Iterable[object]]) -> object:
     if name not in _turns:
         _turns[name] = _itertools.cycle(values())
     return next(_turns[name])
 
 
-def _instance(qualified, attributes):
+def _instance(qualified: str, attributes: dict[str, object]) -> object:
     module, _, name = qualified.rpartition('.')
     instance = object.__new__(getattr(_module(module), name))
     try:
@@ -45,28 +46,28 @@ def _instance(qualified, attributes):
     return instance
 
 
-def _is_required(parameter):
-    return parameter.default is parameter.empty and parameter.kind not in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD)
+def _is_required(parameter: _inspect.Parameter) -> bool:
+    return parameter.default is parameter.empty and parameter.kind not in (
+        parameter.VAR_POSITIONAL,
+        parameter.VAR_KEYWORD,
+    )
 
 
-def _module(name):
+def _module(name: str) -> _types.ModuleType:
     if not name:
         return _sys.modules[__name__]
     return _importlib.import_module(name)
 
 
-class _HostModules:
+class _HostModules(_importlib_abc.MetaPathFinder, _importlib_abc.Loader):
     """Lets Python import the host modules, from here and from one another."""
 
-    def find_spec(self, name, path, target=None):
+    def find_spec(self, name: str, /, path: object, target: object = None) -> _importlib_machinery.ModuleSpec | None:
         if any(other == name or other.startswith(f'{name}.') for other in _MODULES):
             is_package = '.' not in name or any(other.startswith(f'{name}.') for other in _MODULES)
             return _importlib_util.spec_from_loader(name, self, is_package=is_package)
 
-    def create_module(self, spec):
-        return None
-
-    def exec_module(self, module):
+    def exec_module(self, module: _types.ModuleType) -> None:
         helpers = ('_in_turn', '_instance', '_datetime', '_decimal', '_pathlib')
         vars(module).update({key: globals()[key] for key in helpers})
         exec(_MODULES.get(module.__name__, ''), vars(module))
@@ -76,25 +77,25 @@ _sys.meta_path.insert(0, _HostModules())
 
 # The host's functions.
 
-<<FUNCTIONS>>
+# TEMPLATE_FUNCTIONS
 
 
 # The names that the sandbox may use, and what the type checker is told, by module.
-_EXPOSED = <<EXPOSED>>
-_DECLARATIONS = <<DECLARATIONS>>
-_SETTINGS = <<SETTINGS>>
+_EXPOSED = TEMPLATE_EXPOSED
+_DECLARATIONS = TEMPLATE_DECLARATIONS
+_SETTINGS = TEMPLATE_SETTINGS
 
 # Each snippet, and whether it skips the type check.
-_SNIPPETS = <<SNIPPETS>>
+_SNIPPETS = TEMPLATE_SNIPPETS
 
 
 class _Class(_monty.ClassType):
-    def convert_value(self, /, name, value):
+    def convert_value(self, /, name: str, value: object) -> object:
         return _for_sandbox(value)
 
 
-def _class(kind):
-    """Exposes only what the stubs declare: an inherited method, such as pydantic's `parse_file`, could reach the host."""
+def _class(kind: type) -> _Class:
+    """Exposes only what the stubs declare: an inherited method, such as pydantic's `parse_file`, reads the disk."""
     names = [f'{base.__module__}.{base.__name__}'.removeprefix(f'{__name__}.') for base in kind.__mro__]
     declared = [_SETTINGS['classes'][name] for name in names if name in _SETTINGS['classes']]
     methods = {name for each in declared for name in each['methods']}
@@ -113,60 +114,63 @@ def _class(kind):
     )
 
 
-def _for_sandbox(value):
+def _for_sandbox(value: object) -> object:
     """The client sends only plain data by itself. An object must be wrapped, to say what the sandbox may touch."""
     kind = _builtins.type(value)
     if isinstance(value, _enum.Enum):
         return _for_sandbox(value.value)
-    if kind in (_builtins.list, tuple, _builtins.set, frozenset):
+    if isinstance(value, _abc.Collection) and kind in (_builtins.list, tuple, _builtins.set, frozenset):
         return kind(_for_sandbox(item) for item in value)
-    if kind is dict:
+    if isinstance(value, dict) and kind is dict:
         return {key: _for_sandbox(item) for key, item in value.items()}
     is_own = kind.__module__ == __name__ or kind.__module__ in _MODULES
     return _class(kind).instance_wrapper(value) if is_own and not isinstance(value, (tuple, BaseException)) else value
 
 
-def _expose(value):
+def _expose(value: object) -> object:
     if _inspect.isclass(value):
         return _class(value)
     if _inspect.iscoroutinefunction(value):
 
-        async def call(*args, **kwargs):
+        async def call(*args: object, **kwargs: object) -> object:
             return _for_sandbox(await value(*args, **kwargs))
     elif _inspect.isfunction(value):
 
-        def call(*args, **kwargs):
+        def call(*args: object, **kwargs: object) -> object:
             return _for_sandbox(value(*args, **kwargs))
     else:
         return _for_sandbox(value)
-    call.__name__ = value.__name__
+    call.__name__ = getattr(value, '__name__', 'call')
     return call
 
 
-def _names_in(module):
+def _names_in(module: str) -> dict[str, object]:
     return {name: _expose(getattr(_module(module), name)) for name in _EXPOSED.get(module, [])}
 
 
-def _external(module):
+def _external(module: str) -> _monty.ExternalModule:
     below = {name.removeprefix(f'{module}.').split('.')[0] for name in _MODULES if name.startswith(f'{module}.')}
     children = {child: _external(f'{module}.{child}') for child in below}
     return _monty.ExternalModule({**_names_in(module), **children}, stubs=_DECLARATIONS.get(module, ''))
 
 
-def _bridge():
+def _bridge() -> dict[str, object]:
     """Code Mode's `call_tool`. After a failed call it runs no other."""
-    failures = []
+    failures: list[Exception] = []
 
-    async def call_tool(name, arguments={}):
+    async def call_tool(name: str, arguments: dict[str, object] | None = None) -> dict[str, object]:
+        arguments = arguments or {}
         if failures:
             raise RuntimeError(f'not run, because an earlier call failed: {failures[0]}')
         try:
             module, _, function = name.rpartition('.')
-            if function not in _EXPOSED.get(module, []):
+            tool = _names_in(module).get(function) if module in _EXPOSED else None
+            if not callable(tool):
                 raise TypeError(f'Unknown tool {name!r}.')
-            tool = _names_in(module)[function]
             parameters = _inspect.signature(getattr(_module(module), function)).parameters.values()
-            by_position = [each.name for each in parameters if each.kind is each.POSITIONAL_ONLY and each.name in arguments]
+            by_position = [
+                each.name for each in parameters if each.kind is each.POSITIONAL_ONLY and each.name in arguments
+            ]
             named = {key: value for key, value in arguments.items() if key not in by_position}
             output = tool(*[arguments[key] for key in by_position], **named)
             output = await output if _inspect.isawaitable(output) else output
@@ -178,20 +182,20 @@ def _bridge():
     return {'call_tool': call_tool}
 
 
-async def _main():
-    options = {
-        'limits': _SETTINGS['limits'],
-        'type_check': _SETTINGS['type_check'],
-        'type_check_stubs': _DECLARATIONS[''],
-        'os_policy': {'random_start': {'seed': _SETTINGS['seed']}},
-        'external_modules': {name: _external(name) for name in {name.split('.')[0] for name in _MODULES}},
-    }
+async def _main() -> None:
+    modules = {name: _external(name) for name in {name.split('.')[0] for name in _MODULES}}
     numbered = _builtins.list(enumerate(_SNIPPETS, 1))
     sandboxes = [numbered] if _SETTINGS['profile'] == 'repl' else [[each] for each in numbered]
     async with _monty.AsyncMonty() as pool:
         for snippets in sandboxes:
             names = _bridge() if _SETTINGS['profile'] == 'code-mode' else _names_in('')
-            async with pool.checkout(**options) as session:
+            async with pool.checkout(
+                limits=_SETTINGS['limits'],
+                type_check=_SETTINGS['type_check'],
+                type_check_stubs=_DECLARATIONS[''],
+                os_policy={'random_start': {'seed': _SETTINGS['seed']}},
+                external_modules=modules,
+            ) as session:
                 for number, (code, skips_check) in snippets:
                     print(f'[{number}]')
                     try:

@@ -1,17 +1,25 @@
-// Enforces that imports point one way. docs/architecture.md says what each room is for.
+// Enforces that imports point one way. docs/architecture.md says what each room is for. Biome forbids circles.
 import { readdirSync, readFileSync } from 'node:fs'
 import { posix } from 'node:path'
 import { fileURLToPath } from 'node:url'
 
+const DOOR = 'electron/engine/api'
+
 /** A room may import from the layers below its own. Rooms in one layer may import each other. */
 const LAYERS = [
   ['electron/desktop', 'electron/cli', 'electron/main', 'electron/preload'],
-  ['profiles', 'tools', 'convert', 'runtimes', 'reference', 'lessons', 'language'],
+  [DOOR],
+  ['learn', 'runtimes', 'convert', 'language'],
   ['session'],
-  ['check'],
-  ['scratch'],
-  ['host', 'files'],
-  ['python', 'monty'],
+  ['analysis'],
+  ['inspect'],
+  ['run'],
+  ['profiles'],
+  ['host'],
+  ['files'],
+  ['python'],
+  ['monty'],
+  // Small helpers that belong to no room.
   ['electron/engine'],
 ].map((rooms) => rooms.map((room) => (room.startsWith('electron') ? room : `electron/engine/${room}`)))
 
@@ -38,6 +46,7 @@ export function violation(file, specifier) {
   const target = specifier.startsWith('@') ? specifier.slice(1) : posix.join(posix.dirname(file), specifier)
   if (target.startsWith('shared/') || target === 'package.json') return null
   if (target.split('/')[0] !== file.split('/')[0]) return 'the two sides share only shared/'
+  if (layerOf(file) === 0 && layerOf(target) > 1) return `the window and the command line import only ${DOOR}.ts`
   return layerOf(target) < layerOf(file) ? 'imports point one way' : null
 }
 
@@ -46,7 +55,7 @@ if (process.argv[1] === fileURLToPath(import.meta.url)) {
     .flatMap((top) =>
       readdirSync(top, { recursive: true, encoding: 'utf8' }).map((name) => `${top}/${name.replaceAll('\\', '/')}`),
     )
-    .filter((file) => /\.tsx?$/.test(file) && !/\.test\.|\/testing\//.test(file))
+    .filter((file) => /\.tsx?$/.test(file) && !/\.test\.|\/(testing|generated)\//.test(file))
   for (const file of files) {
     for (const [, specifier = ''] of readFileSync(file, 'utf8').matchAll(
       /(?:^import |^(?:import|export|\})[^'\n]* from |\bimport\()'([^']+)'/gm,

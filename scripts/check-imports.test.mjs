@@ -5,7 +5,11 @@ test.for([
   ['electron/engine/monty/pool.ts', '../session/session', true],
   ['electron/engine/session/session.ts', '../monty/pool', false],
   ['electron/engine/session/session.ts', 'electron', true],
-  ['renderer/main.tsx', '../electron/engine/queues', true],
+  ['electron/engine/run/record.ts', '../api', true],
+  ['electron/cli/run.ts', '../engine/api', false],
+  ['electron/cli/run.ts', '../engine/memo', true],
+  ['electron/desktop/thread/tab.ts', '../../engine/session/session', true],
+  ['renderer/main.tsx', '../electron/engine/api', true],
   ['renderer/main.tsx', 'node:fs', true],
   ['renderer/main.tsx', '@shared/text', false],
 ])('%s importing %s breaks a rule: %s', ([file, specifier, isBroken]) => {

@@ -1,6 +1,6 @@
 """Records what CPython 3.14 does, for the reference and for the tests of rewrites.
 
-    PYTHONHASHSEED=0 python3.14 scripts/record-cpython.py
+PYTHONHASHSEED=0 python3.14 scripts/record-cpython.py
 """
 
 import ast
@@ -15,7 +15,10 @@ import platform
 import re
 import sys
 import warnings
+from collections.abc import Iterator
 from pathlib import Path, PurePath
+
+Row = dict[str, str | None]
 
 ROOT = Path(__file__).parent.parent
 
@@ -23,8 +26,10 @@ ROOT = Path(__file__).parent.parent
 CALLED_MODULES = """base64 binascii bisect cmath collections copy datetime decimal functools heapq itertools json math
     operator re statistics string textwrap unicodedata""".split()
 NAMED_MODULES = 'asyncio contextlib csv dataclasses hashlib os os.path pathlib random sys time typing'.split()
-UNCALLED = set("""breakpoint copyright credits exit help id input license open quit hash dir vars globals locals now today
-    utcnow astimezone fromtimestamp timestamp setcontext getcontext localcontext purge main test""".split())
+UNCALLED = set(
+    """breakpoint copyright credits exit help id input license open quit hash dir vars globals locals now
+    today utcnow astimezone fromtimestamp timestamp setcontext getcontext localcontext purge main test""".split()
+)
 SAMPLES = {
     'str': "'Monty Python'",
     'bytes': "b'Monty Python'",
@@ -76,16 +81,16 @@ CHOSEN_ARGUMENTS = {
 CHOSEN = {name: arguments for names, arguments in CHOSEN_ARGUMENTS.items() for name in names.split()}
 
 
-def result_of(code, stubs=''):
+def result_of(code: str, stubs: str = '') -> str:
     """The repr of the last expression, or the name of the exception after a `!`."""
-    namespace = {'__name__': '__main__'}
+    namespace: dict[str, object] = {'__name__': '__main__'}
 
-    async def run(tree, mode):
+    async def run(tree: ast.Module | ast.Expression, mode: str) -> object:
         compiled = compile(tree, '<example>', mode, flags=ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
         value = eval(compiled, namespace)
         return await value if compiled.co_flags & inspect.CO_COROUTINE else value
 
-    def finish(tree, mode):
+    def finish(tree: ast.Module | ast.Expression, mode: str) -> object:
         # Without top-level await no loop may be running, or `asyncio.run` in an example would fail.
         try:
             return eval(compile(tree, '<example>', mode), namespace)
@@ -96,23 +101,28 @@ def result_of(code, stubs=''):
         with contextlib.redirect_stdout(io.StringIO()), contextlib.redirect_stderr(io.StringIO()):
             exec(stubs, namespace)
             tree = ast.parse(code)
-            last = tree.body.pop().value if isinstance(tree.body[-1], ast.Expr) else ast.Constant(None)
+            last: ast.expr = ast.Constant(None)
+            if isinstance(statement := tree.body[-1], ast.Expr):
+                last = statement.value
+                tree.body.pop()
             finish(tree, 'exec')
             return repr(finish(ast.fix_missing_locations(ast.Expression(last)), 'eval'))
     except Exception as error:
         return f'!{type(error).__name__}'
 
 
-def row(id, section, group, example, is_compared=True, title=None):
+def row(id: str, section: str, group: str | None, example: str, is_compared: bool = True, title: str = '') -> Row:
     result = result_of(example) if is_compared else None
     return {'id': id, 'title': title or id, 'section': section, 'group': group, 'example': example, 'cpython': result}
 
 
-def steady_call(id, setup, callee, suffix=''):
+def steady_call(id: str, setup: str, callee: str, suffix: str = '') -> str | None:
     """An example that calls `callee` and has a result which can be compared, if one can be found."""
     for arguments in [CHOSEN[id]] if id in CHOSEN else ARGUMENTS:
         call = f'{callee}({arguments})'
-        kind = result_of(f'{setup}result = {call}\nhasattr(result, "__next__"), result is None, result is NotImplemented')
+        kind = result_of(
+            f'{setup}result = {call}\nhasattr(result, "__next__"), result is None, result is NotImplemented'
+        )
         if kind.startswith('!') or kind.endswith('True)'):
             continue
         shown = f'[item for _, item in zip(range(5), {call})]' if kind.startswith('(True') else call
@@ -123,7 +133,9 @@ def steady_call(id, setup, callee, suffix=''):
     return None
 
 
-def member_row(id, section, group, setup, access, member, may_call, suffix=''):
+def member_row(
+    id: str, section: str, group: str, setup: str, access: str, member: object, may_call: bool, suffix: str = ''
+) -> Row:
     name = id.rsplit('.', 1)[-1]
     is_exception = isinstance(member, type) and issubclass(member, BaseException)
     if callable(member) and may_call and name not in UNCALLED and not is_exception:
@@ -135,22 +147,24 @@ def member_row(id, section, group, setup, access, member, may_call, suffix=''):
     return row(id, section, group, setup + access + brackets, is_constant)
 
 
-def public(holder):
+def public(holder: object) -> list[tuple[str, object]]:
     names = getattr(holder, '__all__', None) or dir(holder)
     members = [(name, getattr(holder, name, None)) for name in sorted(set(names)) if not name.startswith('_')]
     return [(name, member) for name, member in members if not inspect.ismodule(member)]
 
 
-def reference_rows():
+def reference_rows() -> Iterator[Row]:
     parts = re.split(r'^# %% (.+)\n', (ROOT / 'scripts/reference-examples.txt').read_text(), flags=re.M)
-    written = [(*marker.partition(' | ')[::2], code.strip()) for marker, code in zip(parts[1::2], parts[2::2])]
+    written = [
+        (*marker.partition(' | ')[::2], code.strip()) for marker, code in zip(parts[1::2], parts[2::2], strict=True)
+    ]
     yield from (row(id, 'language', None, code, title=title) for id, title, code in written if title)
     for name, member in public(builtins):
         if name not in ('True', 'False', 'None'):
             yield member_row(name, 'builtins', 'builtins', '', name, member, True)
     for owner, sample in SAMPLES.items():
         setup = (f'import {owner.split(".")[0]}\n' if '.' in owner else '') + f'value = {sample}\n'
-        namespace = {}
+        namespace: dict[str, object] = {}
         exec(setup, namespace)
         for name, member in public(namespace['value']):
             may_call = owner != 'pathlib.Path' or hasattr(PurePath, name)
@@ -166,12 +180,12 @@ def reference_rows():
                 yield member_row(id, 'members', module, f'import {module}\n', id, member, module in CALLED_MODULES)
 
 
-def record_reference(path):
+def record_reference(path: Path) -> None:
     rows = ',\n'.join(json.dumps(each, ensure_ascii=False) for each in reference_rows())
     path.write_text(f'{{"version": "{platform.python_version()}", "rows": [\n{rows}\n]}}\n')
 
 
-def record_cases(path):
+def record_cases(path: Path) -> None:
     cases = json.loads(path.read_text())
     for case in cases:
         # `meant` stands in for code that is a mistake in CPython too.

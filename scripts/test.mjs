@@ -8,6 +8,7 @@ import { root, run, runtimeDir } from './setup/steps.mjs'
 const [suite = 'test', ...rest] = process.argv.slice(2)
 const electron = orExit(setUpWindow)
 const tool = (/** @type {string} */ path) => join(root, 'node_modules', path)
+const ruff = join(runtimeDir, 'official-client/bin/ruff')
 const node = process.execPath
 const script = (/** @type {string} */ path) => withDisplay(node, [tool('tsx/dist/cli.mjs'), path, ...rest])
 
@@ -17,7 +18,11 @@ const suites = {
     ensureTestWheels()
     return {
       Biome: [node, [tool('@biomejs/biome/bin/biome'), 'ci', '--error-on-warnings']],
+      Ruff: [ruff, ['check']],
+      "Ruff's formatter": [ruff, ['format', '--check']],
       tsc: [node, [tool('typescript/bin/tsc')]],
+      ty: [join(runtimeDir, 'monty/bin/ty'), ['check']],
+      'Dead code': [node, [tool('knip/bin/knip.js'), '--no-progress']],
       'Import rules': [node, ['scripts/check-imports.mjs']],
       'Unit tests': [node, [tool('vitest/vitest.mjs'), 'run']],
       Playwright: withDisplay(node, [tool('@playwright/test/cli.js'), 'test']),

@@ -5,7 +5,7 @@ import { clip, counted } from './text'
 export type FindingSource = 'checker' | 'parser' | 'probe' | 'preview' | 'stubs' | 'contract'
 export type Severity = 'error' | 'warning' | 'info'
 
-export interface Fix {
+interface Fix {
   title: string
   /** The whole snippet, rewritten. */
   source: string
@@ -30,7 +30,7 @@ export interface Finding extends Range {
 }
 
 /** What the snippet would do if it were run with no type check. */
-export type Verdict = 'runs' | 'fails' | 'unknown'
+type Verdict = 'runs' | 'fails' | 'unknown'
 
 export interface Preview {
   line: number

@@ -1,7 +1,7 @@
 // "Can I use…?", lessons and Compare, as the window sees them.
 import type { Recorded } from './results'
 
-export const SECTIONS = ['language', 'builtins', 'methods', 'modules', 'members'] as const
+const SECTIONS = ['language', 'builtins', 'methods', 'modules', 'members'] as const
 export type Section = (typeof SECTIONS)[number]
 
 export interface ReferenceRow {

@@ -3,7 +3,7 @@ import { type Finding, isRefusal } from './findings'
 import type { Range } from './positions'
 import type { StubPlace } from './stubs'
 
-export type Status = 'ok' | 'refused' | 'error' | 'stopped'
+type Status = 'ok' | 'refused' | 'error' | 'stopped'
 export type Stream = 'stdout' | 'stderr'
 
 export interface Segment {

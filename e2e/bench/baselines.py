@@ -26,8 +26,8 @@ def official(measure):
         if measure == 'call':
             loop = 'for n in range(5000):\n    double(n)'
             return median_ms(3, lambda _: session.feed_run(loop, external_lookup={'double': lambda n: n * 2})) / 5000
-        for snippet in json.load(sys.stdin):
-            session.feed_run(snippet, print_callback=lambda *_: None)
+        snippets = json.load(sys.stdin)
+        all_ms = median_ms(1, lambda _: [session.feed_run(each, print_callback=lambda *_: None) for each in snippets])
 
         def refused(index):
             try:
@@ -36,7 +36,7 @@ def official(measure):
                 return
             raise AssertionError('it was accepted')
 
-        return median_ms(1000, refused) if measure == 'check' else 0
+        return median_ms(1000, refused) if measure == 'check' else all_ms
 
 
 def kernel():

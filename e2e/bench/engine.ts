@@ -1,37 +1,17 @@
-// The engine and the command line, beside the official Python client.
-import { execFileSync } from 'node:child_process'
-import { join } from 'node:path'
+// The engine, beside the official Python client.
+import { DEFAULT_SETTINGS } from '@shared/settings'
+import { snippet } from '@shared/transcript'
 import { EMPTY_DOCUMENT } from '../../electron/engine/files/document'
 import { Catalog } from '../../electron/engine/host/declarations/catalog'
 import { measureReference } from '../../electron/engine/learn/reference'
 import { runFeed } from '../../electron/engine/monty/feed'
-import { startEngine } from '../../electron/engine/profiles'
+import { startServices } from '../../electron/engine/session/services'
 import { Session } from '../../electron/engine/session/session'
-import { ROOT } from '../playground'
-import { history, median, report, sampled, sessionFile, timed } from './report'
-
-const ROUNDS = 5
-
-export function baseline(measure, snippets = []) {
-  const packages = join(ROOT, '.runtime/baselines')
-  const env = { ...process.env, PYTHONPATH: packages, MONTY_BIN: join(packages, 'bin/monty') }
-  return Number(
-    execFileSync('python3', [join(import.meta.dirname, 'baselines.py'), measure], {
-      env,
-      input: JSON.stringify(snippets),
-      stdio: 'pipe',
-    }),
-  )
-}
-
-/** In turns, so that a busy moment hits both. */
-export async function paired(measure, goal, ours, theirs) {
-  const rounds = await sampled(ROUNDS, async () => [await ours(), await theirs()])
-  report(measure, median(rounds.map(([own]) => own)), { against: median(rounds.map(([, other]) => other)), goal })
-}
+import { baseline, paired } from './baseline'
+import { history, median, report, sampled, timed } from './report'
 
 export async function engine() {
-  const services = await startEngine()
+  const services = await startServices()
   const { pool, checker } = services
   const open = (source = '') => {
     const session = new Session(services, { ...EMPTY_DOCUMENT, stubs: [{ module: null, source }] })
@@ -56,7 +36,7 @@ export async function engine() {
 
   const session = open()
   for (const source of history(100)) await succeeding(session, source)
-  const context = await session.checking.context(session.situation)
+  const context = await session.analyser.context(session.startBefore(null))
   let edits = 0
   await paired(
     'Warm check, 100 snippets / official client',
@@ -80,7 +60,7 @@ export async function engine() {
   const large = open(functions)
   report(
     'Live check of a snippet against 2,000 stubs',
-    await medianOf(20, (n) => large.checking.check(large.situation, `tool_${n}(1)`)),
+    await medianOf(20, (n) => large.analyser.check(large.startBefore(null), `tool_${n}(1)`)),
     { goal: 100 },
   )
   report(
@@ -93,15 +73,16 @@ export async function engine() {
     { goal: 100 },
   )
   report('Building the reference', await timed(() => measureReference(pool)), { goal: 3_000 })
+  const snippets = history(2_000)
+  const runUnchecked = async () => {
+    const cells = snippets.map((source) => snippet(source))
+    const settings = { ...DEFAULT_SETTINGS, typeCheck: 'off' }
+    const unchecked = new Session(services, { ...EMPTY_DOCUMENT, settings, cells })
+    const ms = await timed(() => unchecked.revisions.runAll())
+    if (unchecked.view.entries.some(({ result }) => result.status !== 'ok')) throw new Error('A snippet failed.')
+    await unchecked.dispose()
+    return ms
+  }
+  await paired('2,000 unchecked snippets / official client', 3, runUnchecked, () => baseline('unchecked', snippets))
   pool.close()
-
-  const snippets = history(1_000)
-  const run = () =>
-    execFileSync(process.execPath, [join(ROOT, 'scripts/launch.mjs'), 'run', '-'], { input: sessionFile(snippets) })
-  await paired(
-    '`run` on 1,000 checked snippets / official client',
-    1,
-    () => timed(run),
-    () => timed(() => baseline('run', snippets)),
-  )
 }

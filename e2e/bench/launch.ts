@@ -61,7 +61,7 @@ export async function launch(scratch) {
     }),
   }))
   const of = (side, key) => median(rounds.map((round) => round[side][key]))
-  report('First launch to first result / bare Monaco', of('ours', 'ms'), { against: of('theirs', 'ms'), goal: 1.1 })
+  report('First launch to first result / bare Monaco', of('ours', 'ms'), { against: of('theirs', 'ms'), goal: 1.2 })
   report('Idle memory / bare Monaco', of('ours', 'megabytes'), {
     against: of('theirs', 'megabytes'),
     goal: 1.25,

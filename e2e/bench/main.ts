@@ -2,11 +2,19 @@
 import { mkdtempSync, rmSync } from 'node:fs'
 import { cpus, tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { engine } from './engine'
+import { runnerImport } from 'vite'
+import { ROOT } from '../playground'
+import { commands } from './commands'
 import { launch } from './launch'
 import { floods, scale, typing } from './window'
 
-const PARTS = { engine, launch, typing, floods, scale }
+/** The engine imports its Python files in Vite's way. */
+async function engine(scratch) {
+  const resolve = { alias: { '@shared': join(ROOT, 'shared') } }
+  await (await runnerImport(join(import.meta.dirname, 'engine.ts'), { resolve })).module.engine(scratch)
+}
+
+const PARTS = { engine, commands, launch, typing, floods, scale }
 const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS)
 const scratch = mkdtempSync(join(tmpdir(), 'monty-bench-'))
 console.log(

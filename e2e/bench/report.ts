@@ -42,4 +42,8 @@ export function history(count) {
   )
 }
 
+/** About 63 bytes each. */
+export const functions = (count) =>
+  Array.from({ length: count }, (_, n) => `def step_${n}(x: int) -> int:\n    return abs(x) + len([${n}])\n\n`).join('')
+
 export const sessionFile = (snippets) => snippets.map((source) => `# %%\n${source}\n`).join('\n')

@@ -3,8 +3,8 @@ import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, Playground } from '../playground'
 import { memoryOf, workersOf } from '../processes'
-import { baseline, paired } from './engine'
-import { history, median, percentile, report, sampled, sessionFile, timed } from './report'
+import { baseline, paired } from './baseline'
+import { functions, history, median, percentile, report, sampled, sessionFile } from './report'
 
 const PAUSE_MS = 300
 
@@ -89,14 +89,18 @@ const WATCH_STALLS = `{
   globalThis.watch ??= setInterval(() => { longest = Math.max(longest, performance.now() - last); last = performance.now() }, 1)
 }`
 
+const inMain = (app, code) => app.electron.evaluate((_, code) => new Function(code)(), code)
+
+async function mainStallDuring(app, work) {
+  await inMain(app, WATCH_STALLS)
+  await work()
+  return inMain(app, 'return longest')
+}
+
 export async function floods(scratch) {
   const app = await opened(scratch, 4)
   await app.setStubs('def tick() -> int:\n    return 1')
-  const inBoth = (code) =>
-    Promise.all([
-      app.electron.evaluate((_, code) => new Function(code)(), code),
-      app.page.evaluate(`(() => {${code}})()`),
-    ])
+  const inBoth = (code) => Promise.all([inMain(app, code), app.page.evaluate(`(() => {${code}})()`)])
   for (const [name, source] of [
     ['an endless loop', 'while True: pass'],
     ['a print flood', "while True: print('x' * 1000)"],
@@ -115,6 +119,17 @@ export async function floods(scratch) {
     report('  longest stall of the main process', main, { goal: 50 })
     report('  longest stall of the renderer', page, { goal: 50 })
   }
+
+  await ready(app, `${functions(3_100)}1`)
+  const typeInLarge = () =>
+    sampled(5, (n) => afterKey(app, '1', `text('.prompt-editor').includes('${'1'.repeat(n + 2)}')`))
+  const stalls = await sampled(1, () =>
+    mainStallDuring(app, async () => {
+      await typeInLarge()
+      await app.page.waitForTimeout(3_000)
+    }),
+  )
+  report('Typing in a 190 KB snippet: longest stall of the main process', median(stalls), { goal: 50 })
   await app.electron.close()
 }
 
@@ -147,7 +162,9 @@ export async function scale(scratch) {
       ),
     ),
   )
-  report('Save, 5,000 snippets', await timed(() => afterKey(app, 'Control+s', "text('.status-bar').includes('Saved')")))
+  const save = async () =>
+    report('Save, 5,000 snippets', await afterKey(app, 'Control+s', "text('.status-bar').includes('Saved')"))
+  report('  longest stall of the main process', await mainStallDuring(app, save), { goal: 50 })
   const frames = await app.page.evaluate(`(async () => {
     const times = []
     for (let frame = 0; frame < 200; frame++) {

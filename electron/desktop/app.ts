@@ -30,44 +30,39 @@ export function startDesktop(): void {
     return
   }
   secureBeforeReady()
-  const desktop = new DesktopApp(paths)
-  process.on('unhandledRejection', (error) => desktop.reportFault('main process', error))
-  process.on('uncaughtException', (error) => desktop.reportFault('main process', error))
-  app.on('second-instance', (_event, _argv, _folder, data) => desktop.bringForward((data as { paths: string[] }).paths))
-  app.on('open-file', (_, path) => desktop.bringForward([path]))
+  const desktop = app.whenReady().then(() => new DesktopApp(paths))
+  const reportFault = (error: unknown) => void desktop.then((ready) => ready.reportFault('main process', error))
+  const bringForward = (more: string[]) => void desktop.then((ready) => ready.bringForward(more))
+  process.on('unhandledRejection', reportFault)
+  process.on('uncaughtException', reportFault)
+  app.on('second-instance', (_event, _argv, _folder, data) => bringForward((data as { paths: string[] }).paths))
+  app.on('open-file', (_, path) => bringForward([path]))
   app.on('window-all-closed', () => app.quit())
   app.once('will-quit', (event) => {
     event.preventDefault()
-    void desktop.shutDown().finally(() => app.exit())
+    void desktop.then((ready) => ready.shutDown()).finally(() => app.exit())
   })
-  void app.whenReady().then(() => desktop.showWindow())
 }
 
 class DesktopApp {
   private readonly userDataFolder = app.getPath('userData')
-  private window: BrowserWindow | null = null
+  private readonly window: BrowserWindow
   private recent: string[] = []
-  private zoomPercent = 100
   private thread: ThreadFunctions
 
   constructor(paths: string[]) {
-    // It starts now, so that the engine is ready by the time that the page is.
-    this.thread = this.startThread(paths)
-  }
-
-  showWindow(): void {
     nativeTheme.themeSource = storedTheme(this.userDataFolder)
     secureSession()
     this.showMenu()
-    const window = createWindow()
-    this.window = window
-    serveRequests(window, () => this.thread)
-    window.webContents.on('dom-ready', () => window.webContents.setZoomFactor(this.zoomPercent / 100))
+    this.window = createWindow()
+    // Not sooner: with a thread that starts before the window does, Electron on Linux sometimes never paints the page.
+    this.thread = this.startThread(paths)
+    serveRequests(this.window, () => this.thread)
   }
 
   bringForward(paths: string[]): void {
-    if (this.window?.isMinimized()) this.window.restore()
-    this.window?.focus()
+    if (this.window.isMinimized()) this.window.restore()
+    this.window.focus()
     for (const path of paths) void this.thread.open(path)
   }
 
@@ -85,7 +80,7 @@ class DesktopApp {
     const workerData: ThreadData = { userDataFolder: this.userDataFolder, paths }
     const worker = new Worker(join(BUILD_FOLDER, 'main', 'thread.js'), { workerData })
     const thread = connect<ThreadFunctions, MainFunctions>(worker, {
-      ...dialogsOver(() => this.window as BrowserWindow),
+      ...dialogsOver(this.window),
       emit: (event) => this.emit(event),
       applyPreferences: (preferences) => this.applyPreferences(preferences),
       copyText: (text) => clipboard.writeText(text),
@@ -97,18 +92,18 @@ class DesktopApp {
       thread.$close(error)
       if (performance.now() < MIN_MS_BEFORE_A_RESTART + startedAt) return
       this.thread = this.startThread([])
-      this.window?.webContents.reload()
+      this.window.webContents.reload()
     })
     const startedAt = performance.now()
     return thread
   }
 
   private emit(event: AppEvent): void {
-    if (event.type === 'recent') {
+    if (event.type === 'recent' && event.recent.join() !== this.recent.join()) {
       this.recent = event.recent
-      if (this.window) this.showMenu()
+      this.showMenu()
     }
-    if (this.window && !this.window.isDestroyed() && !this.window.webContents.isCrashed())
+    if (!this.window.isDestroyed() && !this.window.webContents.isCrashed())
       this.window.webContents.send(CHANNELS.event, event)
   }
 
@@ -121,8 +116,7 @@ class DesktopApp {
 
   private applyPreferences({ theme, zoomPercent }: Preferences): void {
     nativeTheme.themeSource = theme
-    this.zoomPercent = zoomPercent
-    this.window?.webContents.setZoomFactor(zoomPercent / 100)
+    this.window.webContents.setZoomFactor(zoomPercent / 100)
   }
 }
 

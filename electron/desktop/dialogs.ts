@@ -11,11 +11,11 @@ const FILTERS = {
 
 export type Dialogs = ReturnType<typeof dialogsOver>
 
-export function dialogsOver(window: () => BrowserWindow) {
+export function dialogsOver(window: BrowserWindow) {
   const questions = new Map<string, AbortController>()
   return {
     async chooseFiles(kind: keyof typeof FILTERS, several = false): Promise<string[]> {
-      const { filePaths } = await dialog.showOpenDialog(window(), {
+      const { filePaths } = await dialog.showOpenDialog(window, {
         filters: [...FILTERS[kind], { name: 'All files', extensions: ['*'] }],
         properties: several ? ['openFile', 'multiSelections'] : ['openFile'],
       })
@@ -23,7 +23,7 @@ export function dialogsOver(window: () => BrowserWindow) {
     },
 
     async chooseFolder(title: string): Promise<string | null> {
-      return (await dialog.showOpenDialog(window(), { title, properties: ['openDirectory'] })).filePaths[0] ?? null
+      return (await dialog.showOpenDialog(window, { title, properties: ['openDirectory'] })).filePaths[0] ?? null
     },
 
     async chooseDestination(kind: keyof typeof FILTERS, defaultPath: string): Promise<string | null> {
@@ -32,7 +32,7 @@ export function dialogsOver(window: () => BrowserWindow) {
         defaultPath,
         properties: ['showOverwriteConfirmation'],
       }
-      return (await dialog.showSaveDialog(window(), options)).filePath || null
+      return (await dialog.showSaveDialog(window, options)).filePath || null
     },
 
     /**
@@ -43,7 +43,7 @@ export function dialogsOver(window: () => BrowserWindow) {
       const asking = new AbortController()
       questions.set(id, asking)
       const options = { message, detail, buttons, signal: asking.signal, defaultId: 0, cancelId: 0, noLink: true }
-      const { response } = await dialog.showMessageBox(window(), { ...options, type: 'question' })
+      const { response } = await dialog.showMessageBox(window, { ...options, type: 'question' })
       questions.delete(id)
       return buttons[response]
     },

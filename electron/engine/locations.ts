@@ -7,7 +7,7 @@ function findRoot(folder: string): string {
   return existsSync(join(folder, 'package.json')) || dirname(folder) === folder ? folder : findRoot(dirname(folder))
 }
 
-export const APP_ROOT = findRoot(dirname(fileURLToPath(import.meta.url)))
+const APP_ROOT = findRoot(dirname(fileURLToPath(import.meta.url)))
 export const RESOURCES = join(APP_ROOT, 'resources')
 
 export function bundledBinary(name: 'monty' | 'ty'): string {

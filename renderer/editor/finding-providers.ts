@@ -37,7 +37,7 @@ export function registerFindingProviders(): void {
 }
 
 /** Text in which only `code` spans mean anything. */
-export function asMarkdown(text: string): string {
+function asMarkdown(text: string): string {
   return text
     .replace(/`[^`\n]+`|[\\*_[\]<>#!~|&:`]/g, (part) => (part.length > 1 ? part : `\\${part}`))
     .replaceAll('\n', '  \n')

@@ -68,7 +68,7 @@ export function Banners() {
   )
 }
 
-export function Banner({ tone, text, children }: { tone: Tone; text: string; children?: ReactNode }) {
+function Banner({ tone, text, children }: { tone: Tone; text: string; children?: ReactNode }) {
   return (
     <div className={`row banner ${tone}`} role={tone === 'info' || tone === 'good' ? undefined : 'alert'}>
       <ToneIcon tone={tone} />

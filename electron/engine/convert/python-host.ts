@@ -65,7 +65,7 @@ export function pythonHost(rehearsal: Rehearsal): string {
     SNIPPETS: `[\n${snippets.map(({ source, skipCheck }) => `    (${block(source)}, ${literal(skipCheck)}),\n`).join('')}]`,
   }
   return readFileSync(join(RESOURCES, 'host-template.py'), 'utf8').replace(
-    /<<([A-Z]+)>>/g,
+    /(?:# )?TEMPLATE_([A-Z]+)/g,
     (_, name: string) => parts[name] ?? '',
   )
 }

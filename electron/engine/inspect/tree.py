@@ -1,6 +1,7 @@
 # Lists variables and the parts of a value, a page at a time. It runs on Monty, in the same globals as describe.py.
 from itertools import islice
 
+
 def children(value: Dynamic, start: int, count: int) -> tuple[int, list[tuple[str, Dynamic]]]:
     "(total, [(label, child)])"
     kind = kind_of(value)
@@ -14,6 +15,7 @@ def children(value: Dynamic, start: int, count: int) -> tuple[int, list[tuple[st
     names = [] if kind == 'leaf' else field_names(value) if kind == 'record' else __playground_attributes__(value)
     return len(names), [(name, getattr(value, name, None)) for name in names[start:stop]]
 
+
 def rows(pairs: list[tuple[str, Dynamic]], distrusted: list[int] | None) -> list[Row]:
     described = []
     for at, (label, value) in enumerate(pairs):
@@ -23,18 +25,28 @@ def rows(pairs: list[tuple[str, Dynamic]], distrusted: list[int] | None) -> list
         described.append((label, type(value).__name__, text, opens(value), str(id(value))))
     return described
 
-def page(value: Dynamic, steps: list[int], start: int, count: int, distrusted: list[int] | None) -> tuple[int, list[Row]]:
+
+def page(
+    value: Dynamic, steps: list[int], start: int, count: int, distrusted: list[int] | None
+) -> tuple[int, list[Row]]:
     for step in steps:
         value = children(value, step, 1)[1][0][1]
     total, pairs = children(value, start, count)
     return total, rows(pairs, distrusted)
 
+
 def keys(value: Dynamic) -> list[str]:
-    return [key for key in islice(value, 500) if isinstance(key, str) and len(key) < 200] if isinstance(value, dict) else []
+    return (
+        [key for key in islice(value, 500) if isinstance(key, str) and len(key) < 200]
+        if isinstance(value, dict)
+        else []
+    )
+
 
 def own_names(namespace: Namespace) -> list[str]:
     return [name for name in namespace if not name.startswith('__playground_')]
 
+
 def variables(namespace: Namespace, start: int, count: int, distrusted: list[int] | None) -> tuple[int, list[Row]]:
     names = own_names(namespace)
-    return len(names), rows([(name, namespace[name]) for name in names[start:start + count]], distrusted)
+    return len(names), rows([(name, namespace[name]) for name in names[start : start + count]], distrusted)

@@ -62,7 +62,7 @@ export function runFeed(worker: Worker, request: Request, options: FeedOptions):
   return new FeedDriver(worker, options).run(request)
 }
 
-export function watchdogMs(limits: Limits, spentMs = 0): number | undefined {
+function watchdogMs(limits: Limits, spentMs = 0): number | undefined {
   const feedMs = (limits.max_feed_duration_secs ?? Infinity) * 1000 - spentMs
   const allowedMs = Math.min(feedMs, (limits.max_turn_duration_secs ?? Infinity) * 1000)
   return Number.isFinite(allowedMs) ? Math.max(allowedMs, 0) + WATCHDOG_GRACE_MS : undefined

@@ -26,7 +26,7 @@ export function reprString(text: string): string {
   return quote + body + quote
 }
 
-export function reprFloat(value: number): string {
+function reprFloat(value: number): string {
   if (!Number.isFinite(value)) return Number.isNaN(value) ? 'nan' : value > 0 ? 'inf' : '-inf'
   if (Object.is(value, -0)) return '-0.0'
   const size = Math.abs(value)

@@ -5,7 +5,7 @@ export type Value = null | boolean | bigint | number | string | Uint8Array | Com
 
 export type Pair = [key: Value, value: Value]
 export type TemporalKind = 'date' | 'time' | 'datetime' | 'timedelta' | 'timezone'
-export type TextKind = 'builtin' | 'path' | 'decimal' | 'repr' | 'cycle'
+type TextKind = 'builtin' | 'path' | 'decimal' | 'repr' | 'cycle'
 
 /** In the protocol's order. */
 export const TYPE_ORIGINS = ['builtin', 'sandbox', 'host'] as const

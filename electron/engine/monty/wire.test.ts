@@ -7,19 +7,21 @@ import { folderWith } from '../../cli/testing/cli'
 import { bundledBinary } from '../locations'
 import { decodeEvent } from './events'
 import { FrameSplitter } from './frames'
-import { ValueTooLarge } from './read-values'
+import { readEvent, readRequest, writeEvent } from './generated/protocol'
+import { readValues, ValueTooLarge } from './read-values'
 import { encodeRequest } from './requests'
-import { WireError } from './wire'
+import { decode, encode, WireError } from './wire'
 import { Worker } from './worker'
 
-async function realFrames() {
+async function realFrames(
+  snippets = ["print('é')\n{'a': [1, 2.5, (b'x', None)], 10**30: {1}}", '[][0]', "host(1, k='v')"],
+) {
   const frames = []
   const splitter = new FrameSplitter((frame) => frames.push(frame))
   const worker = spawn(bundledBinary('monty'), ['subprocess'])
   worker.stdout.on('data', (chunk) => splitter.push(chunk))
   worker.stdin.write(encodeRequest({ kind: 'configure', protocol: 9 }))
-  for (const code of ["print('é')\n{'a': [1, 2.5, (b'x', None)], 10**30: {1}}", '[][0]', "host(1, k='v')"])
-    worker.stdin.write(encodeRequest({ kind: 'feed', code }))
+  for (const code of snippets) worker.stdin.write(encodeRequest({ kind: 'feed', code }))
   worker.stdin.end()
   await once(worker, 'close')
   return frames
@@ -30,6 +32,36 @@ function readWhole(frame) {
   event.read?.()
   return event.kind
 }
+
+test("what a real worker sends is written again to the same message, with an OS call's fields", async () => {
+  const calls = {
+    "Path('/a').exists()": { exists: '/a' },
+    "Path('/a').read_bytes()": { readBytes: '/a' },
+    "Path('/a').write_text('é')": { writeText: { path: '/a', text: 'é' } },
+    "Path('/a').write_bytes(b'x')": { writeBytes: { path: '/a', data: Buffer.from('x') } },
+    "Path('/a').mkdir(parents=True)": { mkdir: { path: '/a', parents: true, existOk: false } },
+    "Path('/a').rename('/b')": { rename: { path: '/a', target: '/b' } },
+    "open('/a', 'ab')": { open: { path: '/a', mode: 'ab' } },
+    "list(Path('/a').glob('*.py'))": { scan: { path: '/a', pattern: ['*.py'] } },
+    "os.getenv('HOME')": { getenv: { name: 'HOME' } },
+    'os.urandom(3)': { urandom: { size: 3 } },
+    'import other': { importModule: { name: 'other' } },
+  }
+  for (const [code, fields] of Object.entries(calls)) {
+    const [, frame] = await realFrames([`import os\nfrom pathlib import Path\n${code}`])
+    const event = decode(readEvent, frame)
+    expect(event.os).toMatchObject(fields)
+    const again = decode(readEvent, Buffer.from(encode(writeEvent, { os: event.os })))
+    expect(again.os).toMatchObject(fields)
+  }
+})
+
+test('a request is read back as it was written', () => {
+  const frame = encodeRequest({ kind: 'feed', code: 'é', inputs: { n: 2n ** 63n - 1n }, skipTypeCheck: true })
+  const { feed } = decode(readRequest, frame.subarray(4))
+  expect(feed).toMatchObject({ code: 'é', skipTypeCheck: true, inputs: [{ name: 'n' }] })
+  expect(readValues(feed.values)(feed.inputs[0].value)).toBe(2n ** 63n - 1n)
+})
 
 test('a damaged frame is read, or refused as malformed', async () => {
   const frames = await realFrames()

@@ -5,7 +5,7 @@ import { stringOf } from './literals'
 import { SCOPES, targetNames, wordsOf } from './statements'
 import { type Node, parse } from './syntax'
 
-export type Chance = 'clock' | 'random'
+type Chance = 'clock' | 'random'
 
 /**
  * The names that lead to a clock or `random`, each with what it stands for: `clock` for `time.time`, say. A function

@@ -1,10 +1,11 @@
-# Describes a value of any size inside a Monty worker. It runs under a globals dict of its own, so a snippet that shadows
-# `repr` or `len` does not reach it, and it returns only short strings and numbers.
+# Describes a value of any size inside a Monty worker. It runs under a globals dict of its own, so a snippet that
+# shadows `repr` or `len` does not reach it, and it returns only short strings and numbers.
 SCALARS = (type(None), bool, float)
 BRACKETS = {'list': '[]', 'tuple': '()', 'set': '{}', 'dict': '{}'}
 SEQUENCES = ('list', 'tuple', 'set', 'frozenset', 'deque', 'dict_keys', 'dict_values', 'dict_items')
 # The classes whose instances were not spelled out, because that might have run the user's code.
 passed_over: list[type] = []
+
 
 def kind_of(value: Dynamic) -> str:
     if isinstance(value, dict):
@@ -20,8 +21,10 @@ def kind_of(value: Dynamic) -> str:
         return 'object'
     return 'sequence' if cls.__name__ in SEQUENCES else 'leaf'
 
+
 def field_names(value: Dynamic) -> list[str]:
     return value._fields if isinstance(value, tuple) else list(type(value).__dataclass_fields__)
+
 
 def room_after(value: Dynamic, room: int, path: list[int], trusted: bool) -> int:
     "Negative if the value's repr would be longer than room, counting each part at its shortest."
@@ -55,28 +58,32 @@ def room_after(value: Dynamic, room: int, path: list[int], trusted: bool) -> int
                 return -1
     return room - 2
 
+
 def show(value: Dynamic, limit: int, trusted: bool, depth: int = 0) -> tuple[str, bool]:
     "The text, and whether it was cut. A `__repr__` of the user's is called only if the value is trusted."
     if room_after(value, limit, [], trusted) >= 0:
         try:
             text = repr(value)
         except BaseException as error:
-            return f'<{type(value).__name__}: repr raised {error!r}>'[:max(limit, 200)], False
-        return (text, False) if len(text) <= limit else (text[:limit - 1] + '…', True)
+            return f'<{type(value).__name__}: repr raised {error!r}>'[: max(limit, 200)], False
+        return (text, False) if len(text) <= limit else (text[: limit - 1] + '…', True)
     return sketch(value, min(limit, 2000), trusted, depth), True
+
 
 def sketch(value: Dynamic, limit: int, trusted: bool, depth: int) -> str:
     "The start of a value that is too large to spell out."
     name = type(value).__name__
     kind = kind_of(value)
     if isinstance(value, (str, bytes)):
-        return repr(value[:limit])[:limit - 1] + '…'
+        return repr(value[:limit])[: limit - 1] + '…'
     if isinstance(value, int):
         return f'<int of about {int((len(hex(value)) - 2) * 1.20412):,} digits>'
     if kind == 'leaf' or kind == 'object':
         return f'<{name} object>'
-    start, end = BRACKETS.get(name) or (name + {'mapping': '({', 'sequence': '([', 'record': '('}[kind],
-                                        {'mapping': '})', 'sequence': '])', 'record': ')'}[kind])
+    start, end = BRACKETS.get(name) or (
+        name + {'mapping': '({', 'sequence': '([', 'record': '('}[kind],
+        {'mapping': '})', 'sequence': '])', 'record': ')'}[kind],
+    )
     parts = []
     for item in field_names(value) if kind == 'record' else value:
         if limit < 12 or depth > 5:
@@ -92,9 +99,11 @@ def sketch(value: Dynamic, limit: int, trusted: bool, depth: int) -> str:
         limit -= len(text) + 2
     return start + ', '.join(parts) + end
 
+
 def opens(value: Dynamic) -> bool:
     kind = kind_of(value)
     return kind == 'object' or kind == 'record' or (kind != 'leaf' and len(value) > 0)
+
 
 def result(value: Dynamic, limit: int, trusted: bool) -> tuple[str, bool, bool] | None:
     return None if value is None else (*show(value, limit, trusted), opens(value))

@@ -57,7 +57,7 @@ export const AWAITING_RULES: Rule[] = [
   },
 ]
 
-export function awaitHit(call: Node): Hit {
+function awaitHit(call: Node): Hit {
   const scope = call.ancestor(...SCOPES, 'generator_expression')
   const needsBrackets = ['attribute', 'subscript'].includes(call.parent?.type ?? '') && call.field !== 'subscript'
   const edits = needsBrackets ? [insert(call.start, '(await '), insert(call.end, ')')] : [insert(call.start, 'await ')]
@@ -76,7 +76,7 @@ function isAsyncCall(call: Node, { outline, catalog }: Subject): boolean {
   )
 }
 
-export function isNeverAwaited(call: Node, outline: Outline): boolean {
+function isNeverAwaited(call: Node, outline: Outline): boolean {
   const isConsumed = (node: Node) =>
     USES_THE_VALUE.includes(node.parent?.type ?? '') ||
     (['attribute', 'subscript'].includes(node.parent?.type ?? '') && !node.ancestor('await')) ||

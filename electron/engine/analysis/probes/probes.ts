@@ -5,17 +5,9 @@ import { runFeed } from '../../monty/feed'
 import type { Pool } from '../../monty/pool'
 import type { Thrown } from '../../monty/requests'
 import { itemsOf, list } from '../../monty/values'
+import WHICH_EXIST from './which_exist.py?raw'
 
 const LIMITS = { max_feed_duration_secs: 1, max_memory: 64 * 2 ** 20, max_suspensions: 100 }
-
-const WHICH_EXIST = `
-def exists(name):
-    try:
-        eval(name, {})
-        return True
-    except Exception:
-        return False
-[name for name in names if exists(name)]`
 
 export class Probes {
   private readonly failures = new LRUCache<string, Promise<Thrown | null>>({ max: 2_000 })

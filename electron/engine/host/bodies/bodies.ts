@@ -10,7 +10,8 @@ import type { Target } from '../declarations/targets'
 import { Fakes } from './fakes'
 import type { HostWorker, Operation, OperationContext } from './host-worker'
 import { CannotCross, type HostObjects } from './objects'
-import { type Piece, programOf } from './program'
+import type { Piece } from './piece'
+import { programOf } from './program'
 
 interface BodyOptions {
   /** Where `random` starts, if the host worker has yet to be used. */

@@ -14,8 +14,9 @@ import { mayUseRandom } from '../../python/chance'
 import { wordsOf } from '../../python/statements'
 import type { Catalog } from '../declarations/catalog'
 import { MISSING_EXCEPTIONS, OWN_KIND_PARENTS } from '../declarations/class-info'
+import type { Piece } from './piece'
 import PRELUDE from './prelude.py?raw'
-import { type Piece, programOf } from './program'
+import { programOf } from './program'
 
 export interface WorkerSnapshot {
   dump: Uint8Array | null

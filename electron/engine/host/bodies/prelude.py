@@ -1,26 +1,34 @@
 # The program that the host worker runs, on Monty. It waits in `__request__`, so a call to a body is one round trip and
-# compiles nothing. Each stub file has a globals dict of its own, which starts with the helpers that rewritten stubs use.
+# compiles nothing. Each stub file has a globals dict of its own, which starts with the rewritten stubs' helpers.
 from collections import namedtuple
 
 spaces: dict[str, Namespace] = {}
 # Objects that a snippet holds, which must stay alive here.
 pinned: list[Dynamic] = []
 
+
 class Unbound:
     "A static or class method: Monty has neither decorator, but it does not bind a callable object."
+
     def __init__(self, function: Dynamic, *leading: Dynamic) -> None:
         self.function = function
         self.leading = leading
+
     def __call__(self, *args: Dynamic, **kwargs: Dynamic) -> Dynamic:
         return self.function(*self.leading, *args, **kwargs)
 
+
 class StubError:
     "Monty cannot subclass an exception. These become their builtin base when raised, as they would on the wire."
+
     args = ()
+
     def __init__(self, *args: Dynamic) -> None:
         self.args = args
+
     def __str__(self) -> str:
         return str(self.args[0]) if len(self.args) == 1 else str(self.args) if self.args else ''
+
 
 # The builtin exceptions that Monty lacks, by name. The inputs give each one's base, and its parent among them.
 lacking: Namespace = {'StubError': StubError, **{name: eval(base, {}) for name, base in MISSING_EXCEPTIONS.items()}}
@@ -33,6 +41,7 @@ except NotImplementedError:
 # An exception loses its identity when it is raised, so its repr leads back to the stub's own.
 originals: dict[str, Dynamic] = {}
 
+
 def raised(error: Dynamic) -> Dynamic:
     if type(error) is type(StubError):  # An old Monty's `type` is no class.
         error = error()
@@ -42,8 +51,10 @@ def raised(error: Dynamic) -> Dynamic:
     originals[repr(builtin)] = error
     return builtin
 
+
 def original(error: Dynamic) -> Dynamic:
     return originals.get(repr(error), error) if isinstance(error, BaseException) else error
+
 
 def caught(kind: Dynamic) -> Dynamic:
     if isinstance(kind, tuple):
@@ -55,11 +66,15 @@ def caught(kind: Dynamic) -> Dynamic:
     except BaseException as error:
         return BaseException if isinstance(original(error), kind) else ()
 
+
 def new_object(kind: Dynamic) -> Dynamic:
     try:
         return object.__new__(kind)
     except AttributeError:
-        raise RuntimeError('this Monty is too old to generate an object (it lacks object.__new__); give the stub a body')
+        raise RuntimeError(
+            'this Monty is too old to generate an object (it lacks object.__new__); give the stub a body'
+        )
+
 
 def materialize(classes: list[tuple[str, str]]) -> Dynamic:
     blanks = [new_object(spaces[module][name]) for module, name in classes]
@@ -74,31 +89,44 @@ def materialize(classes: list[tuple[str, str]]) -> Dynamic:
             setattr(blank, name, attribute)
     return value
 
+
 def fake(name: str, is_async: bool, receivers: int) -> Dynamic:
     def call(*args: Dynamic, **kwargs: Dynamic) -> Dynamic:
         return materialize(__plan__(name, args[receivers:], kwargs))
+
     async def async_call(*args: Dynamic, **kwargs: Dynamic) -> Dynamic:
         return call(*args, **kwargs)
+
     return async_call if is_async else call
+
 
 def fake_init(name: str) -> Dynamic:
     def init(self: Dynamic, *args: Dynamic, **kwargs: Dynamic) -> None:
         for field, value in materialize(__plan__(name, args, kwargs)).items():
             setattr(self, field, value)
+
     return init
+
 
 def dataclass(cls: Dynamic, compared: list[str], shown: list[str]) -> None:
     def values(self: Dynamic) -> tuple[Dynamic, ...]:
         return tuple([getattr(self, name) for name in compared])
+
     cls.__eq__ = lambda self, other: type(self) is type(other) and values(self) == values(other)
     cls.__hash__ = lambda self: hash(values(self))
-    cls.__repr__ = lambda self: type(self).__name__ + '(' + ', '.join([f'{n}={getattr(self, n)!r}' for n in shown]) + ')'
+    cls.__repr__ = lambda self: (
+        type(self).__name__ + '(' + ', '.join([f'{n}={getattr(self, n)!r}' for n in shown]) + ')'
+    )
+
 
 class Module:
     "A stub file, as another one imports it."
+
     __module_name__ = ''
 
+
 modules: dict[str, Module] = {}
+
 
 def read(target: Dynamic, name: str) -> Dynamic:
     if isinstance(target, Module):
@@ -112,6 +140,7 @@ def read(target: Dynamic, name: str) -> Dynamic:
             return value
         setattr(target, '__cached_' + name, value)
     return getattr(target, '__cached_' + name)
+
 
 def assign(target: Dynamic, name: str, change: str | None, value: Dynamic) -> None:
     if change is not None:
@@ -129,6 +158,7 @@ def assign(target: Dynamic, name: str, change: str | None, value: Dynamic) -> No
     else:
         setattr(target, '__cached_' + name if kind else name, value)
 
+
 def module_object(name: str) -> Module:
     module = modules.setdefault(name, Module())
     module.__module_name__ = name
@@ -137,27 +167,40 @@ def module_object(name: str) -> Module:
             setattr(module, key, value)
     for other in list(spaces):
         if other.startswith(name + '.'):
-            child = other[len(name) + 1:].split('.')[0]
+            child = other[len(name) + 1 :].split('.')[0]
             setattr(module, child, module_object(name + '.' + child))
     return module
+
 
 def space(module: str) -> Namespace:
     if module not in spaces:
         spaces[module] = {
-            '__name__': module or '__main__', '__Unbound__': Unbound, '__StubError__': StubError, '__raised__': raised,
-            '__caught__': caught, '__fake__': fake, '__fake_init__': fake_init, '__dataclass__': dataclass,
-            '__namedtuple__': namedtuple, '__module__': module_object, '__original__': original,
-            '__read__': read, '__assign__': assign, '__space__': space,
+            '__name__': module or '__main__',
+            '__Unbound__': Unbound,
+            '__StubError__': StubError,
+            '__raised__': raised,
+            '__caught__': caught,
+            '__fake__': fake,
+            '__fake_init__': fake_init,
+            '__dataclass__': dataclass,
+            '__namedtuple__': namedtuple,
+            '__module__': module_object,
+            '__original__': original,
+            '__read__': read,
+            '__assign__': assign,
+            '__space__': space,
             '__isinstance__': lambda error, kind: isinstance(error, kind) or isinstance(original(error), kind),
             **{name: lacking[name] for name in MISSING_EXCEPTIONS},
         }
     return spaces[module]
+
 
 def reach(holder: Dynamic, path: list[str]) -> Dynamic:
     target = spaces[holder][path[0]] if isinstance(holder, str) else getattr(holder, path[0])
     for name in path[1:]:
         target = getattr(target, name)
     return target
+
 
 async def serve() -> None:
     reply = None
@@ -178,4 +221,3 @@ async def serve() -> None:
             reply = materialize(subject)
         else:
             reply = pinned.extend(subject)
-

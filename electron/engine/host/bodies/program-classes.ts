@@ -12,7 +12,7 @@ import {
   methodsNamed,
   OWN_KIND_PARENTS,
 } from '../declarations/class-info'
-import type { PieceDraft } from './program'
+import type { PieceDraft } from './piece'
 import { methodPieces } from './program-methods'
 
 export function classPieces(catalog: Catalog, declared: DeclaredClass): PieceDraft[] {

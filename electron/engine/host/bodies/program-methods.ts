@@ -2,7 +2,7 @@
 import { reprString } from '../../monty/repr'
 import { type Catalog, placeOf, qualifiedName } from '../declarations/catalog'
 import { type ClassInfo, isProperty, methodsNamed } from '../declarations/class-info'
-import { fake, type PieceDraft } from './program'
+import { fake, type PieceDraft } from './piece'
 import { functionCode } from './program-functions'
 
 /** @param base what `super()` stands for */

@@ -1,34 +1,15 @@
 // Rewrites the stubs as small pieces of code that Monty can run. A piece is run again only when its text changes, which
 // is how an edit keeps the host's other state; so each method is a piece of its own, and live objects get the new one.
-import { qualify, type StubPlace } from '@shared/stubs'
+import { qualify } from '@shared/stubs'
 import { reprString } from '../../monty/repr'
 import type { Declaration } from '../../python/declarations'
 import { type Import, spellImport } from '../../python/imports'
 import { wordsOf } from '../../python/statements'
 import { type Catalog, type Declared, isKind, isPrivate, placeOf, qualifiedName } from '../declarations/catalog'
+import { fake, type Piece, type PieceDraft } from './piece'
 import { classPieces } from './program-classes'
 import { functionCode, standalone } from './program-functions'
 import { linkCode } from './program-imports'
-
-export interface Piece {
-  /** Unique across the stubs. */
-  key: string
-  /** The name that it declares: `send` or `Notebook.add`. */
-  name: string
-  code: string
-  place: StubPlace
-  /** The stub file's line for the code's first. */
-  firstLine: number
-  /**
-   * `value`: others that mention it are stale once it is run again. `state` and `value`: hold what the host remembers.
-   * `link`: imports another stub file, so it is run after every change.
-   */
-  role: 'value' | 'state' | 'code' | 'link'
-  /** Types and their imports often cannot run in Monty, and nothing that runs needs them. */
-  mayFail?: boolean
-}
-
-export type PieceDraft = Pick<Piece, 'name' | 'code' | 'role' | 'mayFail'> & Partial<Pick<Piece, 'firstLine' | 'place'>>
 
 const programs = new WeakMap<Catalog, Piece[]>()
 
@@ -84,10 +65,6 @@ function piecesOf(catalog: Catalog, declared: Declared<Declaration>): PieceDraft
     default:
       return []
   }
-}
-
-export function fake(qualified: string, isAsync: boolean, receivers: number): string {
-  return `__fake__(${reprString(qualified)}, ${isAsync ? 'True' : 'False'}, ${receivers})`
 }
 
 function importPiece(catalog: Catalog, importer: string | null, imported: Import): PieceDraft {

@@ -5,7 +5,7 @@ import { type FunctionDeclaration, isRequired, type Parameter } from '../../pyth
 import { type Catalog, type Declared, isKind, isOverload } from './catalog'
 
 export type DeclaredClass = Declared<ClassDeclaration>
-export type ClassStyle = 'typeddict' | 'namedtuple' | 'enum' | 'exception' | 'protocol' | 'dataclass' | 'plain'
+type ClassStyle = 'typeddict' | 'namedtuple' | 'enum' | 'exception' | 'protocol' | 'dataclass' | 'plain'
 
 /** The exceptions that can cross the wire under their builtin name. */
 export const BUILTIN_EXCEPTIONS = new Set(

@@ -52,7 +52,7 @@ export interface TypeContext {
 }
 
 const MAX_ALIAS_HOPS = 50
-export const ANY: Type = fixed('Any', { kind: 'any' })
+const ANY: Type = fixed('Any', { kind: 'any' })
 
 export function typeOf(annotation: string | null, context: TypeContext): Type {
   return annotation === null ? ANY : lazy(parseAnnotation(annotation), context, 0)

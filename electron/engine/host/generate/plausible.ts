@@ -99,7 +99,7 @@ const RANGES: [words: string, range: [number, number]][] = [
 ]
 
 /** The words of a name, most telling first: for `user_emails`, the last two together, then `email`, then `user`. */
-export function wordsOfName(name: string): string[] {
+function wordsOfName(name: string): string[] {
   const words = name.split(/[^A-Za-z]+|(?<=[a-z])(?=[A-Z])/).map((word) => word.toLowerCase())
   return [words.slice(-2).join('_'), ...words.toReversed()].flatMap((word) => [
     word,

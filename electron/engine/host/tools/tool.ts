@@ -16,7 +16,7 @@ export interface ToolContext {
   confirm(request: Omit<ApprovalRequest, 'tool'>): Promise<void>
 }
 
-export interface ApprovalRequest {
+interface ApprovalRequest {
   tool: string
   /** A diff, or the arguments. */
   detail: string

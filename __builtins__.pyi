@@ -1,7 +1,14 @@
-# What the engine's Python files can use without defining it. They run on Monty, which never evaluates an annotation.
+# Names that our Python files use without defining them, for ty. Those in the engine run on Monty, which never
+# evaluates an annotation.
 from collections.abc import Callable
 
 from ty_extensions import Unknown
+
+# What tree.py finds in the globals that it shares with describe.py.
+from electron.engine.run.describe import field_names as field_names
+from electron.engine.run.describe import kind_of as kind_of
+from electron.engine.run.describe import opens as opens
+from electron.engine.run.describe import show as show
 
 # A value of the user's program. Nothing is known of its type until the code has looked at it.
 type Dynamic = Unknown
@@ -13,12 +20,6 @@ __plan__: Callable[[str, tuple[Dynamic, ...], Namespace], list[tuple[str, str]]]
 __fill__: Callable[[list[Dynamic]], tuple[list[tuple[Dynamic, Namespace]], Dynamic]]
 __playground_attributes__: Callable[[Dynamic], list[str]]
 
-# What tree.py finds in the globals that it shares with describe.py.
-from .run.describe import field_names as field_names
-from .run.describe import kind_of as kind_of
-from .run.describe import opens as opens
-from .run.describe import show as show
-
 # A label, a type's name, a preview, whether the value opens, and its id.
 type Row = tuple[str, str, str, bool, str]
 
@@ -29,3 +30,13 @@ OWN_KIND_PARENTS: dict[str, str | None]
 # The inputs of describe_plain.py.
 value: Dynamic
 limit: int
+
+# The input of which_exist.py.
+names: list[str]
+
+# What an export writes into resources/host-template.py.
+TEMPLATE_MODULES: dict[str, str]
+TEMPLATE_EXPOSED: dict[str, list[str]]
+TEMPLATE_DECLARATIONS: dict[str, str]
+TEMPLATE_SETTINGS: Namespace
+TEMPLATE_SNIPPETS: list[tuple[str, bool]]

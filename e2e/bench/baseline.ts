@@ -1,0 +1,24 @@
+// What the playground is measured against: the official Python client and ipykernel.
+import { execFileSync } from 'node:child_process'
+import { join } from 'node:path'
+import { median, report, sampled } from './report'
+
+const ROUNDS = 5
+
+export function baseline(measure, snippets = []) {
+  const packages = join(import.meta.dirname, '../../.runtime/baselines')
+  const env = { ...process.env, PYTHONPATH: packages, MONTY_BIN: join(packages, 'bin/monty') }
+  return Number(
+    execFileSync('python3', [join(import.meta.dirname, 'baselines.py'), measure], {
+      env,
+      input: JSON.stringify(snippets),
+      stdio: 'pipe',
+    }),
+  )
+}
+
+/** In turns, so that a busy moment hits both. */
+export async function paired(measure, goal, ours, theirs) {
+  const rounds = await sampled(ROUNDS, async () => [await ours(), await theirs()])
+  report(measure, median(rounds.map(([own]) => own)), { against: median(rounds.map(([, other]) => other)), goal })
+}
