@@ -75,3 +75,12 @@ test('faults of our own are logged, and one in drawing leaves the rest of the wi
     .poll(() => readFileSync(`${folder.profile}/errors.log`, 'utf8'))
     .toMatch(/in the main process[\s\S]*window: TypeError/)
 })
+
+test('Run All says that it skipped a stopped snippet, and offers to run it', async ({ launch, folder }) => {
+  const app = await launch({ args: [folder.write('s.py', '# %%\nassert 1 == 2\n#!> stopped\n\n# %%\n7\n')] })
+  await app.button('Run All').click()
+  await expect(app.page.getByRole('alert').filter({ hasText: '1 stopped snippet was skipped' })).toBeVisible()
+  await app.button('Run it').click()
+  await expect(app.entry(1)).toContainText('AssertionError')
+  await expect(app.entry(2)).toHaveClass(/\bdone\b/)
+})

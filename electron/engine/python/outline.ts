@@ -34,8 +34,11 @@ export class Outline {
   readonly hasError: boolean
   readonly imports: Import[]
   private readonly byType = new Map<string, Node[]>()
+  private readonly indexes = new Map<string, Map<string | undefined, Node[]>>()
   private readonly bound = new Set<string>()
   private readonly meanings = new Map<string, Meaning>()
+  /** The offset of the first `return` at the top level. */
+  private firstReturn: number | undefined
 
   constructor(
     readonly source: string,
@@ -55,6 +58,19 @@ export class Outline {
 
   of(...types: string[]): Node[] {
     return types.flatMap((type) => this.byType.get(type) ?? [])
+  }
+
+  /** The nodes of a type whose `field`, or else whose own text, is `text`. */
+  named(type: string, text: string, field?: string): Node[] {
+    const index = this.indexes.get(`${type} ${field}`) ?? new Map<string | undefined, Node[]>()
+    if (index.size === 0) {
+      for (const node of this.of(type)) {
+        const key = (field ? node.get(field) : node)?.text
+        if (!index.get(key)?.push(node)) index.set(key, [node])
+      }
+      this.indexes.set(`${type} ${field}`, index)
+    }
+    return index.get(text) ?? []
   }
 
   /** Whether the snippet itself binds it, other than by an import. */
@@ -88,11 +104,11 @@ export class Outline {
   }
 
   reads(name: string): Node[] {
-    return this.of('identifier').filter((node) => node.text === name && isNameRead(node))
+    return this.named('identifier', name).filter(isNameRead)
   }
 
   valuesAssignedTo(target: string): Node[] {
-    return this.of('assignment').flatMap((node) => (node.get('left')?.text === target && node.get('right')) || [])
+    return this.named('assignment', target, 'left').flatMap((node) => node.get('right') ?? [])
   }
 
   /** A name like `wanted` that nothing uses. */
@@ -115,9 +131,8 @@ export class Outline {
 
   /** Whether every run that gets as far as the node's statement evaluates it, and does not survive its failure. */
   isUnconditional(node: Node): boolean {
-    const mayReturnFirst = this.of('return_statement').some(
-      (other) => other.start < node.start && !other.ancestor(...SCOPES),
-    )
+    this.firstReturn ??= this.of('return_statement').find((other) => !other.ancestor(...SCOPES))?.start ?? Infinity
+    const mayReturnFirst = this.firstReturn < node.start
     const isBase = node.parent?.field === 'superclasses' && !node.ancestor('block')
     return !mayReturnFirst && (isBase || !node.ancestor(...CONDITIONAL))
   }

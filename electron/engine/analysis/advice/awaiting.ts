@@ -69,7 +69,7 @@ function isAsyncCall(call: Node, { outline, catalog }: Subject): boolean {
   const dotted = outline.dotted(callee)
   const stub = catalog.membersNamed(dotted ?? '').at(-1)
   if (isKind(stub, 'function')) return stub.declaration.isAsync
-  const own = outline.of('function_definition').filter((node) => node.get('name')?.text === callee?.text)
+  const own = outline.named('function_definition', callee?.text ?? '', 'name')
   return (
     ['asyncio.sleep', 'asyncio.gather'].includes(dotted ?? '') ||
     (own.length > 0 && own.every((node) => node.isAsync && node.parent?.type !== 'decorated_definition'))
