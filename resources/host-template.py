@@ -7,6 +7,8 @@ from __future__ import annotations
 
 import asyncio as _asyncio
 import builtins as _builtins
+import datetime as _datetime
+import decimal as _decimal
 import enum as _enum
 import importlib as _importlib
 import importlib.abc as _importlib_abc
@@ -15,6 +17,7 @@ import importlib.util as _importlib_util
 import inspect as _inspect
 import itertools as _itertools
 import os as _os
+import pathlib as _pathlib
 import sys as _sys
 import types as _types
 from collections import abc as _abc
