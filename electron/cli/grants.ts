@@ -63,6 +63,8 @@ function askingAtTerminal(): Approver {
       if (allowed.has(tool)) return null
       warn(detail.trimEnd())
       const terminal = createInterface({ input: process.stdin, output: process.stderr })
+      // While it asks, readline takes Ctrl+C for itself.
+      terminal.once('SIGINT', () => process.kill(process.pid, 'SIGINT'))
       const closed = new Promise<string>((resolve) => terminal.once('close', () => resolve('')))
       const question = terminal.question(`Allow ${tool}? y: once, a: for this run, n: no [n] `, { signal })
       const answer = await Promise.race([question, closed])

@@ -21,6 +21,8 @@ export function recallWithArrows(editor: Editor): void {
     }
     const text = browsing.texts[browsing.at + by]
     if (text === undefined) return
+    // What was typed must outlive a quit while an earlier snippet is shown.
+    if (browsing.at === browsing.texts.length - 1) documentsOf()?.setAside(model.getValue())
     browsing.at += by
     replaceText(model, text)
     const lineNumber = by < 0 ? 1 : model.getLineCount()

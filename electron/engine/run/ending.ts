@@ -28,6 +28,7 @@ export interface RunOptions extends ExecutionOptions {
 }
 
 export const ROLLED_BACK = 'The session is as it was before this snippet.'
+const TOOLS_NOT_UNDONE = 'What its calls to real tools did is not undone.'
 export const TOO_LARGE =
   'The session is too large to copy. It keeps running, but its values cannot be opened, and a stop or a rewind replays it.'
 /** A quicker snippet cannot have made the session much larger. */
@@ -86,6 +87,7 @@ export class RunEnding {
     this.sandbox.release()
     const isStopped = this.options.signal?.aborted
     const own = this.execution.request.profile.keepsState ? [isStopped ? ROLLED_BACK : notice] : []
+    if (result.calls.some(({ answeredBy }) => answeredBy === 'tool')) own.push(TOOLS_NOT_UNDONE)
     const stop = isStopped ? { status: 'stopped' as const, error: null } : {}
     return this.recordOf({ result: { ...result, ...stop, notices: [...own, ...result.notices] } })
   }

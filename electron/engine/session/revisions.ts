@@ -4,6 +4,7 @@ import { randomInt } from 'node:crypto'
 import { wasStopped } from '@shared/results'
 import { type Cell, snippet } from '@shared/transcript'
 import pLimit from 'p-limit'
+import { mayUseRandom } from '../python/chance'
 import type { Queue } from './queue'
 import { isWaiting, newRow, outOfContext, type Row, type Transcript } from './transcript'
 
@@ -58,7 +59,7 @@ export class Revisions {
       const isInContext = rows[index]?.phase !== 'recorded' || wasSkipped
       return rows.map((row, at) => {
         if (at === index) return queued({ ...row, skipCheck: false, ...change, recorded: null }, 'live')
-        return !isInContext || (at > index && row.phase !== 'recorded') ? replayed(row) : row
+        return !isInContext || at > index ? replayed(row) : row
       })
     })
   }
@@ -69,9 +70,8 @@ export class Revisions {
       const record = rows[index]?.phase === 'done' ? rows[index].record : null
       const matters =
         record && (record.hasEffect || record.usage.suspensions !== (record.previous?.usage.suspensions ?? 0))
-      return rows
-        .toSpliced(index, 1)
-        .map((row, at) => (matters && at >= index && row.phase !== 'recorded' ? replayed(row) : row))
+      const isAffected = matters || rows.slice(index + 1).some(hasSeedOfItsPlace)
+      return rows.toSpliced(index, 1).map((row, at) => (isAffected && at >= index ? replayed(row) : row))
     })
   }
 
@@ -138,6 +138,11 @@ function replayed(row: Row): Row {
 
 function settled(rows: readonly Row[]): Row[] {
   return rows.map((row) => (isWaiting(row) ? outOfContext(row) : row))
+}
+
+/** A snippet with a sandbox of its own draws other numbers once it has moved up. */
+function hasSeedOfItsPlace({ phase, record, source }: Row): boolean {
+  return phase === 'done' && record?.request.profile.keepsState === false && mayUseRandom(source)
 }
 
 function isUnrun({ kind, phase, recorded }: Row): boolean {
