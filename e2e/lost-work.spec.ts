@@ -53,6 +53,20 @@ test('a cancelled edit is in the history, and a fence pasted into a string stays
   await expect(app.entry(2).locator('.outcome')).toHaveText(String.raw`'\n${'```'}python\nx\n${'```'}\nafter'`)
 })
 
+test('text that was being typed outlives a quit while Up shows an earlier snippet', async ({ launch }) => {
+  let app = await launch()
+  await app.run('1')
+  await app.write('half_typed')
+  await app.page.keyboard.press('Escape')
+  await app.page.keyboard.press('ArrowUp')
+  await expect(app.prompt).not.toContainText('half_typed')
+  await app.electron.close()
+  app = await launch()
+  await expect(app.entries).toHaveCount(1)
+  await app.page.keyboard.press('ArrowUp')
+  await expect(app.prompt).toContainText('half_typed')
+})
+
 test('faults of our own are logged, and one in drawing leaves the rest of the window working', async ({
   app,
   folder,

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { DIAGNOSTIC_FORMATS } from '@shared/settings'
 import { expect, test } from 'vitest'
-import { cli, folderWith } from './testing/cli'
+import { cli, folderWith, LAUNCHER, python } from './testing/cli'
 
 test('run carries on after a failure, and gives places in the file', async () => {
   const cwd = folderWith({ 's.py': "# %%\nprint('a')\n\n# %%\nx = 1\n[][x]\n\n# %%\n2" })
@@ -52,6 +52,23 @@ test('a write is denied without a terminal, unless --yes is given', async () => 
   expect((await write()).error.message).toMatch('denied')
   expect([(await write('--yes', '--read-only')).ok, existsSync(`${cwd}/d`)]).toEqual([false, false])
   expect([(await write('--yes')).ok, existsSync(`${cwd}/d/a`)]).toEqual([true, true])
+})
+
+test('Ctrl+C at an approval ends the run', async () => {
+  const write = "await call_tool('write_file', {'path': 'a', 'content': ''})"
+  const cwd = folderWith({ 's.py': `# %%\n${write}\n\n# %%\nprint('went', 'on')\n` })
+  const atTerminal = `
+import os, pty, sys
+def read(terminal):
+    text = os.read(terminal, 1024)
+    if b'no [n]' in text:
+        os.write(terminal, b'\\x03')
+    return text
+pty.spawn(sys.argv[1:], read, lambda _: b'')`
+  const run = [process.execPath, LAUNCHER, 'run', 's.py', '--profile', 'code-mode', '--workspace', '.']
+  const { stdout } = await python(['-c', atTerminal, ...run], { cwd })
+  expect(stdout).toContain('Allow write_file?')
+  expect(stdout).not.toContain('went on')
 })
 
 test('stubs import prints stubs', async () => {

@@ -1,3 +1,9 @@
+import { Download, Plus, Trash2, Upload } from 'lucide-react'
+import { runCommand } from '../commands/actions'
+import { mountStubs, shownModule } from '../editor/stub-editor'
+import { setLayout } from '../state/changes'
+import { useTab } from '../state/store'
+import { IconButton } from '../ui/buttons'
 import { Message } from '../ui/text'
 import './stubs.css'
 
@@ -5,13 +11,6 @@ const NOTES = {
   python_repl: 'This profile has no host, so the stubs are not used.',
   'code-mode': 'Each function is a tool: `await call_tool(name, arguments)`.',
 }
-
-import { Download, Plus, Trash2, Upload } from 'lucide-react'
-import { runCommand } from '../commands/actions'
-import { mountStubs, shownModule } from '../editor/stub-editor'
-import { setLayout } from '../state/changes'
-import { useTab } from '../state/store'
-import { IconButton } from '../ui/buttons'
 
 const mount = (element: HTMLDivElement) => mountStubs(element)
 

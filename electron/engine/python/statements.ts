@@ -110,7 +110,7 @@ export function wordsOf(source: string): Set<string> {
   return new Set(source.match(/[\p{ID_Start}_]\p{ID_Continue}*/gu))
 }
 
-const KEYWORDS = new Set(
+export const KEYWORDS = new Set(
   `False None True and as assert async await break class continue def del elif else except finally for from global if
   import in is lambda nonlocal not or pass raise return try while with yield`.split(/\s+/),
 )

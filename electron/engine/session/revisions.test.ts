@@ -38,6 +38,37 @@ test('an edit replays the rest and marks what changed', async () => {
   ])
 })
 
+test('an edit also replays the snippets that a stopped replay left out', async () => {
+  const session = sessions.open({ stubs })
+  const first = await session.run('n = 1')
+  await session.run('m = n + 1')
+  await session.run('m')
+  const stopsAtSecond = session.subscribe(({ entry }) => {
+    if (entry?.phase === 'running' && entry.source === 'm = n + 1') queueMicrotask(() => session.stop())
+  })
+  await session.revisions.edit(first.id, { source: 'n = 2' })
+  stopsAtSecond()
+  expect(session.view.entries.map(({ phase }) => phase)).toEqual(['done', 'recorded', 'recorded'])
+  await session.revisions.edit(first.id, { source: 'n = 3' })
+  expect(session.view.entries[2].result.value).toBe('4')
+})
+
+test('after a delete, a stateless snippet has the random numbers that Run All gives it', async () => {
+  const session = sessions.open({ profile: 'python_repl' })
+  const first = await session.run('1')
+  await session.run('import random\nrandom.random()')
+  await session.revisions.remove(first.id)
+  const { value } = session.view.entries[0].result
+  await session.revisions.runAll()
+  expect(session.view.entries[0].result.value).toBe(value)
+})
+
+test('a snippet that is rolled back says that its calls to real tools are not', async () => {
+  const session = sessions.open({ toolbox: countingTool().toolbox, limits: { max_suspensions: 3 } })
+  const { notices } = await session.result('for n in range(9):\n    await real(n=n)')
+  expect(notices).toContain('What its calls to real tools did is not undone.')
+})
+
 /** Pauses at `ask`, and answers each call with what its arguments say. */
 function answerPauses(session, answer = (call) => `${call.arguments.at(-1)} + 40`) {
   session.setPausePoints(['ask'])

@@ -14,14 +14,13 @@ import {
   type Value,
 } from '../../monty/values'
 import { type Catalog, isKind } from '../declarations/catalog'
+import { generateResult, matchCall } from '../declarations/signature'
+import { constantSignature, methodTarget, targetOf } from '../declarations/targets'
 import { CannotGenerate } from '../generate/generate'
 
 /** The functions by which prelude.py asks for a generated value. */
 const PLAN = '__plan__'
 const FILL = '__fill__'
-
-import { generateResult, matchCall } from '../declarations/signature'
-import { constantSignature, methodTarget, targetOf } from '../declarations/targets'
 
 export class Fakes {
   readonly host: FeedHost = { ...NO_HOST, call: async (call) => ({ outcome: this.answer(call) }) }

@@ -1,9 +1,5 @@
 // Foreign names and prose, made safe to write into Python source.
-
-const KEYWORDS = new Set(
-  `False None True and as assert async await break class continue def del elif else except finally for from global if
-  import in is lambda nonlocal not or pass raise return try while with yield`.split(/\s+/),
-)
+import { KEYWORDS } from '../../python/statements'
 
 /** Python's builtins, and what generated stubs import. */
 const RESERVED =
