@@ -33,10 +33,7 @@ test('a second launch and a dropped file open in the first window', async ({ app
   )
   await expect(app.page).toHaveTitle(/second\.py/)
   await expect(app.entry(1)).toBeVisible()
-  const cdp = await app.page.context().newCDPSession(app.page)
-  const data = { items: [], files: [folder.write('dropped.py', SESSION)], dragOperationsMask: 1 }
-  for (const type of ['dragEnter', 'dragOver', 'drop'])
-    await cdp.send('Input.dispatchDragEvent', { type, x: 200, y: 300, data })
+  await app.drop([folder.write('dropped.py', SESSION)])
   await expect(app.page).toHaveTitle(/dropped\.py/)
   await app.command(`Open Recent: ${folder.path}/second.py`)
   await expect(app.page).toHaveTitle(/second\.py/)

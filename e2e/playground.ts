@@ -137,6 +137,14 @@ export class Playground {
     await this.page.keyboard.press('Enter')
   }
 
+  /** Drops files or folders on the transcript. */
+  async drop(files, { x = 200, y = 300 } = {}) {
+    const cdp = await this.page.context().newCDPSession(this.page)
+    const data = { items: [], files, dragOperationsMask: 1 }
+    for (const type of ['dragEnter', 'dragOver', 'drop'])
+      await cdp.send('Input.dispatchDragEvent', { type, x, y, data })
+  }
+
   /** Xvfb has nobody to work the system's dialogs, so they answer with this. */
   answerDialogs({ path, button = 0 }) {
     return this.electron.evaluate(

@@ -85,7 +85,7 @@ test('the pause box starts empty, and keeps the focus after an answer that will 
 
 test('a stub can be set to always raise', async ({ app }) => {
   await app.setStubs('def price(item: str) -> int: ...')
-  await app.lens('price').getByText('Raise or delay').click()
+  await app.lens('price').getByText('Raise, script or delay').click()
   await app.dialog.getByLabel(/raise/i).fill("TimeoutError('slow')")
   await app.page.keyboard.press('Enter')
   await expect(await app.run("price('tea')")).toContainText('TimeoutError: slow')

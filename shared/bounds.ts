@@ -19,6 +19,17 @@ export const MAX_READ_CHARS = 100_000
 export const MAX_TOOL_TEXT_CHARS = 1_000_000
 export const MAX_TOOL_REPLY_BYTES = 50_000_000
 export const MAX_TOOLS = 2_000
+export const MAX_SESSION_FILES = 2_000
+/** As they are written in the session file, which must stay under its own limit. */
+export const MAX_SESSION_FILES_BYTES = 15_000_000
+export const MAX_MOUNTED_FILE_BYTES = 200_000_000
+export const MAX_FOLDER_ENTRIES = 200_000
+export const MAX_SHOWN_FILE_BYTES = 1_000_000
+export const MAX_CALL_LINES = 5_000
+export const MAX_CALL_ARGUMENT_CHARS = 100_000
+export const MAX_ANSWER_CHARS = 5_000_000
+/** Of one snippet's call lines together. */
+export const MAX_CALL_LINES_CHARS = 10_000_000
 export const SERVER_START_SECS = 20
 export const SERVER_CALL_SECS = 60
 export const SERVED_AT_ONCE = 8
@@ -27,6 +38,9 @@ export const SERVED_MAX_MEMORY = 2 ** 29
 
 /** What a host that sets no `max_suspensions` allows in one session. */
 export const DEFAULT_HOST_SUSPENSIONS = 1_000
+
+/** What a host that sets no `memory_usage_limit` on a mount reads at once. */
+export const DEFAULT_HOST_READ_BYTES = 50_000_000
 
 export function exceedsBytes(text: string, maxBytes: number): boolean {
   if (text.length > maxBytes) return true

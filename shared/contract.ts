@@ -1,12 +1,14 @@
 // Everything that the window may ask of the main process. The main process validates each request against `REQUESTS`.
 import { z } from 'zod'
+import type { FileView, FolderListing } from './files'
 import type { Assessment, Finding, StubFinding } from './findings'
-import type { CheckerView, ContextPage, Received, ValuePage } from './inspection'
+import type { CheckerView, ContextPage, Received, StubState, ValuePage } from './inspection'
 import type { Completion, Definition, Signatures } from './language'
 import type { Comparison, Lesson, Reference, RuntimeInfo } from './reference'
-import { layoutSchema, preferencesSchema, promptSchema, settingsSchema } from './schemas'
-import { DIAGNOSTIC_FORMATS, EXPORT_TARGETS } from './settings'
+import { layoutSchema, preferencesSchema, promptSchema, sandboxPathSchema, settingsSchema } from './schemas'
+import { DIAGNOSTIC_FORMATS, EXPORT_TARGETS, type SettingProblem } from './settings'
 import type { StubFile, StubSummary } from './stubs'
+import { RESET_KINDS } from './transcript'
 import type { AppEvent, WorkspaceSnapshot } from './workspace'
 
 const id = z.string().max(100)
@@ -22,6 +24,8 @@ const draft = tab.extend({ source: text, editing: id.nullable() })
 /** A place in the prompt or, with `stubModule`, in a stub file. */
 const cursor = draft.extend({ line: count.min(1), column: count.min(1), stubModule: module.optional() })
 const valueRoot = z.union([z.strictObject({ entryId: id }), z.strictObject({ variable: text })])
+/** By its path in the sandbox. */
+const file = tab.extend({ path: text })
 const target = z.enum(EXPORT_TARGETS)
 
 export const REQUESTS = {
@@ -56,7 +60,24 @@ export const REQUESTS = {
   addNote: tab.extend({ afterId: id.nullable() }),
   copyMarkdown: tab.extend({ entryId: id.nullable() }),
   setSettings: tab.extend({ settings: settingsSchema }),
+  checkSettings: tab,
   dismissNotice: tab,
+  addReset: tab.extend({ kind: z.enum(RESET_KINDS) }),
+  freezeClock: tab,
+  stubState: tab,
+
+  listFolder: file,
+  viewFile: file,
+  readingCode: file,
+  writeFile: file.extend({ text, isNew: z.boolean() }),
+  /** With a path, one file is chosen to stand there. */
+  addFiles: tab.extend({ path: text.nullable() }),
+  renameFile: file.extend({ target: text }),
+  deleteFile: file,
+  saveFileToDisk: file,
+  /** With a null path the mount is named after the folder. */
+  mountFolder: tab.extend({ path: sandboxPathSchema.nullable() }),
+  unmount: file,
 
   check: draft,
   assess: draft,
@@ -124,6 +145,14 @@ interface Answers {
   /** Whether there was one. */
   reopenTab: boolean
   addNote: string
+  checkSettings: SettingProblem[]
+  stubState: StubState
+  listFolder: FolderListing
+  viewFile: FileView
+  readingCode: string
+  /** Whether the user chose any. */
+  addFiles: boolean
+  saveFileToDisk: boolean
   check: Finding[] | null
   /** ty's hints, by `line:column`. */
   hints: Record<string, string[]>
@@ -166,6 +195,9 @@ export type Reply<T> = { ok: true; value: T } | { ok: false; message: string }
 export interface Bridge {
   request<M extends Method>(method: M, params: Params<M>): Promise<Reply<Answer<M>>>
   onEvent(listener: (event: AppEvent) => void): void
-  /** The page never learns, and cannot make up, the file's path. */
-  openDropped(file: File): void
+  /**
+   * The page never learns, and cannot make up, the files' paths.
+   * @param isForHost whether they fell on the Files tab, where even Python is a file for the sandbox
+   */
+  openDropped(files: File[], isForHost: boolean): void
 }

@@ -39,3 +39,10 @@ export interface Received {
   type: string
   text: string
 }
+
+/** What the host's stubs remember. */
+export interface StubState {
+  variables: { name: string; preview: string }[]
+  /** How often each has been called. */
+  callCounts: Record<string, number>
+}

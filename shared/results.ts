@@ -34,7 +34,7 @@ export interface RunError {
   frames: Frame[]
 }
 
-export type AnsweredBy = 'body' | 'generated' | 'user' | 'tool' | 'none'
+export type AnsweredBy = 'body' | 'generated' | 'user' | 'tool' | 'recording' | 'os' | 'none'
 
 export interface Call {
   /** From 1, within the snippet. */
@@ -52,6 +52,8 @@ export interface Call {
   output: string
   /** Only a part of a real tool's reply reached the snippet. */
   isCut?: boolean
+  /** The session takes its answers from a recording, which has none for this call. */
+  isUnrecorded?: boolean
 }
 
 export interface Result {
@@ -67,6 +69,10 @@ export interface Result {
   callCount: number
   durationMs: number
   notices: string[]
+  /** It read a clock that is not fixed, so another run may give another result. */
+  readsClock?: boolean
+  /** What it could not have because the host has no such mount, or no environment. */
+  lacked?: { kind: 'file'; path: string | null; folder: string } | { kind: 'variable'; name: string | null }
   /** What the model receives, under a profile that answers one. */
   reply?: ModelReply
 }
@@ -100,6 +106,10 @@ export interface Recorded {
   output: Segment[]
   value: string | null
   error: string | null
+  /** One line for each host call. Absent if they were not recorded, as in format 1. */
+  calls?: readonly string[]
+  /** Recorded calls that the snippet no longer makes. Their answers may be wanted again. */
+  spareCalls?: readonly string[]
 }
 
 /** What a file records as the error of a snippet that the user stopped. */

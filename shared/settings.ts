@@ -22,6 +22,21 @@ export type DiagnosticFormat = (typeof DIAGNOSTIC_FORMATS)[number]
 export const EXPORT_TARGETS = ['python', 'typescript', 'pyi', 'prompt'] as const
 export type ExportTarget = (typeof EXPORT_TARGETS)[number]
 
+export const MOUNT_MODES = ['ro', 'rw', 'overlay'] as const
+export type MountMode = (typeof MOUNT_MODES)[number]
+
+export const ANSWER_MODES = ['live', 'recorded'] as const
+export type AnswerMode = (typeof ANSWER_MODES)[number]
+
+/** Monty's own key names. */
+export interface OsPolicy {
+  /** An ISO time at which the clock stands still. */
+  datetime?: string
+  /** An IANA name, or an offset such as `+02:00`. */
+  timezone?: string
+  sleep?: 'system' | 'zero'
+}
+
 /** Monty's own key names. */
 export interface Limits {
   max_feed_duration_secs?: number
@@ -35,8 +50,12 @@ export interface Limits {
 
 export interface StubBehaviour {
   delay_ms?: number
-  /** A Python expression for the exception that every call raises. */
+  /** A Python expression for the exception that every call raises or, with `fail_on_call`, that one. */
   raises?: string
+  /** From 1, counted over the session. */
+  fail_on_call?: number
+  /** Python expressions, or `raise` statements, for the first calls. The stub answers those after them. */
+  replies?: string[]
 }
 
 /** A key that is absent takes the profile's default. */
@@ -46,16 +65,51 @@ export interface Settings {
   limits: Limits
   /** By qualified name: `send`, `tools.mail.send`, `Notebook.add`. */
   behaviours: Record<string, StubBehaviour>
+  /** With `recorded`, the file's call lines answer before any stub or tool does. */
+  answers?: AnswerMode
+  osPolicy?: OsPolicy
+  /** Without it the host refuses `os.environ`, as one with no OS handler does. */
+  env?: Record<string, string>
+  /** Python expressions, given with every snippet. */
+  inputs?: Record<string, string>
+  /** By their path in the sandbox. The first is the default working directory. */
+  mounts?: Record<string, MountMode>
+  cwd?: string
+}
+
+/** A setting that has the right form, and cannot be used all the same. */
+export interface SettingProblem {
+  /** As in the header: `['inputs', 'limit']`. */
+  key: string[]
+  message: string
 }
 
 export const DEFAULT_SETTINGS: Settings = { profile: 'repl', limits: {}, behaviours: {} }
 
 const ROOMY: Limits = { max_feed_duration_secs: 10, max_memory: 2 ** 30 }
 
-export const PROFILE_DEFAULTS: Record<ProfileName, { label: string; typeCheck: TypeCheckMode; limits: Limits }> = {
+interface ProfileDefaults {
+  label: string
+  typeCheck: TypeCheckMode
+  limits: Limits
+  /** How a snippet reaches the stubs, where that is not by calling them. */
+  stubsNote?: string
+}
+
+export const PROFILE_DEFAULTS: Record<ProfileName, ProfileDefaults> = {
   repl: { label: 'REPL', typeCheck: 'block', limits: ROOMY },
-  python_repl: { label: 'python_repl', typeCheck: 'off', limits: { max_feed_duration_secs: 2, max_memory: 2 ** 25 } },
-  'code-mode': { label: 'Code Mode', typeCheck: 'block', limits: ROOMY },
+  python_repl: {
+    label: 'python_repl',
+    typeCheck: 'off',
+    limits: { max_feed_duration_secs: 2, max_memory: 2 ** 25 },
+    stubsNote: 'This profile has no host functions, so the stubs are not used.',
+  },
+  'code-mode': {
+    label: 'Code Mode',
+    typeCheck: 'block',
+    limits: ROOMY,
+    stubsNote: 'Each function is a tool: `await call_tool(name, arguments)`.',
+  },
 }
 
 export function typeCheckOf(settings: Settings): TypeCheckMode {
@@ -64,6 +118,11 @@ export function typeCheckOf(settings: Settings): TypeCheckMode {
 
 export function behaviourOf({ behaviours }: Settings, stubName: string): StubBehaviour {
   return (Object.hasOwn(behaviours, stubName) && behaviours[stubName]) || {}
+}
+
+/** Whether what it answers depends on how often it has been called. */
+export function isScripted({ fail_on_call, replies }: StubBehaviour): boolean {
+  return fail_on_call !== undefined || replies !== undefined
 }
 
 export function limitsOf(settings: Settings): Limits {

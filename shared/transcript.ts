@@ -1,16 +1,23 @@
 // A session as the window and the command line see it, and the one reducer that keeps it current. The engine decides
 // everything; an event only says what now is.
+import type { Mount } from './files'
 import { appendOutput, type Call, EMPTY_RESULT, type Progress, type Recorded, type Result } from './results'
 import { DEFAULT_SETTINGS, type Settings } from './settings'
 
+/** Cells with no text. A restart starts a new Monty session, and the other takes the stubs' state back to its start. */
+export const RESET_KINDS = ['restart', 'reset-stubs'] as const
+export type ResetKind = (typeof RESET_KINDS)[number]
+
 /** What an author wrote, and the result that a file holds for it. */
 export interface Cell {
-  kind: 'snippet' | 'note'
+  kind: 'snippet' | 'note' | ResetKind
   source: string
   /** What followed `# %%` in the file. */
   title: string
   /** It was run anyway. */
   skipCheck: boolean
+  /** Under a profile that gives each snippet a new sandbox: where `random` starts, whatever the snippet's place. */
+  seed?: number
   recorded: Recorded | null
 }
 
@@ -29,6 +36,8 @@ export type Decision = { kind: 'continue' } | { kind: 'answer' | 'raise'; expres
 
 export interface SessionState {
   settings: Settings
+  /** Those of the settings, and those that files and granted folders bring. */
+  mounts: Mount[]
   isBusy: boolean
   progress: { done: number; total: number } | null
   /** The call that waits for the user, and why their last answer would not do. */
@@ -55,6 +64,7 @@ export type SessionEvent =
 export const EMPTY_VIEW: SessionView = {
   entries: [],
   settings: DEFAULT_SETTINGS,
+  mounts: [],
   isBusy: false,
   progress: null,
   paused: null,
@@ -91,6 +101,14 @@ export function withProgress(soFar: Result | null, { output, truncated, calls, c
 
 export function snippet(source: string, rest: Partial<Cell> = {}): Cell {
   return { kind: 'snippet', source, title: '', skipCheck: false, recorded: null, ...rest }
+}
+
+export function isSnippet({ kind }: Cell): boolean {
+  return kind === 'snippet'
+}
+
+export function isReset(kind: string): kind is ResetKind {
+  return RESET_KINDS.some((each) => each === kind)
 }
 
 const numberings = new WeakMap<readonly Entry[], Map<string, number>>()

@@ -6,6 +6,7 @@ import type { GrantedTools } from './tools'
 import type { SessionEvent, SessionView } from './transcript'
 
 export const PANELS = ['context', 'checker', 'calls', 'problems'] as const
+export const HOST_TABS = ['stubs', 'files', 'environment'] as const
 export const THEMES = ['system', 'light', 'dark'] as const
 
 export interface Layout {
@@ -13,6 +14,7 @@ export interface Layout {
   sidePercent: number
   stubsPercent: number
   panel: (typeof PANELS)[number]
+  hostTab: (typeof HOST_TABS)[number]
   stubModule: string | null
 }
 
@@ -46,7 +48,13 @@ export function withSetAside(earlier: string[] = [], text = ''): string[] {
   return text.trim() ? [...earlier.filter((other) => other !== text), text].slice(-MAX_SET_ASIDE) : earlier
 }
 
-export const DEFAULT_LAYOUT: Layout = { sidePercent: 38, stubsPercent: 55, panel: 'context', stubModule: null }
+export const DEFAULT_LAYOUT: Layout = {
+  sidePercent: 38,
+  stubsPercent: 55,
+  panel: 'context',
+  hostTab: 'stubs',
+  stubModule: null,
+}
 export const EMPTY_PROMPT: Prompt = { text: '', edit: null }
 export const DEFAULT_PREFERENCES: Preferences = {
   theme: 'system',
@@ -99,6 +107,8 @@ export type AppEvent =
   /** A new tab, or one whose file was read again. */
   | { type: 'tabLoaded'; tab: TabSnapshot }
   | { type: 'tabs'; order: string[]; activeId: string }
+  /** A file was added or a folder mounted. `code` reads it. */
+  | { type: 'hostFileAdded'; tabId: string; path: string; code: string }
   | { type: 'recent'; recent: string[] }
   | { type: 'runtime'; runtime: RuntimeInfo }
   | { type: 'solved'; solved: string[] }

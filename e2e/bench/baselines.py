@@ -17,7 +17,7 @@ def median_ms(count, work, pause=0.0):
 
 
 def official(measure):
-    from pydantic_monty import Monty, MontyTypingError
+    from pydantic_monty import Monty, MontyTypingError, MountDir
 
     checks = measure in ('check', 'run')
     with Monty() as pool, pool.checkout(type_check=checks, limits={'max_suspensions': 10**9}) as session:
@@ -27,6 +27,10 @@ def official(measure):
             loop = 'for n in range(5000):\n    double(n)'
             return median_ms(3, lambda _: session.feed_run(loop, external_lookup={'double': lambda n: n * 2})) / 5000
         snippets = json.load(sys.stdin)
+        if measure == 'read':
+            folder, source = snippets
+            mount = MountDir(host_path=folder, virtual_path='/data', mode='read-only')
+            return median_ms(9, lambda _: session.feed_run(source, mount=mount))
         all_ms = median_ms(1, lambda _: [session.feed_run(each, print_callback=lambda *_: None) for each in snippets])
 
         def refused(index):

@@ -1,4 +1,6 @@
 // The engine, beside the official Python client.
+import { realpathSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { DEFAULT_SETTINGS } from '@shared/settings'
 import { snippet } from '@shared/transcript'
 import { EMPTY_DOCUMENT } from '../../electron/engine/files/document'
@@ -10,7 +12,7 @@ import { Session } from '../../electron/engine/session/session'
 import { baseline, paired } from './baseline'
 import { history, median, report, sampled, timed } from './report'
 
-export async function engine() {
+export async function engine(scratch) {
   const services = await startServices()
   const { pool, checker } = services
   const open = (source = '') => {
@@ -51,6 +53,19 @@ export async function engine() {
     2,
     async () => (await medianOf(3, () => succeeding(hosted, 'for n in range(5000):\n    double(n)'))) / 5_000,
     () => baseline('call'),
+  )
+
+  const diskPath = realpathSync(scratch)
+  writeFileSync(join(diskPath, 'rows.csv'), 'région,12345,3.25\n'.repeat(526_316))
+  const reading = "len(open('/data/rows.csv').read())"
+  await paired(
+    'Reading a 10 MB file / official client',
+    2,
+    async () => {
+      const mounted = new Session(services, { ...EMPTY_DOCUMENT, folders: [{ diskPath, mountPath: '/data' }] })
+      return medianOf(9, () => succeeding(mounted, reading)).finally(() => mounted.dispose())
+    },
+    () => baseline('read', [diskPath, reading]),
   )
 
   const functions = Array.from(

@@ -2,7 +2,7 @@ import type { DiagnosticFormat } from '@shared/settings'
 import type { Forecast } from '../engine/api'
 import { EXIT } from './exit'
 import { findingJson, printReport } from './json'
-import { readInput, type SessionOptions, withSessions } from './options'
+import { readInput, type SessionOptions, withSession } from './options'
 import { findingText, say, write } from './text'
 
 interface CheckOptions extends SessionOptions {
@@ -14,8 +14,7 @@ export async function check(path: string, options: CheckOptions): Promise<number
   const input = await readInput(path, options)
   const { json, typeCheckFormat, color } = options
   const isNarrated = !json && !typeCheckFormat
-  return withSessions(options, async (open, engine) => {
-    const session = open(input.document)
+  return withSession(input, options, async (session, engine) => {
     const { findings: stubFindings } = await session.checkStubs()
     if (isNarrated) for (const found of stubFindings) say(findingText(input.inStubs(found.module, found), found))
 

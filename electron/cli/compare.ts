@@ -1,6 +1,6 @@
 import { streamText } from '@shared/results'
 import { counted, indent } from '@shared/text'
-import { comparableLines, compare as compareOn, defaultWorkerPath, describeRuntime } from '../engine/api'
+import { compare as compareOn, defaultWorkerPath, describeRuntime, linesToCompare } from '../engine/api'
 import { EXIT } from './exit'
 import { printJson } from './json'
 import { readInput, type SessionOptions } from './options'
@@ -31,7 +31,7 @@ export async function compare(path: string, { monty = [], ...options }: CompareO
   for (const { label, note } of columns) say(note ? `${label}: ${note}` : label)
   for (const [at, { results, differs }] of rows.entries()) {
     say(`\n${places[at]}: ${differs ? 'DIFFERS' : 'the same'}`)
-    const texts = results.map((result) => comparableLines(result).join('\n') || '(no output)')
+    const texts = results.map((result) => linesToCompare(result, result)[0].join('\n') || '(no output)')
     say(
       indent(
         differs

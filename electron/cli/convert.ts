@@ -2,7 +2,7 @@
 import type { ExportTarget } from '@shared/settings'
 import { importStubs, naming, readText } from '../engine/api'
 import { EXIT } from './exit'
-import { readInput, type SessionOptions, withEngine } from './options'
+import { openInput, readInput, type SessionOptions, withEngine } from './options'
 import { warn, write } from './text'
 
 export async function importCommand(path: string, { name }: { name?: string }): Promise<number> {
@@ -13,8 +13,11 @@ export async function importCommand(path: string, { name }: { name?: string }): 
 }
 
 export async function exportCommand(path: string, options: SessionOptions & { to: ExportTarget }): Promise<number> {
-  const { document } = await readInput(path, options)
-  const { text, note } = await withEngine(options.monty, (engine) => engine.export(document, options.to))
+  const input = await readInput(path, options)
+  const { text, note } = await withEngine(options.monty, async (engine) => {
+    await (await openInput(engine, input)).dispose()
+    return engine.export(input.document, options.to)
+  })
   write(process.stdout, text)
   if (note) warn(note)
   return EXIT.ok

@@ -79,6 +79,47 @@ for c in counters:
 `
 const CODE_MODE = `# /// monty-playground\n# profile = "code-mode"\n# ///\n${STUBS}# %%\n(await call_tool('count', {'by': 2}))['output']\n# %%\nawait call_tool('row', {'id': 2})\n`
 
+const WORLD = `# /// monty-playground
+# answers = "recorded"
+# cwd = "/data/sub"
+# [os_policy]
+# datetime = 2025-07-01T09:00:00+02:00
+# sleep = "zero"
+# [env]
+# REGION = "EU"
+# [inputs]
+# day = "date(2025, 3, 1)"
+# [mounts]
+# "/scratch" = "overlay"
+# [stubs.flaky]
+# fail_on_call = 1
+# ///
+# %% [stubs]
+def run(id: int) -> str: ...
+def flaky() -> int:
+    return 1
+# %% [file /data/sub/a.txt] eol=crlf
+# é """\\
+# %% [file /data/b.bin] encoding=base64
+# /wA=
+# %%
+import os, time, datetime
+from pathlib import Path
+time.sleep(100)
+Path('new').write_text('n'), Path('/scratch/s').write_text('s')
+try:
+    flaky()
+except RuntimeError as error:
+    print(error)
+Path('a.txt').read_text(), Path('../b.bin').read_bytes(), os.getenv('REGION'), os.getenv('X'), str(day), str(datetime.datetime.now()), run(1), flaky()
+#-> run(1) => 'recorded'
+# %% [restart]
+# %%
+#<- own = [1.0]
+import os
+sorted(os.listdir('.')), os.listdir('/scratch'), own
+`
+
 async function playground(input, heading = (_) => '') {
   const { snippets } = (await cli(['run', '-', '--json'], { input })).json()
   expect(snippets.map(({ status }) => status)).toEqual(snippets.map(() => 'ok'))
@@ -94,6 +135,7 @@ test.for([
   ['objects, overloads and random', RICH],
   ['objects that change', OBJECTS],
   ['Code Mode', CODE_MODE],
+  ['files, variables, inputs, the clock, scripts and recorded answers', WORLD],
 ])("the official client gets the playground's results: %s", async ([, session]) => {
   const input = seeded(session)
   const host = `${folderWith()}/host.py`
@@ -123,6 +165,14 @@ test.for([
     { cwd },
   )
   expect((await run(process.execPath, ['host.mjs'], { cwd })).stdout).toBe(await playground(input))
+})
+
+test('the Python host is a short module with run(code)', async () => {
+  const host = (await cli(['export', '-', '--to', 'python'], { input: PLAIN })).stdout
+  expect(host.split('\n').length).toBeLessThan(150)
+  const cwd = folderWith({ 'host.py': host })
+  const using = "import host, os\nprint(host.run('count(2) + LIMIT'), flush=True)\nos._exit(0)"
+  expect((await python(['-c', using], { cwd })).stdout).toBe('5\n')
 })
 
 test('the Python host exposes only what the stubs declare, not what a class inherits', async () => {

@@ -58,13 +58,14 @@ export function resultJson({
     value,
     error: error && { type: error.type, message: error.message, line: error.line, traceback: error.traceback },
     findings: findings.map(findingJson),
-    calls: calls.map(({ name, arguments: args, result, error, answeredBy, output }) => ({
+    calls: calls.map(({ name, arguments: args, result, error, answeredBy, output, isUnrecorded }) => ({
       name,
       arguments: args,
       result,
       error,
       answeredBy,
       output,
+      isUnrecorded,
     })),
     callCount,
     notices,

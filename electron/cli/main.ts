@@ -10,9 +10,10 @@ import { exportCommand, importCommand } from './convert'
 import { doctor } from './doctor'
 import { EXIT, UsageError } from './exit'
 import { withGrantOptions } from './grants'
-import { collect, MONTY_OPTION, RUN_STOPPED_OPTION, withDocumentOptions, withSessionOptions } from './options'
+import { MONTY_OPTION, RUN_STOPPED_OPTION, withDocumentOptions, withSessionOptions } from './options'
 import { run } from './run'
 import { test } from './test'
+import { collect } from './world-options'
 
 function program(): Command {
   const cli = new Command('monty-playground')
@@ -43,8 +44,10 @@ function program(): Command {
       ),
     )
     .option('--color', 'with --type-check-format: keep the colours')
-  withSessionOptions(command('test <files...>', 'run, and compare with the recorded results', test))
+  withSessionOptions(command('test <paths...>', 'run files or folders, and compare with the recorded results', test))
     .option('--update', 'rewrite the recorded results')
+    .option('--calls', 'with --update: move a file to format 2, which records host calls')
+    .option('--junit <file>', 'also write a JUnit report')
     .option(...RUN_STOPPED_OPTION)
   withDocumentOptions(command('compare <file>', 'run on several Monty versions, and show what differs', compare))
     .option(MONTY_OPTION[0], `${MONTY_OPTION[1]}; repeatable`, collect)

@@ -6,6 +6,11 @@ import { type Command, Option } from 'commander'
 import {
   displayName,
   Engine,
+  FileError,
+  type GrantedDocument,
+  lineOfCall,
+  lineOfSetting,
+  NEWEST_FORMAT,
   naming,
   type OpenedFile,
   openSessionFile,
@@ -13,14 +18,16 @@ import {
   readSession,
   readText,
   type Session,
-  type SessionDocument,
   strayBehaviours,
+  type Toolbox,
+  UNREADABLE,
 } from '../engine/api'
 import { UsageError } from './exit'
 import { type GrantOptions, withGrantOptions, withToolbox } from './grants'
 import { warn } from './text'
+import { collect, foldersOf, type WorldOptions, withWorld, withWorldOptions } from './world-options'
 
-export interface SessionOptions extends GrantOptions {
+export interface SessionOptions extends GrantOptions, WorldOptions {
   stubs?: string
   module?: string[]
   profile?: ProfileName
@@ -33,7 +40,9 @@ export interface SessionOptions extends GrantOptions {
 export interface Input {
   opened: OpenedFile
   /** With the options applied. */
-  document: SessionDocument
+  document: GrantedDocument
+  /** Throws `FileError` for the first expression or recorded answer that does not work, with where it was given. */
+  check(session: Session): Promise<void>
   /** `file:line:column` for a position in a cell. */
   inCell(cellIndex: number, at?: Position): string
   inStubs(module: string | null, at: Position): string
@@ -41,12 +50,15 @@ export interface Input {
 
 export const MONTY_OPTION = ['--monty <path>', 'another Monty worker, or a project folder that holds one'] as const
 
-const NO_FILE: OpenedFile = { document: readSession(''), bytes: Buffer.alloc(0), style: PLAIN_STYLE, isNotebook: false }
-
-export const collect = (value: string, earlier: string[] = []) => [...earlier, value]
+const NO_FILE: OpenedFile = {
+  document: { ...readSession(''), format: NEWEST_FORMAT },
+  bytes: Buffer.alloc(0),
+  style: PLAIN_STYLE,
+  isNotebook: false,
+}
 
 export function withDocumentOptions(command: Command): Command {
-  return command
+  return withWorldOptions(command)
     .option('--stubs <file>', "global host stubs, in place of the file's own")
     .option('--module <name=file>', "a host module's stubs; repeatable", collect)
     .addOption(new Option('--profile <name>', "the host's rules").choices(PROFILES))
@@ -72,15 +84,30 @@ export async function readInput(path: string | null, options: SessionOptions): P
   for (const [module, file] of stubFiles) stubs = withStubFile(stubs, module, await naming(file, () => readText(file)))
 
   const overridden = {
-    ...settings,
+    ...withWorld(settings, options),
     profile: options.profile ?? settings.profile,
     typeCheck: options.typeCheck ?? settings.typeCheck,
   }
   const name = displayName(path ?? '')
-  for (const { line, message } of strayBehaviours(opened, stubs)) warn(`${name}:${line}: warning: ${message}`)
+  for (const { key, message } of strayBehaviours(opened, stubs))
+    warn(`${name}:${lineOfSetting(opened, key)}: warning: ${message}`)
   return {
     opened,
-    document: { ...opened.document, stubs, settings: overridden },
+    document: { ...opened.document, stubs, settings: overridden, folders: await foldersOf(options) },
+    async check(session) {
+      const [problem] = await session.checkSettings()
+      if (problem) {
+        const { key, message } = problem
+        const isOption = key[0] === 'inputs' && options.input?.some((text) => text.startsWith(`${key[1]}=`))
+        throw new FileError(
+          isOption
+            ? `--input ${key[1]}: ${message}`
+            : `${name}:${lineOfSetting(opened, key)}: bad value for "${key.join('.')}": ${message}`,
+        )
+      }
+      const [call] = session.unreadableCalls()
+      if (call) throw new FileError(`${name}:${lineOfCall(opened, call)}: the recorded answer ${UNREADABLE}`)
+    },
     inCell(cellIndex, { line, column } = { line: 1, column: 1 }) {
       const first = cellLines[cellIndex]
       return first === undefined
@@ -105,20 +132,21 @@ export async function withEngine<T>(worker: string | undefined, work: (engine: E
   }
 }
 
-/** `open` gives a session that can call the tools that the options grant. */
-export function withSessions<T>(
+export async function openInput(engine: Engine, input: Input, toolbox?: Toolbox): Promise<Session> {
+  const session = engine.open(input.document)
+  if (toolbox) session.setToolbox(toolbox)
+  await input.check(session)
+  return session
+}
+
+/** The session can call the tools that the options grant. */
+export function withSession<T>(
+  input: Input,
   options: SessionOptions,
-  work: (open: (document: SessionDocument) => Session, engine: Engine) => Promise<T>,
+  work: (session: Session, engine: Engine) => Promise<T>,
 ): Promise<T> {
   return withEngine(options.monty, (engine) =>
-    withToolbox(options, 'person', (toolbox) => {
-      const open = (document: SessionDocument) => {
-        const session = engine.open(document)
-        session.setToolbox(toolbox)
-        return session
-      }
-      return work(open, engine)
-    }),
+    withToolbox(options, 'person', async (toolbox) => work(await openInput(engine, input, toolbox), engine)),
   )
 }
 

@@ -3,16 +3,19 @@
 import { existsSync } from 'node:fs'
 import type { ProfileName } from '@shared/settings'
 import { messageOf } from '@shared/text'
-import type { Cell } from '@shared/transcript'
+import { type Cell, isSnippet } from '@shared/transcript'
 import { lock } from 'proper-lockfile'
 import {
   FileError,
+  NEWEST_FORMAT,
   NewestWins,
   naming,
   openSessionFile,
   reasonOf,
   type SessionDocument,
   saveSessionFile,
+  type Toolbox,
+  withSavedTools,
 } from '../engine/api'
 import { warn } from './text'
 
@@ -36,9 +39,11 @@ export class Recording {
   ) {}
 
   /** The file is written at once, so that a bad path fails before an agent is served. */
-  static async open(path: string, served: SessionDocument): Promise<Recording> {
+  static async open(path: string, served: SessionDocument, toolbox: Toolbox): Promise<Recording> {
     const settings = { ...served.settings, profile: 'python_repl' as const }
-    const recording = new Recording(path, { ...served, cells: [], settings })
+    const whenNew = withSavedTools({ ...served, format: NEWEST_FORMAT, cells: [], settings }, toolbox.tools.values())
+    if (toolbox.tools.size > 0) warn(`warning: ${path} will hold what real tools answer, which may be private data.`)
+    const recording = new Recording(path, whenNew)
     await recording.writeTo(path)
     return recording
   }
@@ -89,7 +94,7 @@ export class Recording {
         const all = [...cells, ...added.flatMap(({ cell }) => cell ?? [])]
         await saveSessionFile(path, { ...rest, seed, settings: { ...settings, profile }, cells: all }, opened)
         this.unwritten.splice(0, added.length)
-        this.nextSeed = seed + all.length
+        this.nextSeed = seed + (rest.format === 1 ? all : all.filter(isSnippet)).length
       } finally {
         await unlock()
       }

@@ -2,13 +2,12 @@ import { describeError, type Result, type Segment, streamText } from '@shared/re
 import type { Session } from '../engine/api'
 import { EXIT } from './exit'
 import { printReport, resultJson, resultOf } from './json'
-import { type Input, readInput, type SessionOptions, SKIPPED, withSessions } from './options'
+import { type Input, readInput, type SessionOptions, SKIPPED, withSession } from './options'
 import { findingText, say, warn, write } from './text'
 
 export async function run(path: string, options: SessionOptions): Promise<number> {
   const input = await readInput(path, options)
-  return withSessions(options, async (open, engine) => {
-    const session = open(input.document)
+  return withSession(input, options, async (session, engine) => {
     const checkingStubs = session.checkStubs().then(({ findings }) => findings)
     if (!options.json) {
       for (const found of await checkingStubs)

@@ -6,10 +6,10 @@ import { PROFILE_DEFAULTS, type Settings } from '@shared/settings'
 import { z } from 'zod'
 import { version } from '../../package.json'
 import type { SessionDocument, Toolbox } from '../engine/api'
-import { describeTools, type Engine, randomSeed } from '../engine/api'
+import { describeTools, describeWorld, type Engine, randomSeed } from '../engine/api'
 import { EXIT } from './exit'
 import { withToolbox } from './grants'
-import { readInput, type SessionOptions, withEngine } from './options'
+import { openInput, readInput, type SessionOptions, withEngine } from './options'
 import { Recording } from './recording'
 
 const REPL_LIMITS = PROFILE_DEFAULTS.python_repl.limits
@@ -31,13 +31,13 @@ const REPL_ARGUMENTS = {
 }
 
 export async function serve(path: string | undefined, options: SessionOptions & { record?: string }): Promise<number> {
-  const { document } = await readInput(path ?? null, options)
+  const input = await readInput(path ?? null, options)
+  const { document } = input
   return withEngine(options.monty, (engine) =>
     withToolbox(options, 'agent', async (toolbox) => {
+      await (await openInput(engine, input, toolbox)).dispose()
       const seed = document.seed ?? randomSeed()
-      const recording = options.record
-        ? await Recording.open(options.record, { ...document, seed, stubs: toolbox.addedTo(document.stubs) })
-        : null
+      const recording = options.record ? await Recording.open(options.record, { ...document, seed }, toolbox) : null
       const server = serverFor(engine, document, toolbox, recording, recording?.nextSeed ?? seed)
       await server.connect(new StdioServerTransport())
       await new Promise((ended) => process.stdin.once('end', ended))
@@ -55,7 +55,7 @@ function serverFor(
   recording: Recording | null,
   firstSeed: number,
 ): McpServer {
-  const serving = engine.serve(document.stubs, toolbox, firstSeed)
+  const serving = engine.serve(document, toolbox, firstSeed)
   const answer = async (source: string, settings: Settings, title: string, signal: AbortSignal) => {
     const limits = { max_total_sleep_secs: SERVED_MAX_SECS, ...settings.limits }
     const answering = serving.answer(source, { ...settings, limits }, signal)
@@ -72,7 +72,7 @@ function serverFor(
   }
 
   const server = new McpServer({ name: 'monty-playground', version })
-  const sandbox = `Runs Python in a fresh sandbox of Monty ${engine.runtime.version}, a subset of Python with no files, network or third-party packages, and returns printed output and the last expression.`
+  const sandbox = `Runs Python in a fresh sandbox of Monty ${engine.runtime.version}, a subset of Python with no network or third-party packages, and returns printed output and the last expression. ${describeWorld(document)}`
   server.registerTool(
     'python_repl',
     { description: sandbox, inputSchema: REPL_ARGUMENTS, annotations: { readOnlyHint: true } },
@@ -83,7 +83,13 @@ function serverFor(
         .join(', ')}`
       return answer(
         source,
-        { profile: 'python_repl', typeCheck: given.type_check ? 'block' : 'off', limits, behaviours: {} },
+        {
+          ...document.settings,
+          profile: 'python_repl',
+          typeCheck: given.type_check ? 'block' : 'off',
+          limits,
+          behaviours: {},
+        },
         title,
         signal,
       )

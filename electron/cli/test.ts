@@ -1,100 +1,118 @@
-// A session as a regression test: run it again, and compare with what it recorded.
-import { NOTHING_RECORDED, type Recorded } from '@shared/results'
-import { counted } from '@shared/text'
-import { diffArrays } from 'diff'
-import type { Session, SessionDocument } from '../engine/api'
-import { comparableLines, displayName, FileError, naming, readBytes, sameResult, saveSessionFile } from '../engine/api'
+// Sessions as regression tests: run them again, side by side, and compare with what they recorded.
+import { stat } from 'node:fs/promises'
+import { availableParallelism } from 'node:os'
+import { clip, counted } from '@shared/text'
+import { FileError, findSessions, naming, writeBytes } from '../engine/api'
 import { EXIT, UsageError } from './exit'
+import { withToolbox } from './grants'
 import { printJson } from './json'
-import { readInput, type SessionOptions, SKIPPED, withSessions } from './options'
+import { junitReport } from './junit'
+import { SKIPPED, withEngine } from './options'
+import { type FileOutcome, hasFailed, type TestedFile, type TestOptions, testFile } from './test-file'
 import { say, warn } from './text'
 
-interface TestOptions extends SessionOptions {
-  update?: boolean
-}
+const MAX_AT_ONCE = 8
 
-const CONTEXT_LINES = 3
-
-export function test(paths: string[], options: TestOptions): Promise<number> {
-  return withSessions(options, async (open, engine) => {
-    const files: (Awaited<ReturnType<typeof testFile>> | { file: string; error: string })[] = []
-    for (const path of paths) {
-      try {
-        const outcome = await testFile(open, path, options)
-        files.push(outcome)
-        if (!options.json) narrate(outcome, options)
-      } catch (error) {
-        // One unreadable file does not hide how the others do.
-        if (!(error instanceof UsageError || error instanceof FileError)) throw error
-        files.push({ file: path, error: error.message })
-        warn(`error: ${error.message}`)
-      }
-    }
-    if (options.json) printJson({ monty: engine.runtime.version, files })
-    if (files.some((file) => 'error' in file)) return EXIT.badUsage
-    return !options.update && files.some((file) => 'differences' in file && file.differences.length > 0)
-      ? EXIT.failed
-      : EXIT.ok
+export async function test(given: string[], options: TestOptions & { junit?: string }): Promise<number> {
+  if (options.calls && !options.update) throw new UsageError('--calls rewrites the file, so it needs --update')
+  const outcomes: FileOutcome[] = []
+  const files = [...(await filesAmong(given)).entries()]
+  const report = new Report(outcomes, options)
+  const versions = await withToolbox(options, 'person', async (toolbox) => {
+    // Real tools may depend on the order of their calls, and a file that is named twice must not be rewritten twice at once.
+    const isSerial = toolbox.sources.length > 0 || new Set(files.map(([, path]) => path)).size < files.length
+    const lanes = isSerial ? 1 : Math.min(Math.max(availableParallelism(), 2), MAX_AT_ONCE, files.length)
+    const total = files.length
+    // Each has an engine of its own, since a checker is quick only while it stays with one session.
+    const lane = () =>
+      withEngine(options.monty, async (engine) => {
+        for (let next = files.shift(); next; next = files.shift()) {
+          const [index, path] = next
+          report.showProgress(total, typeof path === 'string' ? path : path.file)
+          outcomes[index] =
+            typeof path === 'string' ? await testFile(engine, toolbox, path, options).catch(asOutcome(path)) : path
+          report.tellFinished()
+        }
+        return engine.runtime.version
+      })
+    return Promise.all(Array.from({ length: lanes }, lane))
   })
+  if (options.json) printJson({ monty: versions[0], files: outcomes.map((each) => ({ ...each, cases: undefined })) })
+  else report.sumUp()
+  const { junit } = options
+  if (junit) await naming(junit, () => writeBytes(junit, junitReport(outcomes)))
+  if (outcomes.some((outcome) => 'error' in outcome)) return EXIT.badUsage
+  return outcomes.some((outcome) => hasFailed(outcome, options)) ? EXIT.failed : EXIT.ok
 }
 
-async function testFile(open: (document: SessionDocument) => Session, path: string, options: TestOptions) {
-  const { opened, document, inCell } = await readInput(path, options)
-  if (options.update && (path === '-' || opened.isNotebook)) {
-    throw new UsageError(
-      `${displayName(path)}: --update rewrites a session file; it cannot rewrite ${path === '-' ? 'standard input' : 'a notebook'}`,
+/** One unreadable file does not hide how the others do. */
+function asOutcome(file: string): (error: unknown) => FileOutcome {
+  return (error) => {
+    if (!(error instanceof UsageError || error instanceof FileError)) throw error
+    return { file, error: error.message }
+  }
+}
+
+/** The paths with each folder replaced by its sessions or, if it has none, by that error. */
+async function filesAmong(paths: string[]): Promise<(string | FileOutcome)[]> {
+  const inFolder = async (folder: string) => {
+    const found = await findSessions(folder)
+    if (found.length > 0) return found
+    throw new FileError(
+      `${folder}: there is nothing to test: no .py file in it has a session's header or a recorded result`,
     )
   }
-  const session = open(document)
-  await session.revisions.runAll({ runsStopped: options.runStopped })
-  const skipped = session.view.entries.flatMap(({ kind, result }, index) =>
-    kind === 'snippet' && !result ? inCell(index) : [],
-  )
-  const { cells, seed } = session.document
-  await session.dispose()
-  const differences = cells.flatMap(({ recorded: actual }, index) => {
-    const expected = document.cells[index]?.recorded ?? NOTHING_RECORDED
-    return actual && !sameResult(expected, actual) ? [{ place: inCell(index), diff: diffOf(expected, actual) }] : []
+  const expanded = paths.map(async (path) => {
+    const isFolder = (await stat(path).catch(() => null))?.isDirectory()
+    return isFolder ? inFolder(path).catch(asOutcome(path)) : path
   })
-  // Options are for this run, so the file keeps its own stubs and settings.
-  if (options.update && differences.length > 0) {
-    const { warning } = await naming(path, async () => {
-      if (!opened.bytes.equals(await readBytes(path)))
-        throw new FileError('it was changed while its snippets ran, so it was not updated')
-      return saveSessionFile(path, { ...opened.document, cells, seed }, opened)
-    })
-    if (warning) warn(`${path}: warning: ${warning}`)
-  }
-  return {
-    file: displayName(path),
-    snippets: cells.filter(({ kind }) => kind === 'snippet').length,
-    skipped,
-    differences,
-  }
+  return (await Promise.all(expanded)).flat()
 }
 
-function narrate(
-  { file, snippets, skipped, differences }: Awaited<ReturnType<typeof testFile>>,
-  { update }: TestOptions,
-): void {
-  for (const { place, diff } of differences) say(`${place}: the result differs (- recorded, + now)\n${diff}`)
-  for (const place of skipped) say(`${place}: warning: ${SKIPPED}`)
-  const total = `${counted(snippets, 'snippet')}${skipped.length > 0 ? `, ${skipped.length} skipped` : ''}`
-  if (differences.length === 0) say(`ok      ${file} (${total})`)
-  else say(`${update ? 'updated' : 'FAILED '} ${file} (${differences.length} of ${total})`)
-}
+/** Tells of each file in the order in which they were given, whichever ends first. */
+class Report {
+  private told = 0
+  private readonly showsProgress: boolean
 
-function diffOf(expected: Recorded, actual: Recorded): string {
-  const [before, after] = [comparableLines(expected), comparableLines(actual)]
-  const parts = diffArrays(before, after, { maxEditLength: 2_000 }) ?? [
-    { value: before, removed: true, added: false },
-    { value: after, removed: false, added: true },
-  ]
-  return parts
-    .flatMap(({ value, added, removed }) => {
-      const isLongAndSame = !added && !removed && value.length > 2 * CONTEXT_LINES + 1
-      const shown = isLongAndSame ? [...value.slice(0, CONTEXT_LINES), '…', ...value.slice(-CONTEXT_LINES)] : value
-      return shown.map((line) => `  ${added ? '+' : removed ? '-' : ' '} ${line}`)
-    })
-    .join('\n')
+  constructor(
+    private readonly outcomes: FileOutcome[],
+    private readonly options: TestOptions,
+  ) {
+    // An approval is asked for on the same line.
+    this.showsProgress = Boolean(process.stderr.isTTY && !options.workspace && !options.mcp)
+  }
+
+  showProgress(total: number, path: string): void {
+    const line = `[${this.outcomes.filter(Boolean).length}/${total}] ${path}`
+    this.replaceProgress(clip(line, (process.stderr.columns || 80) - 1))
+  }
+
+  tellFinished(): void {
+    for (let next = this.outcomes[this.told]; next; next = this.outcomes[++this.told]) {
+      this.replaceProgress('')
+      if ('error' in next) warn(`error: ${next.error}`)
+      else if (!this.options.json) this.narrate(next)
+    }
+  }
+
+  sumUp(): void {
+    const failed = this.outcomes.filter((outcome) => hasFailed(outcome, this.options)).length
+    if (this.outcomes.length > 1 && process.stdout.isTTY)
+      say(`${counted(this.outcomes.length, 'file')}, ${failed} failed`)
+  }
+
+  private replaceProgress(text: string): void {
+    if (this.showsProgress) process.stderr.write(`\r\x1b[K${text}`)
+  }
+
+  private narrate(outcome: TestedFile): void {
+    const { file, snippets, skipped, differences, breaches, isUpdated } = outcome
+    for (const { place, diff } of differences) say(`${place}: the result differs (- recorded, + now)\n${diff}`)
+    for (const { place, message } of breaches) say(`${place}: a contract is broken: ${message}`)
+    for (const place of skipped) say(`${place}: warning: ${SKIPPED}`)
+    const total = `${counted(snippets, 'snippet')}${skipped.length > 0 ? `, ${skipped.length} skipped` : ''}`
+    const failures = outcome.cases.filter(({ failure }) => failure).length
+    const word = hasFailed(outcome, this.options) ? 'FAILED ' : isUpdated ? 'updated' : 'ok     '
+    say(`${word} ${file} (${failures > 0 ? `${failures} of ` : ''}${total})`)
+  }
 }

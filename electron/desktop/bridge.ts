@@ -16,6 +16,7 @@ export interface ThreadFunctions {
   /** From the page, and so not yet validated. */
   request(method: unknown, params: unknown): Promise<Reply<unknown>>
   open(path: string): Promise<void>
+  drop(paths: string[], isForHost: boolean): Promise<void>
   /** Resolves once everything is on the disk. */
   shutDown(): Promise<void>
 }

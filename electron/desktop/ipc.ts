@@ -13,7 +13,8 @@ export function serveRequests(window: BrowserWindow, thread: () => ThreadFunctio
     if (!isOurPage(event)) return { ok: false, message: 'Only the playground window may ask this.' }
     return thread().request(method, params)
   })
-  ipcMain.on(CHANNELS.dropped, (event, path: unknown) => {
-    if (isOurPage(event) && typeof path === 'string' && path) void thread().open(path)
+  ipcMain.on(CHANNELS.dropped, (event, given: unknown, isForHost: unknown) => {
+    const paths = [given].flat().filter((path): path is string => typeof path === 'string' && path !== '')
+    if (isOurPage(event)) void thread().drop(paths, isForHost === true)
   })
 }

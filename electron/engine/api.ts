@@ -1,11 +1,11 @@
 // The one door to the engine: the window and the command line import nothing else of it. What passes through is
 // plain data, and the sessions that `Engine.open` hands out.
+
 import type { Completion, Cursor, Definition, Signatures } from '@shared/language'
 import type { Reference, RuntimeInfo } from '@shared/reference'
 import type { ExportTarget } from '@shared/settings'
-import type { Stubs } from '@shared/stubs'
 import { exportSession } from './convert/export'
-import type { SessionDocument } from './files/document'
+import type { GrantedDocument } from './files/document'
 import type { ServerConfig } from './host/tools/server-config'
 import type { ToolSource } from './host/tools/tool'
 import type { Toolbox } from './host/tools/toolbox'
@@ -19,7 +19,8 @@ import { Serving } from './session/serving'
 import { Session as FullSession } from './session/session'
 
 export { importStubs } from './convert/import-stubs'
-export { describeTools } from './convert/prompt'
+export { describeTools, describeWorld } from './convert/prompt'
+export { readingCode } from './convert/reading-code'
 export {
   type OpenedFile,
   openSessionFile,
@@ -29,13 +30,24 @@ export {
   saveSessionFile,
   writeBytes,
 } from './files/disk'
-export { displayName, FileError, naming, type SessionDocument } from './files/document'
+export {
+  displayName,
+  FileError,
+  type GrantedDocument,
+  NEWEST_FORMAT,
+  naming,
+  type SessionDocument,
+} from './files/document'
 export { PLAIN_STYLE } from './files/encoding'
+export { findSessions } from './files/find-sessions'
+export { lineOfCall, lineOfSetting, strayBehaviours } from './files/header-lines'
 export { toMarkdown } from './files/markdown'
 export { readSession } from './files/read-session'
-export { comparableLines, sameResult } from './files/recorded-results'
-export { strayBehaviours } from './files/stray-behaviours'
+export { linesToCompare, sameResult } from './files/recorded-results'
 export { writeSession } from './files/write-session'
+export { grantFolder } from './host/os/grant-folder'
+export { UNREADABLE } from './host/recording/playback'
+export { withSavedTools } from './host/tools/saved-tools'
 export { describeServer, readServers, serversFromText } from './host/tools/server-config'
 export type { Approver, ToolSource } from './host/tools/tool'
 export { Toolbox } from './host/tools/toolbox'
@@ -85,19 +97,19 @@ export class Engine {
     this.services.checkpoints.budgetBytes = bytes
   }
 
-  open(document?: SessionDocument): Session {
+  open(document?: GrantedDocument): Session {
     return new FullSession(this.services, document)
   }
 
-  serve(stubs: Stubs, toolbox: Toolbox, firstSeed: number): Serving {
-    return new Serving(this.services, stubs, toolbox, firstSeed)
+  serve(document: GrantedDocument, toolbox: Toolbox, firstSeed: number): Serving {
+    return new Serving(this.services, document, toolbox, firstSeed)
   }
 
   forecast(session: Session, rendering?: Parameters<typeof forecast>[1]): AsyncGenerator<Forecast> {
     return forecast(session as FullSession, rendering)
   }
 
-  export(document: SessionDocument, target: ExportTarget): Promise<{ text: string; note: string | null }> {
+  export(document: GrantedDocument, target: ExportTarget): Promise<{ text: string; note: string | null }> {
     return exportSession(this.services, document, target)
   }
 

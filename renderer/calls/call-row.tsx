@@ -8,7 +8,15 @@ import { revealEntry } from '../state/changes'
 import { useTab } from '../state/store'
 import { Link } from '../ui/buttons'
 
-const ANSWERERS = { body: 'body', generated: 'generated', user: 'you', tool: 'real tool', none: 'refused' }
+const ANSWERERS = {
+  body: 'body',
+  generated: 'generated',
+  user: 'you',
+  tool: 'real tool',
+  recording: 'recording',
+  os: 'files and environment',
+  none: 'refused',
+}
 
 /** The log keeps the first and the last calls of a flood, and the gap is shown. */
 export function CallList({ calls }: { calls: Call[] }) {
@@ -34,6 +42,7 @@ function CallRow({ call }: { call: Call }) {
       {output && <pre className="callout muted">{output}</pre>}
       <div className="row wrap call-facts">
         {(result ?? error) !== null && <span className="badge">{ANSWERERS[answeredBy]}</span>}
+        {call.isUnrecorded && <span className="badge warning">not recorded</span>}
         <span>{formatDuration(durationMs)}</span>
         <PlaceLink place={site} />
         {stub && <Link onClick={() => focusStubs(stub)}>{`${stub.module ?? 'stubs'}, line ${stub.line}`}</Link>}

@@ -35,6 +35,13 @@ function showPanel(panel: Layout['panel']) {
   }
 }
 
+function showHostTab(hostTab: Layout['hostTab']) {
+  return () => {
+    setLayout({ hostTab })
+    document.querySelector<HTMLElement>(`[data-panel="${hostTab}"]`)?.focus()
+  }
+}
+
 function stepTab(by: number) {
   const { order, activeId } = useStore.getState()
   return send('activateTab', { tabId: order.at((order.indexOf(activeId) + by) % order.length) ?? activeId })
@@ -80,6 +87,9 @@ const ACTIONS: Record<CommandId, () => unknown> = {
     else toast('The global stubs cannot be removed. Choose a module first.')
   },
   behaviour: dialog({ kind: 'behaviour' }),
+  addFiles: () => send('addFiles', { ...here(), path: null }),
+  newFile: dialog({ kind: 'newFile' }),
+  mountFolder: () => send('mountFolder', { ...here(), path: null }),
 
   run: () => submitPrompt(),
   runAnyway: () => (promptText().trim() ? submitPrompt(true) : onLastSnippet((id) => act('runAnyway', id))()),
@@ -97,6 +107,9 @@ const ACTIONS: Record<CommandId, () => unknown> = {
   rewindTo: dialog({ kind: 'chooseSnippet', action: 'rewind' }),
   branchFrom: dialog({ kind: 'chooseSnippet', action: 'branch' }),
   editLast: onLastSnippet(editEntry),
+  addRestart: () => send('addReset', { ...here(), kind: 'restart' }),
+  resetStubs: () => send('addReset', { ...here(), kind: 'reset-stubs' }),
+  freezeClock: () => send('freezeClock', here()),
   limits: dialog({ kind: 'limits' }),
   typeCheckBlock: () => setSettings({ typeCheck: 'block' }),
   typeCheckWarn: () => setSettings({ typeCheck: 'warn' }),
@@ -121,6 +134,8 @@ const ACTIONS: Record<CommandId, () => unknown> = {
   showChecker: showPanel('checker'),
   showCalls: showPanel('calls'),
   showProblems: showPanel('problems'),
+  showFiles: showHostTab('files'),
+  showEnvironment: showHostTab('environment'),
   nextTab: () => stepTab(1),
   previousTab: () => stepTab(-1),
   zoomIn: () => zoom(ZOOM_STEP),

@@ -36,6 +36,12 @@ export function submitPrompt(skipCheck = false): void {
   }
 }
 
+/** Below what is being typed. An example that has not been touched makes way. */
+export function addToPrompt(code: string): void {
+  const typed = documentsOf()?.showsExample ? '' : promptText().trimEnd()
+  setPromptText(typed ? `${typed}\n\n${code}` : code)
+}
+
 export function editEntry(entryId: string): void {
   documentsOf()?.setEditing(entryId)
   setPromptText(promptText())

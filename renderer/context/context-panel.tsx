@@ -8,11 +8,22 @@ import { useAnswer } from '../state/use-answer'
 import { Link } from '../ui/buttons'
 import { Empty } from '../ui/text'
 import { ValueRow } from '../ui/value-tree'
+import { StubState } from './stub-state'
+import './context.css'
 
 /** The result is drawn first, and a burst of stub edits is one request. */
 export const PANEL_DELAY_MS = 60
 
 export function ContextPanel() {
+  return (
+    <>
+      <Variables />
+      <StubState delayMs={PANEL_DELAY_MS} />
+    </>
+  )
+}
+
+function Variables() {
   const keepsState = useTab(({ view }) => view.settings.profile === 'repl')
   const revision = useTab(({ view }) => (view.isBusy ? null : view.contextRevision))
   const [count, setCount] = useState(PAGE_SIZE)

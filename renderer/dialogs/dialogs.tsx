@@ -3,6 +3,7 @@ import type { Dialog } from '../state/store'
 import { BehaviourDialog } from './behaviour'
 import { CloseTabDialog } from './close-tab'
 import { ExportDialog, ImportDialog } from './convert'
+import { FileDialog, NewFileDialog, RenameFileDialog } from './host-file'
 import { LearnDialog } from './learn'
 import { LimitsDialog } from './limits'
 import { ModelViewDialog } from './model-view'
@@ -31,6 +32,12 @@ export default function Dialogs({ dialog }: { dialog: Dialog }) {
       return <AddModuleDialog />
     case 'removeModule':
       return <RemoveModuleDialog module={dialog.module} />
+    case 'newFile':
+      return <NewFileDialog path={dialog.path} />
+    case 'file':
+      return <FileDialog path={dialog.path} />
+    case 'renameFile':
+      return <RenameFileDialog path={dialog.path} />
     case 'closeTab':
       return <CloseTabDialog tabId={dialog.tabId} />
     case 'behaviour':

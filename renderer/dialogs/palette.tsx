@@ -1,6 +1,6 @@
 import { COMMAND_LIST } from '@shared/commands'
 import { clip } from '@shared/text'
-import { snippetNumbers } from '@shared/transcript'
+import { isReset, snippetNumbers } from '@shared/transcript'
 import { Command } from 'cmdk'
 import { useState } from 'react'
 import { flushSync } from 'react-dom'
@@ -34,10 +34,13 @@ export function Palette() {
 export function ChooseSnippet({ action }: Omit<Extract<Dialog, { kind: 'chooseSnippet' }>, 'kind'>) {
   const entries = useTab(({ view }) => view.entries)
   const numbers = snippetNumbers(entries)
-  const choices = entries.toReversed().map(({ id, source }) => ({
-    label: `${numbers.get(id) ?? 'Note'}: ${clip(source, 200)}`,
-    run: () => (action === 'edit' ? editEntry(id) : act(action, id)),
-  }))
+  const choices = entries
+    .filter(({ kind }) => !isReset(kind))
+    .toReversed()
+    .map(({ id, source }) => ({
+      label: `${numbers.get(id) ?? 'Note'}: ${clip(source, 200)}`,
+      run: () => (action === 'edit' ? editEntry(id) : act(action, id)),
+    }))
   return <Picker title={`${VERBS[action]} snippet`} placeholder={`${VERBS[action]} which snippet?`} choices={choices} />
 }
 

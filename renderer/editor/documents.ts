@@ -42,6 +42,11 @@ export class Documents {
     return this.rewritten ?? this.unsent
   }
 
+  /** The prompt still holds the example that it started with. */
+  get showsExample(): boolean {
+    return this.startsWithExample && this.prompt === this.unsent && this.unsent.getVersionId() === 1
+  }
+
   get tab(): TabState | undefined {
     return useStore.getState().tabs[this.tabId]
   }

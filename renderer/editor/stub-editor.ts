@@ -1,5 +1,6 @@
 import type { Range } from '@shared/positions'
 import type { StubFile } from '@shared/stubs'
+import { flushSync } from 'react-dom'
 import { send } from '../state/bridge'
 import { setLayout } from '../state/changes'
 import { activeTab, here } from '../state/store'
@@ -39,7 +40,8 @@ export function stubsHaveFocus(): boolean {
 }
 
 export function focusStubs(place?: { module: string | null; line: number } & Partial<Range>): void {
-  if (place) setLayout({ stubModule: place.module })
+  // A hidden editor cannot take the focus.
+  flushSync(() => setLayout({ hostTab: 'stubs', ...(place && { stubModule: place.module }) }))
   const model = stubs?.getModel()
   if (place && model) {
     const { line, column = 1, endLine = line, endColumn = Infinity } = place
@@ -58,7 +60,7 @@ export function stubText(module: string | null): string {
 export function setStubText({ module, source }: StubFile): void {
   const model = documentsOf()?.stubs.get(module)
   if (model) replaceText(model, source)
-  setLayout({ stubModule: module })
+  setLayout({ hostTab: 'stubs', stubModule: module })
 }
 
 export async function keepLastValue(name: string): Promise<void> {

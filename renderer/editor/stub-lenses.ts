@@ -1,5 +1,6 @@
 // The line of controls above each function in the stubs. They are view zones, because Monaco's own code lenses are
 // rebuilt after a delay at each change, and take no click meanwhile.
+import { behaviourOf } from '@shared/settings'
 import type { StubSummary } from '@shared/stubs'
 import { counted } from '@shared/text'
 import type { Entry } from '@shared/transcript'
@@ -94,15 +95,18 @@ function draw(lens: HTMLElement, name: string, wanted: Control[]): void {
 }
 
 function controls({ name, answeredBy }: StubSummary, { view }: TabState, calls: number, keep: KeepValue): Control[] {
-  const { raises, delay_ms: delayMs } =
-    (Object.hasOwn(view.settings.behaviours, name) && view.settings.behaviours[name]) || {}
+  const { raises, delay_ms: delayMs, fail_on_call: failingCall, replies } = behaviourOf(view.settings, name)
   const isPaused = view.pausePoints.includes(name)
-  const status = raises ? 'Always raises' : answeredBy === 'body' ? 'Runs its body' : 'Generated values'
-  const facts = [status, delayMs && `after ${delayMs} ms`, calls > 0 && counted(calls, 'call')].filter(Boolean)
+  const own = answeredBy === 'body' ? 'Runs its body' : 'Generated values'
+  const status = raises && !failingCall ? 'Always raises' : own
+  const script = [replies && `${replies.length} scripted first`, failingCall && `fails on call ${failingCall}`]
+  const facts = [status, ...script, delayMs && `after ${delayMs} ms`, calls > 0 && counted(calls, 'call')].filter(
+    Boolean,
+  )
   const all: Control[] = [
     [facts.join(' · ')],
     [isPaused ? '● Pauses here' : 'Pause here', () => setPausePoint(name, !isPaused)],
-    ['Raise or delay…', () => openDialog({ kind: 'behaviour', name })],
+    ['Raise, script or delay…', () => openDialog({ kind: 'behaviour', name })],
   ]
   if (answeredBy === 'generated' && calls > 0) all.push(['Keep last value', () => keep(name)])
   return all

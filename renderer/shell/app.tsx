@@ -1,9 +1,9 @@
 import './shell.css'
 import { lazy, Suspense, useEffect } from 'react'
+import { HostPanel } from '../host/host-panel'
 import { PromptCard } from '../prompt/prompt-card'
 import { setLayout } from '../state/changes'
 import { useStore, useTab } from '../state/store'
-import { StubsPanel } from '../stubs/stubs-panel'
 import { Transcript } from '../transcript/transcript'
 import { Button } from '../ui/buttons'
 import { Empty, Message } from '../ui/text'
@@ -74,7 +74,7 @@ function Window() {
             percent={stubsPercent}
             onResize={(percent) => setLayout({ stubsPercent: percent })}
           >
-            <StubsPanel />
+            <HostPanel />
             <FaultBoundary>
               <SidePanels />
             </FaultBoundary>

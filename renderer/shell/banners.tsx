@@ -4,15 +4,17 @@ import { counted } from '@shared/text'
 import { X } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { runCommand } from '../commands/actions'
+import { addToPrompt } from '../commands/entries'
 import { send } from '../state/bridge'
 import { revealEntry } from '../state/changes'
-import { dismissToast, here, useStore, useTab } from '../state/store'
+import { dismissToast, here, updateTab, useStore, useTab } from '../state/store'
 import { Button, IconButton } from '../ui/buttons'
 import { Message, type Tone, ToneIcon } from '../ui/text'
 
 export function Banners() {
   const { hasConflict, isFileMissing, writeError, title } = useTab(({ info }) => info)
   const notice = useTab(({ view }) => view.notice)
+  const offers = useTab((tab) => tab.offers)
   const progress = useTab(({ view }) => view.progress)
   const outOfContext = useTab(({ view }) => view.entries).filter(
     ({ kind, phase }) => kind === 'snippet' && phase === 'recorded',
@@ -42,6 +44,21 @@ export function Banners() {
           <IconButton icon={X} label="Dismiss" onClick={() => send('dismissNotice', here())} />
         </Banner>
       )}
+      {offers.map(({ path, code }) => {
+        const dismiss = () => updateTab(here().tabId, { offers: offers.filter((other) => other.path !== path) })
+        const accept = () => {
+          addToPrompt(code)
+          dismiss()
+        }
+        return (
+          <Banner key={path} tone="good" text={`Snippets can now read \`${path}\`.`}>
+            <Button title={code} onClick={accept}>
+              Insert the code that reads it
+            </Button>
+            <IconButton icon={X} label="Dismiss" onClick={dismiss} />
+          </Banner>
+        )
+      })}
       {!progress && recorded === 0 && skipped[0] && (
         <Banner
           tone="warning"

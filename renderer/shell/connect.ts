@@ -7,9 +7,11 @@ import { runCommand } from '../commands/actions'
 import { startEditors } from '../editor'
 import { Documents, documentsOf } from '../editor/documents'
 import { ask } from '../state/bridge'
+import { setLayout } from '../state/changes'
 import { NO_LIVE, type TabState, toast, updateTab, useStore } from '../state/store'
 
 const MAX_ANNOUNCED_CHARS = 300
+const MAX_OFFERS = 3
 
 export function connect(): void {
   startEditors()
@@ -42,7 +44,7 @@ function load(snapshot: TabSnapshot): TabState {
   new Documents(snapshot)
   const editing = (prompt.edit && view.entries[prompt.edit.index]?.id) ?? null
   const modules = stubs.flatMap(({ module }) => module ?? [])
-  return { info, view, layout, modules, editing, live: NO_LIVE, stubFindings: [], summaries: [] }
+  return { info, view, layout, modules, editing, live: NO_LIVE, stubFindings: [], summaries: [], offers: [] }
 }
 
 function apply(event: AppEvent): void {
@@ -72,6 +74,12 @@ function apply(event: AppEvent): void {
       const kept = Object.entries(tabs).filter(([id]) => event.order.includes(id))
       useStore.setState({ order: event.order, activeId: event.activeId, tabs: Object.fromEntries(kept), reveal: null })
       for (const id of Object.keys(tabs)) if (!event.order.includes(id)) documentsOf(id)?.dispose()
+      return
+    }
+    case 'hostFileAdded': {
+      const earlier = tabs[event.tabId]?.offers.filter(({ path }) => path !== event.path) ?? []
+      updateTab(event.tabId, { offers: [...earlier, event].slice(-MAX_OFFERS) })
+      if (event.tabId === activeId) setLayout({ hostTab: 'files' })
       return
     }
     case 'recent':
@@ -108,5 +116,5 @@ function openDropped(event: DragEvent): void {
   if (files.length === 0) return
   event.preventDefault()
   event.stopPropagation()
-  for (const file of files) window.playground.openDropped(file)
+  window.playground.openDropped(files, event.target instanceof Element && event.target.closest('.host-files') !== null)
 }

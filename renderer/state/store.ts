@@ -26,6 +26,8 @@ export interface TabState {
   live: Live
   stubFindings: StubFinding[]
   summaries: StubSummary[]
+  /** Files that have just been added, each with the code that reads it. */
+  offers: { path: string; code: string }[]
 }
 
 export type Dialog =
@@ -43,6 +45,9 @@ export type Dialog =
         | 'runtime'
         | 'compare'
     }
+  | { kind: 'newFile'; path?: string }
+  | { kind: 'file'; path: string }
+  | { kind: 'renameFile'; path: string }
   | { kind: 'reference'; topic?: string }
   | { kind: 'modelView'; entryId: string | null }
   | { kind: 'closeTab'; tabId: string }

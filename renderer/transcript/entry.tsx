@@ -1,8 +1,8 @@
 import { EXERCISE_PREFIX } from '@shared/reference'
 import { wasStopped } from '@shared/results'
 import { formatDuration } from '@shared/text'
-import type { Entry } from '@shared/transcript'
-import { Copy, Eye, GitBranch, LoaderCircle, Pencil, StickyNote, Trash2, Undo2 } from 'lucide-react'
+import { type Entry, isReset } from '@shared/transcript'
+import { Copy, Eye, GitBranch, LoaderCircle, Pencil, RotateCcw, StickyNote, Trash2, Undo2 } from 'lucide-react'
 import { lazy, memo, Suspense, useState } from 'react'
 import { act, addNote, copyMarkdown, editEntry } from '../commands/entries'
 import { Code } from '../editor/code'
@@ -24,6 +24,7 @@ interface EntryProps {
 export const EntryView = memo(function EntryView({ entry, number, isMarked, markedLine }: EntryProps) {
   const { id, kind, source, title, phase, result } = entry
   const [isPointedAt, setPointedAt] = useState(false)
+  if (isReset(kind)) return <ResetLine entry={entry} />
   const hasFailed = result?.status === 'error' || result?.status === 'refused'
   return (
     <article
@@ -77,6 +78,20 @@ export const EntryView = memo(function EntryView({ entry, number, isMarked, mark
     </article>
   )
 })
+
+function ResetLine({ entry: { id, kind, phase } }: { entry: Entry }) {
+  const [label, meaning] =
+    kind === 'restart'
+      ? ['Restart', 'A new Monty session starts here.']
+      : ['Reset', "The stubs' state goes back to its start here."]
+  return (
+    <article className={`row reset-line ${phase}`} aria-label={label}>
+      <RotateCcw />
+      <span className="grow">{meaning}</span>
+      <IconButton icon={Trash2} label="Delete" onClick={() => act('deleteEntry', id)} />
+    </article>
+  )
+}
 
 function Facts({ entry: { phase, result, recorded, skipCheck, previous } }: { entry: Entry }) {
   const ending = { refused: 'refused, did not run', stopped: 'stopped', ok: null, error: null }[result?.status ?? 'ok']

@@ -14,6 +14,7 @@ import { Button, Disclosure, Toggle } from '../ui/buttons'
 import { FindingText } from '../ui/finding'
 import { Message, unkeyed } from '../ui/text'
 import { ChildRows } from '../ui/value-tree'
+import { HostOffers } from './host-offers'
 import { Output } from './output'
 import { Traceback } from './traceback'
 
@@ -45,6 +46,7 @@ export function Outcome({ entry }: { entry: Entry }) {
       {result.value !== null && <Value entryId={entry.id} result={result} />}
       {result.error && !result.findings.some(({ source }) => source === 'parser') && <Traceback error={result.error} />}
       <Findings entry={entry} result={result} />
+      <HostOffers entry={entry} result={result} />
       {unkeyed(result.notices, (notice) => (
         <p className="notice">{notice}</p>
       ))}
@@ -81,10 +83,15 @@ function Skipped({ entry: { id, source, skipCheck, recorded } }: { entry: Entry 
   )
 }
 
-export function RecordedOutcome({ recorded: { output, value, error } }: { recorded: Recorded }) {
+export function RecordedOutcome({ recorded: { output, value, error, calls } }: { recorded: Recorded }) {
   return (
     <>
       <Output segments={output} />
+      {calls && calls.length > 0 && (
+        <Disclosure label="Recorded host calls">
+          <Code source={calls.join('\n')} />
+        </Disclosure>
+      )}
       {value !== null && <Code source={value} foldAfter={12} />}
       {error !== null && <Code source={error} foldAfter={12} tone="error" />}
     </>

@@ -7,8 +7,9 @@
 #
 # Snippets, values, printing and errors.
 #
-# Monty is a Python interpreter made for code that a model wrote. It has no files, network or packages, and a
-# smaller language. The results below are recorded: choose **Run All** to get your own, then edit any snippet.
+# Monty is a Python interpreter made for code that a model wrote. It has no network or packages, a smaller language,
+# and only the files that its host mounts. The results below are recorded: choose **Run All** to get your own, then
+# edit any snippet.
 
 # %%
 prices = {'tea': 2.5, 'scone': 3.0}

@@ -33,7 +33,8 @@ depth(0)
 #!> RecursionError: maximum recursion depth exceeded
 
 # %% [markdown]
-# Files and the environment belong to the host, and one with no mounts refuses. Host calls lists each attempt.
+# Files and variables are the host's to give. This one mounts nothing, so it refuses. Add `/notes.txt` in the **Files**
+# tab, and the same snippet opens it. **Host calls** lists each attempt.
 
 # %%
 open('notes.txt')

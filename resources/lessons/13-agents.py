@@ -18,7 +18,7 @@ def price(item: str) -> int:
 # The rules that a snippet meets inside an agent.
 #
 # Under both profiles each snippet gets a fresh sandbox, and the model reads only the reply. `python_repl` has
-# no host at all, no type check, 2 s and 32 MiB; the toolbar switches to it. This session is in Code Mode, where
+# no host functions, no type check, 2 s and 32 MiB; the toolbar switches to it. This session is in Code Mode, where
 # the stubs are tools behind one function.
 
 # %%

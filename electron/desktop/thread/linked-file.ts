@@ -32,6 +32,10 @@ export class LinkedFile {
     return this.opened?.isNotebook ?? /\.ipynb$/i.test(this.path)
   }
 
+  get holdsRecording(): boolean {
+    return this.opened?.document.settings.answers === 'recorded'
+  }
+
   /** How the file compares with what the tab last read or wrote. */
   look(): Promise<'same' | 'changed' | 'missing'> {
     return this.oneAtATime(async () => {

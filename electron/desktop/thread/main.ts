@@ -4,6 +4,7 @@ import { type Method, REQUESTS } from '@shared/contract'
 import { messageOf } from '@shared/text'
 import { z } from 'zod'
 import { connect, type MainFunctions, type ThreadData, type ThreadFunctions } from '../bridge'
+import { hostFileHandlers, takeDrop } from './handlers/host-files'
 import { languageHandlers } from './handlers/language'
 import { learningHandlers } from './handlers/learning'
 import { sessionHandlers } from './handlers/session'
@@ -19,6 +20,7 @@ const HANDLERS: Handlers = {
   ...tabHandlers,
   ...sessionHandlers,
   ...stubHandlers,
+  ...hostFileHandlers,
   ...languageHandlers,
   ...toolHandlers,
   ...learningHandlers,
@@ -45,7 +47,11 @@ const main: MainFunctions = connect<MainFunctions, ThreadFunctions>(parentPort a
   open: (path) =>
     workspace()
       .then((opened) => opened.open(path))
-      .catch((error: unknown) => main.emit({ type: 'problem', message: messageOf(error) })),
+      .catch(reportProblem),
+  drop: (paths, isForHost) =>
+    workspace()
+      .then((opened) => takeDrop(paths, isForHost, { workspace: opened, main }, reportProblem))
+      .catch(reportProblem),
   async shutDown() {
     const loaded = await loading?.catch(() => null)
     await loaded?.flush()
@@ -57,6 +63,10 @@ process.on('unhandledRejection', (error) => main.reportFault('engine', error))
 process.on('uncaughtException', (error) => main.reportFault('engine', error))
 // The page shows why, if it cannot start.
 workspace().catch(() => {})
+
+function reportProblem(error: unknown): void {
+  main.emit({ type: 'problem', message: messageOf(error) })
+}
 
 /** After a failure, such as a missing worker, the next call tries again. */
 function workspace(): Promise<Workspace> {

@@ -45,6 +45,8 @@ export class Tab {
   readonly id: string
   session: Session
   file: LinkedFile | null = null
+  /** The user has agreed to that. */
+  mayHoldRealData = false
   readonly stubChecks = new NewestWins()
   readonly grants = new Grants(() => this.applyGrants())
   private granted = this.grants.toolbox
@@ -87,8 +89,21 @@ export class Tab {
 
   /** Nothing in it would be missed. */
   get isBlank(): boolean {
-    const { cells, stubs } = this.session.document
-    return !this.file && cells.length === 0 && !this.prompt.text.trim() && stubs.every(({ source }) => !source.trim())
+    const { cells, stubs, files, settings } = this.session.document
+    const hasHost =
+      stubs.some(({ source }) => source.trim()) ||
+      files.length > 0 ||
+      settings.env ||
+      settings.inputs ||
+      settings.mounts
+    return !this.file && cells.length === 0 && !this.prompt.text.trim() && !hasHost
+  }
+
+  /** A recording that came back from a draft has been in no file of the user's either. */
+  get wouldFirstSaveRealData(): boolean {
+    const { holdsRealAnswers, view } = this.session
+    const isRecording = view.settings.answers === 'recorded' && view.entries.some(({ recorded }) => recorded?.calls)
+    return !this.mayHoldRealData && (holdsRealAnswers || (isRecording && !this.file?.holdsRecording))
   }
 
   snapshot(): TabSnapshot {
@@ -203,6 +218,7 @@ export class Tab {
     this.session = session
     session.setInUse(old.isInUse)
     session.setToolbox(this.granted)
+    session.files.setFolders(old.files.folders)
     this.unsubscribe = this.follow(session)
     this.prompt = { ...this.prompt, edit: null, setAside: withSetAside(this.prompt.setAside, this.prompt.edit?.text) }
     beforeShown()

@@ -17,9 +17,12 @@ import {
   firstSession,
   isExercise,
   isSolved,
+  lineOfCall,
+  lineOfSetting,
   naming,
   openSessionFile,
   strayBehaviours,
+  UNREADABLE,
 } from '../../engine/api'
 import type { Dialogs } from '../dialogs'
 import { hashOf } from './linked-file'
@@ -34,7 +37,7 @@ export class Workspace {
   recent: string[]
   private solved: string[]
   private tabs: Tab[] = []
-  private activeId = ''
+  activeId = ''
 
   constructor(
     readonly runtimes: Runtimes,
@@ -125,8 +128,11 @@ export class Workspace {
     const existing = this.tabs.find((tab) => tab.file?.path === path)
     if (existing) return this.activate(existing.id)
     const blank = this.tabs.find((tab) => tab.id === this.activeId && tab.isBlank)
-    this.show(this.engine.open(opened.document), {}, (tab) => tab.link(path, opened))
-    for (const { line, message } of strayBehaviours(opened, opened.document.stubs)) warn(`${path}:${line}: ${message}`)
+    const { session } = this.show(this.engine.open(opened.document), {}, (tab) => tab.link(path, opened))
+    for (const problem of [...strayBehaviours(opened, opened.document.stubs), ...(await session.checkSettings())])
+      warn(`${path}:${lineOfSetting(opened, problem.key)}: ${problem.message}`)
+    for (const call of session.unreadableCalls().slice(0, 1))
+      warn(`${path}:${lineOfCall(opened, call)}: the recorded answer ${UNREADABLE}`)
     if (blank) await this.close(blank.id)
   }
 

@@ -5,7 +5,9 @@ import { START } from '@shared/positions'
 import { EMPTY_RESULT, type Result } from '@shared/results'
 import { type TypeCheckMode, typeCheckOf } from '@shared/settings'
 import type { Cell } from '@shared/transcript'
+import { inputsOf } from '../host/inputs'
 import { Inspector } from '../inspect/inspector'
+import { topLevelName } from '../python/imports'
 import { Outline } from '../python/outline'
 import { InstrumentedCode } from '../run/instrument'
 import type { Pipeline } from '../run/pipeline'
@@ -14,11 +16,12 @@ import { type Conditions, type Feed, findFeed, historyOf, type RunRecord, type R
 import { withAdvice } from './advice'
 import { withSilencing } from './advice/false-alarms'
 import { meaningsAfter } from './meanings'
-import { withGaps } from './probes/gaps'
+import { mountedModules, withMountAdvice } from './mounted-modules'
+import { needsOf, withGaps } from './probes/gaps'
 import type { Probes } from './probes/probes'
 import { stubTypeUses } from './stubs/stub-uses'
 import type { Checked, Checker } from './ty/checker'
-import { type CheckContext, contextOf, contextWith, isCommitted } from './ty/context'
+import { type CheckContext, contextFor, contextOf, contextWith, isCommitted } from './ty/context'
 
 /** What a snippet is checked against, and would run from. */
 export interface StartingPoint {
@@ -63,7 +66,9 @@ export class Analyser {
     if (isAlike && last.start.history === history) return last.context
     const isNext = isAlike && history && history.before === last.start.history && mode === 'block'
     const context = isNext
-      ? last.context.then((before) => (isCommitted(history) ? contextWith(before, history.request.source) : before))
+      ? last.context.then((before) =>
+          isCommitted(history) ? contextWith(before, history.request.source, history.request.host.catalog) : before,
+        )
       : this.buildContext(start)
     this.last = { start, context }
     return context
@@ -72,7 +77,8 @@ export class Analyser {
   /** What ty says of code that we have made up to ask it something. Nothing, if it is not being consulted. */
   async askTy(start: StartingPoint, source: string): Promise<Finding[]> {
     if (typeCheckOf(start.conditions.settings) === 'off') return []
-    return (await this.checker.check(await this.context(start), source)).findings
+    const context = contextFor(await this.context(start), source, start.conditions.host.catalog)
+    return (await this.checker.check(context, source)).findings
   }
 
   /** A large snippet gets no outline, probes or advice. */
@@ -80,18 +86,30 @@ export class Analyser {
     if (exceedsBytes(source, MAX_SOURCE_BYTES)) return { findings: [TOO_LONG], parser: null, outline: null }
     const { host, profile, settings } = start.conditions
     const usesTy = !skipsTy && typeCheckOf(settings) !== 'off'
-    const checking = this.checker.check(usesTy ? await this.context(start) : null, source)
+    const checking = this.checker.check(
+      usesTy ? contextFor(await this.context(start), source, host.catalog) : null,
+      source,
+    )
     const isLarge = exceedsBytes(source, MAX_LIVE_CHECK_BYTES)
     // Parsed here while the worker checks.
-    const outline = isLarge && !profile.validate ? null : new Outline(source, meaningsAfter(start.history))
+    const [inputs, earlier] = [inputsOf(settings, source), meaningsAfter(start.history)]
+    const outline =
+      isLarge && !profile.validate ? null : new Outline(source, (name) => (inputs.has(name) ? 'bound' : earlier(name)))
     const { parser, ...checked } = await checking
     let findings = boundFindings(checked.findings)
     if (!outline) return { findings, parser, outline }
 
     const { catalog } = host
     findings = await withAdvice({ outline, catalog, findings }, this.probes)
-    if (!outline.hasError)
-      findings = [...(await withGaps({ outline, catalog, findings }, this.probes)), ...stubTypeUses(catalog, outline)]
+    const mounted = mountedModules(start, outline)
+    findings = withMountAdvice(findings, outline, mounted)
+    if (!outline.hasError) {
+      const needs = needsOf(outline).filter(({ name }) => !mounted.has(topLevelName(name)))
+      findings = [
+        ...(await withGaps({ outline, catalog, findings }, this.probes, needs)),
+        ...stubTypeUses(catalog, outline),
+      ]
+    }
     const askTy = async (text: string) => (usesTy ? this.askTy(start, text) : [])
     findings = (await profile.validate?.({ outline, host, findings, askTy })) ?? findings
     return { findings: boundFindings(withSilencing(findings, source)), parser, outline: isLarge ? null : outline }
@@ -99,12 +117,13 @@ export class Analyser {
 
   /** Starts checking the snippet after `cell`, on the guess that `cell` will be accepted and complete. */
   async lookAhead(start: StartingPoint, cell: Cell, next: Cell): Promise<void> {
-    const { settings, profile } = start.conditions
+    const { settings, profile, host } = start.conditions
     const mode = next.skipCheck ? 'off' : typeCheckOf(settings)
     if (mode === 'warn' || [cell, next].some(({ source }) => exceedsBytes(source, MAX_SOURCE_BYTES))) return
     const context = mode === 'block' ? await this.context(start) : null
     const grows = context && profile.keepsState && !cell.skipCheck
-    await this.checker.check(grows ? contextWith(context, cell.source) : context, next.source)
+    const grown = grows ? contextWith(context, cell.source, host.catalog) : context
+    await this.checker.check(grown && contextFor(grown, next.source, host.catalog), next.source)
   }
 
   /** The request to run a cell, and the result that it has instead if it must not run. */

@@ -1,4 +1,5 @@
 // What each name was last bound to by the snippets that have run, as far as their text tells.
+import { ownInputs } from '../host/inputs'
 import { weakMemo } from '../memo'
 import { boundName, readImports } from '../python/imports'
 import type { Meaning } from '../python/outline'
@@ -23,6 +24,7 @@ export function meaningsAfter(last: Feed | null): (name: string) => Meaning {
 function meaningIn(feed: Feed, name: string): Meaning | undefined {
   const { source } = feed.request
   if (!source.includes(name)) return undefined
+  if (ownInputs(source).some(([input]) => input === name)) return 'bound'
   const imports = () => parse(retainedImports(source).join('\n')).root.children.flatMap(readImports)
   if (name === '*') return imports().some(({ member }) => member === '*') ? 'bound' : undefined
   const count = bindingsIn(feed).filter((bound) => bound.name === name).length

@@ -135,6 +135,7 @@ function doubtBehind(
   const isPlaced = outermost?.entryId === DRAFT_ID && (outermost.name ?? '<module>') === '<module>'
   const suspects = isPlaced ? statements.filter(({ line }) => line <= outermost.line).slice(-1) : statements
   const cause = suspects.find((statement) => statement.cause)?.cause ?? null
+  if (cause === 'clock' && start.conditions.settings.osPolicy?.datetime) return null
   // The time of day does not change what a type has.
   return cause === 'clock' && type === 'AttributeError' && !message.includes('NoneType') ? null : cause
 }

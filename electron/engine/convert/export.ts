@@ -3,7 +3,7 @@
 import { wasStopped } from '@shared/results'
 import type { ExportTarget } from '@shared/settings'
 import { counted } from '@shared/text'
-import type { SessionDocument } from '../files/document'
+import type { GrantedDocument } from '../files/document'
 import { Catalog } from '../host/declarations/catalog'
 import type { Services } from '../session/services'
 import { cleanStubs, modelPrompt } from './prompt'
@@ -13,7 +13,7 @@ import { typescriptHost } from './typescript-host'
 
 export async function exportSession(
   services: Services,
-  document: SessionDocument,
+  document: GrantedDocument,
   target: ExportTarget,
 ): Promise<{ text: string; note: string | null }> {
   if (target === 'pyi') {
@@ -33,9 +33,12 @@ export async function exportSession(
   const rehearsal = await rehearse(services, document)
   const stopped = document.cells.filter(({ recorded }) => wasStopped(recorded)).length
   const leftOut = stopped > 0 ? `It leaves out the ${counted(stopped, 'snippet')} that you stopped.` : null
-  if (target === 'python') return { text: pythonHost(rehearsal), note: leftOut }
+  const keepsState =
+    document.cells.some(({ kind }) => kind === 'reset-stubs') && "Its self-test does not reset the stubs' state."
+  if (target === 'python')
+    return { text: pythonHost(rehearsal), note: [leftOut, keepsState].filter(Boolean).join(' ') || null }
   return {
     text: typescriptHost(rehearsal),
-    note: `@pydantic/monty is an older Monty than the playground's, with no host modules or host objects. The functions replay this session's results, and do not run the Python bodies. ${leftOut ?? ''}`.trim(),
+    note: `@pydantic/monty is an older Monty than the playground's, with no host modules or host objects, and this host has no files, variables or inputs. The functions replay this session's results, and do not run the Python bodies. ${leftOut ?? ''}`.trim(),
   }
 }

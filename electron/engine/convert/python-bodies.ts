@@ -1,4 +1,5 @@
 // The stubs as Python that CPython can run: each `...` becomes the values that the playground generated.
+import { behaviourOf, isScripted } from '@shared/settings'
 import { qualify } from '@shared/stubs'
 import { indent } from '@shared/text'
 import { type Declared, isKind, isOverload, type Member, type Scope } from '../host/declarations/catalog'
@@ -70,13 +71,15 @@ function attributesOf(value: Value): Value {
 function bodyEdits(
   declaration: FunctionDeclaration,
   target: Target | null,
-  { catalog, generated, document }: Rehearsal,
+  { catalog, generated, answered, document: { settings } }: Rehearsal,
 ): Edit[] {
   if (!target) return []
-  const { behaviours } = document.settings
-  const raises = Object.hasOwn(behaviours, target.name) && behaviours[target.name]?.raises
-  if (declaration.hasBody && !raises) return []
-  const values = generated.get(target.name) ?? sampleResult(catalog, target.name, target.signatures)
+  const behaviour = behaviourOf(settings, target.name)
+  const isReplayed = (isScripted(behaviour) || settings.answers === 'recorded') && answered.has(target.name)
+  const raises = !isScripted(behaviour) && behaviour.raises
+  if (declaration.hasBody && !raises && !isReplayed) return []
+  const values =
+    (isReplayed ? answered : generated).get(target.name) ?? sampleResult(catalog, target.name, target.signatures)
   const body = raises
     ? `raise ${raises}`
     : values.length > 0
@@ -101,7 +104,7 @@ function withBody({ definition, docstring }: FunctionDeclaration, statement: str
 
 function inTurn(name: string, values: Value[]): string {
   const texts = values.map(spelt)
-  return new Set(texts).size === 1
+  return new Set(texts).size === 1 && !values.some((value) => isCompound(value) && value.kind === 'exception')
     ? (texts[0] ?? '')
     : `_in_turn(${reprString(name)}, lambda: [\n${indent(texts.join(',\n'))},\n])`
 }

@@ -1,73 +1,128 @@
 // A session as one Python program for the official client. resources/host-template.py is the part that never changes.
-import { readFileSync } from 'node:fs'
-import { join } from 'node:path'
-import { limitsOf, typeCheckOf } from '@shared/settings'
+import { isUtf8 } from 'node:buffer'
+import { readOffset, readTime } from '@shared/clock'
+import { limitsOf, type OsPolicy, typeCheckOf } from '@shared/settings'
 import { sendsAttributes } from '../host/bodies/objects'
 import { isKind, isPrivate, qualifiedName, type Scope } from '../host/declarations/catalog'
 import { type ClassInfo, classInfo, isAccessor, isProperty } from '../host/declarations/class-info'
+import { declareInputs, ownInputs } from '../host/inputs'
 import { literal } from '../host/schemas/schema-types'
-import { RESOURCES } from '../locations'
-import { reprString } from '../monty/repr'
+import { repr, reprString } from '../monty/repr'
 import type { FunctionDeclaration } from '../python/functions'
 import type { Node } from '../python/syntax'
+import { fillTemplate } from './host-template'
 import { runnableStubs } from './python-bodies'
 import type { Rehearsal } from './rehearsal'
 
 /** The official client stops at 1,000 unless told, and the playground does not. */
 const NO_SUSPENSION_LIMIT = { max_suspensions: 1_000_000_000 }
+const CLIENT_MODES = { ro: 'read-only', rw: 'read-write', overlay: 'overlay' }
 
 export function pythonHost(rehearsal: Rehearsal): string {
-  const { document, catalog, declared, seed, montyVersion } = rehearsal
-  const { settings } = document
-  // The exported host has no Code Mode validator, and would run what that refused.
-  const snippets = rehearsal.snippets.filter(
-    ({ result }) => settings.profile !== 'code-mode' || result?.status !== 'refused',
-  )
+  const { document, catalog, declared, world, sandboxes, montyVersion } = rehearsal
+  const { settings, files } = document
   const scopes = [...catalog.scopes.values()]
-  const exposed = ({ module, names, imports }: Scope) =>
-    [...names.keys(), ...imports.keys()].filter((name) => {
-      const member = catalog.members(module, name).at(-1)
-      return (
-        member &&
-        !isPrivate(name) &&
-        !isKind(member, 'broken') &&
-        !(isKind(member, 'class') && classInfo(catalog, member).style === 'exception')
-      )
-    })
-  const table = (entries: [string, string][]) =>
-    entries.length > 0 ? `{\n${entries.map(([key, value]) => `    ${reprString(key)}: ${value},\n`).join('')}}` : '{}'
   const [globals] = scopes
-  const parts: Record<string, string> = {
-    VERSION: montyVersion,
-    MODULES: table(
-      scopes.flatMap((scope) => (scope.module ? [[scope.module, block(runnableStubs(scope, rehearsal))]] : [])),
-    ),
-    FUNCTIONS: globals ? runnableStubs(globals, rehearsal) : '',
-    EXPOSED: table(scopes.map((scope) => [scope.module ?? '', literal(exposed(scope))])),
-    DECLARATIONS: table([
-      ['', block(declared.globals)],
-      ...[...declared.modules].map(([name, text]): [string, string] => [name, block(text)]),
-    ]),
-    SETTINGS: literal({
-      profile: settings.profile,
-      type_check: typeCheckOf(settings) === 'block',
-      seed: String(seed),
-      limits: { ...NO_SUSPENSION_LIMIT, ...limitsOf(settings) },
-      classes: Object.fromEntries(
-        [...catalog.all()].flatMap((member) =>
-          isKind(member, 'class') ? [[qualifiedName(member), declaredMembers(classInfo(catalog, member))]] : [],
-        ),
-      ),
-      unchanging_classes: [...catalog.all()].flatMap((member) =>
-        isKind(member, 'class') && sendsAttributes(catalog, member) ? member.declaration.name : [],
-      ),
-    }),
-    SNIPPETS: `[\n${snippets.map(({ source, skipCheck }) => `    (${block(source)}, ${literal(skipCheck)}),\n`).join('')}]`,
-  }
-  return readFileSync(join(RESOURCES, 'host-template.py'), 'utf8').replace(
-    /(?:# )?TEMPLATE_([A-Z]+)/g,
-    (_, name: string) => parts[name] ?? '',
+  const classes = [...catalog.all()].filter((member) => isKind(member, 'class'))
+  const snippetInputs = declareInputs(
+    sandboxes.flatMap(({ snippets }) => snippets.flatMap(({ source }) => ownInputs(source))),
+    catalog,
   )
+  // A package that only holds other modules has no stubs of its own.
+  const topModules = catalog.moduleNames.map((name): [string, string] => [name.split('.')[0] ?? '', "''"])
+  const parts = {
+    VERSION: montyVersion,
+    RUN: globals?.names.has('run') ? 'run_in_sandbox' : 'run',
+    MODULES: table([
+      ...topModules,
+      ...scopes.flatMap((scope): Entry[] =>
+        scope.module ? [[scope.module, block(runnableStubs(scope, rehearsal))]] : [],
+      ),
+    ]),
+    FUNCTIONS: globals ? runnableStubs(globals, rehearsal) : '',
+    EXPOSED: table(scopes.map((scope) => [scope.module ?? '', literal(exposedNames(scope, rehearsal))])),
+    DECLARATIONS: table([
+      ['', block(declared.globals + snippetInputs)],
+      ...[...declared.modules].map(([name, text]): Entry => [name, block(text)]),
+    ]),
+    CLASSES: table(
+      classes.map((member) => [
+        qualifiedName(member),
+        literal({ ...declaredMembers(classInfo(catalog, member)), is_unchanging: sendsAttributes(catalog, member) }),
+      ]),
+    ),
+    MOUNTS: table(
+      world.mounts.map(({ path, mode, diskPath }) => [path, `('${CLIENT_MODES[mode]}', ${repr(diskPath, Infinity)})`]),
+    ),
+    FILES: table(files.map(({ path, bytes }) => [path, path.endsWith('/') ? 'None' : bytesLiteral(bytes)])),
+    ENVIRONMENT: literal(settings.env ?? {}),
+    INPUTS: literal(settings.inputs ?? {}),
+    CWD: repr(settings.cwd ?? null, Infinity),
+    NAMES: settings.profile === 'code-mode' ? '_code_mode()' : "_names_in('')",
+    OPTIONS: table([
+      ['type_check', literal(typeCheckOf(settings) === 'block')],
+      ['limits', literal({ ...NO_SUSPENSION_LIMIT, ...limitsOf(settings) })],
+      ...(settings.osPolicy ? [['os_policy', policyLiteral(settings.osPolicy)] as Entry] : []),
+    ]),
+    SESSIONS: items(sandboxes.map(({ seed, snippets }) => `('${seed}', ${items(snippets.map(snippetLiteral))})`)),
+  }
+  return fillTemplate(parts, {
+    modules: catalog.moduleNames.length > 0,
+    objects: classes.some((member) => !['typeddict', 'exception'].includes(classInfo(catalog, member).style)),
+    mounts: world.mounts.length > 0,
+    environment: settings.env !== undefined,
+    inputs: Object.keys(settings.inputs ?? {}).length > 0,
+    cwd: settings.cwd !== undefined,
+  })
+}
+
+type Entry = [key: string, code: string]
+
+function exposedNames({ module, names, imports }: Scope, { catalog }: Rehearsal): string[] {
+  return [...names.keys(), ...imports.keys()].filter((name) => {
+    const member = catalog.members(module, name).at(-1)
+    const isOnlyAType = isKind(member, 'class') && ['exception', 'typeddict'].includes(classInfo(catalog, member).style)
+    return member && !isPrivate(name) && !isKind(member, 'broken') && !isOnlyAType
+  })
+}
+
+function snippetLiteral({ source, skipCheck }: { source: string; skipCheck: boolean }): string {
+  const inputs = ownInputs(source)
+  const options = [
+    ...(skipCheck ? ["'skip_type_check': True"] : []),
+    ...(inputs.length > 0 ? [`'inputs': _values(${literal(Object.fromEntries(inputs))})`] : []),
+  ]
+  return `(${block(source)}, {${options.join(', ')}})`
+}
+
+function policyLiteral({ datetime, timezone, sleep }: OsPolicy): string {
+  const time = datetime ? readTime(datetime) : null
+  const offset = timezone ? readOffset(timezone) : null
+  const zone = time?.offsetSeconds
+    ? `_datetime.timezone(_datetime.timedelta(seconds=${time.offsetSeconds}))`
+    : '_datetime.timezone.utc'
+  const entries = [
+    time &&
+      `'datetime': _datetime.datetime.fromtimestamp(${time.unixSeconds}, ${zone}).replace(microsecond=${time.microsecond})`,
+    timezone && `'timezone': ${literal(offset === null ? timezone : { offset_seconds: offset })}`,
+    sleep && `'sleep': '${sleep}'`,
+  ]
+  return `{${entries.filter(Boolean).join(', ')}}`
+}
+
+function bytesLiteral(bytes: Uint8Array): string {
+  return isUtf8(bytes) ? `${block(Buffer.from(bytes).toString())}.encode()` : repr(bytes, Infinity)
+}
+
+/** A later entry replaces an earlier one of its key. */
+function table(entries: Entry[]): string {
+  const lines = [...new Map(entries)].map(([key, code]) => `    ${reprString(key)}: ${code},\n`)
+  return lines.length > 0 ? `{\n${lines.join('')}}` : '{}'
+}
+
+/** Only each item's first line is indented, since the others may be inside a string. */
+function items(codes: string[]): string {
+  return `[\n${codes.map((code) => `    ${code},\n`).join('')}]`
 }
 
 /** All that the sandbox may touch. A base from outside the stubs, such as BaseModel, has methods that read the disk. */

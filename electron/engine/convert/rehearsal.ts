@@ -1,31 +1,35 @@
 // Runs a session afresh to learn what its stubs answer, so that an exported host can answer the same.
 import type { Entry } from '@shared/transcript'
-import type { SessionDocument } from '../files/document'
+import type { GrantedDocument } from '../files/document'
 import { Catalog } from '../host/declarations/catalog'
 import type { DeclaredStubs } from '../host/declarations/declared-text'
 import { generateResult, matchCall, type Signature } from '../host/declarations/signature'
 import { CannotGenerate } from '../host/generate/generate'
+import type { World } from '../host/os/world'
 import type { Value } from '../monty/values'
+import { bySandbox } from '../profiles'
 import type { Services } from '../session/services'
 import { Session } from '../session/session'
 
 export interface Rehearsal {
-  document: SessionDocument
+  document: GrantedDocument
   montyVersion: string
-  seed: number
+  world: World
   catalog: Catalog
   declared: DeclaredStubs
-  snippets: Entry[]
+  /** The snippets that ran, by the Monty session that they share. */
+  sandboxes: { seed: number; snippets: Entry[] }[]
   /** By stub, in order. */
   generated: Map<string, Value[]>
-  returned: Map<string, Value[]>
+  /** What each call gave. One that raised gave its exception. */
+  answered: Map<string, Value[]>
 }
 
 const MAX_VALUES_PER_STUB = 1_000
 
-export async function rehearse(services: Services, document: SessionDocument): Promise<Rehearsal> {
+export async function rehearse(services: Services, document: GrantedDocument): Promise<Rehearsal> {
   const session = new Session(services, { ...document, seed: document.seed ?? 0 })
-  const values = { generated: new Map<string, Value[]>(), returned: new Map<string, Value[]>() }
+  const values = { generated: new Map<string, Value[]>(), answered: new Map<string, Value[]>() }
   session.queue.onStubValue = (kind, name, value) => {
     const earlier = values[kind].get(name) ?? []
     if (earlier.length < MAX_VALUES_PER_STUB) earlier.push(value)
@@ -33,15 +37,20 @@ export async function rehearse(services: Services, document: SessionDocument): P
   }
   await session.revisions.runAll()
   await session.dispose()
-  const { host } = session.startBefore(null).conditions
+  const { host, world } = session.startBefore(null).conditions
+  // An exported host has no validator of the profile's, and would run what that refused.
+  const ran = session.view.entries.filter(({ result }) => result && !result.findings.some(({ refuses }) => refuses))
   return {
     ...values,
     document,
     montyVersion: services.pool.runtime.version,
-    seed: session.revisions.seed,
+    world,
     catalog: document.settings.profile === 'python_repl' ? host.catalog : Catalog.of(document.stubs),
     declared: host.declared,
-    snippets: session.view.entries.filter(({ kind, result }) => kind === 'snippet' && result),
+    sandboxes: bySandbox(ran, document.settings).map((snippets) => ({
+      seed: session.startBefore(snippets[0]?.id ?? null).conditions.seed,
+      snippets,
+    })),
   }
 }
 

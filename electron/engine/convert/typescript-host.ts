@@ -6,6 +6,7 @@ import { constantSignature, targetOf } from '../host/declarations/targets'
 import type { Type } from '../host/declarations/types'
 import { toJson } from '../host/schemas/json-values'
 import { repr } from '../monty/repr'
+import { isCompound } from '../monty/values'
 import type { FunctionDeclaration } from '../python/functions'
 import { lastExpression } from '../python/statements'
 import { inProcessVersion } from '../runtimes/in-process'
@@ -15,7 +16,8 @@ const SCALARS: Record<string, string> = { str: 'string', int: 'number', float: '
 const MAX_TYPE_DEPTH = 20
 
 export function typescriptHost(rehearsal: Rehearsal): string {
-  const { catalog, document, snippets } = rehearsal
+  const { catalog, document, sandboxes } = rehearsal
+  const snippets = sandboxes.flatMap((each) => each.snippets)
   const members = [...catalog.all()].filter(({ scope, declaration }) => !scope.module && !isPrivate(declaration.name))
   const functions = members.filter((member) => isKind(member, 'function'))
   const interfaces = new Map<string, string>()
@@ -81,13 +83,14 @@ void main()
 
 function implementation(
   { declaration }: Declared<FunctionDeclaration>,
-  { catalog, returned }: Rehearsal,
+  { catalog, answered }: Rehearsal,
   interfaces: Map<string, string>,
 ): string {
   const { name, isAsync, definition } = declaration
   const signatures = targetOf(catalog, catalog.members(null, name))?.signatures ?? []
   const returns = [...new Set(signatures.map((each) => typeText(each.returns, interfaces)))].join(' | ')
-  const values = (returned.get(name) ?? sampleResult(catalog, name, signatures)).map((value) =>
+  const returned = answered.get(name)?.filter((value) => !isCompound(value) || value.kind !== 'exception')
+  const values = (returned ?? sampleResult(catalog, name, signatures)).map((value) =>
     JSON.stringify(toJson(value, 'repr')),
   )
   const distinct = new Set(values).size === 1 ? values.slice(0, 1) : values

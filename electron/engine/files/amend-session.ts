@@ -3,25 +3,30 @@
 import { stubSource } from '@shared/stubs'
 import type { Cell } from '@shared/transcript'
 import { diffArrays } from 'diff'
-import { FileError, type SessionDocument } from './document'
+import { FileError, type Format, type SessionDocument } from './document'
+import { fileCellText } from './file-cells'
 import { HEADER_END, HEADER_START, writeHeader } from './header'
 import { type Block, type Layout, readLayout, readSession } from './read-session'
 import { writeRecord } from './records'
-import { cellText, writeSession, writeStubs } from './write-session'
+import { cellText, lacksCalls, writeSession, writeStubs } from './write-session'
 
 const MAX_CHANGED_CELLS = 1_000
 
 /** null if the result would not read back as `document`, as when a cell comes before one that has no marker. */
 export function amendSession(original: string, document: SessionDocument): string | null {
   const layout = readLayout(original)
-  const byBlock = new Map([...amendedStubs(layout, document), ...amendedCells(layout, document)])
+  const byBlock = new Map(
+    [amendedStubs, amendedFiles, amendedCells].flatMap((amended) => [...amended(layout, document)]),
+  )
   const opening = amendedOpening(layout, document)
   const blocks = layout.blocks.map((block) => byBlock.get(block) ?? [...block.body, ...block.tail])
   const addedStubs = document.stubs
     .filter(({ module, source }) => (module !== null || source) && !layout.document.stubLines.has(module))
     .flatMap((file) => spaced(writeStubs(file)))
-  const afterStubs = layout.blocks.findLastIndex(({ marker }) => marker.kind === 'stubs') + 1
-  const lines = [opening, ...blocks.slice(0, afterStubs), addedStubs, ...blocks.slice(afterStubs)].flat()
+  const oldPaths = new Set(layout.document.files.map(({ path }) => path))
+  const addedFiles = document.files.flatMap((file) => (oldPaths.has(file.path) ? [] : spaced(fileCellText(file))))
+  const afterHost = layout.blocks.findLastIndex(({ marker }) => ['stubs', 'file'].includes(marker.kind)) + 1
+  const lines = [opening, ...blocks.slice(0, afterHost), addedStubs, addedFiles, ...blocks.slice(afterHost)].flat()
   const text = `${withGaps(lines).join('\n')}\n`
   try {
     return contentOf(readSession(text)) === contentOf(document) ? text : null
@@ -33,15 +38,18 @@ export function amendSession(original: string, document: SessionDocument): strin
 
 /** As telling as the written file, and much cheaper. */
 function contentOf(document: SessionDocument): string {
+  const { format } = document
   const cells = document.cells.map((cell) => [
-    withoutResult(cell),
-    ...(cell.recorded ? writeRecord(cell.recorded) : []),
+    withoutResult(cell, format),
+    ...(cell.recorded ? writeRecord(cell.recorded, format) : []),
   ])
   return writeSession({ ...document, cells: [] }) + JSON.stringify(cells)
 }
 
-function withoutResult(cell: Cell | null): string | null {
-  return cell && JSON.stringify([cell.kind, cell.title, cell.skipCheck, cell.source])
+function withoutResult(cell: Cell | null, format: Format): string | null {
+  return (
+    cell && JSON.stringify([cell.kind, cell.title, cell.skipCheck, cell.seed, lacksCalls(cell, format), cell.source])
+  )
 }
 
 /** null asks for a blank line, unless there is one already or the file starts or ends there. */
@@ -88,11 +96,21 @@ function amendedStubs({ blocks, document: old }: Layout, { stubs }: SessionDocum
   })
 }
 
-function amendedCells({ blocks }: Layout, { cells }: SessionDocument): Map<Block, Line[]> {
+function amendedFiles({ blocks, document: old }: Layout, { files }: SessionDocument): [Block, Line[]][] {
+  const textsOf = (all: typeof files) => new Map(all.map((file) => [file.path, fileCellText(file)]))
+  const [before, after] = [textsOf(old.files), textsOf(files)]
+  return blocks.flatMap((block): [Block, Line[]][] => {
+    const { path = '' } = block.marker
+    const text = after.get(path)
+    return text === before.get(path) ? [] : [[block, text ? spaced(text) : []]]
+  })
+}
+
+function amendedCells({ blocks, document: opened }: Layout, { cells, format }: SessionDocument): Map<Block, Line[]> {
   const old = blocks.filter(({ cell }) => cell)
   const changes = diffArrays(
-    old.map(({ cell }) => withoutResult(cell)),
-    cells.map(withoutResult),
+    old.map(({ cell }) => withoutResult(cell, opened.format)),
+    cells.map((cell) => withoutResult(cell, format)),
     { maxEditLength: MAX_CHANGED_CELLS },
   )
   const amended = new Map<Block, Line[]>()
@@ -103,11 +121,11 @@ function amendedCells({ blocks }: Layout, { cells }: SessionDocument): Map<Block
       const cell = removed ? undefined : cells[newAt++]
       const block = added ? undefined : old[oldAt++]
       if (block) {
-        amended.set(block, [...waiting, ...(cell ? withResult(block, cell) : [])])
+        amended.set(block, [...waiting, ...(cell ? withResult(block, cell, format) : [])])
         waiting = []
       } else if (cell) {
         const previous = old[oldAt - 1]
-        ;((previous && amended.get(previous)) ?? waiting).push(...spaced(cellText(cell)))
+        ;((previous && amended.get(previous)) ?? waiting).push(...spaced(cellText(cell, format)))
       }
     }
   }
@@ -116,8 +134,8 @@ function amendedCells({ blocks }: Layout, { cells }: SessionDocument): Map<Block
   return amended
 }
 
-function withResult({ body, tail, cell: old }: Block, { recorded }: Cell): Line[] {
-  const [before, after] = [old?.recorded, recorded].map((each) => (each ? writeRecord(each) : []))
+function withResult({ body, tail, cell: old }: Block, { recorded }: Cell, format: Format): Line[] {
+  const [before, after] = [old?.recorded, recorded].map((each) => (each ? writeRecord(each, format) : []))
   if (before?.join('\n') === after?.join('\n')) return [...body, ...tail]
   return [...body, ...(after ?? []), ...tail.slice(tail.findLastIndex((line) => line.trim()) + 1)]
 }

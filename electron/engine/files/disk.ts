@@ -1,14 +1,15 @@
 // Session files on disk.
 import { createReadStream } from 'node:fs'
 import { stat } from 'node:fs/promises'
-import { MAX_FILE_BYTES, MAX_OUTPUT_CHARS } from '@shared/bounds'
+import { MAX_ANSWER_CHARS, MAX_FILE_BYTES, MAX_OUTPUT_CHARS } from '@shared/bounds'
+import type { Recorded } from '@shared/results'
 import { counted, messageOf } from '@shared/text'
 import { amendSession } from './amend-session'
 import { FileError, type LocatedDocument, type SessionDocument } from './document'
 import { decodeText, encodeText, PLAIN_STYLE, type TextStyle } from './encoding'
 import { looksLikeNotebook, readNotebook } from './notebook'
 import { readSession } from './read-session'
-import { cutResult } from './recorded-results'
+import { cutAnswers, cutResult } from './recorded-results'
 import { replaceFile } from './replace-file'
 import { writeSession } from './write-session'
 
@@ -90,7 +91,10 @@ export async function writeBytes(path: string, bytes: Buffer | string): Promise<
   }
 }
 
-/** The code is always saved. Results are cut, the longest first, until the file is small enough to open again. */
+/**
+ * The code is always saved. Until the file is small enough to open again, results are cut, the longest first, and after
+ * them the answers to calls, which cannot always be had again.
+ */
 export async function saveSessionFile(
   path: string,
   document: SessionDocument,
@@ -98,11 +102,16 @@ export async function saveSessionFile(
 ): Promise<{ bytes: Buffer; written: SessionDocument; warning: string | null }> {
   let { cells } = document
   let bytes = bytesOf(document, opened)
-  for (let kept = MAX_OUTPUT_CHARS; bytes.length > MAX_FILE_BYTES && kept >= MIN_KEPT_RESULT_CHARS; ) {
-    kept = Math.floor(kept * Math.min(MAX_FILE_BYTES / bytes.length, 0.5))
-    cells = document.cells.map((cell) => ({ ...cell, recorded: cell.recorded && cutResult(cell.recorded, kept + 1) }))
-    bytes = bytesOf({ ...document, cells }, opened)
+  const shrink = (cut: (recorded: Recorded, maxChars: number) => Recorded, longest: number) => {
+    const whole = cells
+    for (let kept = longest; bytes.length > MAX_FILE_BYTES && kept >= MIN_KEPT_RESULT_CHARS; ) {
+      kept = Math.floor(kept * Math.min(MAX_FILE_BYTES / bytes.length, 0.5))
+      cells = whole.map((cell) => ({ ...cell, recorded: cell.recorded && cut(cell.recorded, kept + 1) }))
+      bytes = bytesOf({ ...document, cells }, opened)
+    }
   }
+  shrink(cutResult, MAX_OUTPUT_CHARS)
+  shrink(cutAnswers, MAX_ANSWER_CHARS)
   await writeBytes(path, bytes)
   const written = { ...document, cells }
   if (bytes.length > MAX_FILE_BYTES) {

@@ -1,16 +1,24 @@
-import { DEFAULT_SETTINGS, type Settings } from '@shared/settings'
+import type { GrantedFolder, SessionFile } from '@shared/files'
+import { DEFAULT_SETTINGS, isScripted, type Settings } from '@shared/settings'
 import { NO_STUBS, type Stubs } from '@shared/stubs'
 import type { Cell } from '@shared/transcript'
 
 /** Everything that a session file holds. */
 export interface SessionDocument {
+  format: Format
   /** Comments above the first cell, such as a shebang or a licence. */
   preamble: string
   settings: Settings
   /** Where `random` starts, so that recorded results can be had again. */
   seed: number | null
   stubs: Stubs
+  files: readonly SessionFile[]
   cells: readonly Cell[]
+}
+
+/** A document with the real folders that it may read. They come from the user, never from a file. */
+export interface GrantedDocument extends SessionDocument {
+  folders?: readonly GrantedFolder[]
 }
 
 /** A document, and the line of the file at which each cell's and each stub file's text starts. */
@@ -19,13 +27,24 @@ export interface LocatedDocument extends SessionDocument {
   stubLines: Map<string | null, number>
 }
 
-export const FORMAT = 1
+export type Format = 1 | 2
+
+export const NEWEST_FORMAT = 2
 export const EMPTY_DOCUMENT: SessionDocument = {
+  format: NEWEST_FORMAT,
   preamble: '',
   settings: DEFAULT_SETTINGS,
   seed: null,
   stubs: NO_STUBS,
+  files: [],
   cells: [],
+}
+
+/** The first of these settings that format 1 cannot hold, as its key in the header. */
+export function newerSetting({ behaviours, answers, cwd, osPolicy, env, inputs, mounts }: Settings): string[] | null {
+  const [key] = Object.entries({ answers, cwd, os_policy: osPolicy, env, inputs, mounts }).find(([, set]) => set) ?? []
+  const [scripted] = Object.entries(behaviours).find(([, behaviour]) => isScripted(behaviour)) ?? []
+  return key ? [key] : scripted ? ['stubs', scripted] : null
 }
 
 /** The file cannot be read as a session. The message names the cause. */

@@ -4,8 +4,8 @@ import { expect, test } from 'vitest'
 import { folderWith } from '../../cli/testing/cli'
 import { bytesOf, openSessionFile } from './disk'
 import { FileError } from './document'
+import { lineOfSetting, strayBehaviours } from './header-lines'
 import { readSession } from './read-session'
-import { strayBehaviours } from './stray-behaviours'
 import { writeSession } from './write-session'
 
 const SAMPLE =
@@ -191,7 +191,8 @@ test('settings for a stub that is not declared are named, with their line', asyn
   const opened = await open(
     SAMPLE.replace('# ///\n', '# [stubs.f]\n# delay_ms = 1\n# [stubs.ff]\n# delay_ms = 1\n# ///\n'),
   )
-  expect(strayBehaviours(opened, opened.document.stubs)).toEqual([
+  const strays = strayBehaviours(opened, opened.document.stubs)
+  expect(strays.map(({ key, message }) => ({ line: lineOfSetting(opened, key), message }))).toEqual([
     { line: 6, message: expect.stringMatching(/"ff".*did you mean "f"/) },
   ])
 })

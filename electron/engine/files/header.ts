@@ -1,80 +1,109 @@
 // The `# /// monty-playground` block: TOML in comments, as in PEP 723.
-import { behavioursSchema, limitsSchema } from '@shared/schemas'
-import { PROFILES, TYPE_CHECK_MODES } from '@shared/settings'
+import { behavioursSchema, limitsSchema, osPolicySchema, reasonIn, worldShape } from '@shared/schemas'
+import { PROFILES, type Settings, TYPE_CHECK_MODES } from '@shared/settings'
 import { parse, stringify, TomlError } from 'smol-toml'
 import { z } from 'zod'
-import { FileError, FORMAT, type SessionDocument } from './document'
+import { FileError, type Format, NEWEST_FORMAT, newerSetting, type SessionDocument } from './document'
 import { nearestWord } from './spelling'
-
-export type Header = Pick<SessionDocument, 'settings' | 'seed'>
 
 export const HEADER_START = /^#\s*\/\/\/\s*monty-playground\s*$/i
 export const HEADER_END = /^#\s*\/\/\/\s*$/
 
 const headerSchema = z.strictObject({
-  format: z.literal(FORMAT).optional(),
+  format: z.literal([1, NEWEST_FORMAT]).optional(),
   profile: z.enum(PROFILES).optional(),
   'type-check': z.enum(TYPE_CHECK_MODES).optional(),
   seed: z.int().nonnegative().optional(),
   limits: limitsSchema.optional(),
   stubs: behavioursSchema.optional(),
+  os_policy: osPolicySchema.optional(),
+  ...worldShape,
 })
 
 const KNOWN_KEYS = [
-  ...Object.keys(headerSchema.shape),
-  ...Object.keys((limitsSchema as z.ZodObject).shape),
-  'delay_ms',
-  'raises',
+  ...[headerSchema, limitsSchema as z.ZodObject, osPolicySchema].flatMap(({ shape }) => Object.keys(shape)),
+  ...['delay_ms', 'raises', 'fail_on_call', 'replies'],
 ]
+/** Read as text, because a JavaScript date would lose its microseconds and accept 30 February. */
+const BARE_TIME = /^(\s*(?:os_policy(?:\.|\s*=\s*\{[^"]*?))?datetime\s*=\s*)(\d[\w:.+-]*(?: \d[\w:.+-]*)?)/
+/** The times that TOML can hold without quotes. */
+const QUOTED_TIME = /^datetime = "(\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|[+-]\d\d:\d\d)?)"$/
 
-/** @param lines those between the two `# ///` @param firstLine the first one's number in the file */
-export function readHeader(lines: string[], firstLine: number): Header {
-  const toml = lines.map((line) => line.replace(/^# ?/, ''))
+/**
+ * @param lines those between the two `# ///`
+ * @param firstLine the first one's number in the file
+ * @returns a null format if the header neither names one nor needs one
+ */
+export function readHeader(
+  lines: string[],
+  firstLine: number,
+): Pick<SessionDocument, 'settings' | 'seed'> & { format: Format | null } {
+  const toml = lines.map((line) => line.replace(/^# ?/, '').replace(BARE_TIME, '$1"$2"'))
   const table = parseToml(toml.join('\n'), firstLine)
-  const lineOf = (key: PropertyKey | undefined) =>
-    firstLine +
-    Math.max(
-      toml.findIndex((line) =>
-        line
-          .split('=')[0]
-          ?.split(/[\s"'[\].]+/)
-          .includes(String(key)),
-      ),
-      0,
-    )
-  if (typeof table.format === 'number' && table.format > FORMAT) {
-    const message = `the file has the newer format ${table.format}, and this Monty Playground reads up to ${FORMAT}. Update it to open the file`
-    throw new FileError(message, lineOf('format'))
+  const lineOf = (key: PropertyKey[]) => firstLine + indexOfKey(lines, key)
+  if (typeof table.format === 'number' && table.format > NEWEST_FORMAT) {
+    const message = `the file has the newer format ${table.format}, and this Monty Playground reads up to ${NEWEST_FORMAT}. Update it to open the file`
+    throw new FileError(message, lineOf(['format']))
   }
   const parsed = headerSchema.safeParse(table, { reportInput: true })
-  if (parsed.success) {
-    const { profile = 'repl', 'type-check': typeCheck, limits = {}, stubs: behaviours = {}, seed = null } = parsed.data
-    return { settings: { profile, ...(typeCheck && { typeCheck }), limits, behaviours }, seed }
+  if (!parsed.success) throw errorFor(parsed.error.issues[0] as z.core.$ZodIssue, lineOf)
+  const { format, seed = null, 'type-check': typeCheck, stubs, os_policy: osPolicy, ...rest } = parsed.data
+  const settings: Settings = {
+    profile: 'repl',
+    limits: {},
+    ...rest,
+    behaviours: stubs ?? {},
+    ...(typeCheck && { typeCheck }),
+    ...(osPolicy && { osPolicy }),
   }
-  const [issue] = parsed.error.issues
-  if (issue?.code !== 'unrecognized_keys') {
-    throw new FileError(
-      `bad value ${JSON.stringify(issue?.input)} for "${issue?.path.join('.')}": ${issue?.message}`,
-      lineOf(issue?.path.at(-1)),
+  const newer = newerSetting(settings)
+  if (newer && format === 1) throw new FileError(`"${newer.join('.')}" as it is here needs format = 2`, lineOf(newer))
+  return { settings, seed, format: format ?? (newer ? 2 : null) }
+}
+
+/** Which of the header's lines sets this key or, failing that, starts its table. */
+export function indexOfKey(lines: string[], key: PropertyKey[]): number {
+  const namesIn = (line: string) =>
+    [...(line.split('=')[0] ?? '').matchAll(/"([^"]*)"|'([^']*)'|[^\s#"'[\].]+/g)].map(
+      ([bare, quoted, literal]) => quoted ?? literal ?? bare,
     )
+  return key.reduce<number>((from, name) => {
+    const found = lines.findIndex((line, at) => at >= from && namesIn(line).includes(String(name)))
+    return Math.max(found, from)
+  }, 0)
+}
+
+export function writeHeader({ format, settings, seed }: Pick<SessionDocument, 'format' | 'settings' | 'seed'>): string {
+  const unlessEmpty = (table: object = {}) => (Object.keys(table).length > 0 ? table : undefined)
+  const table = {
+    format,
+    profile: settings.profile === 'repl' ? undefined : settings.profile,
+    'type-check': settings.typeCheck,
+    seed: seed ?? undefined,
+    answers: settings.answers,
+    cwd: settings.cwd,
+    limits: unlessEmpty(settings.limits),
+    stubs: unlessEmpty(settings.behaviours),
+    env: settings.env,
+    inputs: unlessEmpty(settings.inputs),
+    mounts: unlessEmpty(settings.mounts),
   }
+  const linesOf = (part: object) => stringify(part).split('\n').filter(Boolean)
+  const policy = linesOf({ os_policy: unlessEmpty(settings.osPolicy) })
+  const lines = [...linesOf(table), ...policy.map((line) => line.replace(QUOTED_TIME, 'datetime = $1'))]
+  return ['# /// monty-playground', ...lines.map((line) => `# ${line}`), '# ///'].join('\n')
+}
+
+function errorFor(issue: z.core.$ZodIssue, lineOf: (key: PropertyKey[]) => number): FileError {
+  const { code, path, input } = issue
+  if (code === 'invalid_key')
+    return new FileError(`bad key "${String(input)}" in [${String(path[0])}]: ${reasonIn(issue)}`, lineOf(path))
+  if (code !== 'unrecognized_keys')
+    return new FileError(`bad value ${JSON.stringify(input)} for "${path.join('.')}": ${issue.message}`, lineOf(path))
   const [key = ''] = issue.keys
   const meant = nearestWord(key, KNOWN_KEYS)
   const hint = meant === key ? '; it belongs in another table' : meant ? `; did you mean "${meant}"?` : ''
-  throw new FileError(`unknown key "${[...issue.path, key].join('.')}" in the header${hint}`, lineOf(key))
-}
-
-export function writeHeader({ settings: { profile, typeCheck, limits, behaviours }, seed }: Header): string {
-  const table = {
-    format: FORMAT,
-    profile: profile === 'repl' ? undefined : profile,
-    'type-check': typeCheck,
-    seed: seed ?? undefined,
-    limits: Object.keys(limits).length > 0 ? limits : undefined,
-    stubs: Object.keys(behaviours).length > 0 ? behaviours : undefined,
-  }
-  const lines = stringify(table).split('\n').filter(Boolean)
-  return ['# /// monty-playground', ...lines.map((line) => `# ${line}`), '# ///'].join('\n')
+  return new FileError(`unknown key "${[...path, key].join('.')}" in the header${hint}`, lineOf([...path, key]))
 }
 
 function parseToml(toml: string, firstLine: number) {

@@ -1,9 +1,11 @@
 // The `# %%` line that starts a cell.
+import { isReset, type ResetKind } from '@shared/transcript'
 import { FileError } from './document'
+import { readJsonString } from './records'
 import { nearestWord } from './spelling'
 
 export interface Marker {
-  kind: 'snippet' | 'note' | 'stubs'
+  kind: 'snippet' | 'note' | 'stubs' | 'file' | ResetKind
   module: string | null
   title: string
   skipCheck: boolean
@@ -11,6 +13,19 @@ export interface Marker {
   lines: number | null
   /** The cell is one JSON string, because it holds characters that a text file cannot. */
   isEscaped: boolean
+  /** A file's. */
+  path?: string
+  form?: FileForm
+  seed?: number
+  /** The snippet's result is from a format 1 file, which holds no calls. */
+  lacksCalls?: boolean
+}
+
+/** How a file's bytes differ from its lines with a newline after each. */
+export interface FileForm {
+  isCrlf?: boolean
+  isUnended?: boolean
+  isBase64?: boolean
 }
 
 export const PLAIN_MARKER: Marker = {
@@ -27,6 +42,9 @@ const MARKER =
   /^#[ \t]*(?:%%+(?!(?:time|timeit|bash|sh|html|capture|writefile|sql|script|latex)\b)(.*)|<codecell>|In ?\[[\d ]*\]:?[ \t]*)$/s
 const TAG = /(?:^|\s)\[\s*([a-z_ -]+?)(?:(?<=module)[\s:]+([^\]]*?))?\s*\](?=\s|$)/i
 const TAGS = ['stubs', 'module', 'markdown', 'skip-check']
+/** What format 2 reads at the start of a title. */
+const NEWER_TAG = /^\[\s*(?:file(?:[\s:]+("(?:[^"\\]|\\.)*"|[^\]]*?))?|(restart|reset-stubs))\s*\](?:\s+|$)/i
+const NEWER_OPTION = /^(eol=crlf|final-newline=no|encoding=base64|calls=unrecorded|seed=(\d{1,15}))(?:\s+|$)/i
 
 export function isMarker(line: string): boolean {
   return line.startsWith('#') && MARKER.test(line)
@@ -59,10 +77,63 @@ export function readMarker(line: string, lineNumber: number): Marker {
   return { ...marker, title: rest.trim() }
 }
 
-export function writeMarker({ kind, module, title, skipCheck, lines, isEscaped }: Marker): string {
-  const stubsTag = module === null ? '[stubs]' : `[module ${module}]`
-  const tag = kind === 'stubs' ? stubsTag : kind === 'note' ? '[markdown]' : skipCheck ? '[skip-check]' : ''
-  return ['# %%', tag, title, lines === null ? '' : `lines=${lines}`, isEscaped ? 'escaped=json' : '']
+/** Whether format 2 would read something more in this title. */
+export function hasNewerMeaning(title: string): boolean {
+  return NEWER_TAG.test(title) || NEWER_OPTION.test(title)
+}
+
+/** The marker as format 2 reads it. In format 1 all that this finds is part of the title. */
+export function inNewerFormat(given: Marker, lineNumber: number): Marker {
+  if (given.kind !== 'snippet' || !given.title) return given
+  const [tag = '', path, reset] = NEWER_TAG.exec(given.title) ?? []
+  const marker: Marker = { ...given, title: given.title.slice(tag.length) }
+  const options = new Set<string>()
+  for (let found = NEWER_OPTION.exec(marker.title); found; found = NEWER_OPTION.exec(marker.title)) {
+    options.add(found[1]?.toLowerCase() ?? '')
+    if (found[2]) marker.seed = Number(found[2])
+    marker.title = marker.title.slice(found[0].length)
+  }
+  if (reset) return { ...marker, kind: reset.toLowerCase() as ResetKind }
+  if (!tag) return { ...marker, lacksCalls: options.has('calls=unrecorded') }
+  if (!path) throw new FileError('[file] needs a path, as in [file /data/sales.csv]', lineNumber)
+  const form = {
+    isCrlf: options.has('eol=crlf'),
+    isUnended: options.has('final-newline=no'),
+    isBase64: options.has('encoding=base64'),
+  }
+  return { ...marker, kind: 'file', form, path: path.startsWith('"') ? readJsonString(path, lineNumber) : path }
+}
+
+export function writeMarker(marker: Marker): string {
+  const { title, lines, isEscaped, form, seed, lacksCalls } = marker
+  return [
+    '# %%',
+    tagOf(marker),
+    form?.isCrlf && 'eol=crlf',
+    form?.isUnended && 'final-newline=no',
+    form?.isBase64 && 'encoding=base64',
+    lacksCalls && 'calls=unrecorded',
+    seed !== undefined && `seed=${seed}`,
+    title,
+    lines !== null && `lines=${lines}`,
+    isEscaped && 'escaped=json',
+  ]
     .filter(Boolean)
     .join(' ')
+}
+
+function tagOf({ kind, module, skipCheck, path = '' }: Marker): string {
+  if (kind === 'stubs') return module === null ? '[stubs]' : `[module ${module}]`
+  if (kind === 'file') return `[file ${spellPath(path)}]`
+  if (isReset(kind)) return `[${kind}]`
+  return kind === 'note' ? '[markdown]' : skipCheck ? '[skip-check]' : ''
+}
+
+/** In quotes, with escapes, if a part of it could be taken for the end of the tag or for an option. */
+function spellPath(path: string): string {
+  if (!/[[\]=\p{Cc}]|\s$/u.test(path)) return path
+  return JSON.stringify(path).replace(
+    /[[\]=\p{Cc}]/gu,
+    (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  )
 }

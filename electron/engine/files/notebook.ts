@@ -41,7 +41,7 @@ export function readNotebook(json: string): LocatedDocument {
         cell_type === 'code' ? { recorded: recordOf(outputs ?? []) } : { kind: 'note' },
       ),
     )
-  return { ...EMPTY_DOCUMENT, cells, cellLines: [], stubLines: new Map() }
+  return { ...EMPTY_DOCUMENT, format: 1, cells, cellLines: [], stubLines: new Map() }
 }
 
 function parseJson(json: string): unknown {

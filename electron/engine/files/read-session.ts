@@ -1,10 +1,13 @@
 // Reads the percent format. Text has LF line ends by now.
+import type { SessionFile } from '@shared/files'
 import { LineScanner } from '@shared/line-scanner'
+import { NOTHING_RECORDED } from '@shared/results'
 import { stubSource, withStubFile } from '@shared/stubs'
-import type { Cell } from '@shared/transcript'
-import { EMPTY_DOCUMENT, FileError, type LocatedDocument } from './document'
+import { type Cell, isReset } from '@shared/transcript'
+import { EMPTY_DOCUMENT, FileError, type Format, type LocatedDocument } from './document'
+import { findBadFile, readFileCell } from './file-cells'
 import { HEADER_END, HEADER_START, readHeader } from './header'
-import { isMarker, type Marker, PLAIN_MARKER, readMarker } from './markers'
+import { inNewerFormat, isMarker, type Marker, PLAIN_MARKER, readMarker } from './markers'
 import { isRecordLine, readJsonString, readRecord } from './records'
 
 /** Indexes into the file's lines; `end` is exclusive. */
@@ -21,7 +24,7 @@ export interface Block {
   body: string[]
   /** The recorded result, and blank lines. */
   tail: string[]
-  /** null for stubs, and for an empty cell. */
+  /** null for stubs, a file and an empty cell. */
   cell: Cell | null
 }
 
@@ -40,10 +43,21 @@ export function readSession(text: string): LocatedDocument {
 
 export function readLayout(text: string): Layout {
   const lines = text.replace(/\n$/, '').split('\n')
-  const [top = { marker: PLAIN_MARKER, start: 0, end: 0 }, ...sections] = splitSections(lines)
-  const { bodyStart, ...opening } = readOpening(lines.slice(0, top.end), sections.length > 0)
+  const [top = { marker: PLAIN_MARKER, start: 0, end: 0 }, ...marked] = splitSections(lines)
+  const { bodyStart, format: named, ...opening } = readOpening(lines.slice(0, top.end), marked.length > 0)
+  const format = named ?? (marked.some((section) => needsNewerFormat(lines, section)) ? 2 : 1)
+  const sections =
+    format === 1 ? marked : marked.map((each) => ({ ...each, marker: inNewerFormat(each.marker, each.start) }))
   const cells: Cell[] = []
-  const document: LocatedDocument = { ...EMPTY_DOCUMENT, ...opening, cells, cellLines: [], stubLines: new Map() }
+  const files = new Map<SessionFile, number>()
+  const document: LocatedDocument = {
+    ...EMPTY_DOCUMENT,
+    ...opening,
+    format,
+    cells,
+    cellLines: [],
+    stubLines: new Map(),
+  }
   // A plain script keeps its blank first lines, so that the snippet's line numbers are the file's.
   const script = {
     ...top,
@@ -57,10 +71,13 @@ export function readLayout(text: string): Layout {
     sections.length === 0 && isBlank(lines[0]) ? script : { ...top, start: bodyStart },
     ...sections,
   ]) {
-    const { kind, module, title, skipCheck, lines: exactLines } = section.marker
-    const { source, line, end, recorded } = readSection(lines, section)
-    const isCell = kind !== 'stubs' && (source || recorded || exactLines !== null)
-    const cell = isCell ? { kind, source, title, skipCheck, recorded } : null
+    const { kind, module, title, skipCheck, lines: exactLines, seed, path = '', form = {} } = section.marker
+    const { source, line, end, recorded } = readSection(lines, section, format)
+    if (isReset(kind) && source.split('\n').some(isCode))
+      throw new FileError(`[${kind}] holds no code; put "# %%" above this line`, line)
+    if (kind === 'file') files.set(readFileCell(path, form, lines.slice(line - 1, end), line), section.start)
+    const isCell = kind !== 'stubs' && kind !== 'file' && (source || recorded || exactLines !== null || isReset(kind))
+    const cell = isCell ? { kind, source, title, skipCheck, recorded, ...(seed !== undefined && { seed }) } : null
     blocks.push({ marker: section.marker, body: lines.slice(taken, end), tail: lines.slice(end, section.end), cell })
     taken = section.end
     if (kind === 'stubs') {
@@ -73,7 +90,15 @@ export function readLayout(text: string): Layout {
       document.cellLines.push(line)
     }
   }
+  document.files = [...files.keys()]
+  const bad = findBadFile(document.files)
+  if (bad) throw new FileError(`bad file "${bad.file.path}": ${bad.problem}`, files.get(bad.file))
   return { document, opening: lines.slice(0, bodyStart), blocks }
+}
+
+/** In a file that names no format, a snippet with such a title and no code can only be meant as a newer kind of cell. */
+function needsNewerFormat(lines: string[], { marker, start, end }: Section): boolean {
+  return /^\[\s*(file\s+"?\/|(restart|reset-stubs)\s*\])/i.test(marker.title) && !lines.slice(start, end).some(isCode)
 }
 
 /** A string that is never closed hides no marker: one typo must not swallow the rest of the file. */
@@ -115,7 +140,7 @@ function readOpening(lines: string[], hasMarkers: boolean) {
   const commentsOf = (kept: string[]) => kept.join('\n').replace(/^\s*\n|\s+$/g, '')
   if (headerStart < 0) {
     const bodyStart = firstCode < 0 ? lines.length : hasMarkers ? firstCode : 0
-    return { preamble: commentsOf(lines.slice(0, bodyStart)), bodyStart }
+    return { format: null, preamble: commentsOf(lines.slice(0, bodyStart)), bodyStart }
   }
   if (firstCode >= 0 && firstCode < headerStart)
     throw new FileError('the header must come before any code', headerStart + 1)
@@ -139,14 +164,16 @@ function findHeader(lines: string[]): number {
   })
 }
 
-function readSection(lines: string[], { marker, start: first, end: last }: Section) {
+function readSection(lines: string[], { marker, start: first, end: last }: Section, format: Format) {
   let start = first
   while (marker.lines === null && start < last && isBlank(lines[start])) start++
   const exactEnd = start + (marker.lines ?? 0)
-  const isRecord = (line = '') => marker.kind === 'snippet' && isRecordLine(line)
+  const isRecord = (line = '') => marker.kind === 'snippet' && isRecordLine(line, format)
   let end = Math.max(last, exactEnd)
   while (end > exactEnd && (isBlank(lines[end - 1]) || isRecord(lines[end - 1]))) end--
-  const recorded = readRecord(lines.slice(end, last).filter(isRecord), end + 1)
+  const { lacksCalls } = marker
+  const recorded =
+    readRecord(lines.slice(end, last), end + 1, format > 1 && !lacksCalls) ?? (lacksCalls ? NOTHING_RECORDED : null)
   const text = lines.slice(start, end).join('\n')
   const plain = marker.kind === 'note' ? uncommented(text) : text
   const source = marker.isEscaped ? readJsonString(text.replace(/^#/, ''), start + 1) : plain

@@ -3,11 +3,12 @@ import { createHash } from 'node:crypto'
 import { appendOutput, type Recorded, type Segment } from '@shared/results'
 import { clip, head } from '@shared/text'
 import { withoutMeasurement } from '../monty/limit-errors'
+import { CALL_NOTES, comparableCall, readCallLine, sameCalls, writeCallLine } from './call-lines'
 
 const CUT_NOTICE = /^\[The rest was cut to keep the file small\. Checksum of the whole result: ([0-9a-f]{12})\]\s*$/m
 
 /** The result as lines to compare, without what editors strip and what differs between any two runs. */
-export function comparableLines({ output, value, error }: Recorded): string[] {
+function comparableLines({ output, value, error }: Recorded): string[] {
   const prefixed = (prefix: string, text: string) => text.split('\n').map((line) => `${prefix} ${line}`.trimEnd())
   return [
     ...output.flatMap(({ stream, text }) => prefixed(stream === 'stdout' ? '#>' : '#2>', text.replace(/\n$/, ''))),
@@ -16,8 +17,30 @@ export function comparableLines({ output, value, error }: Recorded): string[] {
   ].map((line) => line.replace(/ at 0x[0-9a-f]+>/g, ' at 0x…>'))
 }
 
+/** The lines of two results, for a diff. */
+export function linesToCompare(a: Recorded, b: Recorded): [string[], string[]] {
+  const linesOf = (recorded: Recorded) => [
+    ...((a.calls && b.calls && recorded.calls) || []).map((line) => `#-> ${comparableCall(line)}`),
+    ...comparableLines(recorded),
+  ]
+  return [linesOf(a), linesOf(b)]
+}
+
+/** Calls count only if both have them recorded, and their answers do not count. */
 export function sameResult(a: Recorded, b: Recorded): boolean {
-  return checksumOf(a) === checksumOf(b)
+  return checksumOf(a) === checksumOf(b) && (!a.calls || !b.calls || sameCalls(a.calls, b.calls))
+}
+
+/** Leaves out the answers that are longer. The calls themselves can still be compared. */
+export function cutAnswers(recorded: Recorded, maxChars: number): Recorded {
+  const { calls, spareCalls = [] } = recorded
+  const fits = (line: string) => line.length <= maxChars
+  if (!calls || [...calls, ...spareCalls].every(fits)) return recorded
+  const cut = (line: string) => {
+    const call = fits(line) ? null : readCallLine(line)
+    return call?.answer ? writeCallLine({ ...call, answer: undefined, note: CALL_NOTES.tooLarge }) : line
+  }
+  return { ...recorded, calls: calls.map(cut), spareCalls: spareCalls.filter(fits) }
 }
 
 /** Keeps the start of each part, and ends the output with a line that says so. */
@@ -33,6 +56,7 @@ export function cutResult(recorded: Recorded, maxChars: number): Recorded {
   })
   const notice = `[The rest was cut to keep the file small. Checksum of the whole result: ${checksumOf(recorded)}]\n`
   return {
+    ...recorded,
     output: appendOutput([], [...kept, { stream: 'stdout', text: notice }]),
     value: value && clip(value, maxChars),
     error: error && clip(error, maxChars),

@@ -1,22 +1,37 @@
 // A snippet's recorded result: the comment lines that end its cell.
 import { appendOutput, type Recorded, type Segment } from '@shared/results'
-import { FileError } from './document'
+import { CALL_START, readCallLine } from './call-lines'
+import { FileError, type Format } from './document'
 
 const RECORD_LINE = /^#(?:(>|2>|=>|!>)(?:\\ (".*")|(?: (.*))?)|\\)$/s
+/** A call that the snippet made, or with `?` one that it no longer makes. */
+const CALL_PREFIX = /^#-([>?]) */
 /** After a line of output: it did not end with a newline. */
 const NO_NEWLINE = '#\\'
 /** Control characters but the tab: an editor, or this reader, would change them. */
 export const UNWRITABLE = /[^\P{Cc}\t\n]/u
 
-export function isRecordLine(line: string): boolean {
-  return RECORD_LINE.test(line)
+export function isRecordLine(line: string, format: Format): boolean {
+  return (
+    RECORD_LINE.test(line) || (format > 1 && CALL_PREFIX.test(line) && CALL_START.test(line.replace(CALL_PREFIX, '')))
+  )
 }
 
-export function readRecord(lines: string[], firstLine: number): Recorded | null {
-  if (lines.length === 0) return null
+/** @param lines record lines and blank ones @param hasCalls whether no call line means that no call was made */
+export function readRecord(lines: string[], firstLine: number, hasCalls: boolean): Recorded | null {
+  if (!lines.some((line) => line.trim())) return null
   const printed: Segment[] = []
   const ending: Record<string, string[]> = { '=>': [], '!>': [] }
+  const calls: string[] = []
+  const spareCalls: string[] = []
   for (const [index, line] of lines.entries()) {
+    const [start, sign] = CALL_PREFIX.exec(line) ?? []
+    if (start) {
+      const call = line.slice(start.length).trimEnd()
+      if (!readCallLine(call))
+        throw new FileError("a call line reads as in #-> send(to='ada') => 'sent'", firstLine + index)
+      ;(sign === '>' ? calls : spareCalls).push(call)
+    }
     const [, prefix, quoted, plain = ''] = RECORD_LINE.exec(line) ?? []
     const text = quoted ? readJsonString(quoted, firstLine + index) : plain
     const last = printed.at(-1)
@@ -26,10 +41,16 @@ export function readRecord(lines: string[], firstLine: number): Recorded | null 
     else if (last && line === NO_NEWLINE) last.text = last.text.replace(/\n$/, '')
   }
   const joined = (parts: string[] = []) => (parts.length > 0 ? parts.join('\n') : null)
-  return { output: appendOutput([], printed), value: joined(ending['=>']), error: joined(ending['!>']) }
+  return {
+    output: appendOutput([], printed),
+    value: joined(ending['=>']),
+    error: joined(ending['!>']),
+    ...((hasCalls || calls.length > 0) && { calls }),
+    ...(spareCalls.length > 0 && { spareCalls }),
+  }
 }
 
-export function writeRecord({ output, value, error }: Recorded): string[] {
+export function writeRecord({ output, value, error, calls = [], spareCalls = [] }: Recorded, format: Format): string[] {
   const prefixed = (prefix: string, text: string) =>
     text
       .split('\n')
@@ -37,6 +58,7 @@ export function writeRecord({ output, value, error }: Recorded): string[] {
         UNWRITABLE.test(line) ? `${prefix}\\ ${JSON.stringify(line)}` : line ? `${prefix} ${line}` : prefix,
       )
   return [
+    ...(format > 1 ? [...calls.map((call) => `#-> ${call}`), ...spareCalls.map((call) => `#-? ${call}`)] : []),
     ...output.flatMap(({ stream, text }) => [
       ...prefixed(stream === 'stdout' ? '#>' : '#2>', text.replace(/\n$/, '')),
       ...(text.endsWith('\n') ? [] : [NO_NEWLINE]),

@@ -25,12 +25,16 @@ export interface StubCall {
   match: Match
   /** Its row in the call log. */
   logged: Call
+  /** A stub answers it in place of a real tool or a recording. */
+  isStandIn?: boolean
 }
 
 export interface BackendReply {
   answeredBy: AnsweredBy
   /** A promise if it is still on its way. Other tasks of the snippet run meanwhile. */
   served: Served | Promise<Served>
+  /** The user gave it at a pause. */
+  isDecided?: boolean
   /** Called with the delay that makes a replay of a promised answer arrive at the same turn. */
   onSettled?(delayMs: number): void
 }

@@ -1,8 +1,10 @@
 // One snippet's host calls and the contract findings that they gave, both bounded.
+import { posix } from 'node:path'
 import { FIRST_LOGGED_CALLS, LAST_LOGGED_CALLS } from '@shared/bounds'
-import { type Call, describeError, type Place, streamText } from '@shared/results'
-import { clip } from '@shared/text'
-import type { Print } from '../monty/events'
+import { type Call, describeError, type Place, type Result, streamText } from '@shared/results'
+import { clip, counted } from '@shared/text'
+import type { OsCall, Print, Site } from '../monty/events'
+import { OS_CALL_NAMES, subjectOf } from '../monty/os-calls'
 import { repr } from '../monty/repr'
 import type { Outcome } from '../monty/requests'
 
@@ -18,14 +20,18 @@ const MAX_OUTPUT_CHARS = 2_000
 
 export class CallLog {
   count = 0
-  /** Real tools that were not called, and for which a generated value stood in. */
-  readonly fakedTools = new Set<string>()
-  private readonly cuts = new Set<string>()
+  /** What the last call asked for, if the host lacks it. */
+  lacked: Result['lacked']
+  private readonly notes = new Set<string>()
+  private readonly unrecorded: string[] = []
   private readonly first: Call[] = []
   private readonly last: Call[] = []
   private readonly distinctBreaches = new Map<string, ContractBreach>()
 
-  constructor(private readonly onChange: () => void = () => {}) {}
+  constructor(
+    readonly locate: (site: Site | null) => Place | null,
+    private readonly onChange: () => void,
+  ) {}
 
   get calls(): Call[] {
     return [...this.first, ...this.last].map((call) => ({ ...call }))
@@ -33,11 +39,10 @@ export class CallLog {
 
   /** What the user should know about the calls, although the snippet cannot tell. */
   get notices(): string[] {
-    const faked = [...this.fakedTools].map(
-      (name) =>
-        `A generated value stood in for ${name}: a replay never calls a real tool, and this call is new. Run All makes it for real.`,
-    )
-    return [...this.cuts, ...faked]
+    const { length } = this.unrecorded
+    const names = clip([...new Set(this.unrecorded)].join(', '), LOGGED_CHARS)
+    const unrecorded = `The recording has no answer for ${counted(length, 'call')}, so the stubs answered: ${names}.`
+    return [...this.notes, ...(length > 0 ? [unrecorded] : [])]
   }
 
   get breaches(): ContractBreach[] {
@@ -47,6 +52,7 @@ export class CallLog {
   open(call: Pick<Call, 'name' | 'arguments' | 'site'> & Partial<Call>): Call {
     const blank = { result: null, error: null, answeredBy: 'none', durationMs: 0, stub: null, output: '' } as const
     const logged: Call = { ...blank, ...call, number: ++this.count }
+    this.lacked = undefined
     if (this.first.length < FIRST_LOGGED_CALLS) this.first.push(logged)
     else if (this.last.push(logged) > LAST_LOGGED_CALLS) this.last.shift()
     this.onChange()
@@ -60,6 +66,32 @@ export class CallLog {
     this.onChange()
   }
 
+  /** @param outcome `missing` if the host refuses it */
+  addOsCall(call: OsCall, outcome: Outcome, durationMs: number): void {
+    const { operation, args } = call
+    const subject = subjectOf(call)
+    const more = operation === 'rename' ? [args.target] : operation === 'open' ? [args.mode] : []
+    const given = subject === null ? '' : [subject, ...more].map((each) => repr(each, LOGGED_CHARS)).join(', ')
+    const logged = this.open({ name: OS_CALL_NAMES[operation], arguments: given, site: this.locate(call.site) })
+    if (outcome.kind === 'missing')
+      logged.error =
+        operation === 'importModule' ? 'no such host module' : 'refused: this host has no mounts or OS handler'
+    else logged.answeredBy = 'os'
+    if (outcome.kind === 'moduleFile') logged.result = outcome.path
+    this.close(logged, outcome, durationMs)
+    const isLacking = outcome.kind === 'missing' || (outcome.kind === 'raise' && outcome.type === 'FileNotFoundError')
+    if (isLacking && (operation === 'getenv' || operation === 'environ'))
+      this.lacked = { kind: 'variable', name: subject }
+    else if (isLacking && subject?.startsWith('/')) {
+      const path = posix.resolve(subject)
+      const isFolder = ['iterdir', 'scan', 'isDir'].includes(operation)
+      const folder = isFolder ? path : posix.dirname(path)
+      // What a snippet wants to write needs its folder, and no file.
+      const isWrite = /^(write|append|mkdir)/.test(operation) || (operation === 'open' && !args.mode.startsWith('r'))
+      this.lacked = { kind: 'file', path: isFolder || isWrite ? null : path, folder }
+    }
+  }
+
   addOutput(call: Call, print: Print): void {
     if (call.output.length < MAX_OUTPUT_CHARS)
       call.output = clip(call.output + streamText(print.read()), MAX_OUTPUT_CHARS)
@@ -67,7 +99,16 @@ export class CallLog {
 
   noteCut(call: Call, how: string): void {
     call.isCut = true
-    this.cuts.add(`The reply from ${call.name} was cut: ${how}.`)
+    this.note(`The reply from ${call.name} was cut: ${how}.`)
+  }
+
+  noteUnrecorded(call: Call): void {
+    call.isUnrecorded = true
+    this.unrecorded.push(call.name)
+  }
+
+  note(notice: string): void {
+    this.notes.add(notice)
   }
 
   /** A loop that breaks one promise a thousand times gets one finding. */

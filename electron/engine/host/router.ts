@@ -3,10 +3,9 @@
 import { createHash } from 'node:crypto'
 import type { Call, Place } from '@shared/results'
 import { behaviourOf, type Settings } from '@shared/settings'
-import type { CallArguments, FunctionCall, NameLookup, OsCall, Site } from '../monty/events'
+import type { CallArguments, FunctionCall, NameLookup, OsCall } from '../monty/events'
 import type { FeedHost } from '../monty/feed'
 import type { Answer } from '../monty/futures'
-import { OS_CALL_NAMES, subjectOf } from '../monty/os-calls'
 import { readIfSmall, ValueTooLarge } from '../monty/read-values'
 import { repr, reprArguments } from '../monty/repr'
 import { MISSING, type Outcome, raised, returned } from '../monty/requests'
@@ -19,6 +18,7 @@ import { type Catalog, isKind, isPrivate, type Member, placeOf, qualifiedName } 
 import { classInfo, type DeclaredClass, isProperty, methodsNamed } from './declarations/class-info'
 import { matchCall, newContract } from './declarations/signature'
 import { methodTarget, type Target, targetOf } from './declarations/targets'
+import type { CallRecorder } from './recording/call-recorder'
 import type { StubNames } from './stub-names'
 
 interface RouterParts {
@@ -29,8 +29,8 @@ interface RouterParts {
   bodies: Bodies
   objects: HostObjects
   log: CallLog
-  locate(site: Site | null): Place | null
-  /** Called with each value that a stub returns, so that an export can replay it. */
+  recorder: CallRecorder
+  /** Called with each value that a stub returns or exception that it raises, so that an export can replay it. */
   onStubResult?(name: string, value: Value): void
 }
 
@@ -45,8 +45,8 @@ export class Router implements FeedHost {
   constructor(readonly parts: RouterParts) {}
 
   async call(call: FunctionCall): Promise<Answer> {
-    const { catalog, names, log, locate } = this.parts
-    const site = locate(call.site)
+    const { catalog, names, log } = this.parts
+    const site = log.locate(call.site)
     const given = readIfSmall(call)
     const refuse = (outcome: Outcome, error?: string): Answer => {
       const shown = reprArguments(given ?? NO_ARGUMENTS, LOGGED_CHARS)
@@ -74,7 +74,8 @@ export class Router implements FeedHost {
   }
 
   async lookup({ name, objectId, site }: NameLookup): Promise<Outcome> {
-    const { catalog, names, bodies, locate } = this.parts
+    const { catalog, names, bodies } = this.parts
+    const { locate } = this.parts.log
     if (isPrivate(name)) return MISSING
     if (!objectId) return names.global(name, locate(site))
     const { owner, receiver } = this.objectWithId(objectId)
@@ -89,22 +90,19 @@ export class Router implements FeedHost {
   }
 
   async os(call: OsCall): Promise<Outcome> {
-    const { backends, log, locate } = this.parts
-    const site = locate(call.site)
+    const outcome = await this.serveOs(call)
+    if (!outcome) this.parts.log.addOsCall(call, MISSING, 0)
+    return outcome ?? MISSING
+  }
+
+  /** null if no backend takes it. */
+  async serveOs(call: OsCall): Promise<Outcome | null> {
+    const { backends, log } = this.parts
     for (const backend of backends) {
-      const outcome = await backend.os?.(call, site)
+      const outcome = await backend.os?.(call, log.locate(call.site))
       if (outcome) return outcome
     }
-    const subject = subjectOf(call)
-    const error =
-      call.operation === 'importModule' ? 'no such host module' : 'refused: this host has no mounts or OS handler'
-    log.open({
-      name: OS_CALL_NAMES[call.operation],
-      arguments: subject === null ? '' : repr(subject, LOGGED_CHARS),
-      site,
-      error,
-    })
-    return MISSING
+    return null
   }
 
   /** @param how.shownName what the log calls it, where that is not the stub's own name */
@@ -114,7 +112,7 @@ export class Router implements FeedHost {
     site: Place | null,
     how: { receiver?: Value; shownName?: string },
   ): Promise<Answer & { logged: Call }> {
-    const { catalog, settings, bodies, log } = this.parts
+    const { catalog, settings, bodies, log, recorder } = this.parts
     const { name, place, isAsync } = target
     const shown = reprArguments(given, LOGGED_CHARS)
     const logged = log.open({ name: how.shownName ?? name, arguments: shown, site, stub: place })
@@ -131,14 +129,22 @@ export class Router implements FeedHost {
       match,
       logged,
     }
-    const { answeredBy, served, onSettled, startedAt } = await this.ask(call)
+    recorder.open(call)
+    const reply = await this.ask(call)
+    const { answeredBy, served, onSettled, startedAt, isDecided = false } = reply
     logged.answeredBy = answeredBy
     if (answeredBy === 'tool') logged.stub = null
+    this.markIfNotReal(call, reply)
+    const conclude = (given: Served, since: number) => {
+      const outcome = this.conclude(call, given, since)
+      recorder.close(call, given, isDecided)
+      return outcome
+    }
     if (served instanceof Promise)
-      return { logged, isAsync, onSettled, outcome: served.then((late) => this.conclude(call, late, startedAt)) }
+      return { logged, isAsync, onSettled, outcome: served.then((late) => conclude(late, startedAt)) }
     const setDelayMs = answeredBy === 'tool' ? 0 : (behaviourOf(settings, name).delay_ms ?? 0)
     const delayMs = setDelayMs + (served.delayMs ?? 0)
-    const outcome = this.conclude(call, served, startedAt - delayMs)
+    const outcome = conclude(served, startedAt - delayMs)
     // Calling a coroutine function with the wrong arguments fails at the call, not at the await.
     return { logged, outcome, delayMs, isAsync: isAsync && !(match.misfit && outcome.kind === 'raise') }
   }
@@ -153,10 +159,25 @@ export class Router implements FeedHost {
     throw new Error(`No backend took the call to ${call.target.name}.`)
   }
 
+  /** Where real answers are expected, one that a stub made up must not pass for one. */
+  private markIfNotReal(call: StubCall, { answeredBy, isDecided }: BackendReply): void {
+    const { settings, log } = this.parts
+    if (answeredBy === 'recording' || answeredBy === 'tool' || isDecided) call.isStandIn = false
+    else if (call.isStandIn)
+      log.note(
+        `A generated value stood in for ${call.logged.name}: a replay never calls a real tool, and this call is new. Run All makes it for real.`,
+      )
+    else if (settings.answers === 'recorded') {
+      call.isStandIn = true
+      if (answeredBy !== 'user') log.noteUnrecorded(call.logged)
+    }
+  }
+
   private conclude({ target, match, logged }: StubCall, served: Served, startedAt: number): Outcome {
     const { catalog, log, onStubResult } = this.parts
     const { outcome, original, raisedAt, partial, cut } = served
     if (outcome.kind === 'value') onStubResult?.(target.name, outcome.value)
+    if (outcome.kind === 'raise') onStubResult?.(target.name, { ...outcome, kind: 'exception' })
     const mayLie = original !== undefined && logged.answeredBy !== 'generated' && !match.misfit
     const breach = mayLie ? newContract(catalog).check(original, match.signature.returns) : null
     if (breach) {

@@ -3,7 +3,7 @@ import type { Call } from '@shared/results'
 import type { Settings } from '@shared/settings'
 import { behaviourOf } from '@shared/settings'
 import type { Decision } from '@shared/transcript'
-import type { Backend } from './backend'
+import type { Backend, Served } from './backend'
 import type { Bodies } from './bodies/bodies'
 import type { JournalWriter } from './journal'
 
@@ -13,8 +13,10 @@ import type { JournalWriter } from './journal'
  */
 export type AskUser = (stubName: string, call: Call, problem: string | null) => Promise<Decision> | undefined
 
-/** An exception of one of these types is a slip in the expression, unless the user asked for it by name. */
-const SLIPS = ['SyntaxError', 'NameError']
+/** Whether an exception comes from a mistake in the expression, and is not the one that it asks for. */
+export function isSlip(type: string, expression: string): boolean {
+  return ['SyntaxError', 'NameError'].includes(type) && !expression.includes(type)
+}
 
 export function pauseBackend(bodies: Bodies, journal: JournalWriter, askUser: AskUser | undefined): Backend {
   return {
@@ -25,10 +27,10 @@ export function pauseBackend(bodies: Bodies, journal: JournalWriter, askUser: As
         if (decision.kind === 'continue') return null
         const { kind, expression } = decision
         const served = await bodies[kind === 'answer' ? 'evaluate' : 'raise'](expression, target.place.module)
-        if (served.outcome.kind !== 'raise') return { answeredBy: 'user', served }
+        const reply = { answeredBy: 'user', served, isDecided: true } as const
+        if (served.outcome.kind !== 'raise') return reply
         const { type, message } = served.outcome
-        if (kind === 'raise' && (!SLIPS.includes(type) || expression.includes(type)))
-          return { answeredBy: 'user', served }
+        if (kind === 'raise' && !isSlip(type, expression)) return reply
         decision = await askUser?.(target.name, logged, `${type}: ${message}`)
       }
       return null
@@ -36,11 +38,26 @@ export function pauseBackend(bodies: Bodies, journal: JournalWriter, askUser: As
   }
 }
 
-export function scriptedBackend(bodies: Bodies, settings: Settings): Backend {
+/** @param counts how often each stub has been called in the session, this call included */
+export function scriptedBackend(bodies: Bodies, settings: Settings, counts: ReadonlyMap<string, number>): Backend {
   return {
-    async call({ target }) {
-      const { raises } = behaviourOf(settings, target.name)
-      return raises ? { answeredBy: 'user', served: await bodies.raise(raises, target.place.module) } : null
+    async call({ target: { name, place } }) {
+      const { raises, fail_on_call: failingCall, replies } = behaviourOf(settings, name)
+      const number = counts.get(name) ?? 1
+      const fails = failingCall === undefined ? raises !== undefined : failingCall === number
+      const failure = `raise ${raises ?? `RuntimeError('${name} fails on call ${number}, as scripted')`}`
+      const reply = fails ? failure : replies?.[number - 1]
+      return reply === undefined ? null : { answeredBy: 'user', served: await serveReply(bodies, reply, place.module) }
     },
   }
+}
+
+/** @param reply an expression, or a `raise` statement */
+export function serveReply(bodies: Bodies, reply: string, module: string | null): Promise<Served> {
+  const exception = raisedBy(reply)
+  return exception ? bodies.raise(exception, module) : bodies.evaluate(reply, module)
+}
+
+export function raisedBy(reply: string): string | undefined {
+  return /^raise\s+(.+)$/s.exec(reply)?.[1]
 }

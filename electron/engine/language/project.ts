@@ -3,6 +3,7 @@ import type { Definition } from '@shared/language'
 import { countNewlines } from '@shared/text'
 import type { StartingPoint } from '../analysis/analyser'
 import { declaredStubs } from '../host/declarations/declared-text'
+import { declareInputs, ownInputs } from '../host/inputs'
 import { historyOf } from '../run/record'
 
 export interface Project {
@@ -33,8 +34,9 @@ export function projectOf(start: StartingPoint, source: string, stubModule?: str
   )
   const file = isSnippet ? 'snippet.py' : 'edited_stubs.pyi'
   const offset = isSnippet ? 1 : 0
+  const inputs = [...history.map((request) => request.source), source].flatMap(ownInputs)
   const files = new Map([
-    [`${STUBS}.pyi`, declared.globals],
+    [`${STUBS}.pyi`, declared.globals + declareInputs(inputs, host.catalog)],
     [`${HISTORY}.py`, [`from ${STUBS} import *`, ...history.map((request) => request.source)].join('\n')],
     ...[...modules].map(([path, name]) => [path, declared.modules.get(name) ?? ''] as const),
     [file, isSnippet ? `from ${HISTORY} import *\n${source}` : source],
@@ -44,6 +46,8 @@ export function projectOf(start: StartingPoint, source: string, stubModule?: str
     if (found === file) return line < offset ? null : { line: line - offset + 1, column: character + 1 }
     const module = found === `${STUBS}.pyi` ? null : modules.get(found)
     // Under Code Mode the declared text is not the user's, line for line.
+    const isInput = module === null && line >= countNewlines(declaredStubs(host.catalog).globals) + 1
+    if (isInput) return null
     if (module !== undefined) return profile.keepsState || !isSnippet ? { module, line: line + 1 } : null
     let first = 1
     for (const { cellId: entryId, source: text } of found === `${HISTORY}.py` ? history : []) {

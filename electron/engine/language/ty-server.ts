@@ -11,6 +11,7 @@ import {
 } from 'vscode-jsonrpc/node'
 import { bundledBinary } from '../locations'
 import { killWithParent } from '../monty/reaper'
+import { onlyStdio } from '../monty/stdio'
 
 const PATIENCE_MS = 10_000
 const [CREATED, DELETED] = [1, 3]
@@ -42,7 +43,8 @@ export class TyServer {
     rmSync(project, { recursive: true, force: true })
     mkdirSync(project, { recursive: true })
     // With no environment it finds no Python, and so offers no packages that Monty lacks.
-    this.child = spawn(bundledBinary('ty'), ['server'], { cwd: project, env: {} })
+    const options = { cwd: project, env: {}, stdio: onlyStdio('pipe', 'pipe', 'pipe') }
+    this.child = spawn(bundledBinary('ty'), ['server'], options) as ChildProcessWithoutNullStreams
     this.child
       .on('exit', killWithParent(this.child.pid))
       .on('exit', () => this.stop())

@@ -15,6 +15,14 @@ import { Outline } from '../python/outline'
 import { cpython, type Example } from './cpython'
 import { checkExamples, runExamples, type Tried } from './measure'
 
+const HOST_REFUSALS: [refusal: RegExp, needed: string][] = [
+  [/^PermissionError: Permission denied: /, 'It needs a host that mounts the folder. Here, add one in the Files tab.'],
+  [
+    /^RuntimeError: 'os\.(getenv|environ)' is not supported/,
+    'It needs a host that sets variables. Here, use the Environment tab.',
+  ],
+]
+
 const existence = weakMemo((_: Pool) => new Map<string, Promise<Map<string, boolean>>>())
 
 /** Which of CPython's names the worker has. @param group a module, a type, `builtins` or `modules` */
@@ -84,6 +92,8 @@ export async function measureReference(
 
 function rowOf(each: Example, { runs, result }: Tried, isAccepted: boolean): ReferenceRow {
   const { id, title, section, example, cpython: expected } = each
+  // The examples run with no host, which refuses what a host with a mount or an environment would answer.
+  const needed = HOST_REFUSALS.find(([refusal]) => refusal.test(result))?.[1]
   const agrees = runs && expected !== null ? result === expected : null
   const isFine = runs && isAccepted && agrees !== false
   return {
@@ -92,11 +102,11 @@ function rowOf(each: Example, { runs, result }: Tried, isAccepted: boolean): Ref
     section,
     example,
     isAccepted,
-    runs,
+    runs: runs || needed !== undefined,
     agrees,
     monty: result,
     cpython: expected?.replace(/^!/, 'raises ') ?? null,
-    substitute: isFine ? null : adviceOn(each, result),
+    substitute: needed ?? (isFine ? null : adviceOn(each, result)),
   }
 }
 

@@ -3,6 +3,7 @@
 // in a job that ends with it.
 import { spawn } from 'node:child_process'
 import type { Socket } from 'node:net'
+import { onlyStdio } from './stdio'
 
 const SCRIPT = 'while read -r line; do pids=$line; done; [ -z "$pids" ] || kill -9 $pids 2>/dev/null'
 
@@ -26,7 +27,11 @@ function report(): void {
 }
 
 function startReaper(): Socket {
-  const shell = spawn('/bin/sh', ['-c', SCRIPT], { stdio: ['pipe', 'ignore', 'ignore'], detached: true, env: {} })
+  const shell = spawn('/bin/sh', ['-c', SCRIPT], {
+    stdio: onlyStdio('pipe', 'ignore', 'ignore'),
+    detached: true,
+    env: {},
+  })
   const forget = () => {
     input = null
   }

@@ -1,5 +1,6 @@
 // What a client can ask of `monty subprocess`, and how each request is framed.
-import { DIAGNOSTIC_FORMATS, type DiagnosticFormat, type Limits } from '@shared/settings'
+import { readOffset, readTime } from '@shared/clock'
+import { DIAGNOSTIC_FORMATS, type DiagnosticFormat, type Limits, type OsPolicy } from '@shared/settings'
 import type { DeepPartial } from 'pbf'
 import * as wire from './generated/protocol'
 import type { Value } from './values'
@@ -12,6 +13,7 @@ export interface SessionOptions {
   typeCheck?: { stubs: string; format: DiagnosticFormat; color?: boolean }
   /** Where `random` starts; the worker's entropy if absent. */
   seed?: number
+  osPolicy?: OsPolicy
 }
 
 export interface Thrown {
@@ -20,11 +22,15 @@ export interface Thrown {
 }
 
 /** `missing` leaves the error to the worker: NameError, AttributeError, or an OS call's own refusal. */
-export type Outcome = { kind: 'value'; value: Value } | ({ kind: 'raise' } & Thrown) | { kind: 'missing' }
+export type Outcome =
+  | { kind: 'value'; value: Value }
+  | ({ kind: 'raise' } & Thrown)
+  | { kind: 'missing' }
+  | { kind: 'moduleFile'; path: string; source: string }
 
 export type Request =
   | ({ kind: 'configure'; protocol: number } & SessionOptions)
-  | { kind: 'feed'; code: string; inputs?: Record<string, Value>; skipTypeCheck?: boolean }
+  | { kind: 'feed'; code: string; inputs?: Record<string, Value>; skipTypeCheck?: boolean; cwd?: string }
   | { kind: 'resumeCall'; callId: number; outcome: Outcome | { kind: 'future' }; functionName?: string }
   | { kind: 'resumeLookup'; outcome: Outcome }
   | { kind: 'resumeFutures'; settled: { callId: number; outcome: Outcome }[] }
@@ -77,7 +83,7 @@ function messageOf(request: Request): DeepPartial<wire.Request> {
 }
 
 function configureOf(options: SessionOptions, protocol: number): DeepPartial<wire.Configure> {
-  const { scriptName = 'main.py', limits = {}, typeCheck, seed } = options
+  const { scriptName = 'main.py', limits = {}, typeCheck, seed, osPolicy } = options
   const micros = (secs?: number) => (secs === undefined ? undefined : Math.round(secs * 1e6))
   return {
     scriptName,
@@ -93,13 +99,25 @@ function configureOf(options: SessionOptions, protocol: number): DeepPartial<wir
     stubs: typeCheck?.stubs,
     diagnosticFormat: typeCheck && DIAGNOSTIC_FORMATS.indexOf(typeCheck.format) + 1,
     color: typeCheck?.color,
-    osPolicy: seed === undefined ? undefined : { seed: { str: String(seed) } },
+    osPolicy: { ...(osPolicy && policyOf(osPolicy)), ...(seed !== undefined && { seed: { str: String(seed) } }) },
+  }
+}
+
+/** As in the official client, a fixed time brings its own offset as the zone, unless one is named. */
+function policyOf({ datetime, timezone, sleep }: OsPolicy): DeepPartial<wire.OsPolicy> {
+  const time = datetime ? readTime(datetime) : null
+  const offsetSeconds = timezone ? readOffset(timezone) : time?.offsetSeconds
+  return {
+    fixedClock: time ?? undefined,
+    zone: offsetSeconds ? { fixed: { offsetSeconds } } : offsetSeconds === null ? { named: timezone } : undefined,
+    sleep: sleep === 'zero' ? { zero: {} } : undefined,
   }
 }
 
 function resultOf(outcome: Outcome, arena: ArenaBuilder, functionName?: string): DeepPartial<wire.CallResult> {
   if (outcome.kind === 'value') return { value: arena.add(outcome.value) }
   if (outcome.kind === 'raise') return { exception: exceptionOf(outcome) }
+  if (outcome.kind === 'moduleFile') return { moduleFile: outcome }
   return functionName === undefined ? { notHandled: {} } : { unknownFunction: functionName }
 }
 

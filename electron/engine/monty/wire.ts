@@ -6,6 +6,7 @@ import type { Id } from './generated/protocol'
 export class WireError extends Error {}
 
 export const NO_BYTES: Uint8Array = new Uint8Array()
+const LONG_TEXT_CHARS = 200
 const utf8 = new TextDecoder('utf-8', { ignoreBOM: true })
 
 /** @param end where to stop starting fields, to read only the first ones */
@@ -60,6 +61,12 @@ class StrictReader extends PbfReader {
 }
 
 class ExactWriter extends PbfWriter {
+  /** pbf encodes a character at a time, which is slow for a file's text. */
+  override writeString(text: string): void {
+    if (text.length < LONG_TEXT_CHARS) super.writeString(text)
+    else this.writeBytes(Buffer.from(text))
+  }
+
   override writeSVarint(given: number): void {
     const value = BigInt(given)
     this.realloc(10)

@@ -7,6 +7,7 @@ import { decodeEvent, type Print, type TurnEnd } from './events'
 import { FrameSplitter } from './frames'
 import { killWithParent } from './reaper'
 import { encodeRequest, type Request } from './requests'
+import { onlyStdio } from './stdio'
 
 export interface Death {
   kind: 'died'
@@ -50,7 +51,8 @@ export class Worker {
     private readonly onDeath: () => void = () => {},
   ) {
     // An empty environment, so that nothing of the user's is in the sandbox's process.
-    this.child = spawn(path, ['subprocess'], { env: {}, windowsHide: true })
+    const options = { env: {}, stdio: onlyStdio('pipe', 'pipe', 'pipe'), windowsHide: true }
+    this.child = spawn(path, ['subprocess'], options) as ChildProcessWithoutNullStreams
     const splitter = new FrameSplitter((frame) => this.receive(decodeEvent(frame)))
     this.child.stdout.on('data', (chunk: Buffer) => {
       try {

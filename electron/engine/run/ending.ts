@@ -1,8 +1,9 @@
 // What happens once a snippet's feed has ended or paused at its last value: the value is described, and the record made.
 import { MAX_VALUE_CHARS } from '@shared/bounds'
-import type { Result, RunError } from '@shared/results'
+import { EMPTY_RESULT, type Result, type RunError } from '@shared/results'
 import type { Limits } from '@shared/settings'
 import { EMPTY_JOURNAL } from '../host/journal'
+import { Playback } from '../host/recording/playback'
 import { type FeedEnd, NO_USAGE, runFeed } from '../monty/feed'
 import type { BrokenLimit } from '../monty/limit-errors'
 import { readIfSmall, ValueTooLarge } from '../monty/read-values'
@@ -11,7 +12,7 @@ import type { Worker } from '../monty/worker'
 import type { Ending } from '../profiles/profile'
 import { type Execution, type ExecutionOptions, errorOf } from './execution'
 import { NO_VALUE, Pause, resumeWith, type ShownValue, UNSHOWN_VALUE } from './pause'
-import type { RunRecord, RunRequest } from './record'
+import { FRESH_HOST, type RunRecord, type RunRequest } from './record'
 import type { Sandbox } from './sandbox'
 
 export interface RunOptions extends ExecutionOptions {
@@ -49,8 +50,26 @@ export function recordWithoutEffect(request: RunRequest, after: RunRecord | null
     hasEffect: false,
     lastFeed: after?.lastFeed ?? null,
     usage: after?.usage ?? NO_USAGE,
+    hostState: after?.hostState ?? FRESH_HOST,
     generated: new Map(),
+    callLines: [],
+    spareLines:
+      request.settings.answers === 'recorded' ? new Playback(request.recording.own, request.host.catalog).unused : [],
+    hasUsedTools: false,
+    diskFingerprint: '',
   }
+}
+
+/** The record of a restart, or of a reset of the stubs. The files stay, as they do on a host's disk. */
+export function recordOfReset(request: RunRequest, after: RunRecord | null): RunRecord {
+  const record = {
+    ...recordWithoutEffect(request, after, { result: EMPTY_RESULT }),
+    result: EMPTY_RESULT,
+    hasEffect: true,
+  }
+  return request.resets === 'restart'
+    ? { ...record, lastFeed: null, usage: NO_USAGE }
+    : { ...record, hostState: { ...record.hostState, callCounts: FRESH_HOST.callCounts } }
 }
 
 /** Ends one run, in one of three ways: kept in the session's runner, crossed to a stateless host, or rolled back. */
@@ -123,12 +142,13 @@ export class RunEnding {
       .filter((name) => request.source.includes(name))
     const notices = [...ran.notices, ...(notice ? [notice] : []), ...staleModules.map(staleModuleNotice)]
     const result = { ...ran, ...shown, truncated: ran.truncated || shown.truncated, notices }
+    const hostState = this.execution.host.state()
     if (!request.profile.keepsState) {
       const value = end.kind === 'complete' ? readIfSmall(end) : undefined
-      return { ...this.recordOf({ result, value, failure }), hasEffect: this.sandbox.hasUsedHost }
+      return { ...this.recordOf({ result, value, failure }), hasEffect: this.sandbox.hasUsedHost, hostState }
     }
     const lastFeed = { ...feed, completed: end.kind !== 'error', failedLine: result.error?.frames[0]?.line ?? null }
-    return { ...this.recordOf({ result, failure }), hasEffect: true, lastFeed, usage }
+    return { ...this.recordOf({ result, failure }), hasEffect: true, lastFeed, usage, hostState }
   }
 
   /** A value that is large or has its own repr. The dump that it is described in is the record's checkpoint too. */
@@ -146,9 +166,9 @@ export class RunEnding {
   }
 
   private recordOf(ending: Ending): RunRecord {
-    const { request, after, journal, generated } = this.execution
+    const { request, after, host } = this.execution
     const result = this.options.annotate?.(ending.result) ?? ending.result
-    return { ...recordWithoutEffect(request, after, { ...ending, result }), journal: journal.finish(), generated }
+    return { ...recordWithoutEffect(request, after, { ...ending, result }), ...host.report() }
   }
 
   private async feedForItsError(runner: Worker, code: string): Promise<RunError | null | undefined> {

@@ -5,22 +5,13 @@ import { type Finding, finding } from '@shared/findings'
 import { START } from '@shared/positions'
 import { EMPTY_RESULT, type Progress, type Result } from '@shared/results'
 import type { Limits } from '@shared/settings'
-import { bodyBackend } from '../host/bodies/backend'
-import { Bodies } from '../host/bodies/bodies'
 import type { HostWorker } from '../host/bodies/host-worker'
 import type { HostObjects } from '../host/bodies/objects'
 import { CallLog, type ContractBreach } from '../host/call-log'
 import { HandedOut } from '../host/declarations/handed-out'
-import { generatedBackend } from '../host/generate/backend'
-import { EMPTY_JOURNAL, type Journal, JournalWriter } from '../host/journal'
-import { Router } from '../host/router'
-import { StubNames } from '../host/stub-names'
-import { toolBackend } from '../host/tools/backend'
-import { type AskUser, pauseBackend, scriptedBackend } from '../host/user-backends'
 import type { MontyException, Print } from '../monty/events'
 import { deathError, type FeedEnd, type FeedOptions, NO_USAGE, runFeed, type Usage } from '../monty/feed'
 import type { Thrown } from '../monty/requests'
-import type { Value } from '../monty/values'
 import type { Worker } from '../monty/worker'
 import type { Bridge } from '../profiles/profile'
 import { findChance } from '../python/chance'
@@ -33,22 +24,18 @@ import {
   bindingsIn,
   chanceNamesBefore,
   type Feed,
+  FRESH_HOST,
   feedBefore,
   findFeed,
   type RunRecord,
   type RunRequest,
+  workingDirectory,
 } from './record'
+import { type HostOptions, RunHost } from './run-host'
 
-export interface ExecutionOptions {
-  /** `live` calls real tools. Under `replay` a generated value stands in for any call that the journal lacks. */
-  answers: 'live' | 'replay'
-  /** That of an earlier run of this snippet. It answers first. */
-  journal?: Journal
+export interface ExecutionOptions extends HostOptions {
   /** Sleeps and delays take no time, but tasks still wake in the same order. */
   skipsWaits?: boolean
-  /** Aborting kills the workers. */
-  signal?: AbortSignal
-  askUser?: AskUser
   watch?: Watch
   /** What a snippet is called in a traceback. */
   nameOf?(cellId: string): string
@@ -56,8 +43,6 @@ export interface ExecutionOptions {
   onStart?(): void
   /** There is more output, or a call has started or ended. `take` gives what is new. */
   onProgress?(take: () => Progress): void
-  /** Called with each value that a stub returns or that is generated, so that an export can replay it. */
-  onStubValue?(kind: 'returned' | 'generated', name: string, value: Value): void
 }
 
 /** Code that is added to a snippet to see what it does. */
@@ -76,11 +61,15 @@ export interface Workers {
 
 const PAST_DEFAULT_LIMIT = `A host that sets no max_suspensions would have failed here: it allows a session ${DEFAULT_HOST_SUSPENSIONS.toLocaleString('en')} calls, lookups and sleeps.`
 
+const ERRORS_OF_LACK = { file: ['PermissionError', 'FileNotFoundError'], variable: ['RuntimeError'] }
+
 export class Execution {
   readonly output = new OutputBuffer()
-  readonly log = new CallLog(() => this.reportProgress())
-  readonly generated = new Map<string, Value>()
-  readonly journal: JournalWriter
+  readonly log = new CallLog(
+    (site) => this.places.ofSite(site),
+    () => this.reportProgress(),
+  )
+  readonly host: RunHost
   readonly usage: Usage
   readonly places: Places
   /** The snippet as a part of its Monty session, but for how it ends. */
@@ -100,7 +89,8 @@ export class Execution {
   ) {
     const before = feedBefore(after, request)
     const chance = findChance(request.source, chanceNamesBefore(before, request))
-    this.readsClock = chance.readings.some((reading) => reading.chance === 'clock')
+    this.readsClock =
+      !request.settings.osPolicy?.datetime && chance.readings.some((reading) => reading.chance === 'clock')
     this.feed = {
       request,
       before,
@@ -110,7 +100,7 @@ export class Execution {
       chanceNames: chance.names,
     }
     this.places = new Places(this.feed, options.nameOf)
-    this.journal = new JournalWriter(options.journal ?? EMPTY_JOURNAL)
+    this.host = new RunHost(request, after?.hostState ?? FRESH_HOST, this.log, options)
     this.usageBefore = (request.profile.keepsState && after?.usage) || NO_USAGE
     this.usage = { ...this.usageBefore }
   }
@@ -126,11 +116,14 @@ export class Execution {
     this.startedAt = performance.now()
     this.options.onStart?.()
     host.beginSnippet()
-    const router = this.routerFor(host, objects)
+    const router = this.host.connect(host, objects, this.feed.handedOut)
     this.bridge = this.request.profile.bridge?.(router, this.request.host)
     const isRebound = (name: string) =>
       findFeed(this.feed.before, (feed) => bindingsIn(feed).some((bound) => bound.name === name)) !== null
-    const inputs = await router.parts.names.refreshedInputs(isRebound)
+    const inputs = { ...(await router.parts.names.refreshedInputs(isRebound)), ...(await this.host.inputs(router)) }
+    // Sent only when it changes, so that `os.chdir` lasts, as it does on a real host.
+    const cwd = workingDirectory(this.request)
+    const isMoved = cwd !== (this.feed.before ? workingDirectory(this.feed.before.request) : '/')
     const onPrint = (print: Print) => (watch ? watch.onPrint(print) : this.output.add(print) && this.reportProgress())
     this.feedOptions = {
       host: this.bridge ?? router,
@@ -144,7 +137,7 @@ export class Execution {
     let watched: Pause | undefined
     const end = await runFeed(
       runner,
-      { kind: 'feed', code: this.feed.code.text, inputs },
+      { kind: 'feed', code: this.feed.code.text, inputs, cwd: isMoved ? cwd : undefined },
       {
         ...this.feedOptions,
         pauseAt: PAUSE,
@@ -184,38 +177,14 @@ export class Execution {
       callCount: log.count,
       findings: log.breaches.map((breach) => contractFinding(breach, this.request)),
       durationMs: (this.endedAt ?? performance.now()) - this.startedAt,
-      notices: [...log.notices, ...(isPast(this.usage) && !isPast(this.usageBefore) ? [PAST_DEFAULT_LIMIT] : [])],
-    }
-  }
-
-  private routerFor(hostWorker: HostWorker, objects: HostObjects): Router {
-    const { log, journal } = this
-    const { host, settings, seed } = this.request
-    const { answers, signal, askUser, onStubValue } = this.options
-    const onGenerated = (name: string, value: Value) => {
-      this.generated.set(name, value)
-      onStubValue?.('generated', name, value)
-    }
-    const bodies = new Bodies(hostWorker, objects, host.catalog, { seed, signal, onGenerated })
-    const names = new StubNames(host.catalog, bodies, log, this.feed.handedOut)
-    return new Router({
-      backends: [
-        pauseBackend(bodies, journal, askUser),
-        scriptedBackend(bodies, settings),
-        toolBackend(host.toolbox, journal, log, { isLive: answers === 'live', signal }),
-        bodyBackend(bodies),
-        generatedBackend(bodies),
-        names,
+      notices: [
+        ...log.notices,
+        ...this.host.notices,
+        ...(isPast(this.usage) && !isPast(this.usageBefore) ? [PAST_DEFAULT_LIMIT] : []),
       ],
-      catalog: host.catalog,
-      settings,
-      names,
-      bodies,
-      objects,
-      log,
-      locate: (site) => this.places.ofSite(site),
-      onStubResult: (name, value) => onStubValue?.('returned', name, value),
-    })
+      ...(this.readsClock && { readsClock: true }),
+      ...(error && log.lacked && ERRORS_OF_LACK[log.lacked.kind].includes(error.type) && { lacked: log.lacked }),
+    }
   }
 
   private reportProgress(): void {

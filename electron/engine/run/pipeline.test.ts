@@ -20,7 +20,7 @@ describe('a preview', () => {
     const run = pipeline.run.bind(pipeline)
     let calls = 0
     pipeline.run = (request, after, options) =>
-      run(request, after, { ...options, onStubValue: (kind) => kind === 'returned' && calls++ })
+      run(request, after, { ...options, onStubValue: (kind) => kind === 'answered' && calls++ })
     expect([(await session.assess('n = ping()')).verdict, calls]).toEqual(['runs', 1])
   })
 

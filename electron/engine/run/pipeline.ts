@@ -2,14 +2,16 @@
 // host, and describe its value. Run, a replay, a preview, `check` and `serve` differ only in their options.
 import { type Limits, limitsOf } from '@shared/settings'
 import pLimit from 'p-limit'
-import { HostStateLost } from '../host/bodies/host-worker'
+import { Bodies } from '../host/bodies/bodies'
+import { EMPTY_WORKER, HostStateLost, HostWorker } from '../host/bodies/host-worker'
 import { HostObjects } from '../host/bodies/objects'
 import type { Pool } from '../monty/pool'
 import type { Checkpoint, CheckpointStore } from './checkpoints'
-import { RunEnding, type RunOptions, TOO_LARGE } from './ending'
+import { RunEnding, type RunOptions, recordOfReset, TOO_LARGE } from './ending'
 import { Execution } from './execution'
 import type { Pause } from './pause'
-import { lastEffect, type RunRecord, type RunRequest } from './record'
+import { type Conditions, lastEffect, type RunRecord, type RunRequest } from './record'
+import { BadInput } from './run-host'
 import { LastCopy, type RunnerCopy } from './runner-copy'
 import { RestoreFailed, Sandbox, type SessionResources } from './sandbox'
 
@@ -40,7 +42,8 @@ export class Pipeline {
     if (!options.keep) return this.onScratch((sandbox) => this.runOn(sandbox, execution, options))
     const record = await this.onLive(() => this.runOn(this.live, execution, options))
     const isCostly = this.live.replayMs > Math.max(WORTH_A_CHECKPOINT_MS, CHECKPOINT_PAYBACK * this.lastCheckpointMs)
-    if (record.hasEffect && (isCostly || execution.readsClock)) void this.checkpointLive(record)
+    const mayDrift = execution.readsClock || record.diskFingerprint !== ''
+    if (record.hasEffect && (isCostly || mayDrift)) void this.checkpointLive(record)
     return record
   }
 
@@ -48,6 +51,22 @@ export class Pipeline {
   async inspect(record: RunRecord | null): Promise<RunnerCopy | null> {
     const checkpoint = await this.checkpointOf(record)
     return checkpoint?.runner ? this.resources.copies.of(checkpoint.runner) : null
+  }
+
+  /** Lends the stubs' bodies as they are after a record, in a copy. null if their state is too large to copy. */
+  async withBodies<T>(
+    record: RunRecord | null,
+    conditions: Conditions,
+    work: (bodies: Bodies) => Promise<T>,
+  ): Promise<T | null> {
+    const { pool, objects } = this.resources
+    const { host, seed, settings } = conditions
+    const snapshot = lastEffect(record) ? (await this.checkpointOf(record))?.host : EMPTY_WORKER
+    if (!snapshot) return null
+    const worker = new HostWorker(pool, snapshot)
+    return work(new Bodies(worker, objects, host.catalog, { seed, osPolicy: settings.osPolicy })).finally(() =>
+      worker.release(),
+    )
   }
 
   /** For a watch that wants a value's own repr. */
@@ -81,10 +100,11 @@ export class Pipeline {
       if (!options.keep && lastEffect(after) && !(await this.checkpointOf(after))?.host)
         throw new RestoreFailed({ type: 'MemoryError', message: TOO_LARGE })
       await sandbox.restore(after, request.profile.keepsState ? limits : null, options.signal)
+      if (request.resets) return sandbox.reset(recordOfReset(request, after))
       const { end, runner } = await sandbox.execute(execution, limits)
       return await ending.conclude(end, runner)
     } catch (error) {
-      if (error instanceof HostStateLost)
+      if (error instanceof HostStateLost || error instanceof BadInput)
         return ending.rollBack(execution.result({ type: 'RuntimeError', message: error.message }))
       sandbox.release()
       if (!(error instanceof RestoreFailed)) throw error

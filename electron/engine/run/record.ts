@@ -1,9 +1,11 @@
 // The chain of run records is the one source of truth about a session. Records never change and point backwards, so a
 // rewind, its undo and a branch all share them. Checkpoints only cache what they say.
-import type { Result } from '@shared/results'
+import { type Recorded, type Result, recordOf } from '@shared/results'
 import type { Settings } from '@shared/settings'
+import type { ResetKind } from '@shared/transcript'
 import type { HandedOut } from '../host/declarations/handed-out'
 import type { Journal } from '../host/journal'
+import type { FileState, World } from '../host/os/world'
 import { weakMemo } from '../memo'
 import type { Usage } from '../monty/feed'
 import type { Value } from '../monty/values'
@@ -19,6 +21,9 @@ export interface Conditions {
   settings: Settings
   /** Where `random` starts, in a worker that this snippet is the first to use. */
   seed: number
+  world: World
+  /** The call lines that may answer: the snippet's own, and those of the session's other snippets. */
+  recording: { own: readonly string[]; others: readonly string[] }
 }
 
 export interface RunRequest extends Conditions {
@@ -26,11 +31,35 @@ export interface RunRequest extends Conditions {
   source: string
   /** `objected`: ty had findings, but nothing was being refused. */
   check: 'passed' | 'objected' | 'skipped' | 'off'
+  /** It has no code to run. */
+  resets?: ResetKind
 }
 
-export interface RunRecord {
-  readonly request: RunRequest
+/** What the host remembers between snippets, besides the state of the stubs' bodies. */
+export interface HostState {
+  /** null until a snippet has changed one. */
+  readonly files: FileState | null
+  /** By stub. */
+  readonly callCounts: ReadonlyMap<string, number>
+}
+
+/** What the host did in one run. */
+export interface HostReport {
   readonly journal: Journal
+  /** The last value that each generated stub gave. */
+  readonly generated: ReadonlyMap<string, Value>
+  readonly callLines: readonly string[]
+  /** The recording's answers that the run did not ask for. */
+  readonly spareLines: readonly string[]
+  readonly hasUsedTools: boolean
+  /** Of what it found in granted folders, which a replay reads again. */
+  readonly diskFingerprint: string
+}
+
+export const FRESH_HOST: HostState = { files: null, callCounts: new Map() }
+
+export interface RunRecord extends HostReport {
+  readonly request: RunRequest
   readonly result: Result
   readonly previous: RunRecord | null
   /** How many records come before it. */
@@ -41,8 +70,7 @@ export interface RunRecord {
   readonly lastFeed: Feed | null
   /** What that Monty session has spent. A snippet that breaks the suspension limit has spent it, as on a real host. */
   readonly usage: Usage
-  /** The last value that each generated stub gave. */
-  readonly generated: ReadonlyMap<string, Value>
+  readonly hostState: HostState
 }
 
 /** A snippet as a part of one Monty session. */
@@ -57,6 +85,15 @@ export interface Feed {
   readonly failedLine: number | null
   readonly handedOut: HandedOut
   readonly chanceNames: ChanceNames
+}
+
+/** What a file holds of a run. */
+export function recordedOf({ result, callLines, spareLines }: RunRecord): Recorded {
+  return { ...recordOf(result), calls: callLines, ...(spareLines.length > 0 && { spareCalls: spareLines }) }
+}
+
+export function workingDirectory({ settings, world }: Conditions): string {
+  return settings.cwd ?? world.mounts[0]?.path ?? '/'
 }
 
 /** The snippets that a new one builds on. */

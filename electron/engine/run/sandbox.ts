@@ -1,7 +1,8 @@
 // A runner and a host worker. They can be put in the state after any record, from a checkpoint, by replay or both, so
 // nothing that happens to a worker loses anything.
+import { isDeepStrictEqual } from 'node:util'
 import { describeError, recordOf } from '@shared/results'
-import { type Limits, limitsOf } from '@shared/settings'
+import { type Limits, limitsOf, type OsPolicy } from '@shared/settings'
 import { sameResult } from '../files/recorded-results'
 import { EMPTY_WORKER, HostStateLost, HostWorker } from '../host/bodies/host-worker'
 import type { HostObjects } from '../host/bodies/objects'
@@ -14,6 +15,7 @@ import { Execution, errorOf } from './execution'
 import { allows, loosest } from './limits'
 import { Pause, resumeWith, type ShownValue, UNSHOWN_VALUE } from './pause'
 import { findRecord, lastEffect, type RunRecord } from './record'
+import { BadInput } from './run-host'
 import { type LastCopy, RunnerCopy } from './runner-copy'
 
 /** The state after a record cannot be had. */
@@ -35,6 +37,11 @@ export interface SessionResources {
   onDrift(records: RunRecord[]): void
 }
 
+const CLOCK_IS_STUCK: Thrown = {
+  type: 'MemoryError',
+  message: 'The session is too large to move to another clock. Run All starts it afresh with the new one.',
+}
+
 export class Sandbox {
   /** The record whose state the workers hold. Undefined while a snippet runs, and when there are no workers. */
   at: RunRecord | null | undefined
@@ -48,6 +55,8 @@ export class Sandbox {
   private limits: Limits = {}
   /** That of the session's runner. A dump does not hold it until `random` has first been used. */
   private seed: number | undefined
+  /** Never in a dump. */
+  private osPolicy: OsPolicy | undefined
 
   constructor(readonly resources: SessionResources) {
     this.host = new HostWorker(resources.pool, EMPTY_WORKER)
@@ -68,26 +77,45 @@ export class Sandbox {
     if (this.holds(target) && (isRight || !limits)) return
     await this.rebuild(target, wanted, signal)
     if (!limits || allows(wanted, this.limits)) return
-    await this.tighten(wanted, signal)
+    // A replay runs under the limits that its snippets needed. Only a load can then make them stricter.
+    await this.reload(wanted, signal)
     if (!this.holds(target)) await this.rebuild(target, wanted, signal)
   }
 
   /** Runs a snippet on top of the present state, which is then unknown until `settle`. */
   async execute(execution: Execution, limits: Limits): Promise<{ end: FeedEnd; runner: Worker }> {
     const { pool, objects } = this.resources
-    const { profile, seed } = execution.request
+    const { profile, seed, settings } = execution.request
+    const { osPolicy } = settings
     this.at = undefined
     if (profile.keepsState) this.dropValue()
     let runner: Worker
     if (profile.keepsState) {
       this.seed = seed
-      this.kept ??= { runner: pool.acquire({ limits: this.limits, seed }), pausedAt: null }
+      const hasOtherClock = this.kept && !isDeepStrictEqual(this.osPolicy, osPolicy)
+      this.osPolicy = osPolicy
+      if (hasOtherClock && !(await this.reload(this.limits, execution.options.signal))) this.fail(CLOCK_IS_STUCK)
+      this.kept ??= { runner: pool.acquire({ limits: this.limits, seed, osPolicy }), pausedAt: null }
       runner = this.kept.runner
     } else {
-      runner = pool.acquire({ limits, seed })
+      runner = pool.acquire({ limits, seed, osPolicy })
       this.own = runner
     }
     return { end: await execution.start({ runner, host: this.host, objects }, limits), runner }
+  }
+
+  /** Gives up the runner or the stubs' state, as the record of a reset says. */
+  reset(record: RunRecord): RunRecord {
+    const { pool } = this.resources
+    if (record.request.resets === 'restart') {
+      if (this.kept) pool.release(this.kept.runner)
+      this.kept = null
+    } else {
+      this.host.release()
+      this.host = new HostWorker(pool, EMPTY_WORKER)
+    }
+    this.at = record
+    return record
   }
 
   /** Whether the snippet that has just run used the host worker. */
@@ -167,6 +195,7 @@ export class Sandbox {
     this.release()
     this.limits = wanted
     this.seed = target?.lastFeed?.request.seed
+    this.osPolicy = target?.lastFeed?.request.settings.osPolicy
     this.replayMs = 0
     const toReplay: RunRecord[] = []
     const base = findRecord(target, (record) => {
@@ -194,19 +223,20 @@ export class Sandbox {
     if (drifted.length > 0) this.resources.onDrift(drifted)
   }
 
-  /** A replay runs under the limits that its snippets needed. Only a load can then make them stricter. */
-  private async tighten(limits: Limits, signal?: AbortSignal): Promise<void> {
+  /** Moves the runner to a new worker, with these limits and the present clock. @returns false if it is too large */
+  private async reload(limits: Limits, signal?: AbortSignal): Promise<boolean> {
     this.dropValue()
     const dump = this.kept && (await this.dump(this.kept.runner, null, this.limits))
     if (dump || !this.kept) this.limits = limits
     const failure = dump && (await this.load(dump, signal))
     if (failure) this.fail(failure)
+    return Boolean(dump)
   }
 
   private async load(dump: RunnerDump, signal?: AbortSignal): Promise<Thrown | null> {
     const { pool } = this.resources
     if (this.kept) pool.release(this.kept.runner)
-    const runner = pool.acquire({ limits: this.limits, seed: this.seed })
+    const runner = pool.acquire({ limits: this.limits, seed: this.seed, osPolicy: this.osPolicy })
     this.kept = { runner, pausedAt: null }
     const stop = () => runner.kill()
     signal?.addEventListener('abort', stop)
@@ -216,6 +246,10 @@ export class Sandbox {
   /** @returns whether it may have gone differently this time */
   private async replay(record: RunRecord, signal?: AbortSignal): Promise<boolean> {
     const { request, previous, journal } = record
+    if (request.resets) {
+      this.reset(record)
+      return false
+    }
     const execution = new Execution(request, previous, { answers: 'replay', journal, skipsWaits: true, signal })
     const { keepsState } = request.profile
     // The limits that a client counts were met the first time.
@@ -223,7 +257,7 @@ export class Sandbox {
       ? { ...this.limits, max_suspensions: undefined, max_total_sleep_secs: undefined }
       : limitsOf(request.settings)
     const { end } = await this.execute(execution, limits).catch((error: unknown) => {
-      if (!(error instanceof HostStateLost)) throw error
+      if (!(error instanceof HostStateLost || error instanceof BadInput)) throw error
       return this.fail({ type: 'RuntimeError', message: error.message })
     })
     const error = errorOf(end)
@@ -231,7 +265,8 @@ export class Sandbox {
     if (error && isBroken && (keepsState || signal?.aborted)) this.fail(error)
     this.settle(record, end.kind === 'paused' ? end.call.callId : null)
     const now = recordOf(execution.result(error ?? execution.failure ?? null))
-    return execution.readsClock || !sameResult(now, { ...recordOf(record.result), value: null })
+    const hasDiskChanged = execution.host.report().diskFingerprint !== record.diskFingerprint
+    return execution.readsClock || hasDiskChanged || !sameResult(now, { ...recordOf(record.result), value: null })
   }
 
   private fail(reason: Thrown): never {

@@ -2,9 +2,11 @@
 import type { Comparison } from '@shared/reference'
 import { NOTHING_RECORDED, type Recorded } from '@shared/results'
 import { limitsOf } from '@shared/settings'
+import { isSnippet } from '@shared/transcript'
 import type { SessionDocument } from '../files/document'
 import { sameResult } from '../files/recorded-results'
 import { whyNoHostModules } from '../monty/runtime'
+import { bySandbox } from '../profiles'
 import { loadParser } from '../python/syntax'
 import { startServices } from '../session/services'
 import { Session } from '../session/session'
@@ -18,7 +20,10 @@ export async function compare(
   withInProcess: boolean,
   signal?: AbortSignal,
 ): Promise<Comparison> {
-  const cells = given.cells.flatMap((cell) => (cell.kind === 'snippet' ? { ...cell, recorded: null } : []))
+  // The call lines stay, since they may be what answers. A snippet that was stopped runs too.
+  const cells = given.cells.flatMap(({ recorded, ...cell }) =>
+    cell.kind === 'note' ? [] : { ...cell, recorded: recorded && { ...recorded, ...NOTHING_RECORDED } },
+  )
   // One seed, so that `random` is no difference.
   const document = { ...given, cells, seed: given.seed ?? 0 }
   await loadParser()
@@ -28,7 +33,7 @@ export async function compare(
   ])
   return {
     columns: columns.map(({ label, note }) => ({ label, note })),
-    rows: cells.map(({ source }, at) => {
+    rows: cells.filter(isSnippet).map(({ source }, at) => {
       const results = columns.map(({ records }) => records[at] ?? NOTHING_RECORDED)
       return { source, results, differs: results.some((result) => !sameResult(result, results[0] ?? result)) }
     }),
@@ -45,15 +50,13 @@ async function onWorker(document: SessionDocument, path: string, signal?: AbortS
   return {
     label: `Monty ${runtime.version}`,
     note: document.stubs.some(({ module }) => module) ? whyNoHostModules(runtime) : null,
-    records: session.view.entries.map(({ recorded }) => recorded ?? NOTHING_RECORDED),
+    records: session.view.entries.filter(isSnippet).map(({ recorded }) => recorded ?? NOTHING_RECORDED),
   }
 }
 
 async function inProcess({ cells, settings, stubs }: SessionDocument, signal?: AbortSignal): Promise<Column> {
-  const sources = cells.map(({ source }) => source)
   const records: Recorded[] = []
-  const sandboxes = settings.profile === 'repl' ? [sources] : sources.map((source) => [source])
-  for (const snippets of sandboxes)
+  for (const snippets of bySandbox(cells, settings).map((group) => group.map(({ source }) => source)))
     if (!signal?.aborted) records.push(...(await runInProcess(snippets, limitsOf(settings), signal)))
   const hasStubs = stubs.some(({ source }) => source.trim())
   return {

@@ -1,6 +1,7 @@
 // `check`: verdicts on a file's snippets, each as if the accepted ones before it had completed. No real tool is called.
 import { type Assessment, isRefusal } from '@shared/findings'
 import { type DiagnosticFormat, typeCheckOf } from '@shared/settings'
+import { isReset } from '@shared/transcript'
 import { isRejected, type StartingPoint } from '../analysis/analyser'
 import { assess } from '../analysis/verdict'
 import { Execution } from '../run/execution'
@@ -22,12 +23,18 @@ export async function* forecast(
   rendering?: { format: DiagnosticFormat; color?: boolean },
 ): AsyncGenerator<Forecast> {
   const { analyser, services, transcript } = session
-  const snippets = [...transcript.rows.entries()].filter(([, { kind }]) => kind === 'snippet')
+  const snippets = [...transcript.rows.entries()].filter(([, { kind }]) => kind !== 'note')
   const unfinished: string[] = []
   let done: Pick<StartingPoint, 'after' | 'history'> = { after: null, history: null }
   for (const [index, row] of snippets) {
     const { source, skipCheck, id } = row
     const { conditions } = session.startBefore(id)
+    if (isReset(row.kind)) {
+      const reset: RunRequest = { ...conditions, cellId: id, source, check: 'off', resets: row.kind }
+      const after = await analyser.pipeline.run(reset, done.after, { answers: 'replay', keep: true })
+      done = { after, history: row.kind === 'restart' ? null : done.history }
+      continue
+    }
     const settings = skipCheck ? { ...conditions.settings, typeCheck: 'off' as const } : conditions.settings
     const start = { ...done, conditions: { ...conditions, settings } }
     const assessment = await assess(analyser, start, source, { budgetMs: BUDGET_MS, unfinished })

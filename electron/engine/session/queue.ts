@@ -1,17 +1,18 @@
 // Runs the transcript's queued snippets, one at a time: check, run, record.
 import { boundFindings, type Finding } from '@shared/findings'
-import { type Call, EMPTY_RESULT, type Progress, type Result, recordOf } from '@shared/results'
+import { type Call, EMPTY_RESULT, type Progress, type Recorded, type Result } from '@shared/results'
 import { messageOf } from '@shared/text'
-import type { Decision } from '@shared/transcript'
+import { type Decision, isReset } from '@shared/transcript'
 import { withErrorHelp } from '../analysis/advice/error-help'
 import type { Analyser, StartingPoint } from '../analysis/analyser'
 import { afterSuccess } from '../analysis/verdict'
+import { comparableWithAnswer, sameCalls } from '../files/call-lines'
 import { sameResult } from '../files/recorded-results'
 import { ROLLED_BACK, recordWithoutEffect } from '../run/ending'
 import type { ExecutionOptions } from '../run/execution'
-import type { RunRecord } from '../run/record'
+import { type RunRecord, recordedOf } from '../run/record'
 import type { Services } from './services'
-import { outOfContext, type Row, type Transcript } from './transcript'
+import { callLinesIn, outOfContext, type Row, type Transcript } from './transcript'
 
 interface QueueOwner {
   services: Services
@@ -104,25 +105,32 @@ export class Queue {
         : { phase: 'queued', answers: 'resume', record: withJournalOf(row, record) }
     }
     // Stopping a replay must not cost the row its recorded result.
-    if (isStopped && row.recorded) return { phase: 'recorded' }
-    const recorded = recordOf(record.result)
-    const isSame = row.recorded && sameResult(row.recorded, recorded)
+    if ((isStopped && row.recorded) || (isReset(row.kind) && !record.hasEffect)) return { phase: 'recorded' }
+    if (isReset(row.kind)) return { phase: 'done', record }
+    const fresh = recordedOf(record)
+    const isSame = row.recorded && sameResult(row.recorded, fresh)
+    const recorded = row.recorded && isSame ? withCallsOf(fresh, row.recorded) : fresh
     // A replay that fails early must not cost the answers that it did not get to.
     const kept = row.answers === 'live' ? record : withJournalOf(row, record)
     return {
       phase: 'done',
       record: kept,
-      recorded: isSame ? row.recorded : recorded,
+      recorded,
+      callLines: callLinesIn(recorded),
       previous: isSame ? null : row.recorded,
     }
   }
 
   private async checkAndRun(row: Row, start: StartingPoint, signal: AbortSignal): Promise<RunRecord> {
     const { services, transcript, analyser } = this.owner
+    if (isReset(row.kind)) {
+      const request = { ...start.conditions, cellId: row.id, source: '', check: 'off', resets: row.kind } as const
+      return analyser.pipeline.run(request, start.after, { answers: 'replay', keep: true, signal })
+    }
     const nameOf = (id: string) => `<snippet ${transcript.numberOf(id) ?? '?'}>`
     const admitting = analyser.admit(start, row, nameOf)
     const next = transcript.find(this.waiting[0] ?? '')
-    if (next) void analyser.lookAhead(start, row, next)
+    if (next?.kind === 'snippet') void analyser.lookAhead(start, row, next)
     const stopped = new Promise<null>((resolve) => signal.addEventListener('abort', () => resolve(null)))
     const admission = await Promise.race([admitting, stopped])
     if (!admission) {
@@ -171,6 +179,12 @@ export class Queue {
 export function withFindings(result: Result, foreseen: Finding[], cellId: string): Result {
   const explained = result.error ? withErrorHelp(foreseen, result.error, cellId) : foreseen.map(afterSuccess)
   return { ...result, findings: boundFindings([...explained, ...result.findings]) }
+}
+
+/** An equal result keeps the spelling that the file gave it, and so do its calls unless an answer has changed. */
+function withCallsOf(fresh: Recorded, old: Recorded): Recorded {
+  const isSame = old.calls && sameCalls(callLinesIn(old), callLinesIn(fresh), comparableWithAnswer)
+  return isSame ? old : { ...old, calls: fresh.calls, spareCalls: fresh.spareCalls }
 }
 
 /** The record, with the answers of the row's earlier run behind its own. */

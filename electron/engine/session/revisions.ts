@@ -5,6 +5,7 @@ import { wasStopped } from '@shared/results'
 import { type Cell, snippet } from '@shared/transcript'
 import pLimit from 'p-limit'
 import { mayUseRandom } from '../python/chance'
+import { FRESH_HOST, type RunRecord } from '../run/record'
 import type { Queue } from './queue'
 import { isWaiting, newRow, outOfContext, type Row, type Transcript } from './transcript'
 
@@ -13,7 +14,7 @@ const MAX_UNDO = 20
 export const randomSeed = (): number => randomInt(1e9)
 
 export class Revisions {
-  private undoStack: { label: string; rows: Row[]; seed: number }[] = []
+  private undoStack: { label: string; takeBack(): Promise<void> | void }[] = []
   private readonly oneAtATime = pLimit(1)
 
   constructor(
@@ -50,6 +51,11 @@ export class Revisions {
     )
   }
 
+  /** Runs every snippet again with the answers that it had, so that no real tool is called. */
+  replayAll(label: string, onUndo: () => void): Promise<void> {
+    return this.revise(label, (rows) => rows.map(replayed), onUndo)
+  }
+
   /** Runs the snippet afresh and replays those below it. If any above it is not in the context, replays all of them. */
   async edit(entryId: string, change: Pick<Partial<Cell>, 'source' | 'skipCheck'>): Promise<void> {
     if (this.transcript.find(entryId)?.kind === 'note') return this.transcript.update(entryId, change)
@@ -58,7 +64,9 @@ export class Revisions {
       const wasSkipped = wasStopped(rows[index]?.recorded ?? null) && !rows.slice(0, index).some(isUnrun)
       const isInContext = rows[index]?.phase !== 'recorded' || wasSkipped
       return rows.map((row, at) => {
-        if (at === index) return queued({ ...row, skipCheck: false, ...change, recorded: null }, 'live')
+        // What was answered at a pause is asked again, unless the file's answers are all that there is.
+        const callLines = this.transcript.state.settings.answers === 'recorded' ? row.callLines : []
+        if (at === index) return queued({ ...row, skipCheck: false, ...change, recorded: null, callLines }, 'live')
         return !isInContext || at > index ? replayed(row) : row
       })
     })
@@ -68,8 +76,7 @@ export class Revisions {
     return this.revise('Delete', (rows) => {
       const index = this.transcript.indexOf(entryId)
       const record = rows[index]?.phase === 'done' ? rows[index].record : null
-      const matters =
-        record && (record.hasEffect || record.usage.suspensions !== (record.previous?.usage.suspensions ?? 0))
+      const matters = record && (record.hasEffect || hasSpentOrWritten(record))
       const isAffected = matters || rows.slice(index + 1).some(hasSeedOfItsPlace)
       return rows.toSpliced(index, 1).map((row, at) => (isAffected && at >= index ? replayed(row) : row))
     })
@@ -86,12 +93,16 @@ export class Revisions {
 
   undo(): Promise<void> {
     return this.oneAtATime(async () => {
-      const before = this.undoStack.pop()
-      if (!before) return
-      await this.queue.interrupt()
-      this.seed = before.seed
-      this.apply(before.rows)
+      const last = this.undoStack.pop()
+      await last?.takeBack()
+      this.transcript.set({ undoable: this.undoStack.at(-1)?.label ?? null })
     })
+  }
+
+  /** Lets Undo take back a change that has just been made. */
+  offerUndo(label: string, takeBack: () => Promise<void> | void): void {
+    this.undoStack = [...this.undoStack.slice(1 - MAX_UNDO), { label, takeBack }]
+    this.transcript.set({ undoable: label })
   }
 
   /** After new work, an undo would throw that work away. */
@@ -101,13 +112,18 @@ export class Revisions {
     this.transcript.set({ undoable: null })
   }
 
-  private async revise(label: string, change: (rows: readonly Row[]) => Row[]): Promise<void> {
+  private async revise(label: string, change: (rows: readonly Row[]) => Row[], onUndo?: () => void): Promise<void> {
     const { running } = await this.oneAtATime(async () => {
       await this.queue.interrupt()
-      const before = { label, rows: settled(this.transcript.rows), seed: this.seed }
+      const before = { rows: settled(this.transcript.rows), seed: this.seed }
       try {
         const rows = change(this.transcript.rows)
-        this.undoStack = [...this.undoStack.slice(1 - MAX_UNDO), before]
+        this.offerUndo(label, async () => {
+          await this.queue.interrupt()
+          this.seed = before.seed
+          onUndo?.()
+          this.apply(before.rows)
+        })
         this.apply(rows)
       } catch (error) {
         this.apply(before.rows)
@@ -122,7 +138,7 @@ export class Revisions {
     const { transcript } = this
     transcript.replaceAll(rows)
     const suspensions = transcript.recordBefore()?.usage.suspensions ?? 0
-    transcript.touchContext({ undoable: this.undoStack.at(-1)?.label ?? null, suspensions, notice: null })
+    transcript.touchContext({ suspensions, notice: null })
   }
 }
 
@@ -138,6 +154,10 @@ function replayed(row: Row): Row {
 
 function settled(rows: readonly Row[]): Row[] {
   return rows.map((row) => (isWaiting(row) ? outOfContext(row) : row))
+}
+
+function hasSpentOrWritten({ usage, hostState, previous }: RunRecord): boolean {
+  return usage.suspensions !== (previous?.usage.suspensions ?? 0) || hostState !== (previous?.hostState ?? FRESH_HOST)
 }
 
 /** A snippet with a sandbox of its own draws other numbers once it has moved up. */

@@ -1,51 +1,59 @@
 // Runs an agent's calls for `serve`, as one chain of records, so that a recording of them replays to the same results.
 import { SERVED_AT_ONCE } from '@shared/bounds'
-import { type ModelReply, recordOf } from '@shared/results'
-import type { Settings } from '@shared/settings'
-import type { Stubs } from '@shared/stubs'
+import type { ModelReply } from '@shared/results'
+import { isScripted, type Settings } from '@shared/settings'
 import { normalizeSource } from '@shared/text'
 import { type Cell, snippet } from '@shared/transcript'
 import pLimit from 'p-limit'
 import { Analyser } from '../analysis/analyser'
+import type { GrantedDocument } from '../files/document'
+import { worldOf } from '../host/os/world'
 import type { Toolbox } from '../host/tools/toolbox'
 import { weakMemo } from '../memo'
-import { PROFILE_RULES } from '../profiles'
+import { hostFor, PROFILE_RULES } from '../profiles'
 import { BRIDGE } from '../profiles/code-mode/tool-table'
 import type { Profile } from '../profiles/profile'
 import { recordWithoutEffect } from '../run/ending'
 import { Pipeline } from '../run/pipeline'
-import type { Conditions, RunRecord } from '../run/record'
+import { type Conditions, FRESH_HOST, type RunRecord, recordedOf } from '../run/record'
 import { withFindings } from './queue'
 import type { Services } from './services'
+import { callLinesIn } from './transcript'
 
 const CELL_ID = 'served'
 
 export class Serving {
   private readonly analyser: Analyser
   private readonly hostOf
+  private readonly surroundings: Pick<Conditions, 'world' | 'recording'>
   private readonly withRoom = pLimit(SERVED_AT_ONCE)
   private readonly inOrder = pLimit(1)
-  /** The last call that changed the stubs' state. */
+  /** The last call that changed the stubs' state or the files. */
   private head: RunRecord | null = null
 
   /** @param nextSeed that of the first call. Each call after it gets one more, as each cell of a file does */
   constructor(
     services: Services,
-    stubs: Stubs,
+    { stubs, settings, files, cells, folders = [] }: GrantedDocument,
     toolbox: Toolbox,
     private nextSeed: number,
   ) {
     this.analyser = new Analyser(services.checker, services.probes, new Pipeline(services, () => {}))
-    this.hostOf = weakMemo((profile: Profile) => profile.offer(stubs, toolbox))
+    this.hostOf = weakMemo((profile: Profile) => hostFor(settings, stubs, toolbox, profile))
+    const others = settings.answers === 'recorded' ? cells.flatMap(({ recorded }) => callLinesIn(recorded)) : []
+    this.surroundings = { world: worldOf(settings, files, folders), recording: { own: [], others } }
   }
 
   /** Calls that share the stubs' state run in the order in which they came. The others run side by side. */
   answer(source: string, settings: Settings, signal: AbortSignal): Promise<{ reply: ModelReply; cell: Cell }> {
     const profile = PROFILE_RULES[settings.profile]
-    const conditions = { profile, host: this.hostOf(profile), settings, seed: this.nextSeed++ }
+    const conditions = { ...this.surroundings, profile, host: this.hostOf(profile), settings, seed: this.nextSeed++ }
     // Even a body with no variable of its own may draw from `random`.
     const { catalog } = conditions.host
-    const sharesState = catalog.summaries().some(({ name, answeredBy }) => answeredBy === 'body' && name !== BRIDGE)
+    const sharesState =
+      catalog.summaries().some(({ name, answeredBy }) => answeredBy === 'body' && name !== BRIDGE) ||
+      conditions.world.mounts.some(({ mode }) => mode === 'rw') ||
+      Object.values(settings.behaviours).some(isScripted)
     const run = () => this.withRoom(() => this.run(snippet(normalizeSource(source)), conditions, sharesState, signal))
     return sharesState ? this.inOrder(run) : run()
   }
@@ -67,7 +75,7 @@ export class Serving {
           nameOf,
           annotate: (ran) => withFindings(ran, findings, CELL_ID),
         })
-    if (keep && record.hasEffect) this.head = record
-    return { reply: record.result.reply ?? { ok: false }, cell: { ...cell, recorded: recordOf(record.result) } }
+    if (keep && (record.hasEffect || record.hostState !== (after?.hostState ?? FRESH_HOST))) this.head = record
+    return { reply: record.result.reply ?? { ok: false }, cell: { ...cell, recorded: recordedOf(record) } }
   }
 }

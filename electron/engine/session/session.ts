@@ -1,23 +1,45 @@
 // One session: its stubs and settings, its cells and their records. The window and the command line drive this.
+import { isDeepStrictEqual } from 'node:util'
+import { spellTime } from '@shared/clock'
 import type { StubFinding } from '@shared/findings'
-import { type Settings, typeCheckOf } from '@shared/settings'
+import type { StubState } from '@shared/inspection'
+import { type SettingProblem, type Settings, typeCheckOf } from '@shared/settings'
 import type { StubFile, StubSummary, Stubs } from '@shared/stubs'
 import { normalizeSource } from '@shared/text'
-import { type Decision, type Entry, type SessionEvent, type SessionView, snippet } from '@shared/transcript'
+import {
+  type Decision,
+  type Entry,
+  type ResetKind,
+  type SessionEvent,
+  type SessionView,
+  snippet,
+} from '@shared/transcript'
 import { Analyser, type StartingPoint } from '../analysis/analyser'
 import { refusalsUnder } from '../analysis/stubs/stub-edits'
-import { EMPTY_DOCUMENT, type SessionDocument } from '../files/document'
+import {
+  EMPTY_DOCUMENT,
+  type Format,
+  type GrantedDocument,
+  NEWEST_FORMAT,
+  newerSetting,
+  type SessionDocument,
+} from '../files/document'
+import { upgradeCells } from '../files/upgrade'
 import { Catalog } from '../host/declarations/catalog'
 import { keepValue } from '../host/generate/keep-value'
+import { isReadable } from '../host/recording/playback'
+import { isNamedIn, withSavedTools } from '../host/tools/saved-tools'
 import { Toolbox } from '../host/tools/toolbox'
 import { weakMemo } from '../memo'
-import { PROFILE_RULES } from '../profiles'
+import { hostFor, PROFILE_RULES } from '../profiles'
 import type { HostInterface } from '../profiles/profile'
 import { mayUseRandom } from '../python/chance'
 import { staleModuleNotice } from '../run/ending'
 import { Pipeline } from '../run/pipeline'
 import { feedBefore, findRecord, type RunRecord } from '../run/record'
 import { DraftChecks } from './draft-checks'
+import { SessionFiles } from './files'
+import { settingProblems, stubState } from './host-checks'
 import { Queue } from './queue'
 import { Revisions, randomSeed } from './revisions'
 import type { Services } from './services'
@@ -37,6 +59,7 @@ export class Session {
   readonly drafts: DraftChecks
   /** Questions about the values that exist. */
   readonly variables: Variables
+  readonly files: SessionFiles
   readonly transcript = new Transcript()
   readonly queue: Queue
   readonly analyser: Analyser
@@ -44,7 +67,8 @@ export class Session {
   stubs: Stubs
   isInUse = false
   private toolbox = Toolbox.EMPTY
-  /** What the profile makes of the stubs and the tools, until one of the three changes. */
+  private format: Format
+  /** What the profile makes of the stubs, the tools and the inputs, until one of them changes. */
   private host: HostInterface | null = null
   private savedSeed: number | null
   private recheck: AbortController | null = null
@@ -53,12 +77,13 @@ export class Session {
   /** @param branched the session that this one branches from, and the rows that it takes along */
   constructor(
     readonly services: Services,
-    private readonly opened: SessionDocument = EMPTY_DOCUMENT,
+    private readonly opened: GrantedDocument = EMPTY_DOCUMENT,
     branched?: { from: Session; rows: Row[] },
   ) {
     const { transcript } = this
     this.stubs = opened.stubs
     this.savedSeed = opened.seed
+    this.format = opened.format
     const pipeline = new Pipeline(services, (records) => this.noteDrift(records), branched?.from.analyser.pipeline)
     const analyser = new Analyser(services.checker, services.probes, pipeline)
     const startOf = (index?: number) => this.startAt(index)
@@ -69,6 +94,10 @@ export class Session {
     this.variables = new Variables(analyser, transcript, startOf)
     transcript.replaceAll(branched?.rows ?? opened.cells.map((cell) => newRow(cell)))
     transcript.set({ settings: opened.settings, suspensions: transcript.recordBefore()?.usage.suspensions ?? 0 })
+    this.files = new SessionFiles(transcript, opened.files, opened.folders ?? [], (label, takeBack) => {
+      this.upgrade()
+      this.revisions.offerUndo(label, takeBack)
+    })
   }
 
   get view(): SessionView {
@@ -79,14 +108,45 @@ export class Session {
     return this.transcript.state.isBusy
   }
 
-  /** What a file would hold. The seed is part of it once a result may depend on it. */
-  get document(): SessionDocument {
+  /** Whether real tools have given answers that a file would hold. */
+  get holdsRealAnswers(): boolean {
+    return this.format > 1 && this.transcript.rows.some(({ record }) => record?.hasUsedTools)
+  }
+
+  /** What a file would hold. */
+  get document(): GrantedDocument {
+    return this.withSavedTools(this.ownDocument)
+  }
+
+  /** The document with the stubs of the real tools that this session has called, and set to answer from its lines. */
+  withSavedTools(document: SessionDocument): SessionDocument {
+    const toolboxes = new Set(
+      this.transcript.rows.flatMap(({ record }) => (record?.hasUsedTools ? record.request.host.toolbox : [])),
+    )
+    const tools = new Map([...toolboxes].flatMap((toolbox) => [...toolbox.tools]))
+    return withSavedTools(
+      document,
+      [...tools.values()].filter((tool) => isNamedIn(document.cells, tool)),
+    )
+  }
+
+  /** The seed is part of it once a result may depend on it. */
+  private get ownDocument(): GrantedDocument {
     const { state, rows } = this.transcript
     const requests = rows.flatMap(({ phase, record }) => (phase === 'done' && record ? record.request : []))
     // Results that are only recorded after a restart were had with it too.
     if (requests.length > 0 && [...requests, ...this.stubs].some(usesRandom)) this.savedSeed = this.revisions.seed
-    const { preamble } = this.opened
-    return { preamble, settings: state.settings, seed: this.savedSeed, stubs: this.stubs, cells: this.view.entries }
+    const { format, stubs, savedSeed: seed } = this
+    return {
+      format,
+      preamble: this.opened.preamble,
+      settings: state.settings,
+      seed,
+      stubs,
+      files: this.files.own,
+      folders: this.files.folders,
+      cells: [...rows],
+    }
   }
 
   subscribe(listener: (event: SessionEvent) => void): () => void {
@@ -111,6 +171,38 @@ export class Session {
     )
   }
 
+  /** Adds a cell that starts a new Monty session, or that takes the stubs' state back to its start. */
+  reset(kind: ResetKind): Promise<void> {
+    this.upgrade()
+    const row = newRow(snippet('', { kind }), 'queued')
+    this.revisions.forgetUndo()
+    this.transcript.append(row)
+    return this.queue.add([row])
+  }
+
+  /** Stops the clock at this moment, and replays the snippets so that their results are the ones that it gives. */
+  freezeClock(): Promise<void> {
+    const { settings } = this.transcript.state
+    this.setSettings({ ...settings, osPolicy: { ...settings.osPolicy, datetime: spellTime(new Date()) } })
+    return this.revisions.replayAll('Freeze the Clock', () =>
+      this.setSettings({ ...this.transcript.state.settings, osPolicy: settings.osPolicy }),
+    )
+  }
+
+  /** Moves a format 1 session to the newest format. */
+  upgrade(): void {
+    if (this.format === NEWEST_FORMAT) return
+    const { transcript } = this
+    const oldSeeds = transcript.rows.map((_, index) => this.seedAt(index))
+    this.format = NEWEST_FORMAT
+    const seedToKeep = (index: number) => {
+      const matters = [...transcript.rows.slice(index, index + 1), ...this.stubs].some(usesRandom)
+      return matters && oldSeeds[index] !== this.seedAt(index) ? oldSeeds[index] : undefined
+    }
+    this.revisions.forgetUndo()
+    transcript.replaceAll(upgradeCells(transcript.rows, seedToKeep))
+  }
+
   /** Runs a refused snippet without the check: in its place if it is the last, else as a new one. */
   async runAnyway(entryId: string): Promise<void> {
     const row = this.transcript.find(entryId)
@@ -131,14 +223,33 @@ export class Session {
 
   /** A new session that starts where this one was right after the entry. */
   branch(entryId: string): Session {
-    const branch = new Session(this.services, this.document, { from: this, rows: this.revisions.rowsUpTo(entryId) })
+    const branch = new Session(this.services, this.ownDocument, { from: this, rows: this.revisions.rowsUpTo(entryId) })
     branch.setToolbox(this.toolbox)
     return branch
   }
 
   setSettings(settings: Settings): void {
-    if (settings.profile !== this.transcript.state.settings.profile) this.host = null
+    const old = this.transcript.state.settings
+    if (newerSetting(settings)) this.upgrade()
+    if (settings.profile !== old.profile || !isDeepStrictEqual(settings.inputs, old.inputs)) this.host = null
     this.transcript.touchContext({ settings })
+    if (JSON.stringify(settings.mounts) !== JSON.stringify(old.mounts)) this.files.refresh()
+  }
+
+  /** Tries the expressions and the time zone of these settings, by default the session's own. */
+  checkSettings(settings = this.transcript.state.settings): Promise<SettingProblem[]> {
+    return settingProblems(this.services.pool, this.analyser.pipeline, { ...this.startAt().conditions, settings })
+  }
+
+  /** The call lines that are to answer, and whose answers cannot be read. */
+  unreadableCalls(): string[] {
+    const { settings, host } = this.startAt().conditions
+    const lines = settings.answers === 'recorded' ? this.transcript.rows.flatMap(({ callLines }) => callLines) : []
+    return lines.filter((line) => !isReadable(line, host.catalog))
+  }
+
+  stubState(): Promise<StubState> {
+    return stubState(this.analyser.pipeline, this.startAt())
   }
 
   setPausePoints(pausePoints: string[]): void {
@@ -211,12 +322,31 @@ export class Session {
   private startAt(index = this.transcript.rows.length): StartingPoint {
     const { settings } = this.transcript.state
     const profile = PROFILE_RULES[settings.profile]
-    this.host ??= profile.offer(this.stubs, this.toolbox)
-    // Fresh sandboxes must not all draw the same numbers, so a snippet's place moves its seed.
-    const seed = this.revisions.seed + (profile.keepsState ? 0 : index)
-    const conditions = { profile, host: this.host, settings, seed }
+    this.host ??= hostFor(settings, this.stubs, this.toolbox)
+    const { rows } = this.transcript
+    const recording = {
+      own: (this.format > 1 && rows[index]?.callLines) || [],
+      others: settings.answers === 'recorded' ? rows.flatMap((row, at) => (at === index ? [] : row.callLines)) : [],
+    }
+    const conditions = {
+      profile,
+      host: this.host,
+      settings,
+      seed: this.seedAt(index),
+      world: this.files.world,
+      recording,
+    }
     const after = this.transcript.recordBefore(index)
     return { conditions, after, history: feedBefore(after, conditions) }
+  }
+
+  /** Fresh sandboxes must not all draw the same numbers, so a snippet's place moves its seed. Format 1 counts notes. */
+  private seedAt(index: number): number {
+    const { transcript, revisions } = this
+    if (PROFILE_RULES[transcript.state.settings.profile].keepsState) return revisions.seed
+    return (
+      transcript.rows[index]?.seed ?? revisions.seed + (this.format === 1 ? index : transcript.snippetsBefore(index))
+    )
   }
 
   private restSoon(): void {
@@ -254,7 +384,7 @@ export class Session {
     const more = numbers.length > MAX_NAMED_SNIPPETS ? ' and more' : ''
     const which = `${numbers.length === 1 ? 'Snippet' : 'Snippets'} ${numbers.slice(0, MAX_NAMED_SNIPPETS).join(', ')}${more}`
     this.setNotice(
-      `The session was rebuilt by replay. ${which} read a clock or gave another result, so values may differ from before.`,
+      `The session was rebuilt by replay. ${which} read a clock or a file that has changed, or gave another result, so values may differ from before.`,
     )
   }
 }

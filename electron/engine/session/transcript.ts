@@ -1,6 +1,7 @@
 // A session's cells, each with the record of its last run. Every change is also an event, which the fronts fold.
 import { randomUUID } from 'node:crypto'
-import type { Progress, Result } from '@shared/results'
+import type { Progress, Recorded, Result } from '@shared/results'
+import { clip } from '@shared/text'
 import {
   type Cell,
   EMPTY_VIEW,
@@ -16,16 +17,37 @@ import type { RunRecord } from '../run/record'
 export interface Row extends Omit<Entry, 'result'> {
   /** It stays when the row is taken out of the context, so that a replay can use its journal. */
   record: RunRecord | null
+  /** The call lines that can answer it. Unlike its recorded result, they outlive an edit. */
+  callLines: readonly string[]
   /** How it is to run, while it is queued or running. */
   answers: 'live' | 'replay' | 'resume'
 }
 
+const MAX_SHOWN_CALLS = 50
+const MAX_SHOWN_CALL_CHARS = 300
+
 const entryOf = weakMemo(
-  ({ record, answers: _, ...entry }: Row): Entry => ({
+  ({ record, answers: _answers, callLines: _lines, ...entry }: Row): Entry => ({
     ...entry,
+    recorded: entry.recorded && withShortCalls(entry.recorded),
+    previous: entry.previous && withShortCalls(entry.previous),
     result: entry.phase === 'done' ? (record?.result ?? null) : null,
   }),
 )
+
+/** A file's call lines can be megabytes long. */
+function withShortCalls({ calls, spareCalls: _, ...recorded }: Recorded): Recorded {
+  if (!calls?.length) return recorded
+  const more = calls.length > MAX_SHOWN_CALLS ? [`… and ${calls.length - MAX_SHOWN_CALLS} more`] : []
+  return {
+    ...recorded,
+    calls: [...calls.slice(0, MAX_SHOWN_CALLS).map((line) => clip(line, MAX_SHOWN_CALL_CHARS)), ...more],
+  }
+}
+
+export function callLinesIn(recorded: Recorded | null): readonly string[] {
+  return recorded?.spareCalls ? [...(recorded.calls ?? []), ...recorded.spareCalls] : (recorded?.calls ?? [])
+}
 
 export class Transcript {
   state: SessionState = EMPTY_VIEW
@@ -108,6 +130,10 @@ export class Transcript {
     return this.places.get(id)?.number
   }
 
+  snippetsBefore(index: number): number {
+    return this.numberOf(this.all[index - 1]?.id ?? '') ?? 0
+  }
+
   /** The record whose state the row at this index starts from. By default, the session's present state. */
   recordBefore(index = this.all.length): RunRecord | null {
     for (let above = index - 1; above >= 0; above--) {
@@ -128,14 +154,16 @@ export class Transcript {
 }
 
 export function newRow(cell: Cell, phase: Row['phase'] = 'recorded'): Row {
-  const { kind, source, title, skipCheck, recorded } = cell
+  const { kind, source, title, skipCheck, seed, recorded } = cell
   const id = randomUUID().slice(0, 13)
   return {
     kind,
     source,
     title,
     skipCheck,
+    ...(seed !== undefined && { seed }),
     recorded,
+    callLines: callLinesIn(recorded),
     id,
     phase,
     previous: null,

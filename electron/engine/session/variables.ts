@@ -3,6 +3,7 @@ import type { ContextPage, Received, ValuePage, ValuePath, Variable } from '@sha
 import { typeCheckOf } from '@shared/settings'
 import type { Analyser, StartingPoint } from '../analysis/analyser'
 import { isCommitted } from '../analysis/ty/context'
+import { inputsOf } from '../host/inputs'
 import { Inspector, type Row } from '../inspect/inspector'
 import { NewestWins } from '../newest-wins'
 import { wordsOf } from '../python/statements'
@@ -92,6 +93,8 @@ export class Variables {
         (bound) =>
           bound.name === name && (!certainly || (bound.isCertain && bound.line < (feed.failedLine ?? Infinity))),
       )
+    // The host gives it again with each snippet.
+    if (inputsOf(head.request.settings, head.request.source).has(name) && !binds(head, false)) return null
     const before = this.seen?.rows.get(name)
     if (this.seen?.head === head && before) return before.origin
     if (binds(head, true) || (!head.before && !head.handedOut.has(name))) return head

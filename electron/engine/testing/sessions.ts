@@ -6,6 +6,8 @@ import { DEFAULT_SETTINGS } from '@shared/settings'
 import { afterAll, beforeAll, expect } from 'vitest'
 import { assess as assessDraft } from '../analysis/verdict'
 import { EMPTY_DOCUMENT } from '../files/document'
+import { readSession } from '../files/read-session'
+import { writeSession } from '../files/write-session'
 import { Toolbox } from '../host/tools/toolbox'
 import { type Services, startServices } from '../session/services'
 import { Session } from '../session/session'
@@ -51,13 +53,25 @@ export function useSessions(workerPath?: string) {
         .poll(() => pool.pids.filter((pid) => killed.includes(pid)), { interval: 5, timeout: 10_000 })
         .toEqual([])
     },
-    open({ stubs, modules, seed = null, toolbox, ...settings } = {}) {
+    /** @param files text or bytes, by path */
+    open({ stubs, modules, seed = null, toolbox, files = {}, folders, ...settings } = {}) {
       const document = {
         ...EMPTY_DOCUMENT,
         seed,
+        folders,
+        files: Object.entries(files).map(([path, content]) => ({ path, bytes: Buffer.from(content) })),
         stubs: stubsOf(stubs, modules),
         settings: { ...DEFAULT_SETTINGS, ...settings },
       }
+      return sessions.start(document, toolbox)
+    },
+    /** The session as it is after it has been saved, opened again and run. */
+    async reopen(session) {
+      const reopened = sessions.start(readSession(writeSession(session.document)))
+      await reopened.revisions.runAll()
+      return reopened
+    },
+    start(document, toolbox?) {
       const session = new Session(sessions.services, document)
       session.setInUse(true)
       if (toolbox) session.setToolbox(toolbox)

@@ -27,6 +27,10 @@ export const sessionHandlers = {
   deleteEntry: (params, desktop) => sessionOf(params, desktop).revisions.remove(params.entryId),
   addNote: (params, desktop) => sessionOf(params, desktop).revisions.addNote('', params.afterId),
   setSettings: (params, desktop) => sessionOf(params, desktop).setSettings(params.settings),
+  checkSettings: (params, desktop) => sessionOf(params, desktop).checkSettings(),
+  addReset: (params, desktop) => sessionOf(params, desktop).reset(params.kind),
+  freezeClock: (params, desktop) => sessionOf(params, desktop).freezeClock(),
+  stubState: (params, desktop) => sessionOf(params, desktop).stubState(),
   setPausePoints: (params, desktop) => sessionOf(params, desktop).setPausePoints(params.names),
   dismissNotice: (params, desktop) => sessionOf(params, desktop).setNotice(null),
 

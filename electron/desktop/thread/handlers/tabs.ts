@@ -2,6 +2,9 @@
 import { toMarkdown } from '../../../engine/api'
 import type { Handlers } from './types'
 
+const REAL_DATA =
+  'It records the arguments of the calls to real tools and what the tools answered, so that the session runs again without them. Anyone who gets the file can read that.'
+
 export const tabHandlers = {
   start(_, { workspace, main }) {
     main.applyPreferences(workspace.preferences)
@@ -43,6 +46,10 @@ export const tabHandlers = {
   async save({ tabId, choosePath }, { workspace, main }) {
     const tab = workspace.tab(tabId)
     const { file } = tab
+    if (tab.wouldFirstSaveRealData) {
+      if ((await main.ask('The file will hold real data', REAL_DATA, ['Cancel', 'Save'])) !== 'Save') return false
+      tab.mayHoldRealData = true
+    }
     if (file && !choosePath && !file.isNotebook) return tab.save(null)
     if (file && !choosePath && !tab.snapshot().info.isDirty) return true
     // A notebook is never written: its changes go to a session file beside it.

@@ -33,13 +33,20 @@ export function helpFor({ message, type, frames }: RunError): Pick<Finding, 'hel
       help: 'Monty computes every item of a generator expression first, so `any`, `all` and `next` do not stop early. Use a loop with `break`.',
       topic: 'next-on-generator-expression',
     }
+  if (type === 'PermissionError' && message.startsWith('[Errno 30]'))
+    return {
+      help: 'The host mounts this folder read-only. Write to one that is mounted `rw` or `overlay`.',
+      topic: 'open',
+    }
   const rule = RULES.find(({ id }) => BY_RULE.some(([pattern, wanted]) => wanted === id && pattern.test(message)))
   if (rule) return { help: rule.help, topic: rule.id }
   const [, holder = '', attribute] = /'([\w.]+)'(?: object)? has no attribute '(\w+)'/.exec(message) ?? []
   const topic = attribute
     ? `${SAMPLES[holder]?.name ?? holder}.${attribute}`
     : /^(?:No module named|name) '([\w.]+)'|^'(os\.\w+)' is not supported/.exec(message)?.slice(1).join('')
-  const help = substituteFor(type === 'PermissionError' ? 'open' : (topic ?? ''))
+  const help = substituteFor(
+    type === 'PermissionError' && message.startsWith('Permission denied: ') ? 'open' : (topic ?? ''),
+  )
   return help ? { help, topic } : {}
 }
 

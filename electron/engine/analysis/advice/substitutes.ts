@@ -1,7 +1,5 @@
 // What to write in place of a module, a member or a builtin. It is shown only where a worker turns out to lack one.
 
-const ASK_THE_HOST = 'The sandbox cannot do this itself. Declare a host function for it.'
-
 const GROUPS: [names: string, advice: string][] = [
   ['heapq', 'Keep a list in order with `bisect.insort` and take `pop(0)`; for the smallest few, `sorted(items)[:n]`.'],
   [
@@ -30,7 +28,7 @@ const GROUPS: [names: string, advice: string][] = [
   ['secrets hashlib hmac', 'Ask the host. `random` is not fit for secrets.'],
   ['ast', '`json.loads` reads data; `eval` reads a Python literal, inside the same sandbox.'],
   ['difflib', 'Compare sets of words, or write the edit distance as a loop.'],
-  ['argparse click', 'A snippet has no command line. The host passes inputs as constants.'],
+  ['argparse click', 'A snippet has no command line. The host passes values as inputs.'],
   [
     'threading multiprocessing concurrent queue',
     'Use `asyncio.gather` over async host functions, and `collections.deque` for a queue.',
@@ -51,7 +49,20 @@ const GROUPS: [names: string, advice: string][] = [
   ],
   ['pydantic attrs', 'Monty has no third-party packages. Use a dataclass, with checks in `__post_init__`.'],
   ['requests httpx aiohttp urllib http socket', 'The sandbox has no network. Declare a host function that fetches.'],
-  ['subprocess shutil glob tempfile sqlite3 zlib gzip zipfile platform open input os.getenv', ASK_THE_HOST],
+  ['subprocess sqlite3 zlib gzip zipfile platform input', 'Monty has no such thing. Declare a host function for it.'],
+  [
+    'open',
+    'The sandbox sees only the folders that its host mounts, and this path is in none. A host can mount a folder, read-only or not.',
+  ],
+  ['glob', 'Use `Path(folder).glob(pattern)`, in a folder that the host mounts.'],
+  [
+    'shutil',
+    'In a folder that the host mounts, `Path.rename` moves a file, and `write_bytes(source.read_bytes())` copies one.',
+  ],
+  [
+    'tempfile',
+    'Write to a folder that the host mounts as an overlay: what is written there goes when the snippet ends.',
+  ],
   ['functools.wraps', 'Leave it out: a Monty function has no name or docstring to copy.'],
   ['functools.lru_cache functools.cache', 'Keep results in a dict, keyed by the arguments.'],
   ['collections.OrderedDict', 'A plain `dict` keeps its order.'],
@@ -69,7 +80,7 @@ const GROUPS: [names: string, advice: string][] = [
   ['bytearray memoryview', 'Use a list of integers, and `bytes(items)` at the end.'],
   ['exit quit sys.exit', 'Raise an exception, or let the snippet end.'],
   ['str.translate str.maketrans', "Use `replace`, or `''.join` over a comprehension."],
-  ['os.environ os.getenv', 'The sandbox has no environment. Have the host supply a constant or a function.'],
+  ['os.environ os.getenv', 'The sandbox sees only the variables that its host sets, and this host sets none.'],
   ['str.format_map', 'Use `text.format(**values)`.'],
 ]
 

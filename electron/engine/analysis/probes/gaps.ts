@@ -33,7 +33,7 @@ const CATCHERS = {
 export async function withGaps(
   { outline, catalog, findings: given }: Subject,
   probes: Probes,
-  needs = needsOf(outline),
+  needs: Need[],
 ): Promise<Finding[]> {
   const isHosts = ({ name }: Need) =>
     catalog.moduleNames.includes(topLevelName(name)) || catalog.members(null, topLevelName(name)).length > 0
@@ -85,7 +85,7 @@ function subjectOf({ message }: Finding): string {
   return /has no (?:member|attribute) (`\w+`)/.exec(message)?.[1] ?? message
 }
 
-function needsOf(outline: Outline): Need[] {
+export function needsOf(outline: Outline): Need[] {
   const imports = outline.imports
     .filter(({ member, module }) => member !== '*' && !module.startsWith('.'))
     .flatMap(({ module, member, node }): Need[] => [

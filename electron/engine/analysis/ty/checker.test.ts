@@ -25,7 +25,7 @@ test('a context that has grown in place gives the diagnostics of one built afres
   const question = ['a', 'b', 'c', 'math', 'f', '_p', 'K'].map((name) => `n: None = ${name}`).join('\n')
   const grown = new Lane(sessions.services.pool)
   for (const sources of fc.sample(fc.array(source, { minLength: 6, maxLength: 6 }), { seed: 2, numRuns: 12 })) {
-    const history = sources.map((text) => ({ request: { source: text, check: 'passed' }, completed: true }))
+    const history = sources.map((text) => ({ request: { source: text, check: 'passed', host: {} }, completed: true }))
     for (const count of history.keys()) {
       const context = contextOf(declared, history.slice(0, count + 1), 'block')
       const fresh = new Lane(sessions.services.pool)

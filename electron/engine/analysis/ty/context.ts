@@ -3,7 +3,9 @@ import { createHash } from 'node:crypto'
 import type { CheckerView } from '@shared/inspection'
 import type { TypeCheckMode } from '@shared/settings'
 import { indent } from '@shared/text'
+import type { Catalog } from '../../host/declarations/catalog'
 import { type DeclaredStubs, STUBS_MODULE } from '../../host/declarations/declared-text'
+import { declareInputs, ownInputs } from '../../host/inputs'
 import { weakMemo } from '../../memo'
 import { retainedImports, wordsOf } from '../../python/statements'
 import { bindingsIn, type Feed } from '../../run/record'
@@ -44,8 +46,10 @@ export function contextOf(
   const isLenient = mode !== 'block'
   const known = isLenient ? history : history.filter(isCommitted)
   // Guarded, because everything after a bare `raise` would be unreachable and go unchecked.
-  const texts = known.map(({ request: { source }, completed }) =>
-    completed ? source : `try:\n${indent(source)}\nexcept BaseException:\n    pass`,
+  const texts = known.map(
+    ({ request: { source, host }, completed }) =>
+      declareInputs(ownInputs(source), host.catalog) +
+      (completed ? source : `try:\n${indent(source)}\nexcept BaseException:\n    pass`),
   )
   const imports = known.flatMap(importsOf)
   if (isLenient) {
@@ -69,12 +73,18 @@ export function contextOf(
 }
 
 /** What `contextOf` gives in `block` mode for one more committed snippet, without reading the history again. */
-export function contextWith(context: CheckContext, source: string): CheckContext {
+export function contextWith(context: CheckContext, source: string, catalog: Catalog): CheckContext {
   return makeContext({
     ...context,
-    stubs: `${context.stubs}\n${source}`,
+    stubs: `${context.stubs}\n${declareInputs(ownInputs(source), catalog)}${source}`,
     imports: inForce([...context.imports, ...retainedImports(source)]),
   })
+}
+
+/** With the inputs that only this snippet is given. */
+export function contextFor(context: CheckContext, source: string, catalog: Catalog): CheckContext {
+  const inputs = declareInputs(ownInputs(source), catalog)
+  return inputs ? makeContext({ ...context, stubs: context.stubs + inputs }) : context
 }
 
 /** Only the last of equal imports matters. */

@@ -1,9 +1,11 @@
 // Runs things in the host worker on a snippet's behalf, and turns what comes back into what the snippet receives.
+import type { OsPolicy } from '@shared/settings'
 import type { StubPlace } from '@shared/stubs'
 import { countNewlines } from '@shared/text'
 import type { CallArguments, MontyException, Print } from '../../monty/events'
 import { raised, returned } from '../../monty/requests'
 import { itemsOf, list, type Pair, type Value } from '../../monty/values'
+import { readValue } from '../../python/read-value'
 import type { Served } from '../backend'
 import type { Catalog } from '../declarations/catalog'
 import type { Target } from '../declarations/targets'
@@ -16,6 +18,7 @@ import { programOf } from './program'
 interface BodyOptions {
   /** Where `random` starts, if the host worker has yet to be used. */
   seed: number
+  osPolicy?: OsPolicy
   signal?: AbortSignal
   /** Called with each value that is generated, also for a call from a body. */
   onGenerated?(name: string, value: Value): void
@@ -58,7 +61,10 @@ export class Bodies {
     return this.perform({ operation: 'get', holder: object, subject: list([name]) }, null)
   }
 
-  evaluate(expression: string, module: string | null): Promise<Served> {
+  /** Plain data needs no worker. */
+  async evaluate(expression: string, module: string | null): Promise<Served> {
+    const plain = readValue(expression)
+    if (plain !== undefined) return { outcome: returned(plain), original: plain }
     return this.perform({ operation: 'eval', holder: module ?? '', subject: `(${expression}\n)` }, module)
   }
 
@@ -69,12 +75,16 @@ export class Bodies {
     )
   }
 
-  /** Only a generated value with objects in it needs the worker. */
-  async deliver({ name, place: { module } }: Target, generated: Value): Promise<Served> {
-    this.options.onGenerated?.(name, generated)
-    if (this.fakes.plan(generated).length === 0) return { outcome: returned(generated) }
+  deliver(target: Target, generated: Value): Promise<Served> {
+    this.options.onGenerated?.(target.name, generated)
+    return this.materialize(target, generated)
+  }
+
+  /** Makes the objects that a value only has blueprints for. One with none needs no worker. */
+  async materialize({ place: { module } }: Target, planned: Value): Promise<Served> {
+    if (this.fakes.plan(planned).length === 0) return { outcome: returned(planned) }
     await this.failures()
-    const classes = list(this.fakes.plan(this.objects.toHost(generated)))
+    const classes = list(this.fakes.plan(this.objects.toHost(planned)))
     return this.perform({ operation: 'materialize', subject: classes }, module)
   }
 
@@ -101,6 +111,7 @@ export class Bodies {
       catalog: this.catalog,
       host: this.fakes.host,
       seed: this.options.seed,
+      osPolicy: this.options.osPolicy,
       signal: this.options.signal,
       onPrint: (print: Print) => this.onPrint(print),
     }

@@ -1,6 +1,7 @@
 // The worker that holds the stub bodies and their state. It starts when first needed, from a snapshot, and takes in
 // edits to the stubs just before it is next used.
-import type { Limits } from '@shared/settings'
+import { isDeepStrictEqual } from 'node:util'
+import type { Limits, OsPolicy } from '@shared/settings'
 import { formatBytes } from '@shared/text'
 import { weakMemo } from '../../memo'
 import type { MontyException, Print } from '../../monty/events'
@@ -36,6 +37,7 @@ export interface Operation {
 export interface OperationContext {
   catalog: Catalog
   seed: number
+  osPolicy?: OsPolicy
   /** Answers the calls by which bodies get generated values. */
   host: FeedHost
   signal?: AbortSignal
@@ -72,6 +74,7 @@ export class HostWorker {
   readonly failures = new Map<string, MontyException>()
   private worker: Worker | null = null
   private seed = 0
+  private osPolicy: OsPolicy | undefined
   private callId = 0
   private ran: ReadonlyMap<string, string>
   private synced: Catalog | null = null
@@ -130,7 +133,8 @@ export class HostWorker {
     if (this.unsaved === 'earlier snippets' && !this.isUsed) await this.snapshot()
     // `random` starts from the seed of the snippet in which a body first draws from it, and only a load changes that.
     const isReseeded = !this.isUsed && this.seed !== context.seed && stubsUseRandom(context.catalog)
-    if (isReseeded && this.unsaved === 'nothing') this.release()
+    const hasOtherClock = !this.isUsed && !isDeepStrictEqual(this.osPolicy, context.osPolicy)
+    if ((isReseeded || hasOtherClock) && this.unsaved === 'nothing') this.release()
     this.isUsed = true
     if (this.worker && !this.worker.isAlive) this.goBack('the host worker died')
     if (this.synced === context.catalog) return
@@ -188,10 +192,11 @@ export class HostWorker {
     return { kind: 'resumeCall', callId: this.callId, outcome: returned(message) }
   }
 
-  private start({ seed, signal }: OperationContext): Promise<Done> {
+  private start({ seed, osPolicy, signal }: OperationContext): Promise<Done> {
     const { dump } = this.saved
     this.seed = seed
-    this.worker = this.pool.acquire({ limits: BODY_LIMITS, seed })
+    this.osPolicy = osPolicy
+    this.worker = this.pool.acquire({ limits: BODY_LIMITS, seed, osPolicy })
     return this.drive(dump ? { kind: 'load', state: dump } : START, { host: NO_HOST, signal })
   }
 

@@ -87,7 +87,7 @@ const mayChangeSelf = weakMemo(({ name, definition }: FunctionDeclaration) => {
   return [...definition.walk()].some((node) => isStore(node) || isMutatorCall(node))
 })
 
-function classNamed(catalog: Catalog, name: string, nearest: string | null): DeclaredClass | undefined {
+export function classNamed(catalog: Catalog, name: string, nearest: string | null): DeclaredClass | undefined {
   const candidates = [nearest, ...catalog.scopes.keys()].map((module) => catalog.members(module, name).at(-1))
   return candidates.find((member) => isKind(member, 'class'))
 }

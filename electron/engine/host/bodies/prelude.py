@@ -195,6 +195,20 @@ def space(module: str) -> Namespace:
     return spaces[module]
 
 
+# What an expression of the user's, such as an input, may use without an import.
+at_hand: Namespace = {}
+for statement in (
+    'import datetime',
+    'from datetime import date, timedelta, timezone',
+    'from decimal import Decimal',
+    'from pathlib import Path',
+):
+    try:
+        exec(statement, at_hand)
+    except ImportError:
+        pass  # An old Monty lacks some.
+
+
 def reach(holder: Dynamic, path: list[str]) -> Dynamic:
     target = spaces[holder][path[0]] if isinstance(holder, str) else getattr(holder, path[0])
     for name in path[1:]:
@@ -216,7 +230,7 @@ async def serve() -> None:
         elif operation == 'exec':
             reply = exec(subject, space(holder))
         elif operation == 'eval':
-            reply = eval(subject, space(holder))
+            reply = eval(subject, {**at_hand, **space(holder)})
         elif operation == 'materialize':
             reply = materialize(subject)
         else:

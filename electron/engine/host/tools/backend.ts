@@ -1,5 +1,4 @@
 import type { Backend } from '../backend'
-import type { CallLog } from '../call-log'
 import type { JournalWriter } from '../journal'
 import type { Toolbox } from './toolbox'
 
@@ -9,20 +8,16 @@ interface ToolAccess {
   signal?: AbortSignal
 }
 
-export function toolBackend(
-  toolbox: Toolbox,
-  journal: JournalWriter,
-  log: CallLog,
-  { isLive, signal }: ToolAccess,
-): Backend {
+export function toolBackend(toolbox: Toolbox, journal: JournalWriter, { isLive, signal }: ToolAccess): Backend {
   return {
-    async call({ id, target, arguments: given, match, logged }) {
+    async call(call) {
+      const { id, target, arguments: given, match } = call
       const tool = toolbox.tools.get(target.name)
       if (!tool || match.misfit) return null
       const recalled = journal.recall(id, 'toolReply')
       if (recalled) return { answeredBy: 'tool', served: recalled }
       if (!isLive) {
-        log.fakedTools.add(logged.name)
+        call.isStandIn = true
         return null
       }
       const served = toolbox.call(tool, given, signal).then((toolReply) => {

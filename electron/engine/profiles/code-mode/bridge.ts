@@ -44,13 +44,16 @@ export class CodeModeBridge implements Bridge {
   }
 
   async os(call: OsCall): Promise<Outcome> {
-    return call.operation === 'importModule' ? MISSING : this.router.os(call)
+    if (call.operation !== 'importModule') return this.router.os(call)
+    // A tool's module cannot be imported, but a file in a mount can.
+    const isHostModule = this.router.parts.catalog.moduleNames.includes(call.args.name)
+    return (!isHostModule && (await this.router.serveOs(call))) || MISSING
   }
 
   private async answer(call: FunctionCall): Promise<Answer> {
     const { table, router } = this
-    const { log, locate } = router.parts
-    const site = locate(call.site)
+    const { log } = router.parts
+    const site = log.locate(call.site)
     const { args = [], kwargs = [] } = readIfSmall(call) ?? {}
     const named = new Map(kwargs)
     const name = args[0] ?? named.get('name')

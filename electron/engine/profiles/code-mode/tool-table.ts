@@ -5,6 +5,7 @@ import { type Catalog, type Declared, isKind, isPrivate } from '../../host/decla
 import { matchCall, newContract } from '../../host/declarations/signature'
 import { type Target, targetOf } from '../../host/declarations/targets'
 import { className, Names } from '../../host/schemas/python-text'
+import { savedSpelling } from '../../host/tools/saved-tools'
 import type { GrantedTool, Toolbox } from '../../host/tools/toolbox'
 import { WORKSPACE_TOOLS } from '../../host/tools/workspace-tools'
 import type { CallArguments } from '../../monty/events'
@@ -17,7 +18,8 @@ export interface Tool {
   name: string
   declared: Declared<FunctionDeclaration>
   target: Target
-  real?: GrantedTool
+  /** A real tool's own names, which need not be Python's. */
+  real?: Pick<GrantedTool, 'name' | 'keys'> & Partial<GrantedTool>
   /** What its TypedDicts' names start with. */
   typeName: string
 }
@@ -43,7 +45,7 @@ export class ToolTable {
       if (!isKind(declared, 'function') || isPrivate(declaration.name) || declaration.name === BRIDGE) continue
       const target = targetOf(catalog, catalog.members(scope.module, declaration.name))
       if (!target) continue
-      const real = toolbox.tools.get(target.name)
+      const real = toolbox.tools.get(target.name) ?? savedSpelling(declared.declaration)
       const name = real?.name ?? target.name
       this.tools.set(name, { name, declared, target, real, typeName: `_${typeNames.claim(className(name))}` })
     }

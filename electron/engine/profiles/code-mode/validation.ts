@@ -96,7 +96,7 @@ async function objectionsTo(call: Node, table: ToolTable, computed: Computed[]):
     if (node && values.get(key) === undefined) computed.push({ tool, key, node })
   }
   const whole = entries ? constantOf(entries) : dict([])
-  const problem = tool.real && whole !== undefined && (await whyUnsendable(tool.real.inputSchema, whole))
+  const problem = tool.real?.inputSchema && whole !== undefined && (await whyUnsendable(tool.real.inputSchema, whole))
   return problem ? [invalid(`Tool '${name}': ${problem}.`)] : []
 }
 

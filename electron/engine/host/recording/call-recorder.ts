@@ -1,0 +1,110 @@
+// Writes one run's host calls as the lines that a session file keeps, within the limits of a file.
+import { createHash, type Hash } from 'node:crypto'
+import { MAX_ANSWER_CHARS, MAX_CALL_ARGUMENT_CHARS, MAX_CALL_LINES, MAX_CALL_LINES_CHARS } from '@shared/bounds'
+import { CALL_NOTES, type CallLine, writeCallLine } from '../../files/call-lines'
+import type { CallArguments } from '../../monty/events'
+import { repr, reprArguments, reprString } from '../../monty/repr'
+import { isCompound, mapValue, type Value } from '../../monty/values'
+import type { Served, StubCall } from '../backend'
+import { LOGGED_CHARS } from '../call-log'
+
+/** Their spelling cannot be read back. */
+const UNREADABLE = ['type', 'function', 'module', 'file', 'builtin', 'repr', 'cycle']
+
+export class CallRecorder {
+  /** Why the file will not hold every answer that cannot be had again. */
+  notice: string | null = null
+  hasUsedTools = false
+  private readonly calls = new Map<StubCall, CallLine>()
+  private chars = 0
+  /** Calls past the limits are only counted and summed, so that `test` still notices a change in them. */
+  private more: { count: number; checksum: Hash } | null = null
+
+  get lines(): string[] {
+    const lines = [...this.calls.values()].map(writeCallLine)
+    if (!this.more) return lines
+    return [...lines, `...(more_calls=${this.more.count}, checksum='${digestOf(this.more.checksum.copy())}')`]
+  }
+
+  open(call: StubCall): void {
+    const { name } = call.target
+    const given = spellArguments(call)
+    this.chars += given.length
+    if (!this.more && this.calls.size < MAX_CALL_LINES && this.chars < MAX_CALL_LINES_CHARS) {
+      this.calls.set(call, { name, arguments: given })
+      return
+    }
+    this.more ??= { count: 0, checksum: createHash('sha1') }
+    this.more.count++
+    this.more.checksum.update(`${name}(${given})\n`)
+  }
+
+  /** @param isDecided the user gave the answer at a pause */
+  close(call: StubCall, { outcome, original, cut }: Served, isDecided: boolean): void {
+    const line = this.calls.get(call)
+    const { answeredBy, result, name } = call.logged
+    this.hasUsedTools ||= answeredBy === 'tool'
+    const room = Math.min(MAX_ANSWER_CHARS, MAX_CALL_LINES_CHARS - this.chars)
+    const isRaised = outcome.kind === 'raise'
+    const text = !line
+      ? null
+      : isRaised
+        ? `${outcome.type}(${outcome.message ? reprString(outcome.message) : ''})`
+        : outcome.kind === 'value'
+          ? spellValue(original ?? outcome.value, result, room)
+          : null
+    if (!line || (text && text.length >= room)) {
+      if (line) line.note = CALL_NOTES.tooLarge
+      if (answeredBy === 'tool')
+        this.notice = `An answer from ${name} is past what a session file records (${MAX_ANSWER_CHARS / 1e6} MB for one, ${MAX_CALL_LINES.toLocaleString('en')} calls a snippet), so it is not saved.`
+      return
+    }
+    if (text === null) return
+    this.chars += text.length
+    line.answer = { isRaised, text }
+    line.note = call.isStandIn ? CALL_NOTES.stub : isDecided ? CALL_NOTES.user : cut ? CALL_NOTES.cut : undefined
+  }
+}
+
+/** Arguments that are too long are known by their checksum. */
+export function spellArguments({ arguments: given, logged }: StubCall): string {
+  if (logged.arguments.length < LOGGED_CHARS - 1 && !hasParts(given)) return logged.arguments
+  const exact: CallArguments = {
+    args: given.args.map(withExactTypes),
+    kwargs: given.kwargs.map(([name, value]) => [name, withExactTypes(value)]),
+  }
+  const text = reprArguments(exact, MAX_ANSWER_CHARS)
+  return text.length > MAX_CALL_ARGUMENT_CHARS ? `long_arguments='${digestOf(createHash('sha1').update(text))}'` : text
+}
+
+/** @param logged the log's spelling, which will do for most values @returns null if it could not be read back */
+function spellValue(value: Value, logged: string | null, maxChars: number): string | null {
+  if (!isCompound(value)) return logged && logged.length < LOGGED_CHARS - 1 ? logged : repr(value, maxChars)
+  let isReadable = true
+  mapValue(value, (part) => {
+    isReadable &&= !UNREADABLE.includes(part.kind)
+    return part
+  })
+  return isReadable ? repr(withExactTypes(value), maxChars) : null
+}
+
+function hasParts({ args, kwargs }: CallArguments): boolean {
+  return args.some(isCompound) || kwargs.some(([, value]) => isCompound(value))
+}
+
+/** A named tuple's own repr looks like an object's. What has no spelling is recorded as the text that a host gets. */
+function withExactTypes(value: Value): Value {
+  return mapValue(value, (part) => {
+    if (part.kind !== 'namedtuple')
+      return UNREADABLE.includes(part.kind) ? repr(part, LOGGED_CHARS).replace(/ at 0x\w+/, '') : part
+    const kind = reprArguments({ args: [part.name, { kind: 'list', items: part.fields }], kwargs: [] }, Infinity)
+    return {
+      kind: 'repr',
+      text: `namedtuple(${kind})(${reprArguments({ args: part.items, kwargs: [] }, MAX_ANSWER_CHARS)})`,
+    }
+  })
+}
+
+function digestOf(hash: Hash): string {
+  return hash.digest('hex').slice(0, 12)
+}

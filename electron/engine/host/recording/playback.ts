@@ -1,0 +1,127 @@
+// Answers calls from call lines. A line answers a call with its name and arguments, once, and equal lines take turns.
+import { MAX_ANSWER_CHARS } from '@shared/bounds'
+import { asObject, CALL_NOTES, type CallLine, readCallLine, spellSorted } from '../../files/call-lines'
+import { raised } from '../../monty/requests'
+import { type Construct, readArguments, readValue } from '../../python/read-value'
+import type { Served, StubCall } from '../backend'
+import type { Bodies } from '../bodies/bodies'
+import { classNamed, idOf } from '../bodies/objects'
+import { type Catalog, qualifiedName } from '../declarations/catalog'
+import { builtinBase, classInfo, MISSING_EXCEPTIONS } from '../declarations/class-info'
+import { matchCall } from '../declarations/signature'
+import type { Target } from '../declarations/targets'
+import { spellArguments } from './call-recorder'
+
+const EXCEPTION = /^([\w.]+)(?:\((.*)\)|: (.*))?$/s
+
+export class Playback {
+  private readonly lines: string[]
+  private readonly used = new Set<number>()
+  /** Indexes of lines by name, then by arguments. A name's lines are read when it is first called. */
+  private readonly waiting = new Map<string, Map<string, number[]>>()
+
+  constructor(
+    lines: readonly string[],
+    private readonly catalog: Catalog,
+  ) {
+    // What a stub answered in place of a recording is asked of the stub again.
+    this.lines = lines.filter((line) => !line.endsWith(`# ${CALL_NOTES.stub}`))
+  }
+
+  /** The lines that hold an answer, and have given it to no call. */
+  get unused(): string[] {
+    return this.lines.filter((line, at) => !this.used.has(at) && readCallLine(line)?.answer)
+  }
+
+  take(call: StubCall): CallLine | null {
+    const { target } = call
+    const byArguments = this.waiting.get(target.name) ?? this.index(target)
+    const turn = byArguments.size > 0 ? byArguments.get(this.keyOf(spellArguments(call), target))?.shift() : undefined
+    if (turn === undefined) return null
+    this.used.add(turn)
+    const line = readCallLine(this.lines[turn] ?? '')
+    return line?.answer ? line : null
+  }
+
+  async serve({ name, answer, note }: CallLine, target: Target, bodies: Bodies): Promise<Served> {
+    const text = answer?.text ?? ''
+    const value = answer?.isRaised ? undefined : readValue(text, objectsIn(this.catalog, target.place.module))
+    const thrown = answer?.isRaised ? readException(text, this.catalog) : null
+    if (thrown) return { outcome: raised(thrown.type, thrown.message) }
+    if (value === undefined)
+      return { outcome: raised('RuntimeError', `the recorded answer to ${name}() ${UNREADABLE}`) }
+    const served = await bodies.materialize(target, value)
+    return { original: value, ...served, cut: note === CALL_NOTES.cut ? 'it was when it was recorded' : undefined }
+  }
+
+  private index(target: Target): Map<string, number[]> {
+    const { name } = target
+    const byArguments = new Map<string, number[]>()
+    for (const [at, line] of this.lines.entries()) {
+      if (!line.startsWith(`${name}(`)) continue
+      const key = this.keyOf(readCallLine(line)?.arguments ?? '', target)
+      const turns = byArguments.get(key) ?? []
+      byArguments.set(key, turns)
+      turns.push(at)
+    }
+    this.waiting.set(name, byArguments)
+    return byArguments
+  }
+
+  /** An argument is the same one by position and by keyword. */
+  private keyOf(spelled: string, { signatures }: Target): string {
+    const given = readArguments(spelled, asObject)
+    if (!given) return spelled
+    const match = matchCall(this.catalog, signatures, given)
+    return spellSorted(match.misfit ? given : { args: [], kwargs: [...match.given] }, MAX_ANSWER_CHARS)
+  }
+}
+
+export const UNREADABLE = 'cannot be read: it must be a value as Python shows it'
+
+export function isReadable(line: string, catalog: Catalog): boolean {
+  const { answer } = readCallLine(line) ?? {}
+  if (!answer) return true
+  return answer.isRaised
+    ? readException(answer.text, catalog) !== null
+    : readValue(answer.text, objectsIn(catalog, null)) !== undefined
+}
+
+/** An exception crosses as a builtin type and one string. */
+function readException(text: string, catalog: Catalog): { type: string; message: string } | null {
+  const [, name, given = '', plain] = EXCEPTION.exec(text) ?? []
+  const message = plain ?? (given ? readValue(given) : '')
+  if (!name || typeof message !== 'string') return null
+  const declared = classNamed(catalog, name, null)
+  return { type: declared ? builtinBase(classInfo(catalog, declared)) : (MISSING_EXCEPTIONS[name] ?? name), message }
+}
+
+/** An object of a declared class is made by the host worker, so that it has its methods. Any other has only its fields. */
+function objectsIn(catalog: Catalog, module: string | null): Construct {
+  let count = 0
+  return (name, given) => {
+    const declared = classNamed(catalog, name, module)
+    const style = declared && classInfo(catalog, declared).style
+    const [message = null] = given.args
+    if (style === 'typeddict') return { kind: 'dict', pairs: given.kwargs }
+    if (style === 'namedtuple' && given.args.length === 0)
+      return {
+        kind: 'namedtuple',
+        name,
+        fields: given.kwargs.map(([key]) => key),
+        items: given.kwargs.map(([, item]) => item),
+      }
+    if (!declared && /(Error|Exception)$/.test(name) && given.kwargs.length === 0)
+      return { kind: 'exception', type: name, message: message === null ? null : String(message) }
+    if (given.args.length > 0) return undefined
+    const type = { kind: 'type', name, origin: 'host', isDataclass: true, attrs: [] } as const
+    return declared
+      ? { kind: 'instance', id: '', type: { ...type, attrs: [], id: qualifiedName(declared) }, attrs: given.kwargs }
+      : {
+          kind: 'instance',
+          id: idOf(`${spellSorted(given, MAX_ANSWER_CHARS)} ${count++}`),
+          type: { ...type, attrs: [], id: idOf(name) },
+          attrs: given.kwargs,
+        }
+  }
+}

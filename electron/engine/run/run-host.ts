@@ -1,0 +1,149 @@
+// The host of one run: the backends in the order in which they are asked, and what they have to say afterwards.
+import { readTime } from '@shared/clock'
+import { describeError } from '@shared/results'
+import { CALL_NOTES } from '../files/call-lines'
+import type { Backend } from '../host/backend'
+import { bodyBackend } from '../host/bodies/backend'
+import { Bodies } from '../host/bodies/bodies'
+import type { HostWorker } from '../host/bodies/host-worker'
+import type { HostObjects } from '../host/bodies/objects'
+import type { CallLog } from '../host/call-log'
+import type { HandedOut } from '../host/declarations/handed-out'
+import { generatedBackend } from '../host/generate/backend'
+import { inputsOf } from '../host/inputs'
+import { EMPTY_JOURNAL, type Journal, JournalWriter } from '../host/journal'
+import { environmentBackend } from '../host/os/environment'
+import { FileSystem } from '../host/os/file-system'
+import { FilesBackend } from '../host/os/files-backend'
+import { typeHintsBackend } from '../host/os/type-hints'
+import { type FileState, filesIn, withoutOverlays } from '../host/os/world'
+import { recordingBackend } from '../host/recording/backend'
+import { CallRecorder } from '../host/recording/call-recorder'
+import { Playback } from '../host/recording/playback'
+import { Router } from '../host/router'
+import { StubNames } from '../host/stub-names'
+import { toolBackend } from '../host/tools/backend'
+import { type AskUser, pauseBackend, scriptedBackend } from '../host/user-backends'
+import type { Value } from '../monty/values'
+import type { HostReport, HostState, RunRequest } from './record'
+
+export interface HostOptions {
+  /** `live` calls real tools. Under `replay` a generated value stands in for any call that the journal lacks. */
+  answers: 'live' | 'replay'
+  /** That of an earlier run of this snippet. It answers first. */
+  journal?: Journal
+  /** Aborting kills the workers. */
+  signal?: AbortSignal
+  askUser?: AskUser
+  /** Called with each answer to a call and each value that is generated, so that an export can replay them. */
+  onStubValue?(kind: 'answered' | 'generated', name: string, value: Value): void
+}
+
+/** An input's expression raised, so the snippet cannot start. */
+export class BadInput extends Error {}
+
+/** When the session's own files were last changed, unless the clock is fixed. A real time would fail `test`. */
+const FILE_TIME = '2025-01-01'
+
+export class RunHost {
+  private readonly journal: JournalWriter
+  private readonly generated = new Map<string, Value>()
+  private readonly recorder = new CallRecorder()
+  private readonly ownLines: Playback
+  private readonly filesBefore: FileState
+  private readonly files: FileSystem
+  private readonly callCounts: Map<string, number>
+  private hasBeenCalled = false
+
+  constructor(
+    private readonly request: RunRequest,
+    private readonly before: HostState,
+    private readonly log: CallLog,
+    private readonly options: HostOptions,
+  ) {
+    const { world, recording, host, settings } = request
+    const isDecision = (line: string) => line.endsWith(CALL_NOTES.user)
+    const isAnswering = settings.answers === 'recorded' || recording.own.some(isDecision)
+    this.journal = new JournalWriter(options.journal ?? EMPTY_JOURNAL)
+    this.ownLines = new Playback(isAnswering ? recording.own : [], host.catalog)
+    this.filesBefore = filesIn(world, before.files)
+    this.files = new FileSystem(world.mounts, this.filesBefore.root)
+    this.callCounts = new Map(before.callCounts)
+  }
+
+  get notices(): string[] {
+    const overlays = [...this.files.written].filter(({ mode }) => mode === 'overlay')
+    return [
+      ...overlays.map(({ path }) => `${path} is an overlay, so what this snippet wrote there went when it ended.`),
+      ...(this.recorder.notice ? [this.recorder.notice] : []),
+    ]
+  }
+
+  /** What the run's record keeps, whether or not the run is rolled back. */
+  report(): HostReport {
+    const { journal, generated, recorder, files } = this
+    return {
+      journal: journal.finish(),
+      generated,
+      callLines: recorder.lines,
+      spareLines: this.request.settings.answers === 'recorded' ? this.ownLines.unused : [],
+      hasUsedTools: recorder.hasUsedTools,
+      diskFingerprint: files.diskFingerprint,
+    }
+  }
+
+  /** The very state that it started from, if it has changed nothing. */
+  state(): HostState {
+    const { before, filesBefore } = this
+    const root = withoutOverlays(this.request.world.mounts, filesBefore.root, this.files.root)
+    // Once the user has replaced a file that a run changed, that change must not come back.
+    const files = root === filesBefore.root ? before.files && filesBefore : { ...filesBefore, root }
+    return files === before.files && !this.hasBeenCalled ? before : { files, callCounts: this.callCounts }
+  }
+
+  connect(hostWorker: HostWorker, objects: HostObjects, handedOut: HandedOut): Router {
+    const { log, journal, recorder } = this
+    const { host, settings, seed, recording } = this.request
+    const { catalog, toolbox } = host
+    const { osPolicy } = settings
+    const { answers, signal, askUser, onStubValue } = this.options
+    const onGenerated = (name: string, value: Value) => {
+      this.generated.set(name, value)
+      onStubValue?.('generated', name, value)
+    }
+    const bodies = new Bodies(hostWorker, objects, catalog, { seed, osPolicy, signal, onGenerated })
+    const names = new StubNames(catalog, bodies, log, handedOut)
+    const backends: Backend[] = [
+      { call: async ({ target }) => this.count(target.name) },
+      pauseBackend(bodies, journal, askUser),
+      scriptedBackend(bodies, settings, this.callCounts),
+      recordingBackend(this.ownLines, bodies, settings.answers !== 'recorded'),
+      toolBackend(toolbox, journal, { isLive: answers === 'live', signal }),
+      bodyBackend(bodies),
+      recordingBackend(new Playback(recording.others, catalog), bodies, false),
+      generatedBackend(bodies),
+      names,
+      new FilesBackend(this.files, log, readTime(osPolicy?.datetime ?? FILE_TIME)?.unixSeconds ?? 0),
+      environmentBackend(settings, log),
+      typeHintsBackend(catalog, log),
+    ]
+    const onStubResult = (name: string, value: Value) => onStubValue?.('answered', name, value)
+    return new Router({ backends, catalog, settings, names, bodies, objects, log, recorder, onStubResult })
+  }
+
+  async inputs({ parts }: Router): Promise<Record<string, Value>> {
+    const values: [string, Value][] = []
+    for (const [name, expression] of inputsOf(this.request.settings, this.request.source)) {
+      const { outcome } = await parts.bodies.evaluate(expression, null)
+      if (outcome.kind === 'raise') throw new BadInput(`the input '${name}' raised ${describeError(outcome)}`)
+      if (outcome.kind === 'value') values.push([name, outcome.value])
+    }
+    return Object.fromEntries(values)
+  }
+
+  private count(stubName: string): null {
+    this.hasBeenCalled = true
+    this.callCounts.set(stubName, (this.callCounts.get(stubName) ?? 0) + 1)
+    return null
+  }
+}

@@ -1,0 +1,160 @@
+// A session's files: those that it holds, the folders that it has been granted, and what its snippets made of them.
+import { isUtf8 } from 'node:buffer'
+import { MAX_LISTED_FILES, MAX_SHOWN_FILE_BYTES, MAX_VALUE_CHARS } from '@shared/bounds'
+import {
+  type FileEntry,
+  type FileView,
+  type FolderListing,
+  type GrantedFolder,
+  isUnder,
+  namesOf,
+  pathIn,
+  type SessionFile,
+} from '@shared/files'
+import { clip } from '@shared/text'
+import { createPatch } from 'diff'
+import { FileError } from '../files/document'
+import { findBadFile, sizeProblem } from '../files/file-cells'
+import { OsError } from '../host/os/errors'
+import { FileSystem } from '../host/os/file-system'
+import { differences, type Folder, namesIn, nodeAt, type TreeNode } from '../host/os/tree'
+import { type FileState, filesIn, type World, worldOf } from '../host/os/world'
+import { FRESH_HOST } from '../run/record'
+import type { Transcript } from './transcript'
+
+const DIFF_TIMEOUT_MS = 500
+const STALE_RESULTS = 'A file has changed. Snippets that have run keep their results until Run All.'
+
+export class SessionFiles {
+  world: World
+
+  /** @param onEdit called before the user's edit is made, with the way to take it back */
+  constructor(
+    private readonly transcript: Transcript,
+    /** Those that the session file holds. */
+    public own: readonly SessionFile[],
+    public folders: readonly GrantedFolder[],
+    private readonly onEdit: (label: string, takeBack: () => void) => void,
+  ) {
+    this.world = this.build()
+  }
+
+  /** After the settings' mounts have changed. */
+  refresh(): void {
+    this.world = this.build()
+  }
+
+  setFolders(folders: readonly GrantedFolder[]): void {
+    this.folders = folders
+    this.refresh()
+  }
+
+  /** Each replaces any file of its path. Throws `FileError`, and changes nothing, if the session cannot hold them. */
+  put(files: readonly SessionFile[]): void {
+    const byPath = new Map([...this.own, ...files].map((file) => [file.path, file]))
+    const isReplacing = byPath.size < this.own.length + files.length
+    this.edit(isReplacing ? 'Edit File' : 'Add File', [...byPath.values()], isReplacing)
+  }
+
+  /** A file, or a folder with all that is in it. */
+  rename(path: string, target: string): void {
+    const moved = (file: SessionFile) =>
+      isUnder(file.path, path) ? { ...file, path: target + file.path.slice(path.length) } : file
+    this.edit('Rename File', this.own.map(moved), true)
+  }
+
+  remove(path: string): void {
+    this.edit(
+      'Delete File',
+      this.own.filter((file) => !isUnder(file.path, path)),
+      true,
+    )
+  }
+
+  /** As it is now, with what the snippets have deleted from it. Folders come first. */
+  list(path: string): FolderListing {
+    const state = this.state
+    const folders = [state.base, state.root].map((root) => nodeAt(root, namesOf(path)))
+    const names = [...new Set(folders.flatMap((node) => (node?.kind === 'folder' ? namesIn(node) : [])))].sort()
+    const entries = names.slice(0, MAX_LISTED_FILES).map((name) => this.entry(pathIn(path, name), state))
+    return { entries: entries.sort((a, b) => Number(b.isFolder) - Number(a.isFolder)), total: names.length }
+  }
+
+  view(path: string): FileView {
+    const state = this.state
+    const entry = this.entry(path, state)
+    const isLarge = entry.size > MAX_SHOWN_FILE_BYTES
+    const [before, after] = [entry.change && state.base, state.root].map((root) =>
+      root ? this.bytesIn(root, path) : null,
+    )
+    const shown = (after ?? before ?? Buffer.alloc(0)).subarray(0, MAX_SHOWN_FILE_BYTES)
+    const whole = after ?? before
+    const text = whole && isUtf8(whole) && !shown.includes(0) ? shown.toString() : null
+    const canCompare = entry.change && text !== null && !isLarge && (before?.length ?? 0) <= MAX_SHOWN_FILE_BYTES
+    const patch =
+      canCompare && createPatch(path, String(before ?? ''), String(after ?? ''), '', '', { timeout: DIFF_TIMEOUT_MS })
+    const hunks = patch ? patch.indexOf('\n@@') : -1
+    return {
+      ...entry,
+      text,
+      isCut: isLarge,
+      diff: patch && hunks >= 0 ? clip(patch.slice(hunks + 1), MAX_VALUE_CHARS) : null,
+    }
+  }
+
+  /** As it is now. null if it is no file, or cannot be read. */
+  bytes(path: string): Buffer | null {
+    return this.bytesIn(this.state.root, path)
+  }
+
+  private get state(): FileState {
+    return filesIn(this.world, (this.transcript.recordBefore()?.hostState ?? FRESH_HOST).files)
+  }
+
+  private bytesIn(root: Folder, path: string): Buffer | null {
+    try {
+      return new FileSystem(this.world.mounts, root).read(path)
+    } catch (error) {
+      if (error instanceof OsError) return null
+      throw error
+    }
+  }
+
+  private entry(path: string, { base, root }: FileState): FileEntry {
+    const [before, after] = [base, root].map((tree) => nodeAt(tree, namesOf(path)))
+    const node: TreeNode | undefined = after ?? before
+    const isChanged = !differences(before, after).next().done
+    return {
+      path,
+      isFolder: node?.kind === 'folder',
+      size: node?.kind === 'file' ? node.size : 0,
+      change: !isChanged ? null : !before ? 'added' : after ? 'changed' : 'deleted',
+      isOwn: Boolean(before) && this.own.some((file) => isUnder(file.path, path)),
+    }
+  }
+
+  private edit(label: string, files: readonly SessionFile[], mayChangeResults: boolean): void {
+    const bad = findBadFile(files)
+    const problem = bad ? `${bad.file.path}: ${bad.problem}` : sizeProblem(files)
+    if (problem) throw new FileError(problem)
+    const mount = files.find(({ path }) => this.world.mounts.some((each) => each.path === path))
+    if (mount) throw new FileError(`${mount.path} is a mount, so it cannot be a file`)
+    const before = this.own
+    const hold = (held: readonly SessionFile[]) => {
+      this.own = held
+      this.refresh()
+    }
+    this.onEdit(label, () => hold(before))
+    hold(files)
+    const hasRead = this.transcript.view.entries.some(({ result }) =>
+      result?.calls.some(({ answeredBy }) => answeredBy === 'os'),
+    )
+    if (mayChangeResults && hasRead) this.transcript.set({ notice: STALE_RESULTS })
+  }
+
+  private build(): World {
+    const world = worldOf(this.transcript.state.settings, this.own, this.folders)
+    this.transcript.touchContext({ mounts: world.mounts })
+    return world
+  }
+}

@@ -1,0 +1,144 @@
+// One of the host's files: its text to edit, and what the snippets have changed in it.
+import { MAX_SHOWN_FILE_BYTES } from '@shared/bounds'
+import { type FileView, pathIn } from '@shared/files'
+import { formatBytes } from '@shared/text'
+import { useState } from 'react'
+import { addToPrompt } from '../commands/entries'
+import { ask, send } from '../state/bridge'
+import { setLayout } from '../state/changes'
+import { closeDialog, here, toast, useTab } from '../state/store'
+import { useAnswer } from '../state/use-answer'
+import { useKeptText } from '../state/use-kept-text'
+import { Button, Segmented } from '../ui/buttons'
+import { Diff } from '../ui/diff'
+import { Field, Form, Modal } from '../ui/modal'
+import { Sheet } from '../ui/sheet'
+
+const VIEWS = ['changes', 'text'] as const
+
+export function FileDialog({ path }: { path: string }) {
+  const { answer: file, error } = useAnswer(path, () => ask('viewFile', { ...here(), path }))
+  return (
+    <Modal title={path} shape="wide">
+      {file ? (
+        <FileForm file={file} />
+      ) : (
+        <Sheet label="Text" error={error}>
+          {null}
+        </Sheet>
+      )}
+    </Modal>
+  )
+}
+
+function FileForm({ file }: { file: FileView }) {
+  const { path, diff, change, size, isCut } = file
+  const [shown, setShown] = useState<(typeof VIEWS)[number]>(diff && change !== 'added' ? 'changes' : 'text')
+  const [edited, setEdited] = useKeptText(`file ${path}`)
+  const isEditable = file.text !== null && !isCut
+  const save = async () => {
+    if (edited !== null) await ask('writeFile', { ...here(), path, text: edited, isNew: false })
+    setEdited(null)
+  }
+  const insertCode = async () => {
+    const code = await ask('readingCode', { ...here(), path })
+    closeDialog()
+    setTimeout(addToPrompt, 0, code)
+  }
+  const saveToDisk = async () => (await send('saveFileToDisk', { ...here(), path })) && toast('Saved')
+  const facts = [
+    formatBytes(size),
+    change && `${change} by a snippet`,
+    file.text === null && 'not text, or too large to show',
+    file.text !== null && isCut && `only the first ${MAX_SHOWN_FILE_BYTES / 1e6} MB is shown`,
+    edited !== null && 'your edit is not applied yet',
+  ]
+  const extra = (
+    <>
+      <Button disabled={change === 'deleted'} onClick={saveToDisk}>
+        Save to disk…
+      </Button>
+      <Button disabled={change === 'deleted'} onClick={insertCode}>
+        Insert the code that reads it
+      </Button>
+      {edited !== null && <Button onClick={() => setEdited(null)}>Discard the edit</Button>}
+    </>
+  )
+  return (
+    <Form submitLabel={edited === null ? 'Done' : 'Apply'} onSubmit={save} extra={extra}>
+      <div className="row">
+        <span className="muted grow">{facts.filter(Boolean).join(' · ')}</span>
+        {diff && <Segmented label="Show" value={shown} options={VIEWS} onChange={(view) => setShown(view)} />}
+      </div>
+      {shown === 'changes' ? (
+        <Diff text={diff ?? ''} className="file-text" />
+      ) : (
+        file.text !== null && (
+          <textarea
+            aria-label="Text"
+            className="mono file-text"
+            wrap="off"
+            readOnly={!isEditable}
+            value={edited ?? file.text}
+            onChange={({ target }) => setEdited(target.value)}
+          />
+        )
+      )}
+    </Form>
+  )
+}
+
+export function NewFileDialog({ path }: { path?: string }) {
+  const folder = useTab(({ view }) => view.settings.cwd ?? view.mounts[0]?.path ?? '/data')
+  const [text, setText] = useKeptText('new file')
+  const add = async (field: (name: string) => string) => {
+    await ask('writeFile', { ...here(), path: pathFrom(folder, field('path')), text: text ?? '', isNew: true })
+    setText(null)
+    setLayout({ hostTab: 'files' })
+  }
+  return (
+    <Modal title="New file" shape="wide">
+      <Form submitLabel="Add" onSubmit={add}>
+        <Field label="Path in the sandbox" hint="One that ends in a slash is an empty folder.">
+          {(id) => (
+            <input
+              id={id}
+              name="path"
+              className="mono"
+              defaultValue={path}
+              placeholder={pathIn(folder, 'notes.txt')}
+              required
+            />
+          )}
+        </Field>
+        <textarea
+          aria-label="Text"
+          className="mono file-text"
+          wrap="off"
+          value={text ?? ''}
+          onChange={({ target }) => setText(target.value)}
+        />
+      </Form>
+    </Modal>
+  )
+}
+
+export function RenameFileDialog({ path }: { path: string }) {
+  const rename = (field: (name: string) => string) => {
+    const target = pathFrom(path.slice(0, path.lastIndexOf('/')), field('target')).replace(/\/$/, '')
+    return ask('renameFile', { ...here(), path, target })
+  }
+  return (
+    <Modal title={`Rename ${path}`}>
+      <Form submitLabel="Rename" onSubmit={rename}>
+        <Field label="New path">
+          {(id) => <input id={id} name="target" className="mono" defaultValue={path} required />}
+        </Field>
+      </Form>
+    </Modal>
+  )
+}
+
+function pathFrom(folder: string, typed: string): string {
+  return typed.startsWith('/') ? typed : pathIn(folder, typed)
+}

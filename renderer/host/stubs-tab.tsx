@@ -1,0 +1,50 @@
+import { PROFILE_DEFAULTS } from '@shared/settings'
+import { Trash2 } from 'lucide-react'
+import { runCommand } from '../commands/actions'
+import { mountStubs, shownModule } from '../editor/stub-editor'
+import { setLayout } from '../state/changes'
+import { useTab } from '../state/store'
+import { IconButton } from '../ui/buttons'
+import { Message } from '../ui/text'
+
+const mount = (element: HTMLDivElement) => mountStubs(element)
+
+export function StubsTab() {
+  const modules = useTab((tab) => tab.modules)
+  const findings = useTab((tab) => tab.stubFindings)
+  const note = useTab(({ view }) => PROFILE_DEFAULTS[view.settings.profile].stubsNote)
+  const shown = useTab(shownModule)
+  return (
+    <>
+      {modules.length > 0 && (
+        <div className="strip stub-files">
+          <nav className="tab-list" aria-label="Stub files">
+            {[null, ...modules].map((module) => (
+              <button
+                type="button"
+                key={module ?? ''}
+                className="tab"
+                aria-current={module === shown}
+                onClick={() => setLayout({ stubModule: module })}
+              >
+                {module ?? 'Globals'}
+                {findings.some((found) => found.module === module && found.severity === 'error') && (
+                  <span className="error toned" role="img" aria-label="has errors">
+                    •
+                  </span>
+                )}
+              </button>
+            ))}
+          </nav>
+          {shown && <IconButton icon={Trash2} label={`Remove ${shown}`} onClick={() => runCommand('removeModule')} />}
+        </div>
+      )}
+      {note && (
+        <p className="muted stubs-note">
+          <Message text={note} />
+        </p>
+      )}
+      <div className="stubs-editor" ref={mount} />
+    </>
+  )
+}
