@@ -7,6 +7,8 @@ const PANELS = {
   'Host calls': 'Atlantis',
   Problems: 'Use a lambda',
   Context: 'cities',
+  Environment: 'Time zone',
+  Files: 'No files',
 }
 const DIALOGS = {
   Limits: 'memory',
@@ -14,6 +16,7 @@ const DIALOGS = {
   'Keyboard Shortcuts': 'Ctrl',
   'Stub Behaviour': 'Delay',
   'Add Host Module': 'Module name',
+  'New File': 'Path in the sandbox',
   'Import Stubs': 'appear here',
   'Export a Host': 'pydantic_monty',
   'Real Tools': 'No tool',
@@ -29,7 +32,10 @@ for (const [colorScheme, width, height] of [
   ['dark', 1360, 860],
   ['light', 900, 600],
 ]) {
-  test(`${colorScheme}, ${width}x${height}: axe finds nothing serious, and nothing overflows`, async ({ launch }) => {
+  test(`${colorScheme}, ${width}x${height}: axe finds nothing serious, and nothing overflows`, async ({
+    launch,
+    folder,
+  }) => {
     test.slow()
     const app = await launch({ colorScheme })
     const { page } = app
@@ -74,6 +80,16 @@ for (const [colorScheme, width, height] of [
       await inspect(command)
       await page.keyboard.press('Escape')
     }
+    await app.drop([folder.write('sales.csv', 'region,total\nEU,30\n'), folder.write('rates.json', '{}')])
+    await app.run(
+      "from pathlib import Path\nPath('out').mkdir()\nPath('out/a.txt').write_text('a')\nPath('sales.csv').write_text('region,total\\nUS,1\\n')\nopen('/etc/b')",
+    )
+    await expect(await app.panel('Files')).toContainText('a.txt')
+    await inspect('changed files')
+    await app.button('sales.csv').click()
+    await expect(app.dialog).toContainText('+US,1')
+    await inspect('diff')
+    await page.keyboard.press('Escape')
     await app.command('Learn Monty')
     await app.dialog.getByRole('button', { name: 'Code Mode' }).click()
     await app.button('Run All').click()

@@ -1,3 +1,7 @@
+# /// monty-playground
+# format = 2
+# ///
+
 # %% [stubs]
 from typing import TypedDict
 

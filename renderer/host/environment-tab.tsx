@@ -42,9 +42,10 @@ export default function EnvironmentTab() {
         isLong
         applied={writeInputs(inputs)}
         read={(text) => tableFrom('inputs', readInputs(text))}
-        laterProblem={(text) =>
-          badInput && `Line ${readInputs(text).lines.get(badInput.key[1] ?? '') ?? 1}: ${badInput.message}`
-        }
+        laterProblem={(text) => {
+          const line = readInputs(text).lines.get(badInput?.key[1] ?? '')
+          return line ? `Line ${line}: ${badInput?.message}` : undefined
+        }}
       />
       <TextSetting
         label="Clock"

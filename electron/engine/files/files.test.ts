@@ -22,6 +22,8 @@ const piece = fc.oneof(
     '#> a',
     '#=> 1',
     '#!>',
+    '#-> f(1) => 2',
+    '#-? f(',
     '"""',
     "'",
     '(',
@@ -39,7 +41,7 @@ const piece = fc.oneof(
 )
 const text = fc.array(piece, { maxLength: 8 }).map((pieces) => pieces.join(''))
 
-test('any session survives the file', () => {
+test.for([1, 2])('any session survives the file in format %i', (format) => {
   const filled = text.filter(Boolean)
   const output = fc
     .array(filled, { maxLength: 3 })
@@ -66,7 +68,9 @@ test('any session survives the file', () => {
         behaviours: { 'tools.mail.send': { delay_ms: delay_ms % 1000, raises: globals } },
       }
       const document = {
+        format,
         preamble: '',
+        files: [],
         seed: 3,
         settings,
         cells,
@@ -215,7 +219,7 @@ test.for([
     { line: 3, message: expect.stringContaining('type-check') },
   ],
   ['a bad value', SAMPLE.replace('warn', 'wran'), { line: 3, message: expect.stringContaining('wran') }],
-  ['a newer format', SAMPLE.replace('format = 1', 'format = 2'), { message: expect.stringContaining('newer') }],
+  ['a newer format', SAMPLE.replace('format = 1', 'format = 3'), { message: expect.stringContaining('newer') }],
   ['binary', Buffer.from([137, 80, 78, 71, 0, 0, 0, 13, 255, 1]), { message: expect.stringContaining('binary') }],
   ['over 20 MB', Buffer.alloc(21e6, 35), { message: expect.stringContaining('20 MB') }],
 ])('%s is refused with the cause', async ([, content, error]) => {
