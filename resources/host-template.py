@@ -29,6 +29,7 @@ import types as _types
 from collections import abc as _abc
 from typing import Any as _Any
 
+import pydantic_core as _pydantic_core
 import pydantic_monty as _monty
 
 _turns: dict[str, _abc.Iterator[object]] = {}
@@ -159,7 +160,7 @@ def _external(module: str) -> _monty.ExternalModule:
 
 async def _call_by_name(name: str, arguments: dict[str, object]) -> object:
     module, _, function = name.rpartition('.')
-    tool = _names_in(module).get(function)
+    tool = vars(_module(module))[function] if function in _EXPOSED.get(module, []) else None
     if not callable(tool):
         raise TypeError(f'Unknown tool {name!r}.')
     parameters = _inspect.signature(tool).parameters.values()
@@ -177,10 +178,37 @@ def _code_mode() -> dict[str, _Any]:
         if failures:
             raise RuntimeError(f'not run, because an earlier call failed: {failures[0]}')
         try:
-            return {'ok': True, 'output': await _call_by_name(name, arguments or {}), 'error': None, 'truncated': False}
+            output = await _call_by_name(name, arguments or {})
+            output = _for_sandbox(output)  # if: objects
+            return {'ok': True, 'output': output, 'error': None, 'truncated': False}
         except Exception as error:
             failures.append(error)
             raise
+
+    return {'call_tool': call_tool}
+
+
+def _pydantic_ai() -> dict[str, _Any]:
+    """As in pydantic-ai's CodeMode, a tool takes keywords, and its result arrives as JSON data."""
+
+    def as_tool(name: str, function: _abc.Callable[..., object]) -> object:
+        async def call(**arguments: object) -> object:
+            return _pydantic_core.to_jsonable_python(await _call_by_name(name, arguments))
+
+        def call_at_once(**arguments: object) -> object:
+            return _pydantic_core.to_jsonable_python(function(**arguments))
+
+        return call if _inspect.iscoroutinefunction(function) else call_at_once
+
+    return {name: as_tool(name, globals()[name]) for name in _EXPOSED[''] if _inspect.isfunction(globals()[name])}
+
+
+def _fastmcp() -> dict[str, _Any]:
+    """As in FastMCP's CodeMode, a result arrives as JSON data, and always in a dict."""
+
+    async def call_tool(tool_name: str, params: dict[str, object]) -> object:
+        data = _pydantic_core.to_jsonable_python(await _call_by_name(tool_name, params))
+        return data if isinstance(data, dict) else {'result': data}
 
     return {'call_tool': call_tool}
 
@@ -242,6 +270,7 @@ async def open_session(**options: _Any) -> _abc.AsyncIterator[_abc.Callable[...,
     options['external_modules'] = {name: _external(name) for name in _MODULES if '.' not in name}  # if: modules
     async with _monty.AsyncMonty() as pool, pool.checkout(**options) as session:
         first_only = {'cwd': TEMPLATE_CWD}  # if: cwd
+        feeds = _itertools.count()  # if: first_check
 
         async def feed(code: str, inputs: dict[str, object] | None = None, **more: _Any) -> object:
             names = TEMPLATE_NAMES
@@ -251,6 +280,7 @@ async def open_session(**options: _Any) -> _abc.AsyncIterator[_abc.Callable[...,
             inputs = {name: each for name, each in names.items() if isinstance(each, _Class)} | inputs  # if: objects
             more.setdefault('mount', _mounts()[0])  # if: mounts
             more.setdefault('cwd', first_only.pop('cwd', None))  # if: cwd
+            more.setdefault('skip_type_check', next(feeds) > 0)  # if: first_check
             more.setdefault('os', _os_call)  # if: environment
             return await session.feed_run(code, inputs=inputs, external_lookup=names, **more)
 

@@ -58,6 +58,8 @@ export const COMMANDS = {
   profileRepl: { label: 'Profile: REPL', menu: ['Session', 3] },
   profilePythonRepl: { label: 'Profile: python_repl', menu: ['Session', 3] },
   profileCodeMode: { label: 'Profile: Code Mode', menu: ['Session', 3] },
+  profilePydanticAi: { label: 'Profile: pydantic-ai', menu: ['Session', 3] },
+  profileFastMcp: { label: 'Profile: FastMCP', menu: ['Session', 3] },
   tools: { label: 'Real Tools: Workspace and MCP Servers…', menu: ['Session', 3] },
   modelView: { label: 'What a Model Would See…', menu: ['Session', 4] },
   runtime: { label: 'Choose the Runtime…', menu: ['Session', 4] },

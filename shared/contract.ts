@@ -152,6 +152,7 @@ interface Answers {
   readingCode: string
   /** Whether the user chose any. */
   addFiles: boolean
+  mountFolder: boolean
   saveFileToDisk: boolean
   check: Finding[] | null
   /** ty's hints, by `line:column`. */

@@ -41,8 +41,10 @@ export interface FolderListing {
 }
 
 export interface FileView extends FileEntry {
-  /** null if it is not text. */
+  /** null if it is not text, or has been deleted. */
   text: string | null
+  /** Before any snippet ran, if one has changed it. This is what the session file holds. */
+  textAtStart: string | null
   isCut: boolean
   /** Against the file as it was before any snippet ran. */
   diff: string | null

@@ -25,6 +25,8 @@ export interface Finding extends Range {
   topic?: string
   /** The host rejects the snippet for this, whatever the type check is set to. */
   refuses?: boolean
+  /** ty objects, but the host does not check this snippet. */
+  isAdvisory?: boolean
   /** How many findings past the limit this one counts. */
   standsFor?: number
 }

@@ -73,6 +73,8 @@ export interface Result {
   readsClock?: boolean
   /** What it could not have because the host has no such mount, or no environment. */
   lacked?: { kind: 'file'; path: string | null; folder: string } | { kind: 'variable'; name: string | null }
+  /** ty's own text for a refusal, under a profile that passes it on to the model. */
+  diagnostics?: string
   /** What the model receives, under a profile that answers one. */
   reply?: ModelReply
 }
@@ -87,6 +89,12 @@ export interface Progress {
 }
 
 export type ModelReply = { ok: boolean; [key: string]: unknown }
+
+/** A framework's reply is only its text. Any other is an object. */
+export function replyText(reply: ModelReply): string {
+  const isOnlyText = typeof reply.text === 'string' && Object.keys(reply).length === 2
+  return isOnlyText ? String(reply.text) : JSON.stringify(reply, null, 2)
+}
 
 export const EMPTY_RESULT: Result = {
   status: 'ok',

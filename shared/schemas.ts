@@ -6,6 +6,7 @@ import {
   ANSWER_MODES,
   type Limits,
   MOUNT_MODES,
+  POLICY_SOURCES,
   PROFILES,
   type Settings,
   type StubBehaviour,
@@ -25,6 +26,7 @@ export const limitsSchema: z.ZodType<Limits> = z.strictObject({
   max_suspensions: z.int().nonnegative().optional(),
   max_total_sleep_secs: z.number().nonnegative().max(DAY_SECS).optional(),
   gc_interval: z.int().positive().optional(),
+  max_tool_calls: z.int().positive().optional(),
 })
 
 const expression = z.string('it must be a Python expression in quotes, as in "3" or "\'EU\'"').trim().min(1)
@@ -50,13 +52,17 @@ export const sandboxPathSchema = z
 export const osPolicySchema = z.strictObject({
   datetime: z
     .string()
-    .refine((text) => readTime(text), 'it must be a time that exists, written as in 2025-03-01T09:00:00Z')
+    .refine(
+      (text) => readTime(text) || POLICY_SOURCES.some((source) => source === text),
+      'it must be a time that exists, written as in 2025-03-01T09:00:00Z',
+    )
     .optional(),
   timezone: z
     .string()
     .refine(isTimeZone, 'it must be a time zone such as Europe/London, or an offset such as +02:00')
     .optional(),
-  sleep: z.enum(['system', 'zero']).optional(),
+  sleep: z.enum([...POLICY_SOURCES, 'zero']).optional(),
+  random_start: z.enum(POLICY_SOURCES).optional(),
 })
 
 /** The settings that have the same key in a header. */

@@ -1,6 +1,6 @@
 // What a session's author chooses: the header of a session file.
 
-export const PROFILES = ['repl', 'python_repl', 'code-mode'] as const
+export const PROFILES = ['repl', 'python_repl', 'code-mode', 'pydantic-ai', 'fastmcp'] as const
 export type ProfileName = (typeof PROFILES)[number]
 
 export const TYPE_CHECK_MODES = ['block', 'warn', 'off'] as const
@@ -30,12 +30,17 @@ export type AnswerMode = (typeof ANSWER_MODES)[number]
 
 /** Monty's own key names. */
 export interface OsPolicy {
-  /** An ISO time at which the clock stands still. */
+  /** An ISO time at which the clock stands still, or one of `POLICY_SOURCES`. */
   datetime?: string
   /** An IANA name, or an offset such as `+02:00`. */
   timezone?: string
-  sleep?: 'system' | 'zero'
+  sleep?: PolicySource | 'zero'
+  random_start?: PolicySource
 }
+
+/** `call_host` leaves it to the host. This one does such a sleep, and refuses the time and a start for `random`. */
+export const POLICY_SOURCES = ['system', 'call_host'] as const
+type PolicySource = (typeof POLICY_SOURCES)[number]
 
 /** Monty's own key names. */
 export interface Limits {
@@ -46,6 +51,8 @@ export interface Limits {
   max_suspensions?: number
   max_total_sleep_secs?: number
   gc_interval?: number
+  /** For one snippet. It is a framework's limit, and not Monty's. */
+  max_tool_calls?: number
 }
 
 export interface StubBehaviour {
@@ -90,6 +97,11 @@ const ROOMY: Limits = { max_feed_duration_secs: 10, max_memory: 2 ** 30 }
 
 interface ProfileDefaults {
   label: string
+  /** Which host it copies. */
+  about: string
+  /** Otherwise each snippet gets a fresh sandbox. */
+  keepsState: boolean
+  osPolicy?: OsPolicy
   typeCheck: TypeCheckMode
   limits: Limits
   /** How a snippet reaches the stubs, where that is not by calling them. */
@@ -97,19 +109,51 @@ interface ProfileDefaults {
 }
 
 export const PROFILE_DEFAULTS: Record<ProfileName, ProfileDefaults> = {
-  repl: { label: 'REPL', typeCheck: 'block', limits: ROOMY },
+  repl: {
+    label: 'REPL',
+    about: 'a host of your own that keeps one session of the official client',
+    keepsState: true,
+    typeCheck: 'block',
+    limits: ROOMY,
+  },
   python_repl: {
     label: 'python_repl',
+    about: 'a tool that runs each snippet alone, with no functions',
+    keepsState: false,
     typeCheck: 'off',
     limits: { max_feed_duration_secs: 2, max_memory: 2 ** 25 },
     stubsNote: 'This profile has no host functions, so the stubs are not used.',
   },
   'code-mode': {
     label: 'Code Mode',
+    about: "a coding agent's own call_tool host, which is neither framework",
+    keepsState: false,
     typeCheck: 'block',
     limits: ROOMY,
     stubsNote: 'Each function is a tool: `await call_tool(name, arguments)`.',
   },
+  'pydantic-ai': {
+    label: 'pydantic-ai',
+    about: "run_code in pydantic-ai's CodeMode",
+    keepsState: true,
+    typeCheck: 'block',
+    limits: { max_feed_duration_secs: 30, max_memory: 2 ** 28, max_suspensions: 1_000, max_tool_calls: 100 },
+    osPolicy: { datetime: 'call_host', sleep: 'call_host', random_start: 'call_host' },
+    stubsNote: 'Each function is a tool: `await name(key=value)`. Its result arrives as JSON data.',
+  },
+  fastmcp: {
+    label: 'FastMCP',
+    about: "execute in FastMCP's CodeMode",
+    keepsState: false,
+    typeCheck: 'off',
+    limits: { max_feed_duration_secs: 30, max_memory: 100_000_000, max_suspensions: 1_000, max_tool_calls: 50 },
+    stubsNote:
+      "Each function is a tool: `await call_tool(name, params)`. A list or a scalar arrives as `{'result': …}`.",
+  },
+}
+
+export function isFramework(profile: ProfileName): boolean {
+  return profile === 'pydantic-ai' || profile === 'fastmcp'
 }
 
 export function typeCheckOf(settings: Settings): TypeCheckMode {
@@ -123,6 +167,15 @@ export function behaviourOf({ behaviours }: Settings, stubName: string): StubBeh
 /** Whether what it answers depends on how often it has been called. */
 export function isScripted({ fail_on_call, replies }: StubBehaviour): boolean {
   return fail_on_call !== undefined || replies !== undefined
+}
+
+export function osPolicyOf(settings: Settings): OsPolicy {
+  return { ...PROFILE_DEFAULTS[settings.profile].osPolicy, ...settings.osPolicy }
+}
+
+/** Whether a snippet that reads the clock gets the real time. */
+export function hasRunningClock(settings: Settings): boolean {
+  return (osPolicyOf(settings).datetime ?? 'system') === 'system'
 }
 
 export function limitsOf(settings: Settings): Limits {

@@ -128,6 +128,22 @@ async function playground(input, heading = (_) => '') {
     .join('')
 }
 
+const underFramework = (profile, ...snippets) => `# /// monty-playground
+# profile = "${profile}"
+# ///
+# %% [stubs]
+from dataclasses import dataclass
+from datetime import date
+@dataclass
+class Order:
+    placed: date
+    sizes: tuple[int, int]
+async def get(id: int) -> Order:
+    return Order(date(2025, 1, id), (id, 3))
+def twice(n: int) -> int:
+    return 2 * n
+${snippets.map((source) => `# %%\n${source}\n`).join('')}`
+
 const seeded = (input) => (input.startsWith('# ///') ? input : `# /// monty-playground\n# seed = 5\n# ///\n${input}`)
 
 test.for([
@@ -135,6 +151,14 @@ test.for([
   ['objects, overloads and random', RICH],
   ['objects that change', OBJECTS],
   ['Code Mode', CODE_MODE],
+  [
+    'pydantic-ai',
+    underFramework('pydantic-ai', "order = await get(id=2)\norder['placed']", "n: str = 1\norder['sizes']"),
+  ],
+  [
+    'FastMCP',
+    underFramework('fastmcp', "return await call_tool('get', {'id': 2})", "await call_tool('twice', {'n': 2})"),
+  ],
   ['files, variables, inputs, the clock, scripts and recorded answers', WORLD],
 ])("the official client gets the playground's results: %s", async ([, session]) => {
   const input = seeded(session)
@@ -211,4 +235,17 @@ test('the .pyi has no bodies or private state, and the prompt has measured limit
   const { stdout, stderr } = await cli(['export', '-', '--to', 'prompt'], { input: PLAIN })
   expect(stdout).toMatch(/Monty 1\.7\.0[\s\S]*10 s[\s\S]*json[\s\S]*yield[\s\S]*def count/)
   expect(stderr).toContain(`${stdout.length.toLocaleString('en')} characters`)
+})
+
+test('the prompt shows no module that it forbids, and names what models reach for in vain', async () => {
+  const input = `# %% [stubs]\nfrom enum import Enum\nclass Size(Enum):\n    SMALL = 's'\nasync def pack(size: Size) -> int: ...\n`
+  const prompt = async (profile) =>
+    (await cli(['export', '-', '--to', 'prompt', '--profile', profile], { input })).stdout
+  const plain = await prompt('repl')
+  expect(plain).toContain("Size = Literal['s']")
+  expect(plain).not.toContain('import Enum')
+  expect(plain).toMatch(/These members do not exist: .*asyncio\.wait_for/)
+  expect(plain).toContain('cannot be caught by name')
+  expect(await prompt('pydantic-ai')).toMatch(/There is no clock[\s\S]*async def pack\(\*, size: Literal\['s'\]\)/)
+  expect(await prompt('fastmcp')).toContain('what you print does not come back')
 })

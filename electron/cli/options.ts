@@ -105,6 +105,9 @@ export async function readInput(path: string | null, options: SessionOptions): P
             : `${name}:${lineOfSetting(opened, key)}: bad value for "${key.join('.')}": ${message}`,
         )
       }
+      for (const { path, mode, diskPath } of session.view.mounts)
+        if (mode === 'ro' && !diskPath && session.files.list(path).total === 0)
+          warn(`${name}: warning: the mount ${path} is empty; --mount DIR::${path} shows a real folder there`)
       const [call] = session.unreadableCalls()
       if (call) throw new FileError(`${name}:${lineOfCall(opened, call)}: the recorded answer ${UNREADABLE}`)
     },

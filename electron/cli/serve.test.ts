@@ -5,7 +5,7 @@ import { expect, onTestFinished, test } from 'vitest'
 import { readSession } from '../engine/files/read-session'
 import { cli, folderWith, LAUNCHER } from './testing/cli'
 
-async function served() {
+async function served(profile = 'repl') {
   const cwd = folderWith({
     'stubs.pyi': '_n = [0]\ndef count(by: int) -> int:\n    _n[0] += by\n    return _n[0]',
     'ws/a.txt': 'hello',
@@ -14,7 +14,18 @@ async function served() {
   await client.connect(
     new StdioClientTransport({
       command: process.execPath,
-      args: [LAUNCHER, 'serve', '--stubs', 'stubs.pyi', '--workspace', 'ws', '--record', 'calls.py'],
+      args: [
+        LAUNCHER,
+        'serve',
+        '--profile',
+        profile,
+        '--stubs',
+        'stubs.pyi',
+        '--workspace',
+        'ws',
+        '--record',
+        'calls.py',
+      ],
       cwd,
     }),
   )
@@ -86,4 +97,30 @@ test('overlapping calls share the stubs in turn, and their recording passes test
     code: 0,
     stdout: expect.stringContaining('4 snippets'),
   })
+})
+
+test('under pydantic-ai it offers run_code, which keeps its variables until a restart', async () => {
+  const { cwd, client, call, recorded } = await served('pydantic-ai')
+  const { tools } = await client.listTools()
+  expect(tools).toMatchObject([{ name: 'run_code', description: expect.stringContaining('def count(*, by: int)') }])
+  const run = async (code, restart) => (await call('run_code', { code, restart })).content[0].text
+  expect(await run('import random\nrandom.seed(1)\nn = count(by=2)')).toBe('{}')
+  expect(await run("print('a')\nn")).toBe('{"output":"a\\n","result":2}')
+  expect(await run('n', true)).toMatch(/^Type error in code:\nerror\[unresolved-reference\]/)
+  expect(recorded().map(({ kind }) => kind)).toEqual(['snippet', 'snippet', 'restart', 'snippet'])
+  expect((await cli(['test', 'calls.py'], { cwd })).code).toBe(0)
+})
+
+test('under fastmcp it offers execute, and finds the tools with search and get_schema', async () => {
+  const { cwd, call } = await served('fastmcp')
+  const text = async (name, given) => (await call(name, given)).content[0].text
+  expect(await text('search', { query: 'count' })).toBe('1 of 5 tools:\n\n- count')
+  expect(await text('get_schema', { tools: ['count', 'nope'] })).toBe(
+    'def count(by: int) -> int: ...\nThere is no tool nope.',
+  )
+  expect(await text('get_schema', { tools: ['read_file'] })).toMatch(
+    /^class \w+\(TypedDict\):[\s\S]*async def read_file/,
+  )
+  expect(await text('execute', { code: "return await call_tool('count', {'by': 3})" })).toBe('{"result":3}')
+  expect((await cli(['test', 'calls.py'], { cwd })).code).toBe(0)
 })

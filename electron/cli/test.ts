@@ -1,6 +1,7 @@
 // Sessions as regression tests: run them again, side by side, and compare with what they recorded.
-import { stat } from 'node:fs/promises'
+import { mkdir, stat } from 'node:fs/promises'
 import { availableParallelism } from 'node:os'
+import { dirname } from 'node:path'
 import { clip, counted } from '@shared/text'
 import { FileError, findSessions, naming, writeBytes } from '../engine/api'
 import { EXIT, UsageError } from './exit'
@@ -40,6 +41,8 @@ export async function test(given: string[], options: TestOptions & { junit?: str
   if (options.json) printJson({ monty: versions[0], files: outcomes.map((each) => ({ ...each, cases: undefined })) })
   else report.sumUp()
   const { junit } = options
+  // A report usually goes to a folder that CI has not made yet.
+  if (junit) await mkdir(dirname(junit), { recursive: true }).catch(() => {})
   if (junit) await naming(junit, () => writeBytes(junit, junitReport(outcomes)))
   if (outcomes.some((outcome) => 'error' in outcome)) return EXIT.badUsage
   return outcomes.some((outcome) => hasFailed(outcome, options)) ? EXIT.failed : EXIT.ok

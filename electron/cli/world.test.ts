@@ -52,6 +52,10 @@ test.for([
   })
 })
 
+test('a mount that lacks its folder is pointed out', async () => {
+  expect((await cli(['run', '-'], { input: header('[mounts]', '"/in" = "ro"') })).stderr).toContain('--mount DIR::/in')
+})
+
 test('test sees a changed, a missing and an extra call, once the file is format 2', async () => {
   const cwd = folderWith({ 's.py': REMINDER })
   const testWith = async (names) => {
@@ -99,14 +103,14 @@ test('test takes folders, passes over other Python, and writes JUnit', async () 
     'tests/.venv/x.py': '1\n#=> 2\n',
     'empty/tools.py': 'def f(): pass\n',
   })
-  const { code, stdout, stderr } = await cli(['test', 'tests', '--junit', 'out.xml'], { cwd })
+  const { code, stdout, stderr } = await cli(['test', 'tests', '--junit', 'reports/out.xml'], { cwd })
   expect([code, stdout.match(/^(ok|FAILED) .*?\.py/gm), stderr]).toEqual([
     2,
     ['ok      tests/a.py', 'FAILED  tests/deep/b <&>.py'],
     expect.stringContaining('tests/c.py:2'),
   ])
   const summary =
-    "import xml.etree.ElementTree as E\nr = E.parse('out.xml').getroot()\nprint([r.get(k) for k in ('tests', 'failures', 'errors', 'skipped')], [(c.get('name'), [e.tag for e in c]) for c in r.iter('testcase')])"
+    "import xml.etree.ElementTree as E\nr = E.parse('reports/out.xml').getroot()\nprint([r.get(k) for k in ('tests', 'failures', 'errors', 'skipped')], [(c.get('name'), [e.tag for e in c]) for c in r.iter('testcase')])"
   expect((await python(['-c', summary], { cwd })).stdout).toBe(
     `['4', '1', '1', '1'] [('snippet 1', []), ('tests/c.py', ['error']), ('snippet 1: A "title"', ['failure']), ('snippet 2', ['skipped'])]\n`,
   )

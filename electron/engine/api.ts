@@ -19,7 +19,7 @@ import { Serving } from './session/serving'
 import { Session as FullSession } from './session/session'
 
 export { importStubs } from './convert/import-stubs'
-export { describeTools, describeWorld } from './convert/prompt'
+export { describeTools, describeWorld, listTools } from './convert/prompt'
 export { readingCode } from './convert/reading-code'
 export {
   type OpenedFile,

@@ -118,6 +118,8 @@ const ACTIONS: Record<CommandId, () => unknown> = {
   profileRepl: () => setProfile('repl'),
   profilePythonRepl: () => setProfile('python_repl'),
   profileCodeMode: () => setProfile('code-mode'),
+  profilePydanticAi: () => setProfile('pydantic-ai'),
+  profileFastMcp: () => setProfile('fastmcp'),
   tools: dialog({ kind: 'tools' }),
   modelView: () =>
     promptText().trim()

@@ -1,4 +1,5 @@
 import { PAGE_SIZE } from '@shared/bounds'
+import { PROFILE_DEFAULTS } from '@shared/settings'
 import { snippetNumbers } from '@shared/transcript'
 import { useState } from 'react'
 import { ask } from '../state/bridge'
@@ -24,7 +25,7 @@ export function ContextPanel() {
 }
 
 function Variables() {
-  const keepsState = useTab(({ view }) => view.settings.profile === 'repl')
+  const keepsState = useTab(({ view }) => PROFILE_DEFAULTS[view.settings.profile].keepsState)
   const revision = useTab(({ view }) => (view.isBusy ? null : view.contextRevision))
   const [count, setCount] = useState(PAGE_SIZE)
   const fetch = async () => {

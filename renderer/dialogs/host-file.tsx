@@ -5,7 +5,7 @@ import { formatBytes } from '@shared/text'
 import { useState } from 'react'
 import { addToPrompt } from '../commands/entries'
 import { ask, send } from '../state/bridge'
-import { setLayout } from '../state/changes'
+import { setLayout, withdrawOffers } from '../state/changes'
 import { closeDialog, here, toast, useTab } from '../state/store'
 import { useAnswer } from '../state/use-answer'
 import { useKeptText } from '../state/use-kept-text'
@@ -13,8 +13,6 @@ import { Button, Segmented } from '../ui/buttons'
 import { Diff } from '../ui/diff'
 import { Field, Form, Modal } from '../ui/modal'
 import { Sheet } from '../ui/sheet'
-
-const VIEWS = ['changes', 'text'] as const
 
 export function FileDialog({ path }: { path: string }) {
   const { answer: file, error } = useAnswer(path, () => ask('viewFile', { ...here(), path }))
@@ -33,9 +31,16 @@ export function FileDialog({ path }: { path: string }) {
 
 function FileForm({ file }: { file: FileView }) {
   const { path, diff, change, size, isCut } = file
-  const [shown, setShown] = useState<(typeof VIEWS)[number]>(diff && change !== 'added' ? 'changes' : 'text')
+  const views = {
+    changes: change !== 'added' && diff,
+    now: change && file.text,
+    'at the start': change ? file.textAtStart : file.text,
+  }
+  const offered = Object.entries(views).flatMap(([name, text]) => (typeof text === 'string' ? name : []))
+  const [shown, setShown] = useState(offered[0] ?? '')
   const [edited, setEdited] = useKeptText(`file ${path}`)
-  const isEditable = file.text !== null && !isCut
+  // What a snippet wrote comes from running it, and is not the session's to keep.
+  const isEditable = shown === 'at the start' && !isCut
   const save = async () => {
     if (edited !== null) await ask('writeFile', { ...here(), path, text: edited, isNew: false })
     setEdited(null)
@@ -49,9 +54,9 @@ function FileForm({ file }: { file: FileView }) {
   const facts = [
     formatBytes(size),
     change && `${change} by a snippet`,
-    file.text === null && 'not text, or too large to show',
-    file.text !== null && isCut && `only the first ${MAX_SHOWN_FILE_BYTES / 1e6} MB is shown`,
-    edited !== null && 'your edit is not applied yet',
+    offered.length === 0 && 'not text, or too large to show',
+    offered.length > 0 && isCut && `only the first ${MAX_SHOWN_FILE_BYTES / 1e6} MB is shown`,
+    edited !== null && 'your edit is kept here until you apply or discard it',
   ]
   const extra = (
     <>
@@ -68,18 +73,18 @@ function FileForm({ file }: { file: FileView }) {
     <Form submitLabel={edited === null ? 'Done' : 'Apply'} onSubmit={save} extra={extra}>
       <div className="row">
         <span className="muted grow">{facts.filter(Boolean).join(' · ')}</span>
-        {diff && <Segmented label="Show" value={shown} options={VIEWS} onChange={(view) => setShown(view)} />}
+        {offered.length > 1 && <Segmented label="Show" value={shown} options={offered} onChange={setShown} />}
       </div>
       {shown === 'changes' ? (
         <Diff text={diff ?? ''} className="file-text" />
       ) : (
-        file.text !== null && (
+        shown && (
           <textarea
             aria-label="Text"
             className="mono file-text"
             wrap="off"
             readOnly={!isEditable}
-            value={edited ?? file.text}
+            value={(shown === 'now' ? file.text : (edited ?? views['at the start'])) ?? ''}
             onChange={({ target }) => setEdited(target.value)}
           />
         )
@@ -126,6 +131,7 @@ export function NewFileDialog({ path }: { path?: string }) {
 export function RenameFileDialog({ path }: { path: string }) {
   const rename = (field: (name: string) => string) => {
     const target = pathFrom(path.slice(0, path.lastIndexOf('/')), field('target')).replace(/\/$/, '')
+    withdrawOffers(path)
     return ask('renameFile', { ...here(), path, target })
   }
   return (

@@ -11,6 +11,7 @@ const FIELDS: { key: keyof Limits; label: string; unit?: number; otherwise?: str
   { key: 'max_suspensions', label: 'Suspensions in a session', otherwise: 'no limit (hosts: 1000)' },
   { key: 'max_total_sleep_secs', label: 'Seconds of sleep in a session', step: 'any' },
   { key: 'max_turn_duration_secs', label: 'Seconds between two suspensions', step: 'any' },
+  { key: 'max_tool_calls', label: 'Tool calls in a snippet, under a framework' },
 ]
 
 export function LimitsDialog() {

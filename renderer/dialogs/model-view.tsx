@@ -1,5 +1,6 @@
 // What a host, and so a model, gets for a snippet: Monty's own words, or the value after it has crossed.
 import { isRefusal } from '@shared/findings'
+import { replyText } from '@shared/results'
 import { DIAGNOSTIC_FORMATS, type DiagnosticFormat } from '@shared/settings'
 import { useState } from 'react'
 import { Code } from '../editor/code'
@@ -23,7 +24,8 @@ export function ModelViewDialog({ entryId }: { entryId: string | null }) {
   const [format, setFormat] = useState<DiagnosticFormat>('full')
   const [color, setColor] = useState(false)
   const result = entry?.result
-  const isAboutTypes = !result || (result.status === 'refused' && result.findings.some(isRefusal))
+  const isAboutTypes =
+    !result || (result.status === 'refused' && result.findings.some(isRefusal) && !result.diagnostics)
   const { answer, error } = useAnswer(`${format} ${color}`, async () => {
     if (isAboutTypes) {
       const text = await ask('renderCheck', {
@@ -38,7 +40,11 @@ export function ModelViewDialog({ entryId }: { entryId: string | null }) {
         text,
       }
     }
-    if (result.reply) return { about: "The tool's reply.", text: JSON.stringify(result.reply, null, 2) }
+    if (result.reply)
+      return {
+        about: `The tool's reply${result.reply.ok ? '' : ', marked as an error'}.`,
+        text: replyText(result.reply),
+      }
     if (result.error)
       return {
         about: "The error, as Monty's clients print it. Formats apply only to type errors.",

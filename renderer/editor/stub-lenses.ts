@@ -97,7 +97,8 @@ function draw(lens: HTMLElement, name: string, wanted: Control[]): void {
 function controls({ name, answeredBy }: StubSummary, { view }: TabState, calls: number, keep: KeepValue): Control[] {
   const { raises, delay_ms: delayMs, fail_on_call: failingCall, replies } = behaviourOf(view.settings, name)
   const isPaused = view.pausePoints.includes(name)
-  const own = answeredBy === 'body' ? 'Runs its body' : 'Generated values'
+  const answerer = answeredBy === 'body' ? 'Runs its body' : 'Generated values'
+  const own = view.settings.answers === 'recorded' ? `Recorded answers, else ${answerer.toLowerCase()}` : answerer
   const status = raises && !failingCall ? 'Always raises' : own
   const script = [replies && `${replies.length} scripted first`, failingCall && `fails on call ${failingCall}`]
   const facts = [status, ...script, delayMs && `after ${delayMs} ms`, calls > 0 && counted(calls, 'call')].filter(

@@ -1,7 +1,7 @@
 // What the host sets for the sandbox besides its stubs and files. A field applies as it is typed in, once it makes sense.
 import { readInputs, readVariables, writeInputs, writeVariables } from '@shared/assignments'
 import { osPolicySchema, sandboxPathSchema } from '@shared/schemas'
-import { ANSWER_MODES, type OsPolicy, type Settings } from '@shared/settings'
+import { ANSWER_MODES, hasRunningClock, type OsPolicy, type Settings } from '@shared/settings'
 import { type ChangeEvent, type ReactNode, useId } from 'react'
 import type { z } from 'zod'
 import { runCommand } from '../commands/actions'
@@ -49,7 +49,8 @@ export default function EnvironmentTab() {
       />
       <TextSetting
         label="Clock"
-        placeholder="Runs. Or: 2025-03-01T09:00:00Z"
+        placeholder={hasRunningClock(settings) ? 'It runs' : 'This host has none'}
+        hint="A time such as 2025-03-01T09:00:00Z stops it there. The word system makes it run."
         applied={osPolicy.datetime ?? ''}
         read={policyFrom('datetime')}
       >
@@ -62,7 +63,7 @@ export default function EnvironmentTab() {
       </TextSetting>
       <TextSetting
         label="Time zone"
-        placeholder="UTC. Or: Europe/London"
+        placeholder="UTC"
         applied={osPolicy.timezone ?? ''}
         read={policyFrom('timezone')}
         laterProblem={() => problemWith('os_policy')?.message}

@@ -2,12 +2,12 @@
 import { type FileEntry, type Mount, nameOf } from '@shared/files'
 import { MOUNT_MODES, type MountMode } from '@shared/settings'
 import { formatBytes } from '@shared/text'
-import { HardDriveDownload, PencilLine, Trash2 } from 'lucide-react'
+import { FolderInput, HardDriveDownload, PencilLine, Trash2 } from 'lucide-react'
 import { useState } from 'react'
 import { runCommand } from '../commands/actions'
 import { keysOf } from '../commands/keys'
 import { ask, send } from '../state/bridge'
-import { setSettings } from '../state/changes'
+import { setSettings, withdrawOffers } from '../state/changes'
 import { activeTab, here, openDialog, toast, useTab } from '../state/store'
 import { useAnswer } from '../state/use-answer'
 import { Button, IconButton, Link, Toggle } from '../ui/buttons'
@@ -44,7 +44,12 @@ function MountTree({ mount: { path, mode, diskPath } }: { mount: Mount }) {
     const modes = activeTab().view.mounts.map((each) => [each.path, each.path === path ? chosen : each.mode])
     setSettings({ mounts: Object.fromEntries(modes) })
   }
-  const connect = <Link onClick={() => send('mountFolder', { ...here(), path })}>Show a real folder here…</Link>
+  const showFolder = () => send('mountFolder', { ...here(), path })
+  const connect = <Link onClick={showFolder}>Show a real folder here…</Link>
+  const remove = () => {
+    withdrawOffers(path)
+    return send('unmount', { ...here(), path })
+  }
   return (
     <div className="mount">
       <div className="row mount-head">
@@ -52,6 +57,7 @@ function MountTree({ mount: { path, mode, diskPath } }: { mount: Mount }) {
         <span className="muted grow clipped-path" title={diskPath ?? undefined}>
           {diskPath}
         </span>
+        {!diskPath && <IconButton icon={FolderInput} label={`Show a real folder at ${path}`} onClick={showFolder} />}
         <select
           aria-label={`Mode of ${path}`}
           title="An overlay can be written to, and forgets it when the snippet ends."
@@ -64,7 +70,7 @@ function MountTree({ mount: { path, mode, diskPath } }: { mount: Mount }) {
             </option>
           ))}
         </select>
-        <IconButton icon={Trash2} label={`Remove ${path}`} onClick={() => send('unmount', { ...here(), path })} />
+        <IconButton icon={Trash2} label={`Remove ${path}`} onClick={remove} />
       </div>
       <Entries path={path} whenEmpty={diskPath ? null : connect} />
     </div>
@@ -94,6 +100,7 @@ function EntryRow({ entry: { path, isFolder, size, change, isOwn } }: { entry: F
   const isOpen = choice ?? (isOwn || change !== null)
   const name = nameOf(path)
   const remove = async () => {
+    withdrawOffers(path)
     await send('deleteFile', { ...here(), path })
     toast(`Deleted ${name}. ${keysOf('undoRevision')} brings it back.`)
   }

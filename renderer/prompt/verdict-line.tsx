@@ -43,7 +43,9 @@ function summarize({ phase, findings, assessed }: Live, mode: TypeCheckMode): Su
       headline: `Live checking is paused above ${MAX_LIVE_CHECK_BYTES / 1000} KB.`,
       detail: 'Run still checks.',
     }
-  const refusals = findings.filter((found) => found.refuses || (mode === 'block' && isRefusal(found)))
+  const refusals = findings.filter(
+    (found) => found.refuses || (mode === 'block' && isRefusal(found) && !found.isAdvisory),
+  )
   const refusal = refusals.find(({ falseAlarm }) => !falseAlarm) ?? refusals[0]
   const error = findings.find(({ severity, falseAlarm }) => severity === 'error' && !falseAlarm)
   if (refusal?.falseAlarm && assessed?.verdict !== 'fails')

@@ -6,8 +6,8 @@ import type { ReactNode } from 'react'
 import { runCommand } from '../commands/actions'
 import { addToPrompt } from '../commands/entries'
 import { send } from '../state/bridge'
-import { revealEntry } from '../state/changes'
-import { dismissToast, here, updateTab, useStore, useTab } from '../state/store'
+import { revealEntry, withdrawOffers } from '../state/changes'
+import { dismissToast, here, useStore, useTab } from '../state/store'
 import { Button, IconButton } from '../ui/buttons'
 import { Message, type Tone, ToneIcon } from '../ui/text'
 
@@ -45,7 +45,7 @@ export function Banners() {
         </Banner>
       )}
       {offers.map(({ path, code }) => {
-        const dismiss = () => updateTab(here().tabId, { offers: offers.filter((other) => other.path !== path) })
+        const dismiss = () => withdrawOffers(path)
         const accept = () => {
           addToPrompt(code)
           dismiss()

@@ -10,13 +10,16 @@ export function Toolbar() {
     <div className="row toolbar">
       <select
         aria-label="Profile"
-        title="The host's rules"
+        className="profile-menu"
+        title={`Copies ${PROFILE_DEFAULTS[settings.profile].about}`}
         value={settings.profile}
         onChange={({ target }) => setProfile(target.value as ProfileName)}
       >
+        {/* Closed, the menu shows the name alone. */}
+        <button type="button">{PROFILE_DEFAULTS[settings.profile].label}</button>
         {PROFILES.map((profile) => (
           <option key={profile} value={profile}>
-            {PROFILE_DEFAULTS[profile].label}
+            {PROFILE_DEFAULTS[profile].label} <small className="muted">Copies {PROFILE_DEFAULTS[profile].about}</small>
           </option>
         ))}
       </select>

@@ -1,4 +1,5 @@
 // Changes that the window makes at once and tells the main process of.
+import { isUnder } from '@shared/files'
 import type { Settings } from '@shared/settings'
 import type { Layout, Preferences } from '@shared/workspace'
 import { send } from './bridge'
@@ -31,4 +32,9 @@ export function setPausePoint(name: string, isOn: boolean): void {
 
 export function revealEntry(entryId: string, line: number | null = null): void {
   useStore.setState({ reveal: { entryId, line } })
+}
+
+/** Takes down the offers to read a file, or the files in a folder. */
+export function withdrawOffers(path: string): void {
+  updateTab(here().tabId, { offers: activeTab().offers.filter((offer) => !isUnder(offer.path, path)) })
 }

@@ -1,6 +1,7 @@
 // What the host could be given so that a snippet works, or gives the same result each time.
 import { nameOf } from '@shared/files'
 import type { Result } from '@shared/results'
+import { hasRunningClock } from '@shared/settings'
 import type { Entry } from '@shared/transcript'
 import { runCommand } from '../commands/actions'
 import { send } from '../state/bridge'
@@ -15,14 +16,16 @@ export function HostOffers({
   entry: Entry
   result: Result
 }) {
-  const isFrozen = useTab(({ view }) => Boolean(view.settings.osPolicy?.datetime))
+  const isFrozen = useTab(({ view }) => !hasRunningClock(view.settings))
   const runAgain = () => send('editEntry', { ...here(), entryId: id, source, skipCheck })
-  const addFile = async (path: string) => (await send('addFiles', { ...here(), path })) && runAgain()
+  // A new file replays the snippets that asked for any.
+  const addFile = (path: string) => send('addFiles', { ...here(), path })
   const addFolder = async (path: string) => {
-    if (path === '/') setSettings({ mounts: { ...activeTab().view.settings.mounts, [path]: 'rw' } })
-    else await send('writeFile', { ...here(), path: `${path}/`, text: '', isNew: true })
-    await runAgain()
+    if (path !== '/') return send('writeFile', { ...here(), path: `${path}/`, text: '', isNew: true })
+    setSettings({ mounts: { ...activeTab().view.settings.mounts, [path]: 'rw' } })
+    return runAgain()
   }
+  const mountFolder = async (path: string) => (await send('mountFolder', { ...here(), path })) && runAgain()
   const { path, folder } = lacked?.kind === 'file' ? lacked : { path: null, folder: null }
   return (
     <>
@@ -33,12 +36,8 @@ export function HostOffers({
           )}
           {path && <Button onClick={() => addFile(path)}>Add {nameOf(path)}…</Button>}
           {path && <Button onClick={() => openDialog({ kind: 'newFile', path })}>Type it in…</Button>}
-          {folder && !path && <Button onClick={() => addFolder(folder)}>Add an empty folder {folder}</Button>}
-          {folder && (
-            <Button onClick={() => send('mountFolder', { ...here(), path: folder })}>
-              Mount a folder at {folder}…
-            </Button>
-          )}
+          {folder && !path && <Button onClick={() => addFolder(folder)}>Let it write to {folder}</Button>}
+          {folder && <Button onClick={() => mountFolder(folder)}>Mount a folder at {folder}…</Button>}
           <Button onClick={runAgain}>Run again</Button>
         </div>
       )}

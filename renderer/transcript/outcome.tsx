@@ -1,6 +1,6 @@
 // All that a snippet gave: output, calls, findings, its value or its error.
 import type { Finding } from '@shared/findings'
-import { type Recorded, type Result, wasStopped } from '@shared/results'
+import { type Recorded, type Result, replyText, wasStopped } from '@shared/results'
 import { counted } from '@shared/text'
 import type { Entry } from '@shared/transcript'
 import { useState } from 'react'
@@ -35,7 +35,10 @@ export function Outcome({ entry }: { entry: Entry }) {
       )}
       {result.callCount > 0 && (
         <Disclosure
-          label={counted(result.callCount, result.reply ? 'tool call' : 'host call')}
+          label={counted(
+            result.callCount,
+            result.reply && result.calls.every(({ answeredBy }) => answeredBy !== 'os') ? 'tool call' : 'host call',
+          )}
           startsOpen={Boolean(result.reply) && result.callCount <= MAX_OPEN_CALLS}
         >
           <div>
@@ -52,7 +55,7 @@ export function Outcome({ entry }: { entry: Entry }) {
       ))}
       {result.reply && (
         <Disclosure label="Reply to the model">
-          <Code source={JSON.stringify(result.reply, null, 2)} foldAfter={30} />
+          <Code source={replyText(result.reply) || '(empty)'} tone="plain" foldAfter={30} />
         </Disclosure>
       )}
       {nowRefused && (

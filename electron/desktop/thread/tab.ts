@@ -1,5 +1,6 @@
 // One tab: a session, the file that it came from, and the draft that keeps both safe.
 import { basename } from 'node:path'
+import { wasStopped } from '@shared/results'
 import { messageOf } from '@shared/text'
 import { NO_TOOLS } from '@shared/tools'
 import type { Entry } from '@shared/transcript'
@@ -40,6 +41,9 @@ export interface TabSetting {
 
 /** With the write itself, well inside the second of typing that a crash may cost. */
 const DRAFT_DELAY_MS = 300
+
+const MIXED_RESULTS =
+  'Saved. Some snippets ran without the ones above them, so `test` may get other results. Run All brings them into line.'
 
 export class Tab {
   readonly id: string
@@ -99,11 +103,10 @@ export class Tab {
     return !this.file && cells.length === 0 && !this.prompt.text.trim() && !hasHost
   }
 
-  /** A recording that came back from a draft has been in no file of the user's either. */
+  /** A recording that was imported, or came back from a draft, has been in no session file either. */
   get wouldFirstSaveRealData(): boolean {
-    const { holdsRealAnswers, view } = this.session
-    const isRecording = view.settings.answers === 'recorded' && view.entries.some(({ recorded }) => recorded?.calls)
-    return !this.mayHoldRealData && (holdsRealAnswers || (isRecording && !this.file?.holdsRecording))
+    const { holdsRealAnswers, startedAsRecording } = this.session
+    return !this.mayHoldRealData && (holdsRealAnswers || (startedAsRecording && !this.file?.holdsRecording))
   }
 
   snapshot(): TabSnapshot {
@@ -173,7 +176,11 @@ export class Tab {
     if (!file) return false
     try {
       const warning = await naming(file.path, () => file.save(this.session.document))
-      if (warning) this.session.setNotice(warning)
+      const phases = this.session.view.entries.flatMap(({ kind, phase, recorded }) =>
+        kind === 'snippet' && !wasStopped(recorded) ? phase : [],
+      )
+      const isMixed = phases.includes('recorded') && phases.indexOf('recorded') < phases.lastIndexOf('done')
+      if (warning || isMixed) this.session.setNotice(warning ?? MIXED_RESULTS)
       this.saveError = null
       this.adopt(file)
     } catch (error) {

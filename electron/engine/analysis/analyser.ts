@@ -1,9 +1,10 @@
 // All that can be said of a snippet without running it: ty, Monty's parser, probes, advice and the profile's own checks.
-import { exceedsBytes, MAX_LIVE_CHECK_BYTES, MAX_SOURCE_BYTES } from '@shared/bounds'
+import { exceedsBytes, MAX_LIVE_CHECK_BYTES, MAX_OUTPUT_CHARS, MAX_SOURCE_BYTES } from '@shared/bounds'
 import { boundFindings, type Finding, finding, isRefusal } from '@shared/findings'
 import { START } from '@shared/positions'
 import { EMPTY_RESULT, type Result } from '@shared/results'
-import { type TypeCheckMode, typeCheckOf } from '@shared/settings'
+import { type DiagnosticFormat, type TypeCheckMode, typeCheckOf } from '@shared/settings'
+import { clip } from '@shared/text'
 import type { Cell } from '@shared/transcript'
 import { inputsOf } from '../host/inputs'
 import { Inspector } from '../inspect/inspector'
@@ -96,7 +97,8 @@ export class Analyser {
     const outline =
       isLarge && !profile.validate ? null : new Outline(source, (name) => (inputs.has(name) ? 'bound' : earlier(name)))
     const { parser, ...checked } = await checking
-    let findings = boundFindings(checked.findings)
+    const isAdvisory = typeCheckOf(settings) !== 'block'
+    let findings = boundFindings(checked.findings).map((found) => (isAdvisory ? { ...found, isAdvisory } : found))
     if (!outline) return { findings, parser, outline }
 
     const { catalog } = host
@@ -115,11 +117,22 @@ export class Analyser {
     return { findings: boundFindings(withSilencing(findings, source)), parser, outline: isLarge ? null : outline }
   }
 
+  /** Monty's own text for ty's diagnostics. */
+  async render(start: StartingPoint, source: string, format: DiagnosticFormat, color = false): Promise<string> {
+    const context = contextFor(await this.context(start), source, start.conditions.host.catalog)
+    return this.checker.render(context, source, format, color)
+  }
+
   /** Starts checking the snippet after `cell`, on the guess that `cell` will be accepted and complete. */
   async lookAhead(start: StartingPoint, cell: Cell, next: Cell): Promise<void> {
     const { settings, profile, host } = start.conditions
     const mode = next.skipCheck ? 'off' : typeCheckOf(settings)
-    if (mode === 'warn' || [cell, next].some(({ source }) => exceedsBytes(source, MAX_SOURCE_BYTES))) return
+    if (
+      mode === 'warn' ||
+      profile.isChecked ||
+      [cell, next].some(({ source }) => exceedsBytes(source, MAX_SOURCE_BYTES))
+    )
+      return
     const context = mode === 'block' ? await this.context(start) : null
     const grows = context && profile.keepsState && !cell.skipCheck
     const grown = grows ? contextWith(context, cell.source, host.catalog) : context
@@ -136,13 +149,20 @@ export class Analyser {
     const { findings, parser } = await this.check(start, source, skipCheck)
     const check = skipCheck ? 'skipped' : mode === 'off' ? 'off' : findings.some(isRefusal) ? 'objected' : 'passed'
     const request: RunRequest = { ...start.conditions, cellId: id, source, check }
-    if (isRejected(findings, mode))
-      return { request, findings, result: { ...EMPTY_RESULT, status: 'refused', findings } }
+    if (isRejected(findings, mode)) {
+      const isPassedOn = start.conditions.profile.isChecked && findings.some(isRefusal)
+      const diagnostics = isPassedOn ? clip(await this.render(start, source, 'full'), MAX_OUTPUT_CHARS) : undefined
+      return { request, findings, result: { ...EMPTY_RESULT, status: 'refused', findings, diagnostics } }
+    }
     if (!parser) return { request, findings }
     // The runner never sees it, so its frames have the checker's number for the feed.
     const number = start.history ? start.history.number + 1 : 0
+    const hostNumber = (request.profile.keepsState && start.after?.usage.feeds) || 0
     const frames = parser.frames.map((frame) => ({ ...frame, file: `<python-input-${number}>` }))
-    const places = new Places({ request, number, before: null, code: new InstrumentedCode(source, []) }, nameOf)
+    const places = new Places(
+      { request, number, hostNumber, before: null, code: new InstrumentedCode(source, []) },
+      nameOf,
+    )
     const error = places.error({ ...parser, frames })
     return { request, findings, result: { ...EMPTY_RESULT, status: 'error', error, findings } }
   }

@@ -2,6 +2,7 @@
 import { type Assessment, boundFindings, type Finding, finding, isRefusal, type Preview } from '@shared/findings'
 import { offsetAt, START } from '@shared/positions'
 import { describeError, type RunError } from '@shared/results'
+import { hasRunningClock } from '@shared/settings'
 import { isRequired, readFunction } from '../python/functions'
 import { type Outline, statementOf } from '../python/outline'
 import { wordsOf } from '../python/statements'
@@ -135,7 +136,8 @@ function doubtBehind(
   const isPlaced = outermost?.entryId === DRAFT_ID && (outermost.name ?? '<module>') === '<module>'
   const suspects = isPlaced ? statements.filter(({ line }) => line <= outermost.line).slice(-1) : statements
   const cause = suspects.find((statement) => statement.cause)?.cause ?? null
-  if (cause === 'clock' && start.conditions.settings.osPolicy?.datetime) return null
+  const isRefusedByHost = type === 'RuntimeError' && message.endsWith('is not supported in this environment')
+  if (isRefusedByHost || (cause === 'clock' && !hasRunningClock(start.conditions.settings))) return null
   // The time of day does not change what a type has.
   return cause === 'clock' && type === 'AttributeError' && !message.includes('NoneType') ? null : cause
 }

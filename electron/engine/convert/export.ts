@@ -1,7 +1,7 @@
 // A session's stubs, carried out of the playground.
 
 import { wasStopped } from '@shared/results'
-import type { ExportTarget } from '@shared/settings'
+import { type ExportTarget, isFramework } from '@shared/settings'
 import { counted } from '@shared/text'
 import type { GrantedDocument } from '../files/document'
 import { Catalog } from '../host/declarations/catalog'
@@ -35,8 +35,11 @@ export async function exportSession(
   const leftOut = stopped > 0 ? `It leaves out the ${counted(stopped, 'snippet')} that you stopped.` : null
   const keepsState =
     document.cells.some(({ kind }) => kind === 'reset-stubs') && "Its self-test does not reset the stubs' state."
+  const isNoFramework =
+    isFramework(document.settings.profile) &&
+    "It calls the tools in the framework's style, but does not validate their arguments or count the calls."
   if (target === 'python')
-    return { text: pythonHost(rehearsal), note: [leftOut, keepsState].filter(Boolean).join(' ') || null }
+    return { text: pythonHost(rehearsal), note: [leftOut, keepsState, isNoFramework].filter(Boolean).join(' ') || null }
   return {
     text: typescriptHost(rehearsal),
     note: `@pydantic/monty is an older Monty than the playground's, with no host modules or host objects, and this host has no files, variables or inputs. The functions replay this session's results, and do not run the Python bodies. ${leftOut ?? ''}`.trim(),

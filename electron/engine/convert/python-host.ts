@@ -1,7 +1,7 @@
 // A session as one Python program for the official client. resources/host-template.py is the part that never changes.
 import { isUtf8 } from 'node:buffer'
 import { readOffset, readTime } from '@shared/clock'
-import { limitsOf, type OsPolicy, typeCheckOf } from '@shared/settings'
+import { isFramework, limitsOf, type OsPolicy, osPolicyOf, type ProfileName, typeCheckOf } from '@shared/settings'
 import { sendsAttributes } from '../host/bodies/objects'
 import { isKind, isPrivate, qualifiedName, type Scope } from '../host/declarations/catalog'
 import { type ClassInfo, classInfo, isAccessor, isProperty } from '../host/declarations/class-info'
@@ -18,9 +18,20 @@ import type { Rehearsal } from './rehearsal'
 const NO_SUSPENSION_LIMIT = { max_suspensions: 1_000_000_000 }
 const CLIENT_MODES = { ro: 'read-only', rw: 'read-write', overlay: 'overlay' }
 
+/** What a snippet can call, as an expression of the template's. */
+const NAMES: Record<ProfileName, string> = {
+  repl: "_names_in('')",
+  python_repl: "_names_in('')",
+  'code-mode': '_code_mode()',
+  'pydantic-ai': '_pydantic_ai()',
+  fastmcp: '_fastmcp()',
+}
+
 export function pythonHost(rehearsal: Rehearsal): string {
   const { document, catalog, declared, world, sandboxes, montyVersion } = rehearsal
   const { settings, files } = document
+  const { max_tool_calls: _frameworksOwn, ...limits } = limitsOf(settings)
+  const osPolicy = osPolicyOf(settings)
   const scopes = [...catalog.scopes.values()]
   const [globals] = scopes
   const classes = [...catalog.all()].filter((member) => isKind(member, 'class'))
@@ -31,7 +42,7 @@ export function pythonHost(rehearsal: Rehearsal): string {
   // A package that only holds other modules has no stubs of its own.
   const topModules = catalog.moduleNames.map((name): [string, string] => [name.split('.')[0] ?? '', "''"])
   const parts = {
-    VERSION: montyVersion,
+    VERSION: montyVersion + (isFramework(settings.profile) ? ' pydantic' : ''),
     RUN: globals?.names.has('run') ? 'run_in_sandbox' : 'run',
     MODULES: table([
       ...topModules,
@@ -58,11 +69,11 @@ export function pythonHost(rehearsal: Rehearsal): string {
     ENVIRONMENT: literal(settings.env ?? {}),
     INPUTS: literal(settings.inputs ?? {}),
     CWD: repr(settings.cwd ?? null, Infinity),
-    NAMES: settings.profile === 'code-mode' ? '_code_mode()' : "_names_in('')",
+    NAMES: NAMES[settings.profile],
     OPTIONS: table([
       ['type_check', literal(typeCheckOf(settings) === 'block')],
-      ['limits', literal({ ...NO_SUSPENSION_LIMIT, ...limitsOf(settings) })],
-      ...(settings.osPolicy ? [['os_policy', policyLiteral(settings.osPolicy)] as Entry] : []),
+      ['limits', literal({ ...NO_SUSPENSION_LIMIT, ...limits })],
+      ...(Object.keys(osPolicy).length > 0 ? [['os_policy', policyLiteral(osPolicy)] as Entry] : []),
     ]),
     SESSIONS: items(sandboxes.map(({ seed, snippets }) => `('${seed}', ${items(snippets.map(snippetLiteral))})`)),
   }
@@ -73,6 +84,7 @@ export function pythonHost(rehearsal: Rehearsal): string {
     environment: settings.env !== undefined,
     inputs: Object.keys(settings.inputs ?? {}).length > 0,
     cwd: settings.cwd !== undefined,
+    first_check: settings.profile === 'pydantic-ai',
   })
 }
 
@@ -95,7 +107,7 @@ function snippetLiteral({ source, skipCheck }: { source: string; skipCheck: bool
   return `(${block(source)}, {${options.join(', ')}})`
 }
 
-function policyLiteral({ datetime, timezone, sleep }: OsPolicy): string {
+function policyLiteral({ datetime, timezone, sleep, random_start }: OsPolicy): string {
   const time = datetime ? readTime(datetime) : null
   const offset = timezone ? readOffset(timezone) : null
   const zone = time?.offsetSeconds
@@ -105,7 +117,9 @@ function policyLiteral({ datetime, timezone, sleep }: OsPolicy): string {
     time &&
       `'datetime': _datetime.datetime.fromtimestamp(${time.unixSeconds}, ${zone}).replace(microsecond=${time.microsecond})`,
     timezone && `'timezone': ${literal(offset === null ? timezone : { offset_seconds: offset })}`,
-    sleep && `'sleep': '${sleep}'`,
+    datetime === 'call_host' && "'datetime': 'call_host'",
+    sleep === 'zero' && "'sleep': 'zero'",
+    random_start === 'call_host' && "'random_start': 'call_host'",
   ]
   return `{${entries.filter(Boolean).join(', ')}}`
 }

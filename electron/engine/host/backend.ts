@@ -22,6 +22,10 @@ export interface StubCall {
   /** The object, if a method is called. */
   receiver: Value | undefined
   arguments: CallArguments
+  /** The arguments as a host that validates them passes them on. */
+  converted?: CallArguments
+  /** That host's exception, if they are not valid. Only a recording may say otherwise. */
+  refusal?: Outcome
   match: Match
   /** Its row in the call log. */
   logged: Call

@@ -95,8 +95,15 @@ export class Router implements FeedHost {
     return outcome ?? MISSING
   }
 
+  /** For a host whose modules only hold tools, and cannot be imported. A file in a mount can be. */
+  async osWithoutModules(call: OsCall): Promise<Outcome> {
+    if (call.operation !== 'importModule') return this.os(call)
+    const isHostModule = this.parts.catalog.moduleNames.includes(call.args.name)
+    return (!isHostModule && (await this.serveOs(call))) || MISSING
+  }
+
   /** null if no backend takes it. */
-  async serveOs(call: OsCall): Promise<Outcome | null> {
+  private async serveOs(call: OsCall): Promise<Outcome | null> {
     const { backends, log } = this.parts
     for (const backend of backends) {
       const outcome = await backend.os?.(call, log.locate(call.site))
@@ -105,20 +112,28 @@ export class Router implements FeedHost {
     return null
   }
 
-  /** @param how.shownName what the log calls it, where that is not the stub's own name */
+  /**
+   * @param how.shownName what the log calls it, where that is not the stub's own name
+   * @returns also a way to get the result as the host has it, with every attribute, once it is there
+   */
   async answer(
     target: Target,
     given: CallArguments,
     site: Place | null,
-    how: { receiver?: Value; shownName?: string },
-  ): Promise<Answer & { logged: Call }> {
+    how: { receiver?: Value; shownName?: string } & Pick<StubCall, 'converted' | 'refusal'>,
+  ): Promise<Answer & { logged: Call; original(): Value | undefined }> {
     const { catalog, settings, bodies, log, recorder } = this.parts
     const { name, place, isAsync } = target
     const shown = reprArguments(given, LOGGED_CHARS)
     const logged = log.open({ name: how.shownName ?? name, arguments: shown, site, stub: place })
-    const match = matchCall(catalog, target.signatures, given)
-    for (const problem of match.breaches) log.breach({ code: 'argument-type', message: `${name}(): ${problem}`, site })
-    if (match.misfit) log.breach({ code: 'argument-type', message: match.misfit, site })
+    const { converted, refusal } = how
+    const match = matchCall(catalog, target.signatures, converted ?? given)
+    // A host that validates the arguments says itself what is wrong with them.
+    const breaches =
+      converted || refusal
+        ? []
+        : [...match.breaches.map((problem) => `${name}(): ${problem}`), match.misfit ?? []].flat()
+    for (const message of breaches) log.breach({ code: 'argument-type', message, site })
     bodies.onPrint = (print) => log.addOutput(logged, print)
 
     const call: StubCall = {
@@ -126,6 +141,8 @@ export class Router implements FeedHost {
       target,
       receiver: how.receiver,
       arguments: given,
+      converted,
+      refusal,
       match,
       logged,
     }
@@ -135,18 +152,27 @@ export class Router implements FeedHost {
     logged.answeredBy = answeredBy
     if (answeredBy === 'tool') logged.stub = null
     this.markIfNotReal(call, reply)
+    let concluded: Served | undefined
+    const original = () => concluded?.original
     const conclude = (given: Served, since: number) => {
+      concluded = given
       const outcome = this.conclude(call, given, since)
       recorder.close(call, given, isDecided)
       return outcome
     }
     if (served instanceof Promise)
-      return { logged, isAsync, onSettled, outcome: served.then((late) => conclude(late, startedAt)) }
+      return { logged, original, isAsync, onSettled, outcome: served.then((late) => conclude(late, startedAt)) }
     const setDelayMs = answeredBy === 'tool' ? 0 : (behaviourOf(settings, name).delay_ms ?? 0)
     const delayMs = setDelayMs + (served.delayMs ?? 0)
     const outcome = conclude(served, startedAt - delayMs)
     // Calling a coroutine function with the wrong arguments fails at the call, not at the await.
-    return { logged, outcome, delayMs, isAsync: isAsync && !(match.misfit && outcome.kind === 'raise') }
+    return {
+      logged,
+      original,
+      outcome,
+      delayMs,
+      isAsync: isAsync && (refusal !== undefined || !(match.misfit && outcome.kind === 'raise')),
+    }
   }
 
   private async ask(call: StubCall): Promise<BackendReply & { startedAt: number }> {
@@ -162,7 +188,8 @@ export class Router implements FeedHost {
   /** Where real answers are expected, one that a stub made up must not pass for one. */
   private markIfNotReal(call: StubCall, { answeredBy, isDecided }: BackendReply): void {
     const { settings, log } = this.parts
-    if (answeredBy === 'recording' || answeredBy === 'tool' || isDecided) call.isStandIn = false
+    if (answeredBy === 'recording' || answeredBy === 'tool' || answeredBy === 'none' || isDecided)
+      call.isStandIn = false
     else if (call.isStandIn)
       log.note(
         `A generated value stood in for ${call.logged.name}: a replay never calls a real tool, and this call is new. Run All makes it for real.`,

@@ -41,7 +41,8 @@ export function pauseBackend(bodies: Bodies, journal: JournalWriter, askUser: As
 /** @param counts how often each stub has been called in the session, this call included */
 export function scriptedBackend(bodies: Bodies, settings: Settings, counts: ReadonlyMap<string, number>): Backend {
   return {
-    async call({ target: { name, place } }) {
+    async call({ target: { name, place }, refusal }) {
+      if (refusal) return null
       const { raises, fail_on_call: failingCall, replies } = behaviourOf(settings, name)
       const number = counts.get(name) ?? 1
       const fails = failingCall === undefined ? raises !== undefined : failingCall === number

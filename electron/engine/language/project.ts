@@ -45,10 +45,10 @@ export function projectOf(start: StartingPoint, source: string, stubModule?: str
   function definitionAt(found: string, line: number, character: number): Definition | null {
     if (found === file) return line < offset ? null : { line: line - offset + 1, column: character + 1 }
     const module = found === `${STUBS}.pyi` ? null : modules.get(found)
-    // Under Code Mode the declared text is not the user's, line for line.
+    // Under a profile with tools the declared text is not the user's, line for line.
     const isInput = module === null && line >= countNewlines(declaredStubs(host.catalog).globals) + 1
     if (isInput) return null
-    if (module !== undefined) return profile.keepsState || !isSnippet ? { module, line: line + 1 } : null
+    if (module !== undefined) return !profile.bridge || !isSnippet ? { module, line: line + 1 } : null
     let first = 1
     for (const { cellId: entryId, source: text } of found === `${HISTORY}.py` ? history : []) {
       const next = first + countNewlines(text) + 1

@@ -13,15 +13,21 @@ export interface FeedHost {
   lookup(lookup: NameLookup): Promise<Outcome>
   /** Every OS call but the sleeps. */
   os(call: OsCall): Promise<Outcome>
+  /** The exception for a sleep that the policy leaves to the host, if the host will not do it. */
+  refuseSleep?(seconds: number): Outcome | null
+  /** It answers even a lone `await` with a future, and waits for all that are pending before it settles any. */
+  settlesTogether?: boolean
 }
 
 /** What a session has spent of the limits that a client enforces. */
 export interface Usage {
   suspensions: number
   sleptSecs: number
+  /** Also those that Monty's parser refused, since each takes a number in tracebacks. */
+  feeds: number
 }
 
-export const NO_USAGE: Readonly<Usage> = { suspensions: 0, sleptSecs: 0 }
+export const NO_USAGE: Readonly<Usage> = { suspensions: 0, sleptSecs: 0, feeds: 0 }
 
 export interface FeedOptions {
   host?: FeedHost
@@ -156,9 +162,15 @@ class FeedDriver {
       case 'os':
         if (suspension.operation === 'sleep' || suspension.operation === 'asyncSleep')
           return this.sleep(suspension, suspension.args.seconds)
+        if (suspension.operation === 'hostSleep' || suspension.operation === 'hostAsyncSleep') {
+          const refusal = this.host.refuseSleep?.(suspension.args.seconds)
+          return refusal
+            ? this.deliver(suspension, { outcome: refusal })
+            : this.sleep(suspension, suspension.args.seconds)
+        }
         return this.deliver(suspension, { outcome: await this.host.os(suspension) })
       case 'futures': {
-        const settled = await this.futures.next(suspension.pendingIds)
+        const settled = await this.futures[this.host.settlesTogether ? 'all' : 'next'](suspension.pendingIds)
         return settled.length > 0 ? { kind: 'resumeFutures', settled } : { kind: 'abort', ...STALE_TASK }
       }
     }
@@ -173,14 +185,14 @@ class FeedDriver {
       return this.overLimit('sleep', 'TimeoutError', `sleep limit exceeded: ${show(totalSecs)} > ${show(allowedSecs)}`)
     }
     this.usage.sleptSecs = totalSecs
-    const isAsync = call.operation === 'asyncSleep'
+    const isAsync = call.operation === 'asyncSleep' || call.operation === 'hostAsyncSleep'
     return this.deliver(call, { outcome: returned(null), delayMs: seconds * 1000, isAsync })
   }
 
   private async deliver(call: FunctionCall | OsCall, answer: Answer): Promise<Request> {
     const { outcome, delayMs = 0, isAsync } = answer
     const { callId } = call
-    if (isAsync && !call.eager) {
+    if (isAsync && (!call.eager || this.host.settlesTogether)) {
       this.futures.add(callId, answer)
       return { kind: 'resumeCall', callId, outcome: { kind: 'future' } }
     }

@@ -74,6 +74,14 @@ export class Futures {
     return due
   }
 
+  /** All of these, in the order of their calls, once the last is ready. */
+  async all(pendingIds: number[]): Promise<Settled[]> {
+    const settled = new Map<number, Settled>()
+    for (let more = await this.next(pendingIds); more.length > 0; more = await this.next(pendingIds))
+      for (const each of more) settled.set(each.callId, each)
+    return [...settled.values()].sort((a, b) => a.callId - b.callId)
+  }
+
   /** A wait during which no other task runs. */
   async block(delayMs: number): Promise<void> {
     this.nowMs += delayMs

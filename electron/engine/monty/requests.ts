@@ -99,18 +99,20 @@ function configureOf(options: SessionOptions, protocol: number): DeepPartial<wir
     stubs: typeCheck?.stubs,
     diagnosticFormat: typeCheck && DIAGNOSTIC_FORMATS.indexOf(typeCheck.format) + 1,
     color: typeCheck?.color,
-    osPolicy: { ...(osPolicy && policyOf(osPolicy)), ...(seed !== undefined && { seed: { str: String(seed) } }) },
+    osPolicy: policyOf(osPolicy ?? {}, seed),
   }
 }
 
 /** As in the official client, a fixed time brings its own offset as the zone, unless one is named. */
-function policyOf({ datetime, timezone, sleep }: OsPolicy): DeepPartial<wire.OsPolicy> {
+function policyOf({ datetime, timezone, sleep, random_start }: OsPolicy, seed?: number): DeepPartial<wire.OsPolicy> {
   const time = datetime ? readTime(datetime) : null
   const offsetSeconds = timezone ? readOffset(timezone) : time?.offsetSeconds
   return {
     fixedClock: time ?? undefined,
     zone: offsetSeconds ? { fixed: { offsetSeconds } } : offsetSeconds === null ? { named: timezone } : undefined,
-    sleep: sleep === 'zero' ? { zero: {} } : undefined,
+    hostClock: datetime === 'call_host' ? {} : undefined,
+    sleep: sleep === 'zero' ? { zero: {} } : sleep === 'call_host' ? { host: {} } : undefined,
+    ...(random_start === 'call_host' ? { hostRandom: {} } : seed !== undefined && { seed: { str: String(seed) } }),
   }
 }
 

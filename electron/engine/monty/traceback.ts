@@ -1,5 +1,5 @@
 // Lays out an exception as Monty's own clients print it.
-import type { Range } from '@shared/positions'
+import { lineAt, type Range } from '@shared/positions'
 import { describeError } from '@shared/results'
 import type { Thrown } from './requests'
 
@@ -42,7 +42,19 @@ export function formatTraceback(error: Thrown, frames: (ShownFrame & { omitted: 
   return [...lines, describeError(error)].join('\n')
 }
 
+/** Of a range over several lines Monty shows up to three, or else the first and the last. */
+export function rangeText(source: string, { line, endLine }: Range): string {
+  const between = endLine - line - 1
+  const numbers = between > 1 ? [line, endLine] : Array.from({ length: Math.max(between + 2, 1) }, (_, at) => line + at)
+  const lines = numbers.map((number) => lineAt(source, number))
+  if (lines.length === 1) return lines.join('')
+  const margin = Math.min(...lines.map((text) => text.search(/\S/)).filter((width) => width >= 0))
+  const shown = lines.map((text) => text.slice(margin))
+  return (between > 1 ? shown.toSpliced(1, 0, `...<${between} lines>...`) : shown).join('\n')
+}
+
 function excerpt(frame: ShownFrame, text: string): string[] {
+  if (text.includes('\n')) return text.split('\n').map((line) => `    ${line}`)
   const code = text.trimStart()
   const start = frame.column - 1 - (text.length - code.length)
   const hasCaret = !frame.hideCaret && frame.endLine === frame.line && start >= 0 && start <= code.length

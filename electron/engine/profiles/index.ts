@@ -4,7 +4,9 @@ import type { Cell } from '@shared/transcript'
 import { declareInputs, inputsOf } from '../host/inputs'
 import type { Toolbox } from '../host/tools/toolbox'
 import { CODE_MODE } from './code-mode/profile'
+import { FASTMCP } from './fastmcp/profile'
 import type { HostInterface, Profile } from './profile'
+import { PYDANTIC_AI } from './pydantic-ai/profile'
 import { PYTHON_REPL } from './python-repl'
 import { REPL } from './repl'
 
@@ -12,6 +14,8 @@ export const PROFILE_RULES: Record<ProfileName, Profile> = {
   repl: REPL,
   python_repl: PYTHON_REPL,
   'code-mode': CODE_MODE,
+  'pydantic-ai': PYDANTIC_AI,
+  fastmcp: FASTMCP,
 }
 
 /** What the profile offers, with the inputs declared to the checker. */

@@ -7,6 +7,7 @@ import type { DeclaredStubs } from '../host/declarations/declared-text'
 import type { Router } from '../host/router'
 import type { Toolbox } from '../host/tools/toolbox'
 import type { FeedHost } from '../monty/feed'
+import type { BrokenLimit } from '../monty/limit-errors'
 import type { Thrown } from '../monty/requests'
 import type { Value } from '../monty/values'
 import type { Outline } from '../python/outline'
@@ -16,6 +17,10 @@ export interface Profile {
   keepsState: boolean
   /** What snippets can call, given the session's own stubs and its real tools. */
   offer(stubs: Stubs, toolbox: Toolbox): HostInterface
+  /** Whether ty may refuse a snippet, for a host that does not check them all. It passes ty's own text on. */
+  isChecked?(isFirstInSession: boolean, host: HostInterface): boolean
+  /** What the host does with its session after these. After any other, the playground takes the snippet back. */
+  after?: Partial<Record<Interruption, 'restart' | 'carry on'>>
   /** The host's own checks. It returns all the findings, with `refuses` set on those that it rejects the snippet for. */
   validate?(snippet: CheckedSnippet): Promise<Finding[]>
   /** Stands between one snippet and the router, where the stubs are not called as plain functions. */
@@ -23,6 +28,9 @@ export interface Profile {
   /** What the model receives. */
   reply?(ending: Ending): ModelReply
 }
+
+/** A limit, or the worker's death. */
+export type Interruption = BrokenLimit | 'death'
 
 export interface HostInterface {
   /** The stubs that answer calls: the session's own, and one for each real tool. */
@@ -49,5 +57,6 @@ export interface Ending {
   result: Result
   /** As the host received it. */
   value?: Value
-  failure?: Thrown
+  bridge?: Bridge
+  interruption?: Interruption | null
 }

@@ -1,6 +1,7 @@
 // The `python_repl` tool: a fresh sandbox for each snippet, and no host.
 import { MAX_REPLY_CHARS } from '@shared/bounds'
 import { streamText } from '@shared/results'
+import { PROFILE_DEFAULTS } from '@shared/settings'
 import { NO_STUBS } from '@shared/stubs'
 import { Toolbox } from '../host/tools/toolbox'
 import type { Profile } from './profile'
@@ -8,7 +9,7 @@ import { REPL } from './repl'
 import { cutToSize, failureText } from './replies'
 
 export const PYTHON_REPL: Profile = {
-  keepsState: false,
+  keepsState: PROFILE_DEFAULTS.python_repl.keepsState,
   offer: () => REPL.offer(NO_STUBS, Toolbox.EMPTY),
   reply({ result }) {
     const printed = streamText(result.output)

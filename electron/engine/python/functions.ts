@@ -22,13 +22,14 @@ export interface FunctionDeclaration {
   docstring: string | null
   /** The statements after the docstring. */
   statements: Node[]
-  /** False if the body is only `...`, `pass` or a docstring. */
+  /** False if the body is only `...`, `pass`, a docstring or a bare `raise NotImplementedError`. */
   hasBody: boolean
   /** With the decorators. */
   node: Node
   definition: Node
 }
 
+const PLACEHOLDER = /^(\.\.\.|pass|raise\s+NotImplementedError(\s*\(\s*\))?)$/
 const AWAITABLE = /^(?:\w+\.)*(?:Awaitable\[|Coroutine\[[^,]+,[^,]+,)\s*(.+)\]$/s
 
 export function readFunction(node: Node): FunctionDeclaration {
@@ -48,7 +49,7 @@ export function readFunction(node: Node): FunctionDeclaration {
     returns: awaited ?? returns,
     docstring,
     statements,
-    hasBody: statements.some((statement) => statement.text !== '...' && statement.text !== 'pass'),
+    hasBody: statements.some((statement) => !PLACEHOLDER.test(statement.text)),
     node,
     definition,
   }

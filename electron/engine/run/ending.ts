@@ -5,11 +5,10 @@ import type { Limits } from '@shared/settings'
 import { EMPTY_JOURNAL } from '../host/journal'
 import { Playback } from '../host/recording/playback'
 import { type FeedEnd, NO_USAGE, runFeed } from '../monty/feed'
-import type { BrokenLimit } from '../monty/limit-errors'
 import { readIfSmall, ValueTooLarge } from '../monty/read-values'
 import { repr } from '../monty/repr'
 import type { Worker } from '../monty/worker'
-import type { Ending } from '../profiles/profile'
+import type { Ending, Interruption } from '../profiles/profile'
 import { type Execution, type ExecutionOptions, errorOf } from './execution'
 import { NO_VALUE, Pause, resumeWith, type ShownValue, UNSHOWN_VALUE } from './pause'
 import { FRESH_HOST, type RunRecord, type RunRequest } from './record'
@@ -23,12 +22,13 @@ export interface RunOptions extends ExecutionOptions {
   /** Completes the result with what was known before the run, such as the checker's findings. */
   annotate?(result: Result): Result
   /** Told why a run did not get to its own end: a limit, its worker's death, or a state that cannot be restored. */
-  onCutShort?(cause: BrokenLimit | 'death' | 'restore'): void
+  onCutShort?(cause: Interruption | 'restore'): void
   /** On a copy, once the snippet has completed. `feed` runs more code, and gives undefined once no more can run. */
   afterwards?(feed: (code: string) => Promise<RunError | null | undefined>): Promise<void>
 }
 
 export const ROLLED_BACK = 'The session is as it was before this snippet.'
+const RESTARTED = 'This host starts a new session after that, so the variables are gone.'
 const TOOLS_NOT_UNDONE = 'What its calls to real tools did is not undone.'
 export const TOO_LARGE =
   'The session is too large to copy. It keeps running, but its values cannot be opened, and a stop or a rewind replays it.'
@@ -54,10 +54,23 @@ export function recordWithoutEffect(request: RunRequest, after: RunRecord | null
     generated: new Map(),
     callLines: [],
     spareLines:
-      request.settings.answers === 'recorded' ? new Playback(request.recording.own, request.host.catalog).unused : [],
+      request.settings.answers === 'recorded' ? new Playback([request.recording.own], request.host.catalog).unused : [],
     hasUsedTools: false,
+    hasUsedFiles: false,
     diskFingerprint: '',
   }
+}
+
+/** The record of a snippet that the checker or Monty's parser did not let run. */
+export function recordOfRefusal(request: RunRequest, after: RunRecord | null, result: Result): RunRecord {
+  const record = recordWithoutEffect(request, after, { result })
+  const { profile } = request
+  const { usage } = record
+  // A host that checks only its first snippet starts afresh after a syntax error in that one.
+  const isForgotten = profile.isChecked && usage.feeds === 0 && result.error?.type === 'SyntaxError'
+  return result.error && profile.keepsState && !isForgotten
+    ? { ...record, usage: { ...usage, feeds: usage.feeds + 1 } }
+    : record
 }
 
 /** The record of a restart, or of a reset of the stubs. The files stay, as they do on a host's disk. */
@@ -91,7 +104,8 @@ export class RunEnding {
     await watch?.onPause(null, pause)
     const plain = watch ? NO_VALUE : await pause.describePlain()
     if (pause.failure) return this.finish(pause.failure, runner, null)
-    if (execution.request.profile.keepsState) return this.finish(fed, runner, plain, pause.callId)
+    const { keepsState, reply } = execution.request.profile
+    if (keepsState && !reply) return this.finish(fed, runner, plain, pause.callId)
 
     // The value really crosses to the host, and may break the memory limit on its way.
     const copy = plain ? null : await this.sandbox.copyAtPause(pause, limits)
@@ -114,11 +128,11 @@ export class RunEnding {
   /** @param pausedAt where the runner waits, if it still has the value in hand */
   private async finish(end: FeedEnd, runner: Worker, shown: ShownValue | null, pausedAt: number | null = null) {
     const { sandbox, execution, options } = this
-    const { keepsState } = execution.request.profile
+    const { keepsState, after } = execution.request.profile
     const result = execution.result(errorOf(end) ?? execution.failure ?? null)
     const cause = cutShortBy(end)
     if (cause) options.onCutShort?.(cause)
-    if (options.signal?.aborted || (cause && keepsState))
+    if (options.signal?.aborted || (cause && keepsState && !after?.[cause]))
       return { ...this.rollBack(result), ...(cause === 'suspensions' && keepsState && { usage: execution.usage }) }
 
     const value = shown ?? crossedValue(end)
@@ -130,25 +144,29 @@ export class RunEnding {
     if (!options.keep) return record
     sandbox.settle(record, pausedAt)
     if (pausedAt !== null && !value) return this.withValue(end, result, await this.describeKept(record))
-    const mayHaveGrown = keepsState && result.durationMs > MAY_GROW_MS
+    const mayHaveGrown = keepsState && !cause && result.durationMs > MAY_GROW_MS
     if (!mayHaveGrown || (await runner.isSafeToDump(this.limits.max_memory))) return record
     return this.withValue(end, result, { ...(value ?? NO_VALUE), expandable: false, notice: TOO_LARGE })
   }
 
   private withValue(end: FeedEnd, ran: Result, { notice, ...shown }: ShownValue): RunRecord {
-    const { request, feed, usage, failure } = this.execution
+    const { request, feed, usage, bridge } = this.execution
     const staleModules = feed.handedOut
       .staleModules(request.host.catalog)
       .filter((name) => request.source.includes(name))
     const notices = [...ran.notices, ...(notice ? [notice] : []), ...staleModules.map(staleModuleNotice)]
     const result = { ...ran, ...shown, truncated: ran.truncated || shown.truncated, notices }
     const hostState = this.execution.host.state()
-    if (!request.profile.keepsState) {
-      const value = end.kind === 'complete' ? readIfSmall(end) : undefined
-      return { ...this.recordOf({ result, value, failure }), hasEffect: this.sandbox.hasUsedHost, hostState }
-    }
+    const interruption = cutShortBy(end)
+    const value = end.kind === 'complete' && request.profile.reply ? readIfSmall(end) : undefined
+    const isRestarted = interruption && request.profile.after?.[interruption] === 'restart'
+    if (isRestarted) notices.push(RESTARTED)
+    const record = { ...this.recordOf({ result, value, bridge, interruption }), hostState }
+    if (!request.profile.keepsState) return { ...record, hasEffect: this.sandbox.hasUsedHost }
+    const kept = { ...record, hasEffect: true, survived: interruption ?? undefined }
+    if (isRestarted) return { ...kept, lastFeed: null, usage: NO_USAGE }
     const lastFeed = { ...feed, completed: end.kind !== 'error', failedLine: result.error?.frames[0]?.line ?? null }
-    return { ...this.recordOf({ result, failure }), hasEffect: true, lastFeed, usage, hostState }
+    return { ...kept, lastFeed, usage }
   }
 
   /** A value that is large or has its own repr. The dump that it is described in is the record's checkpoint too. */
@@ -178,7 +196,7 @@ export class RunEnding {
   }
 }
 
-function cutShortBy(end: FeedEnd): BrokenLimit | 'death' | null {
+function cutShortBy(end: FeedEnd): Interruption | null {
   if (end.kind === 'died') return end.cause === 'memory' ? 'memory' : 'death'
   return end.kind === 'error' ? end.brokenLimit : null
 }

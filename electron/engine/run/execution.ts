@@ -4,7 +4,7 @@ import { DEFAULT_HOST_SUSPENSIONS } from '@shared/bounds'
 import { type Finding, finding } from '@shared/findings'
 import { START } from '@shared/positions'
 import { EMPTY_RESULT, type Progress, type Result } from '@shared/results'
-import type { Limits } from '@shared/settings'
+import { hasRunningClock, type Limits, limitsOf } from '@shared/settings'
 import type { HostWorker } from '../host/bodies/host-worker'
 import type { HostObjects } from '../host/bodies/objects'
 import { CallLog, type ContractBreach } from '../host/call-log'
@@ -72,12 +72,12 @@ export class Execution {
   readonly host: RunHost
   readonly usage: Usage
   readonly places: Places
+  bridge: Bridge | undefined
   /** The snippet as a part of its Monty session, but for how it ends. */
   readonly feed: Omit<Feed, 'completed' | 'failedLine'>
   /** A replay cannot repeat what a clock said. */
   readonly readsClock: boolean
   private readonly usageBefore: Usage
-  private bridge: Bridge | undefined
   private feedOptions: FeedOptions = { limits: {} }
   private startedAt = performance.now()
   private endedAt: number | undefined
@@ -89,20 +89,20 @@ export class Execution {
   ) {
     const before = feedBefore(after, request)
     const chance = findChance(request.source, chanceNamesBefore(before, request))
-    this.readsClock =
-      !request.settings.osPolicy?.datetime && chance.readings.some((reading) => reading.chance === 'clock')
+    this.readsClock = hasRunningClock(request.settings) && chance.readings.some((reading) => reading.chance === 'clock')
+    this.usageBefore = (request.profile.keepsState && after?.usage) || NO_USAGE
+    this.usage = { ...this.usageBefore, feeds: this.usageBefore.feeds + 1 }
     this.feed = {
       request,
       before,
       number: before ? before.number + 1 : 0,
+      hostNumber: this.usageBefore.feeds,
       code: instrument(request.source, options.watch?.insertions),
       handedOut: before?.handedOut.copy() ?? new HandedOut(),
       chanceNames: chance.names,
     }
     this.places = new Places(this.feed, options.nameOf)
     this.host = new RunHost(request, after?.hostState ?? FRESH_HOST, this.log, options)
-    this.usageBefore = (request.profile.keepsState && after?.usage) || NO_USAGE
-    this.usage = { ...this.usageBefore }
   }
 
   /** A call that has failed the snippet under its profile's rules, even if the snippet caught the exception. */
@@ -166,7 +166,7 @@ export class Execution {
   /** The result so far. */
   result(error: Thrown | MontyException | null): Result {
     const { output, log, places } = this
-    const isUnlimited = this.request.settings.limits.max_suspensions === undefined
+    const isUnlimited = limitsOf(this.request.settings).max_suspensions === undefined
     const isPast = ({ suspensions }: Usage) => isUnlimited && suspensions > DEFAULT_HOST_SUSPENSIONS
     return {
       ...EMPTY_RESULT,

@@ -5,10 +5,10 @@ import type { Frame, Place, RunError } from '@shared/results'
 import { clip } from '@shared/text'
 import type { MontyException, Site, StackFrame } from '../monty/events'
 import { reprString } from '../monty/repr'
-import { collapseFrames, formatTraceback } from '../monty/traceback'
+import { collapseFrames, formatTraceback, rangeText } from '../monty/traceback'
 import { type Feed, findFeed } from './record'
 
-type PlacedFeed = Pick<Feed, 'request' | 'code' | 'number' | 'before'>
+type PlacedFeed = Pick<Feed, 'request' | 'code' | 'number' | 'hostNumber' | 'before'>
 
 const MAX_SHOWN_LINE_CHARS = 400
 
@@ -37,11 +37,13 @@ export class Places {
     return {
       ...thrown,
       line: shown.at(-1)?.line ?? null,
-      frames: shown.map(({ montyFile: _file, hideCaret: _caret, hideName: _name, ...frame }): Frame => frame),
+      frames: shown.map(
+        ({ montyFile: _file, wholeText: _text, hideCaret: _caret, hideName: _name, ...frame }): Frame => frame,
+      ),
       traceback: formatTraceback(thrown, shown),
       montyText: formatTraceback(
         raw,
-        shown.map((frame) => ({ ...frame, file: frame.montyFile })),
+        shown.map((frame) => ({ ...frame, file: frame.montyFile, text: frame.wholeText })),
       ),
     }
   }
@@ -67,7 +69,7 @@ export class Places {
 
   private frame(frame: StackFrame & { omitted: number }) {
     const feed = this.feedNamed(frame.file)
-    if (!feed) return { ...frame, montyFile: frame.file, entryId: null, text: null }
+    if (!feed) return { ...frame, montyFile: frame.file, entryId: null, text: null, wholeText: null }
     const { code, request } = feed
     const { line, column } = code.sourcePosition(frame)
     const end = code.sourcePosition({ line: frame.endLine, column: frame.endColumn })
@@ -77,7 +79,8 @@ export class Places {
       column,
       endLine: end.line,
       endColumn: end.column,
-      montyFile: frame.file,
+      montyFile: `<python-input-${feed.hostNumber}>`,
+      wholeText: clip(rangeText(code.source, { ...frame, line, endLine: end.line }), MAX_MESSAGE_CHARS),
       file: this.nameOf(request.cellId),
       entryId: request.cellId,
       text: clip(lineAt(code.source, line), MAX_SHOWN_LINE_CHARS),

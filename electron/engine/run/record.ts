@@ -1,7 +1,7 @@
 // The chain of run records is the one source of truth about a session. Records never change and point backwards, so a
 // rewind, its undo and a branch all share them. Checkpoints only cache what they say.
 import { type Recorded, type Result, recordOf } from '@shared/results'
-import type { Settings } from '@shared/settings'
+import { type Settings, type TypeCheckMode, typeCheckOf } from '@shared/settings'
 import type { ResetKind } from '@shared/transcript'
 import type { HandedOut } from '../host/declarations/handed-out'
 import type { Journal } from '../host/journal'
@@ -9,7 +9,7 @@ import type { FileState, World } from '../host/os/world'
 import { weakMemo } from '../memo'
 import type { Usage } from '../monty/feed'
 import type { Value } from '../monty/values'
-import type { HostInterface, Profile } from '../profiles/profile'
+import type { HostInterface, Interruption, Profile } from '../profiles/profile'
 import { type ChanceNames, findChance, NO_CHANCE_NAMES } from '../python/chance'
 import { bindingsOf } from '../python/statements'
 import type { InstrumentedCode } from './instrument'
@@ -23,7 +23,7 @@ export interface Conditions {
   seed: number
   world: World
   /** The call lines that may answer: the snippet's own, and those of the session's other snippets. */
-  recording: { own: readonly string[]; others: readonly string[] }
+  recording: { own: readonly string[]; others: readonly (readonly string[])[] }
 }
 
 export interface RunRequest extends Conditions {
@@ -52,6 +52,8 @@ export interface HostReport {
   /** The recording's answers that the run did not ask for. */
   readonly spareLines: readonly string[]
   readonly hasUsedTools: boolean
+  /** It asked for a file, whether or not it got one. */
+  readonly hasUsedFiles: boolean
   /** Of what it found in granted folders, which a replay reads again. */
   readonly diskFingerprint: string
 }
@@ -71,6 +73,8 @@ export interface RunRecord extends HostReport {
   /** What that Monty session has spent. A snippet that breaks the suspension limit has spent it, as on a real host. */
   readonly usage: Usage
   readonly hostState: HostState
+  /** What kept it from its own end, if its profile carries on after that and does not roll it back. */
+  readonly survived?: Interruption
 }
 
 /** A snippet as a part of one Monty session. */
@@ -79,6 +83,8 @@ export interface Feed {
   readonly before: Feed | null
   /** Monty calls it `<python-input-number>`. */
   readonly number: number
+  /** Its number on a real host, whose worker is also sent the snippets that do not parse. */
+  readonly hostNumber: number
   readonly code: InstrumentedCode
   readonly completed: boolean
   /** The module-level line at which it raised. */
@@ -90,6 +96,19 @@ export interface Feed {
 /** What a file holds of a run. */
 export function recordedOf({ result, callLines, spareLines }: RunRecord): Recorded {
   return { ...recordOf(result), calls: callLines, ...(spareLines.length > 0 && { spareCalls: spareLines }) }
+}
+
+/** A host that checks only the first snippet of a session refuses no other. */
+export function conditionsAfter(
+  after: RunRecord | null,
+  conditions: Conditions,
+  otherwise: TypeCheckMode = 'warn',
+): Conditions {
+  const { profile, settings, host } = conditions
+  const isChecked = profile.isChecked?.(!after?.usage.feeds, host) ?? true
+  return isChecked || typeCheckOf(settings) !== 'block'
+    ? conditions
+    : { ...conditions, settings: { ...settings, typeCheck: otherwise } }
 }
 
 export function workingDirectory({ settings, world }: Conditions): string {

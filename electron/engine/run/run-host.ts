@@ -19,7 +19,7 @@ import { typeHintsBackend } from '../host/os/type-hints'
 import { type FileState, filesIn, withoutOverlays } from '../host/os/world'
 import { recordingBackend } from '../host/recording/backend'
 import { CallRecorder } from '../host/recording/call-recorder'
-import { Playback } from '../host/recording/playback'
+import { Playback, readRecordedValue } from '../host/recording/playback'
 import { Router } from '../host/router'
 import { StubNames } from '../host/stub-names'
 import { toolBackend } from '../host/tools/backend'
@@ -65,7 +65,7 @@ export class RunHost {
     const isDecision = (line: string) => line.endsWith(CALL_NOTES.user)
     const isAnswering = settings.answers === 'recorded' || recording.own.some(isDecision)
     this.journal = new JournalWriter(options.journal ?? EMPTY_JOURNAL)
-    this.ownLines = new Playback(isAnswering ? recording.own : [], host.catalog)
+    this.ownLines = new Playback(isAnswering ? [recording.own] : [], host.catalog)
     this.filesBefore = filesIn(world, before.files)
     this.files = new FileSystem(world.mounts, this.filesBefore.root)
     this.callCounts = new Map(before.callCounts)
@@ -88,6 +88,7 @@ export class RunHost {
       callLines: recorder.lines,
       spareLines: this.request.settings.answers === 'recorded' ? this.ownLines.unused : [],
       hasUsedTools: recorder.hasUsedTools,
+      hasUsedFiles: files.isUsed,
       diskFingerprint: files.diskFingerprint,
     }
   }
@@ -118,12 +119,13 @@ export class RunHost {
       pauseBackend(bodies, journal, askUser),
       scriptedBackend(bodies, settings, this.callCounts),
       recordingBackend(this.ownLines, bodies, settings.answers !== 'recorded'),
+      { call: async ({ refusal }) => (refusal ? { answeredBy: 'none', served: { outcome: refusal } } : null) },
       toolBackend(toolbox, journal, { isLive: answers === 'live', signal }),
       bodyBackend(bodies),
       recordingBackend(new Playback(recording.others, catalog), bodies, false),
       generatedBackend(bodies),
       names,
-      new FilesBackend(this.files, log, readTime(osPolicy?.datetime ?? FILE_TIME)?.unixSeconds ?? 0),
+      new FilesBackend(this.files, log, (readTime(osPolicy?.datetime ?? '') ?? readTime(FILE_TIME))?.unixSeconds ?? 0),
       environmentBackend(settings, log),
       typeHintsBackend(catalog, log),
     ]
@@ -134,7 +136,12 @@ export class RunHost {
   async inputs({ parts }: Router): Promise<Record<string, Value>> {
     const values: [string, Value][] = []
     for (const [name, expression] of inputsOf(this.request.settings, this.request.source)) {
-      const { outcome } = await parts.bodies.evaluate(expression, null)
+      const { bodies, catalog, settings } = parts
+      // A recording spells an object by its attributes, which need not be what its constructor takes.
+      const recorded = settings.answers === 'recorded' ? readRecordedValue(expression, catalog, null) : undefined
+      const { outcome } = await (recorded === undefined
+        ? bodies.evaluate(expression, null)
+        : bodies.materialize(null, recorded))
       if (outcome.kind === 'raise') throw new BadInput(`the input '${name}' raised ${describeError(outcome)}`)
       if (outcome.kind === 'value') values.push([name, outcome.value])
     }

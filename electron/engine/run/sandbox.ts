@@ -2,7 +2,7 @@
 // nothing that happens to a worker loses anything.
 import { isDeepStrictEqual } from 'node:util'
 import { describeError, recordOf } from '@shared/results'
-import { type Limits, limitsOf, type OsPolicy } from '@shared/settings'
+import { type Limits, limitsOf, type OsPolicy, osPolicyOf } from '@shared/settings'
 import { sameResult } from '../files/recorded-results'
 import { EMPTY_WORKER, HostStateLost, HostWorker } from '../host/bodies/host-worker'
 import type { HostObjects } from '../host/bodies/objects'
@@ -86,7 +86,7 @@ export class Sandbox {
   async execute(execution: Execution, limits: Limits): Promise<{ end: FeedEnd; runner: Worker }> {
     const { pool, objects } = this.resources
     const { profile, seed, settings } = execution.request
-    const { osPolicy } = settings
+    const osPolicy = osPolicyOf(settings)
     this.at = undefined
     if (profile.keepsState) this.dropValue()
     let runner: Worker
@@ -106,16 +106,18 @@ export class Sandbox {
 
   /** Gives up the runner or the stubs' state, as the record of a reset says. */
   reset(record: RunRecord): RunRecord {
-    const { pool } = this.resources
-    if (record.request.resets === 'restart') {
-      if (this.kept) pool.release(this.kept.runner)
-      this.kept = null
-    } else {
+    if (record.request.resets === 'restart') this.dropRunner()
+    else {
       this.host.release()
-      this.host = new HostWorker(pool, EMPTY_WORKER)
+      this.host = new HostWorker(this.resources.pool, EMPTY_WORKER)
     }
     this.at = record
     return record
+  }
+
+  private dropRunner(): void {
+    if (this.kept) this.resources.pool.release(this.kept.runner)
+    this.kept = null
   }
 
   /** Whether the snippet that has just run used the host worker. */
@@ -126,6 +128,7 @@ export class Sandbox {
   /** The snippet that has just run is now part of the state. @param pausedAt where its runner waits */
   settle(record: RunRecord, pausedAt: number | null): void {
     if (this.own) this.resources.pool.release(this.own)
+    else if (!record.lastFeed) this.dropRunner()
     else if (this.kept) this.kept.pausedAt = pausedAt
     this.own = null
     this.at = lastEffect(record)
@@ -195,7 +198,7 @@ export class Sandbox {
     this.release()
     this.limits = wanted
     this.seed = target?.lastFeed?.request.seed
-    this.osPolicy = target?.lastFeed?.request.settings.osPolicy
+    this.osPolicy = target?.lastFeed ? osPolicyOf(target.lastFeed.request.settings) : undefined
     this.replayMs = 0
     const toReplay: RunRecord[] = []
     const base = findRecord(target, (record) => {
@@ -252,17 +255,18 @@ export class Sandbox {
     }
     const execution = new Execution(request, previous, { answers: 'replay', journal, skipsWaits: true, signal })
     const { keepsState } = request.profile
-    // The limits that a client counts were met the first time.
-    const limits = keepsState
-      ? { ...this.limits, max_suspensions: undefined, max_total_sleep_secs: undefined }
-      : limitsOf(request.settings)
+    // The limits that a client counts were met the first time, unless they are what ended it.
+    const limits =
+      keepsState && !record.survived
+        ? { ...this.limits, max_suspensions: undefined, max_total_sleep_secs: undefined }
+        : limitsOf(request.settings)
     const { end } = await this.execute(execution, limits).catch((error: unknown) => {
       if (!(error instanceof HostStateLost || error instanceof BadInput)) throw error
       return this.fail({ type: 'RuntimeError', message: error.message })
     })
     const error = errorOf(end)
     const isBroken = end.kind === 'died' || (end.kind === 'error' && end.brokenLimit)
-    if (error && isBroken && (keepsState || signal?.aborted)) this.fail(error)
+    if (error && isBroken && ((keepsState && !record.survived) || signal?.aborted)) this.fail(error)
     this.settle(record, end.kind === 'paused' ? end.call.callId : null)
     const now = recordOf(execution.result(error ?? execution.failure ?? null))
     const hasDiskChanged = execution.host.report().diskFingerprint !== record.diskFingerprint

@@ -5,7 +5,6 @@ import type { CheckerView } from '@shared/inspection'
 import type { DiagnosticFormat } from '@shared/settings'
 import { normalizeSource } from '@shared/text'
 import type { Analyser, StartingPoint } from '../analysis/analyser'
-import type { Checker } from '../analysis/ty/checker'
 import { viewOf } from '../analysis/ty/context'
 import { hintsIn } from '../analysis/ty/diagnostics'
 import { assess } from '../analysis/verdict'
@@ -25,7 +24,6 @@ export class DraftChecks {
   private previewing = new AbortController()
 
   constructor(
-    private readonly checker: Checker,
     private readonly analyser: Analyser,
     private readonly startBefore: (editing: string | null) => StartingPoint,
   ) {}
@@ -56,9 +54,8 @@ export class DraftChecks {
   }
 
   /** Monty's own text for the diagnostics. */
-  async render({ source, editing }: Draft, format: DiagnosticFormat, color = false): Promise<string> {
-    const context = await this.analyser.context(this.startBefore(editing))
-    return this.checker.render(context, normalizeSource(source), format, color)
+  render({ source, editing }: Draft, format: DiagnosticFormat, color = false): Promise<string> {
+    return this.analyser.render(this.startBefore(editing), normalizeSource(source), format, color)
   }
 
   /** ty's hints, by `line:column`. */

@@ -23,18 +23,17 @@ import { FRESH_HOST } from '../run/record'
 import type { Transcript } from './transcript'
 
 const DIFF_TIMEOUT_MS = 500
-const STALE_RESULTS = 'A file has changed. Snippets that have run keep their results until Run All.'
 
 export class SessionFiles {
   world: World
 
-  /** @param onEdit called before the user's edit is made, with the way to take it back */
+  /** @param onEdit called once the user's edit is made, with the way to take it back */
   constructor(
     private readonly transcript: Transcript,
     /** Those that the session file holds. */
     public own: readonly SessionFile[],
     public folders: readonly GrantedFolder[],
-    private readonly onEdit: (label: string, takeBack: () => void) => void,
+    private readonly onEdit: (label: string, takeBack: () => void) => Promise<void>,
   ) {
     this.world = this.build()
   }
@@ -50,24 +49,24 @@ export class SessionFiles {
   }
 
   /** Each replaces any file of its path. Throws `FileError`, and changes nothing, if the session cannot hold them. */
-  put(files: readonly SessionFile[]): void {
+  put(files: readonly SessionFile[]): Promise<void> {
     const byPath = new Map([...this.own, ...files].map((file) => [file.path, file]))
     const isReplacing = byPath.size < this.own.length + files.length
-    this.edit(isReplacing ? 'Edit File' : 'Add File', [...byPath.values()], isReplacing)
+    return this.edit(isReplacing ? 'Edit File' : 'Add File', [...byPath.values()])
   }
 
   /** A file, or a folder with all that is in it. */
-  rename(path: string, target: string): void {
+  rename(path: string, target: string): Promise<void> {
+    if (target !== path && nodeAt(this.state.root, namesOf(target))) throw new FileError(`${target} is already there`)
     const moved = (file: SessionFile) =>
       isUnder(file.path, path) ? { ...file, path: target + file.path.slice(path.length) } : file
-    this.edit('Rename File', this.own.map(moved), true)
+    return this.edit('Rename File', this.own.map(moved))
   }
 
-  remove(path: string): void {
-    this.edit(
+  remove(path: string): Promise<void> {
+    return this.edit(
       'Delete File',
       this.own.filter((file) => !isUnder(file.path, path)),
-      true,
     )
   }
 
@@ -83,23 +82,17 @@ export class SessionFiles {
   view(path: string): FileView {
     const state = this.state
     const entry = this.entry(path, state)
-    const isLarge = entry.size > MAX_SHOWN_FILE_BYTES
-    const [before, after] = [entry.change && state.base, state.root].map((root) =>
-      root ? this.bytesIn(root, path) : null,
+    const [before, after] = [entry.change ? state.base : null, state.root].map(
+      (root) => root && this.bytesIn(root, path),
     )
-    const shown = (after ?? before ?? Buffer.alloc(0)).subarray(0, MAX_SHOWN_FILE_BYTES)
-    const whole = after ?? before
-    const text = whole && isUtf8(whole) && !shown.includes(0) ? shown.toString() : null
-    const canCompare = entry.change && text !== null && !isLarge && (before?.length ?? 0) <= MAX_SHOWN_FILE_BYTES
+    const isCut = [before, after].some((bytes) => bytes && bytes.length > MAX_SHOWN_FILE_BYTES)
+    const [textAtStart, text] = [before, after].map(textOf)
+    const canCompare = entry.change && !isCut && (!before || textAtStart !== null) && (!after || text !== null)
     const patch =
-      canCompare && createPatch(path, String(before ?? ''), String(after ?? ''), '', '', { timeout: DIFF_TIMEOUT_MS })
-    const hunks = patch ? patch.indexOf('\n@@') : -1
-    return {
-      ...entry,
-      text,
-      isCut: isLarge,
-      diff: patch && hunks >= 0 ? clip(patch.slice(hunks + 1), MAX_VALUE_CHARS) : null,
-    }
+      (canCompare && createPatch(path, textAtStart ?? '', text ?? '', '', '', { timeout: DIFF_TIMEOUT_MS })) || ''
+    const hunks = patch.indexOf('\n@@')
+    const diff = hunks < 0 ? null : clip(patch.slice(hunks + 1), MAX_VALUE_CHARS)
+    return { ...entry, text: text ?? null, textAtStart: textAtStart ?? null, isCut, diff }
   }
 
   /** As it is now. null if it is no file, or cannot be read. */
@@ -133,7 +126,7 @@ export class SessionFiles {
     }
   }
 
-  private edit(label: string, files: readonly SessionFile[], mayChangeResults: boolean): void {
+  private edit(label: string, files: readonly SessionFile[]): Promise<void> {
     const bad = findBadFile(files)
     const problem = bad ? `${bad.file.path}: ${bad.problem}` : sizeProblem(files)
     if (problem) throw new FileError(problem)
@@ -144,12 +137,8 @@ export class SessionFiles {
       this.own = held
       this.refresh()
     }
-    this.onEdit(label, () => hold(before))
     hold(files)
-    const hasRead = this.transcript.view.entries.some(({ result }) =>
-      result?.calls.some(({ answeredBy }) => answeredBy === 'os'),
-    )
-    if (mayChangeResults && hasRead) this.transcript.set({ notice: STALE_RESULTS })
+    return this.onEdit(label, () => hold(before))
   }
 
   private build(): World {
@@ -157,4 +146,9 @@ export class SessionFiles {
     this.transcript.touchContext({ mounts: world.mounts })
     return world
   }
+}
+
+function textOf(bytes: Buffer | null | undefined): string | null {
+  const shown = bytes?.subarray(0, MAX_SHOWN_FILE_BYTES)
+  return bytes && shown && isUtf8(bytes) && !shown.includes(0) ? shown.toString() : null
 }

@@ -5,7 +5,7 @@ import { isReset } from '@shared/transcript'
 import { isRejected, type StartingPoint } from '../analysis/analyser'
 import { assess } from '../analysis/verdict'
 import { Execution } from '../run/execution'
-import type { RunRequest } from '../run/record'
+import { conditionsAfter, type RunRequest } from '../run/record'
 import type { Session } from './session'
 
 export interface Forecast extends Assessment {
@@ -22,13 +22,14 @@ export async function* forecast(
   session: Session,
   rendering?: { format: DiagnosticFormat; color?: boolean },
 ): AsyncGenerator<Forecast> {
-  const { analyser, services, transcript } = session
+  const { analyser, transcript } = session
   const snippets = [...transcript.rows.entries()].filter(([, { kind }]) => kind !== 'note')
   const unfinished: string[] = []
   let done: Pick<StartingPoint, 'after' | 'history'> = { after: null, history: null }
   for (const [index, row] of snippets) {
     const { source, skipCheck, id } = row
-    const { conditions } = session.startBefore(id)
+    const own = { ...session.startBefore(id).conditions, settings: transcript.state.settings }
+    const conditions = conditionsAfter(done.after, own)
     if (isReset(row.kind)) {
       const reset: RunRequest = { ...conditions, cellId: id, source, check: 'off', resets: row.kind }
       const after = await analyser.pipeline.run(reset, done.after, { answers: 'replay', keep: true })
@@ -42,7 +43,7 @@ export async function* forecast(
     const isRefused = isRejected(findings, typeCheckOf(settings))
     const rendered =
       rendering && findings.some(isRefusal)
-        ? await services.checker.render(await analyser.context(start), source, rendering.format, rendering.color)
+        ? await analyser.render(start, source, rendering.format, rendering.color)
         : undefined
     yield { ...assessment, index, isRefused, rendered }
     const cannotParse = findings.some((found) => found.source === 'parser' || found.code === 'invalid-syntax')

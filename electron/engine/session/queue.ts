@@ -8,7 +8,7 @@ import type { Analyser, StartingPoint } from '../analysis/analyser'
 import { afterSuccess } from '../analysis/verdict'
 import { comparableWithAnswer, sameCalls } from '../files/call-lines'
 import { sameResult } from '../files/recorded-results'
-import { ROLLED_BACK, recordWithoutEffect } from '../run/ending'
+import { ROLLED_BACK, recordOfRefusal, recordWithoutEffect } from '../run/ending'
 import type { ExecutionOptions } from '../run/execution'
 import { type RunRecord, recordedOf } from '../run/record'
 import type { Services } from './services'
@@ -138,7 +138,7 @@ export class Queue {
       return notRun(row, start, STOPPED)
     }
     const { request, findings, result } = admission
-    if (result) return recordWithoutEffect(request, start.after, { result })
+    if (result) return recordOfRefusal(request, start.after, result)
 
     let timer: NodeJS.Timeout | undefined
     const report = (take: () => Progress) => {

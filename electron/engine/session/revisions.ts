@@ -51,9 +51,15 @@ export class Revisions {
     )
   }
 
-  /** Runs every snippet again with the answers that it had, so that no real tool is called. */
+  /** Waits for what is queued, so as not to interrupt it. */
+  async append(label: string, row: Row): Promise<void> {
+    await this.queue.add([])
+    return this.revise(label, (rows) => [...rows, row])
+  }
+
+  /** Runs the snippets in the context again with the answers that they had, so that no real tool is called. */
   replayAll(label: string, onUndo: () => void): Promise<void> {
-    return this.revise(label, (rows) => rows.map(replayed), onUndo)
+    return this.revise(label, (rows) => rows.map((row) => (row.phase === 'recorded' ? row : replayed(row))), onUndo)
   }
 
   /** Runs the snippet afresh and replays those below it. If any above it is not in the context, replays all of them. */
@@ -157,7 +163,12 @@ function settled(rows: readonly Row[]): Row[] {
 }
 
 function hasSpentOrWritten({ usage, hostState, previous }: RunRecord): boolean {
-  return usage.suspensions !== (previous?.usage.suspensions ?? 0) || hostState !== (previous?.hostState ?? FRESH_HOST)
+  const wasFirstFeed = usage.feeds > 0 && !previous?.usage.feeds
+  return (
+    wasFirstFeed ||
+    usage.suspensions !== (previous?.usage.suspensions ?? 0) ||
+    hostState !== (previous?.hostState ?? FRESH_HOST)
+  )
 }
 
 /** A snippet with a sandbox of its own draws other numbers once it has moved up. */

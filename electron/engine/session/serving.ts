@@ -11,11 +11,11 @@ import { worldOf } from '../host/os/world'
 import type { Toolbox } from '../host/tools/toolbox'
 import { weakMemo } from '../memo'
 import { hostFor, PROFILE_RULES } from '../profiles'
-import { BRIDGE } from '../profiles/code-mode/tool-table'
 import type { Profile } from '../profiles/profile'
-import { recordWithoutEffect } from '../run/ending'
+import { BRIDGE } from '../profiles/tool-table'
+import { recordOfRefusal } from '../run/ending'
 import { Pipeline } from '../run/pipeline'
-import { type Conditions, FRESH_HOST, type RunRecord, recordedOf } from '../run/record'
+import { type Conditions, conditionsAfter, FRESH_HOST, feedBefore, type RunRecord, recordedOf } from '../run/record'
 import { withFindings } from './queue'
 import type { Services } from './services'
 import { callLinesIn } from './transcript'
@@ -40,22 +40,40 @@ export class Serving {
   ) {
     this.analyser = new Analyser(services.checker, services.probes, new Pipeline(services, () => {}))
     this.hostOf = weakMemo((profile: Profile) => hostFor(settings, stubs, toolbox, profile))
-    const others = settings.answers === 'recorded' ? cells.flatMap(({ recorded }) => callLinesIn(recorded)) : []
+    const others = settings.answers === 'recorded' ? cells.map(({ recorded }) => callLinesIn(recorded)) : []
     this.surroundings = { world: worldOf(settings, files, folders), recording: { own: [], others } }
   }
 
   /** Calls that share the stubs' state run in the order in which they came. The others run side by side. */
-  answer(source: string, settings: Settings, signal: AbortSignal): Promise<{ reply: ModelReply; cell: Cell }> {
+  answer(
+    source: string,
+    settings: Settings,
+    signal: AbortSignal,
+    restarts = false,
+  ): Promise<{ reply: ModelReply; cell: Cell }> {
     const profile = PROFILE_RULES[settings.profile]
-    const conditions = { ...this.surroundings, profile, host: this.hostOf(profile), settings, seed: this.nextSeed++ }
+    const conditions = {
+      ...this.surroundings,
+      profile,
+      host: this.hostOf(profile),
+      settings,
+      seed: profile.keepsState ? this.nextSeed : this.nextSeed++,
+    }
     // Even a body with no variable of its own may draw from `random`.
     const { catalog } = conditions.host
     const sharesState =
+      profile.keepsState ||
       catalog.summaries().some(({ name, answeredBy }) => answeredBy === 'body' && name !== BRIDGE) ||
       conditions.world.mounts.some(({ mode }) => mode === 'rw') ||
       Object.values(settings.behaviours).some(isScripted)
     const run = () => this.withRoom(() => this.run(snippet(normalizeSource(source)), conditions, sharesState, signal))
+    if (restarts) void this.inOrder(() => this.restart(conditions))
     return sharesState ? this.inOrder(run) : run()
+  }
+
+  private async restart(conditions: Conditions): Promise<void> {
+    const request = { ...conditions, cellId: CELL_ID, source: '', check: 'off', resets: 'restart' } as const
+    this.head = await this.analyser.pipeline.run(request, this.head, { answers: 'replay', keep: true })
   }
 
   private async run(cell: Cell, conditions: Conditions, keep: boolean, signal: AbortSignal) {
@@ -65,9 +83,13 @@ export class Serving {
       request,
       findings,
       result: refusal,
-    } = await this.analyser.admit({ conditions, after, history: null }, { ...cell, id: CELL_ID }, nameOf)
+    } = await this.analyser.admit(
+      { conditions: conditionsAfter(after, conditions, 'off'), after, history: feedBefore(after, conditions) },
+      { ...cell, id: CELL_ID },
+      nameOf,
+    )
     const record = refusal
-      ? recordWithoutEffect(request, after, { result: refusal })
+      ? recordOfRefusal(request, after, refusal)
       : await this.analyser.pipeline.run(request, after, {
           answers: 'live',
           keep,
@@ -75,7 +97,11 @@ export class Serving {
           nameOf,
           annotate: (ran) => withFindings(ran, findings, CELL_ID),
         })
-    if (keep && (record.hasEffect || record.hostState !== (after?.hostState ?? FRESH_HOST))) this.head = record
+    if (
+      keep &&
+      (conditions.profile.keepsState || record.hasEffect || record.hostState !== (after?.hostState ?? FRESH_HOST))
+    )
+      this.head = record
     return { reply: record.result.reply ?? { ok: false }, cell: { ...cell, recorded: recordedOf(record) } }
   }
 }

@@ -36,7 +36,7 @@ import type { HostInterface } from '../profiles/profile'
 import { mayUseRandom } from '../python/chance'
 import { staleModuleNotice } from '../run/ending'
 import { Pipeline } from '../run/pipeline'
-import { feedBefore, findRecord, type RunRecord } from '../run/record'
+import { conditionsAfter, feedBefore, findRecord, type RunRecord } from '../run/record'
 import { DraftChecks } from './draft-checks'
 import { SessionFiles } from './files'
 import { settingProblems, stubState } from './host-checks'
@@ -66,6 +66,8 @@ export class Session {
   /** The session's own. */
   stubs: Stubs
   isInUse = false
+  /** Whether ty is asked about the snippets that the profile's host would not check. */
+  wantsAdvice = true
   private toolbox = Toolbox.EMPTY
   private format: Format
   /** What the profile makes of the stubs, the tools and the inputs, until one of them changes. */
@@ -90,13 +92,16 @@ export class Session {
     this.analyser = analyser
     this.queue = new Queue({ services, transcript, analyser, startOf, onIdle: () => this.restSoon() })
     this.revisions = new Revisions(transcript, this.queue, branched?.from.revisions.seed ?? opened.seed ?? randomSeed())
-    this.drafts = new DraftChecks(services.checker, analyser, (editing) => this.startBefore(editing))
+    this.drafts = new DraftChecks(analyser, (editing) => this.startBefore(editing))
     this.variables = new Variables(analyser, transcript, startOf)
     transcript.replaceAll(branched?.rows ?? opened.cells.map((cell) => newRow(cell)))
     transcript.set({ settings: opened.settings, suspensions: transcript.recordBefore()?.usage.suspensions ?? 0 })
     this.files = new SessionFiles(transcript, opened.files, opened.folders ?? [], (label, takeBack) => {
       this.upgrade()
-      this.revisions.offerUndo(label, takeBack)
+      // The session holds its files as they are at its start, so the snippets that used any must run again.
+      if (transcript.rows.some(({ phase, record }) => phase === 'done' && record?.hasUsedFiles))
+        return this.revisions.replayAll(label, takeBack)
+      return Promise.resolve(this.revisions.offerUndo(label, takeBack))
     })
   }
 
@@ -111,6 +116,11 @@ export class Session {
   /** Whether real tools have given answers that a file would hold. */
   get holdsRealAnswers(): boolean {
     return this.format > 1 && this.transcript.rows.some(({ record }) => record?.hasUsedTools)
+  }
+
+  /** Whether it came with answers that someone recorded. */
+  get startedAsRecording(): boolean {
+    return this.opened.settings.answers === 'recorded'
   }
 
   /** What a file would hold. */
@@ -175,9 +185,7 @@ export class Session {
   reset(kind: ResetKind): Promise<void> {
     this.upgrade()
     const row = newRow(snippet('', { kind }), 'queued')
-    this.revisions.forgetUndo()
-    this.transcript.append(row)
-    return this.queue.add([row])
+    return this.revisions.append(kind === 'restart' ? 'Restart' : 'Reset', row)
   }
 
   /** Stops the clock at this moment, and replays the snippets so that their results are the ones that it gives. */
@@ -326,7 +334,7 @@ export class Session {
     const { rows } = this.transcript
     const recording = {
       own: (this.format > 1 && rows[index]?.callLines) || [],
-      others: settings.answers === 'recorded' ? rows.flatMap((row, at) => (at === index ? [] : row.callLines)) : [],
+      others: settings.answers === 'recorded' ? rows.map((row, at) => (at === index ? [] : row.callLines)) : [],
     }
     const conditions = {
       profile,
@@ -337,7 +345,11 @@ export class Session {
       recording,
     }
     const after = this.transcript.recordBefore(index)
-    return { conditions, after, history: feedBefore(after, conditions) }
+    return {
+      conditions: conditionsAfter(after, conditions, this.wantsAdvice ? 'warn' : 'off'),
+      after,
+      history: feedBefore(after, conditions),
+    }
   }
 
   /** Fresh sandboxes must not all draw the same numbers, so a snippet's place moves its seed. Format 1 counts notes. */

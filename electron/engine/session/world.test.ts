@@ -54,7 +54,7 @@ test('Stop takes back what the snippet wrote', async () => {
   expect(await session.value(READ)).toBe("['start']")
 })
 
-test("the user's edit of a file wins over a run's, keeps the run's other files, and can be undone", async () => {
+test('an edit of a file replays the snippets that used files, and can be undone', async () => {
   const session = sessions.open({ files })
   await session.run(`${append('a')}\nopen('new.txt', 'w').write('new')`)
   expect(session.files.list('/data').entries).toMatchObject([
@@ -62,11 +62,12 @@ test("the user's edit of a file wins over a run's, keeps the run's other files, 
     { change: 'added', isOwn: false },
   ])
   expect(session.files.view('/data/log.txt').diff).toBe('@@ -1,1 +1,2 @@\n start\n+a\n')
-  session.files.put([{ path: '/data/log.txt', bytes: Buffer.from('mine') }])
-  expect(session.files.list('/data').entries.map(({ change }) => change)).toEqual([null, 'added'])
-  session.files.remove('/data/log.txt')
+  await session.files.put([{ path: '/data/log.txt', bytes: Buffer.from('mine\n') }])
+  expect(session.files.view('/data/log.txt')).toMatchObject({ textAtStart: 'mine\n', text: 'mine\na\n' })
+  expect(() => session.files.rename('/data/log.txt', '/data/new.txt')).toThrow('already there')
+  await session.files.remove('/data/log.txt')
   await session.revisions.undo()
-  expect(await session.value(`${READ}, open('new.txt').read()`)).toBe("(['mine'], 'new')")
+  expect(await session.value(`${READ}, open('new.txt').read()`)).toBe("(['mine', 'a'], 'new')")
 })
 
 test('files that the session cannot hold are refused, and change nothing', () => {
@@ -199,6 +200,9 @@ test('a restart forgets the variables, and a reset the stubs; the files stay', a
   expect((await session.result('n')).status).toBe('refused')
   expect(await session.value(`m = tick()\nm, ${READ}`)).toBe("(2, ['start', 'a'])")
   expect((await session.stubState()).variables).toEqual([{ name: '_seen', preview: '[1, 1]' }])
+  await session.reset('reset-stubs')
+  await session.revisions.undo()
+  expect((await session.stubState()).variables[0].preview).toBe('[1, 1]')
   await session.reset('reset-stubs')
   await sessions.killWorkers()
   expect(await session.value('m, tick()')).toBe('(2, 1)')

@@ -19,16 +19,16 @@ export const hostFileHandlers = {
     const { files } = sessionOf(tab, desktop)
     const old = files.bytes(path)
     if (isNew && old) throw new Error(`There is already a file ${path}.`)
-    // A text field knows only one kind of line end.
-    files.put([{ path, bytes: Buffer.from(old?.includes('\r\n') ? text.replace(/\r?\n/g, '\r\n') : text) }])
+    const held = files.own.find((file) => file.path === path)?.bytes ?? old
+    void files.put([{ path, bytes: Buffer.from(withLineEndsOf(Buffer.from(held ?? []).toString(), text)) }])
   },
   async addFiles({ tabId, path }, desktop) {
     const chosen = await desktop.main.chooseFiles('any', path === null)
     await addFiles(tabId, chosen, desktop, path)
     return chosen.length > 0
   },
-  renameFile: ({ path, target, ...tab }, desktop) => sessionOf(tab, desktop).files.rename(path, target),
-  deleteFile: ({ path, ...tab }, desktop) => sessionOf(tab, desktop).files.remove(path),
+  renameFile: ({ path, target, ...tab }, desktop) => void sessionOf(tab, desktop).files.rename(path, target),
+  deleteFile: ({ path, ...tab }, desktop) => void sessionOf(tab, desktop).files.remove(path),
   async saveFileToDisk({ path, ...tab }, desktop) {
     const bytes = sessionOf(tab, desktop).files.bytes(path)
     if (!bytes) throw new Error(`${path} cannot be read.`)
@@ -39,13 +39,14 @@ export const hostFileHandlers = {
   async mountFolder({ tabId, path }, desktop) {
     const folder = await desktop.main.chooseFolder('Choose a folder for snippets to read. It is never written to')
     if (folder) await mountFolder(tabId, folder, desktop, path)
+    return folder !== null
   },
   unmount({ path, ...tab }, desktop) {
     const session = sessionOf(tab, desktop)
     const { settings } = session.view
     const { files } = session
     const isGranted = files.folders.some(({ mountPath }) => mountPath === path)
-    if (!isGranted && files.own.some((file) => isUnder(file.path, path))) files.remove(path)
+    if (!isGranted && files.own.some((file) => isUnder(file.path, path))) void files.remove(path)
     files.setFolders(files.folders.filter(({ mountPath }) => mountPath !== path))
     const mounts = Object.entries(settings.mounts ?? {}).filter(([other]) => other !== path)
     session.setSettings({ ...settings, mounts: mounts.length > 0 ? Object.fromEntries(mounts) : undefined })
@@ -70,21 +71,29 @@ export async function takeDrop(
   await addFiles(workspace.activeId, files, desktop, null)
 }
 
-/** @param at where the one file is to stand; by default they go to the working directory */
+/** @param at where the one file is to stand; by default they go to the working directory or the session's first mount */
 async function addFiles(tabId: string, diskPaths: string[], desktop: Desktop, at: string | null): Promise<void> {
   const session = sessionOf({ tabId }, desktop)
   const { settings, mounts } = session.view
-  const folder = settings.cwd ?? mounts[0]?.path ?? FIRST_FOLDER
+  // Not among a real folder's files, where it would seem to be on the disk.
+  const folder = settings.cwd ?? mounts.find(({ diskPath }) => !diskPath)?.path ?? FIRST_FOLDER
   const files: SessionFile[] = []
   for (const diskPath of diskPaths)
     files.push({
       path: at ?? pathIn(folder, basename(diskPath)),
       bytes: await naming(diskPath, () => bytesToHold(diskPath)),
     })
-  if (files.length > 0) session.files.put(files)
+  if (files.length > 0) void session.files.put(files)
   // A file that a snippet asked for needs no code to read it.
   for (const file of at ? [] : files)
     desktop.main.emit({ type: 'hostFileAdded', tabId, path: file.path, code: readingCode(file) })
+}
+
+/** A text field knows one kind of line end. A line that was there keeps its own, and a new one gets the first line's. */
+function withLineEndsOf(old: string, text: string): string {
+  const ends = new Map([...old.matchAll(/([^\n]*?)(\r?\n)/gy)].map(([, line, end]) => [line, end]))
+  const [usual = '\n'] = ends.values()
+  return text.replace(/([^\n]*?)\r?\n/gy, (_, line: string) => line + (ends.get(line) ?? usual))
 }
 
 async function bytesToHold(diskPath: string): Promise<Buffer> {

@@ -12,6 +12,18 @@ const BY_RULE: [RegExp, string][] = [
   [/does not support subclassing '\w*(Error|Exception)'/, 'custom-exception'],
 ]
 
+/** What a framework's host leaves out on purpose. */
+const WITHHELD: [RegExp, string][] = [
+  [
+    /^'(datetime\.now|date\.today|time\.\w+)' is not supported in this environment$/,
+    'This host gives the sandbox no clock. Pass the time in through a tool, or set `datetime` in its `os_policy`: here, the Clock in the Environment tab.',
+  ],
+  [
+    /^'os\.urandom' is not supported in this environment$/,
+    'This host gives the sandbox no randomness. Call `random.seed(…)` first, or set `random_start` in its `os_policy`.',
+  ],
+]
+
 const NOT_A_VALUE =
   /^'(?:str|bytes|list|tuple|dict|set|frozenset|\w*\.?deque)' object has no attribute '(append|extend|insert|pop|remove|sort|reverse|count|index|copy|clear|add|discard|get|keys|values|items|update|setdefault|lower|upper|strip|split|join|format|replace|startswith|endswith)'/
 
@@ -38,6 +50,8 @@ export function helpFor({ message, type, frames }: RunError): Pick<Finding, 'hel
       help: 'The host mounts this folder read-only. Write to one that is mounted `rw` or `overlay`.',
       topic: 'open',
     }
+  const withheld = WITHHELD.find(([pattern]) => pattern.test(message))
+  if (withheld) return { help: withheld[1] }
   const rule = RULES.find(({ id }) => BY_RULE.some(([pattern, wanted]) => wanted === id && pattern.test(message)))
   if (rule) return { help: rule.help, topic: rule.id }
   const [, holder = '', attribute] = /'([\w.]+)'(?: object)? has no attribute '(\w+)'/.exec(message) ?? []

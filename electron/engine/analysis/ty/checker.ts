@@ -63,7 +63,7 @@ export class Checker {
 
   /** Monty's own text for the snippet's diagnostics, from a worker of its own: the format is fixed for a session. */
   async render(context: CheckContext, source: string, format: DiagnosticFormat, color = false): Promise<string> {
-    const lane = new Lane(this.pool, { format, color })
+    const lane = new Lane(this.pool, { format, color, isForOneCheck: true })
     try {
       return (await lane.check(context, source)).diagnostics ?? ''
     } finally {

@@ -61,7 +61,9 @@ export class Lane {
 
   constructor(
     private readonly pool: Pool,
-    private readonly rendering: { format: DiagnosticFormat; color?: boolean } = { format: 'json' },
+    private readonly rendering: { format: DiagnosticFormat; color?: boolean; isForOneCheck?: boolean } = {
+      format: 'json',
+    },
   ) {}
 
   get isIdle(): boolean {
@@ -127,8 +129,9 @@ export class Lane {
     if (this.worker) this.pool.release(this.worker)
     // The feed that brings in the imports is appended to the stubs, where it would hide a later `math = 1` behind
     // `import math`. An open string swallows it.
-    const stubs = isBlank(context)
-      ? ''
+    const isFinal = isBlank(context) || (this.rendering.isForOneCheck && context.imports.length === 0 && !isMended)
+    const stubs = isFinal
+      ? context.stubs
       : `${isMended ? withoutGlobalStatements(context.stubs) : context.stubs}\n${QUOTES}`
     const worker = this.pool.acquire({ scriptName: context.scriptName, typeCheck: { stubs, ...this.rendering } })
     Object.assign(this, { worker, built: { context, isMended }, spentChars: 0 })

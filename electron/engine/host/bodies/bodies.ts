@@ -24,6 +24,11 @@ interface BodyOptions {
   onGenerated?(name: string, value: Value): void
 }
 
+/** The stubs are the host, so what the sandbox must ask the host for they have themselves. */
+function withOwnClock(policy: OsPolicy): OsPolicy {
+  return Object.fromEntries(Object.entries(policy).filter(([, source]) => source !== 'call_host'))
+}
+
 export class Bodies {
   /** Receives what bodies print. */
   onPrint: (print: Print) => void = () => {}
@@ -77,11 +82,11 @@ export class Bodies {
 
   deliver(target: Target, generated: Value): Promise<Served> {
     this.options.onGenerated?.(target.name, generated)
-    return this.materialize(target, generated)
+    return this.materialize(target.place.module, generated)
   }
 
   /** Makes the objects that a value only has blueprints for. One with none needs no worker. */
-  async materialize({ place: { module } }: Target, planned: Value): Promise<Served> {
+  async materialize(module: string | null, planned: Value): Promise<Served> {
     if (this.fakes.plan(planned).length === 0) return { outcome: returned(planned) }
     await this.failures()
     const classes = list(this.fakes.plan(this.objects.toHost(planned)))
@@ -111,7 +116,7 @@ export class Bodies {
       catalog: this.catalog,
       host: this.fakes.host,
       seed: this.options.seed,
-      osPolicy: this.options.osPolicy,
+      osPolicy: this.options.osPolicy && withOwnClock(this.options.osPolicy),
       signal: this.options.signal,
       onPrint: (print: Print) => this.onPrint(print),
     }

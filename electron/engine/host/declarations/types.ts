@@ -42,7 +42,8 @@ export type Shape =
   /** `initArguments`: what `__init__` needs besides the fields. */
   | { kind: 'record'; info: ClassInfo; fields: FieldType[]; initArguments: FieldType[] }
   | { kind: 'exception'; name: string }
-  | { kind: 'uncrossable'; name: string; advice: string }
+  /** `asData` is what a framework turns it into. */
+  | { kind: 'uncrossable'; name: string; advice: string; asData?: Shape }
 
 export interface TypeContext {
   catalog: Catalog
@@ -174,15 +175,15 @@ function classShape(catalog: Catalog, declared: DeclaredClass, args: Type[]): Sh
 
 /** A member of a `str` or `int` enum crosses as its value; any other cannot cross. */
 function enumShape({ declared: { declaration }, outsideBases }: ClassInfo): Shape {
-  if (!outsideBases.some((base) => /^(str|int|StrEnum|IntEnum|IntFlag)$/.test(base))) {
-    return { kind: 'uncrossable', name: declaration.name, advice: 'use a Literal of its values' }
-  }
   const isText = outsideBases.some((base) => /^str/i.test(base))
   const options = declaration.fields.map(({ name, value }, at) => {
     const automatic = isText ? name.toLowerCase() : BigInt(at + 1)
     return fixed(name, { kind: 'literal', value: literalOf(value ?? undefined) ?? automatic })
   })
-  return { kind: 'union', options }
+  const asData: Shape = { kind: 'union', options }
+  return outsideBases.some((base) => /^(str|int|StrEnum|IntEnum|IntFlag)$/.test(base))
+    ? asData
+    : { kind: 'uncrossable', name: declaration.name, advice: 'use a Literal of its values', asData }
 }
 
 function outsideShape(name: string, args: Annotation[], context: TypeContext, hops: number): Shape {

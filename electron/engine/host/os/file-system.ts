@@ -54,6 +54,8 @@ export function normalized(path: string): string {
 export class FileSystem {
   /** The mounts that have been written to. */
   readonly written = new Set<Mount>()
+  /** Whether any path has been asked about. */
+  isUsed = false
   private readonly editor: TreeEditor
   private readonly diskReads = new Set<string>()
   private readonly deleted = new Set<string>()
@@ -80,6 +82,7 @@ export class FileSystem {
   }
 
   mountOf(path: string): Mount | undefined {
+    this.isUsed = true
     return mountOf(this.mounts, normalized(path))
   }
 

@@ -2,6 +2,7 @@
 import { MAX_ANSWER_CHARS } from '@shared/bounds'
 import { asObject, CALL_NOTES, type CallLine, readCallLine, spellSorted } from '../../files/call-lines'
 import { raised } from '../../monty/requests'
+import type { Value } from '../../monty/values'
 import { type Construct, readArguments, readValue } from '../../python/read-value'
 import type { Served, StubCall } from '../backend'
 import type { Bodies } from '../bodies/bodies'
@@ -15,17 +16,21 @@ import { spellArguments } from './call-recorder'
 const EXCEPTION = /^([\w.]+)(?:\((.*)\)|: (.*))?$/s
 
 export class Playback {
-  private readonly lines: string[]
+  private flattened: string[] | undefined
   private readonly used = new Set<number>()
   /** Indexes of lines by name, then by arguments. A name's lines are read when it is first called. */
   private readonly waiting = new Map<string, Map<string, number[]>>()
 
+  /** @param groups the lines of each snippet */
   constructor(
-    lines: readonly string[],
+    private readonly groups: readonly (readonly string[])[],
     private readonly catalog: Catalog,
-  ) {
-    // What a stub answered in place of a recording is asked of the stub again.
-    this.lines = lines.filter((line) => !line.endsWith(`# ${CALL_NOTES.stub}`))
+  ) {}
+
+  /** What a stub answered in place of a recording is asked of the stub again. */
+  private get lines(): string[] {
+    this.flattened ??= this.groups.flat().filter((line) => !line.endsWith(`# ${CALL_NOTES.stub}`))
+    return this.flattened
   }
 
   /** The lines that hold an answer, and have given it to no call. */
@@ -45,12 +50,12 @@ export class Playback {
 
   async serve({ name, answer, note }: CallLine, target: Target, bodies: Bodies): Promise<Served> {
     const text = answer?.text ?? ''
-    const value = answer?.isRaised ? undefined : readValue(text, objectsIn(this.catalog, target.place.module))
+    const value = answer?.isRaised ? undefined : readRecordedValue(text, this.catalog, target.place.module)
     const thrown = answer?.isRaised ? readException(text, this.catalog) : null
     if (thrown) return { outcome: raised(thrown.type, thrown.message) }
     if (value === undefined)
       return { outcome: raised('RuntimeError', `the recorded answer to ${name}() ${UNREADABLE}`) }
-    const served = await bodies.materialize(target, value)
+    const served = await bodies.materialize(target.place.module, value)
     return { original: value, ...served, cut: note === CALL_NOTES.cut ? 'it was when it was recorded' : undefined }
   }
 
@@ -77,6 +82,10 @@ export class Playback {
   }
 }
 
+export function readRecordedValue(text: string, catalog: Catalog, module: string | null): Value | undefined {
+  return readValue(text, objectsIn(catalog, module))
+}
+
 export const UNREADABLE = 'cannot be read: it must be a value as Python shows it'
 
 export function isReadable(line: string, catalog: Catalog): boolean {
@@ -84,7 +93,7 @@ export function isReadable(line: string, catalog: Catalog): boolean {
   if (!answer) return true
   return answer.isRaised
     ? readException(answer.text, catalog) !== null
-    : readValue(answer.text, objectsIn(catalog, null)) !== undefined
+    : readRecordedValue(answer.text, catalog, null) !== undefined
 }
 
 /** An exception crosses as a builtin type and one string. */

@@ -9,7 +9,7 @@ import { repr } from '../../monty/repr'
 import { MISSING, type Outcome, raised, returned } from '../../monty/requests'
 import { dict, pairsOf, typeName, type Value } from '../../monty/values'
 import type { Bridge } from '../profile'
-import { BRIDGE, callArgumentsOf, type ToolTable } from './tool-table'
+import { BRIDGE, callArgumentsOf, type ToolTable } from '../tool-table'
 
 export class CodeModeBridge implements Bridge {
   failure: Bridge['failure']
@@ -43,11 +43,8 @@ export class CodeModeBridge implements Bridge {
     return lookup.name === BRIDGE ? returned({ kind: 'function', name: BRIDGE }) : MISSING
   }
 
-  async os(call: OsCall): Promise<Outcome> {
-    if (call.operation !== 'importModule') return this.router.os(call)
-    // A tool's module cannot be imported, but a file in a mount can.
-    const isHostModule = this.router.parts.catalog.moduleNames.includes(call.args.name)
-    return (!isHostModule && (await this.router.serveOs(call))) || MISSING
+  os(call: OsCall): Promise<Outcome> {
+    return this.router.osWithoutModules(call)
   }
 
   private async answer(call: FunctionCall): Promise<Answer> {

@@ -4,7 +4,7 @@ import { type DeclaredStubs, declaredChunk, declaredStubs } from '../../host/dec
 import { docstring } from '../../host/schemas/python-text'
 import { reprString } from '../../monty/repr'
 import type { Declaration } from '../../python/declarations'
-import { BRIDGE, keyOf, type Tool, type ToolTable } from './tool-table'
+import { BRIDGE, keyOf, type Tool, type ToolTable } from '../tool-table'
 
 const TYPING = 'import typing as _t'
 

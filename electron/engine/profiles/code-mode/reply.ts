@@ -12,7 +12,8 @@ const RETRY_HINTS = {
 }
 
 export function codeModeReply(ending: Ending): ModelReply {
-  const { result, failure } = ending
+  const { result, bridge } = ending
+  const failure = bridge?.failure
   const output = cutToSize(streamText(result.output))
   const text = failureText(result)
   if (text === null) return { ok: true, output, value: jsonValue(ending), error: null }

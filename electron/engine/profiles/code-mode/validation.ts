@@ -9,7 +9,7 @@ import { literalOf, stringOf } from '../../python/literals'
 import { argumentsOf, type Outline } from '../../python/outline'
 import { type Node, unparenthesized } from '../../python/syntax'
 import type { CheckedSnippet } from '../profile'
-import { BRIDGE, type Tool, type ToolTable } from './tool-table'
+import { BRIDGE, type Tool, type ToolTable } from '../tool-table'
 
 interface Objection {
   code: string

@@ -1,16 +1,19 @@
 // The tools that `call_tool` can reach, and whether a call's arguments suit one.
 
-import { nearestWord } from '../../files/spelling'
-import { type Catalog, type Declared, isKind, isPrivate } from '../../host/declarations/catalog'
-import { matchCall, newContract } from '../../host/declarations/signature'
-import { type Target, targetOf } from '../../host/declarations/targets'
-import { className, Names } from '../../host/schemas/python-text'
-import { savedSpelling } from '../../host/tools/saved-tools'
-import type { GrantedTool, Toolbox } from '../../host/tools/toolbox'
-import { WORKSPACE_TOOLS } from '../../host/tools/workspace-tools'
-import type { CallArguments } from '../../monty/events'
-import type { Value } from '../../monty/values'
-import type { FunctionDeclaration } from '../../python/functions'
+import { type Stubs, stubSource, withStubFile } from '@shared/stubs'
+import { nearestWord } from '../files/spelling'
+import { Catalog, type Declared, isKind, isPrivate } from '../host/declarations/catalog'
+import { matchCall, newContract } from '../host/declarations/signature'
+import { type Target, targetOf } from '../host/declarations/targets'
+import { className, Names } from '../host/schemas/python-text'
+import { savedSpelling } from '../host/tools/saved-tools'
+import type { GrantedTool, Toolbox } from '../host/tools/toolbox'
+import { WORKSPACE_TOOLS } from '../host/tools/workspace-tools'
+import { weakMemo } from '../memo'
+import type { CallArguments } from '../monty/events'
+import type { Value } from '../monty/values'
+import type { FunctionDeclaration } from '../python/functions'
+import type { HostInterface } from './profile'
 
 export const BRIDGE = 'call_tool'
 
@@ -31,6 +34,14 @@ export interface ArgumentProblem {
 }
 
 const MAX_NAMED_TOOLS = 30
+
+/** So that the checks which read the stubs know the name, and that it must be awaited. */
+export function catalogWithBridge(stubs: Stubs): Catalog {
+  const bridge = `async def ${BRIDGE}(name: str, arguments: dict) -> dict: return {}`
+  return Catalog.of(withStubFile(stubs, null, `${stubSource(stubs, null)}\n${bridge}\n`))
+}
+
+export const toolsOf = weakMemo(({ catalog, toolbox }: HostInterface) => new ToolTable(catalog, toolbox))
 
 export class ToolTable {
   readonly tools = new Map<string, Tool>()

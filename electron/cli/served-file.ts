@@ -1,9 +1,9 @@
 // The session file to which `serve --record` adds each call. It is read again for each write, under a lock, because
 // another server or an editor may have added to it meanwhile.
 import { existsSync } from 'node:fs'
-import type { ProfileName } from '@shared/settings'
+import { isFramework, PROFILE_DEFAULTS, type ProfileName } from '@shared/settings'
 import { messageOf } from '@shared/text'
-import { type Cell, isSnippet } from '@shared/transcript'
+import { type Cell, isSnippet, snippet } from '@shared/transcript'
 import { lock } from 'proper-lockfile'
 import {
   FileError,
@@ -26,11 +26,12 @@ const LOCKING = {
   onCompromised: () => {},
 }
 
-export class Recording {
+export class ServedFile {
   /** The seed that the file gives its next cell. */
   nextSeed = 0
-  /** In the order in which the calls came, which is the order in which they replay. One with no cell is still running. */
-  private unwritten: { cell?: Cell; profile: ProfileName; ended: Promise<void> }[] = []
+  /** In the order in which the calls came, which is the order in which they replay. One with no cells is still running. */
+  private unwritten: { cells?: Cell[]; profile: ProfileName; ended: Promise<void> }[] = []
+  private hasAdded = false
   private readonly writes = new NewestWins()
 
   private constructor(
@@ -39,21 +40,22 @@ export class Recording {
   ) {}
 
   /** The file is written at once, so that a bad path fails before an agent is served. */
-  static async open(path: string, served: SessionDocument, toolbox: Toolbox): Promise<Recording> {
-    const settings = { ...served.settings, profile: 'python_repl' as const }
+  static async open(path: string, served: SessionDocument, toolbox: Toolbox): Promise<ServedFile> {
+    const { profile } = served.settings
+    const settings = { ...served.settings, profile: isFramework(profile) ? profile : ('python_repl' as const) }
     const whenNew = withSavedTools({ ...served, format: NEWEST_FORMAT, cells: [], settings }, toolbox.tools.values())
     if (toolbox.tools.size > 0) warn(`warning: ${path} will hold what real tools answer, which may be private data.`)
-    const recording = new Recording(path, whenNew)
-    await recording.writeTo(path)
-    return recording
+    const file = new ServedFile(path, whenNew)
+    await file.writeTo(path)
+    return file
   }
 
   /** If the file cannot be written now, as when an edit has broken it, the call waits for the next write. */
-  async add(running: Promise<Cell>, profile: ProfileName): Promise<void> {
-    const call: Recording['unwritten'][number] = {
+  async add(running: Promise<Cell[]>, profile: ProfileName): Promise<void> {
+    const call: ServedFile['unwritten'][number] = {
       profile,
       ended: running.then(
-        (cell) => void Object.assign(call, { cell }),
+        (cells) => void Object.assign(call, { cells }),
         () => void this.unwritten.splice(this.unwritten.indexOf(call), 1),
       ),
     }
@@ -87,14 +89,23 @@ export class Recording {
         const opened = existsSync(path) ? await openSessionFile(path) : null
         const { cells, settings, ...rest } = opened?.document ?? this.whenNew
         const seed = rest.seed ?? this.whenNew.seed ?? 0
-        const firstRunning = this.unwritten.findIndex(({ cell }) => !cell)
+        const firstRunning = this.unwritten.findIndex((call) => !call.cells)
         const added = this.unwritten.slice(0, firstRunning < 0 ? undefined : firstRunning)
         // A file has one profile. Code Mode can replay the calls of both tools, so it wins.
         const profile = added.some((call) => call.profile === 'code-mode') ? 'code-mode' : settings.profile
-        const all = [...cells, ...added.flatMap(({ cell }) => cell ?? [])]
+        const served = this.whenNew.settings.profile
+        if (profile !== served && (isFramework(profile) || isFramework(served)))
+          throw new FileError(`has the profile ${settings.profile}, so calls under ${served} need another file`)
+        // Where variables persist, this server's sandbox is not the one that the earlier calls ran in.
+        const startsAnew =
+          added.length > 0 && cells.length > 0 && !this.hasAdded && PROFILE_DEFAULTS[profile].keepsState
+        const restart = startsAnew ? [snippet('', { kind: 'restart' })] : []
+        const all = [...cells, ...restart, ...added.flatMap((call) => call.cells ?? [])]
         await saveSessionFile(path, { ...rest, seed, settings: { ...settings, profile }, cells: all }, opened)
         this.unwritten.splice(0, added.length)
-        this.nextSeed = seed + (rest.format === 1 ? all : all.filter(isSnippet)).length
+        this.hasAdded ||= added.length > 0
+        const counted = PROFILE_DEFAULTS[profile].keepsState ? [] : rest.format === 1 ? all : all.filter(isSnippet)
+        this.nextSeed = seed + counted.length
       } finally {
         await unlock()
       }

@@ -1,0 +1,88 @@
+// The stubs' types as a framework shows them to a model. It goes through JSON Schema, so a dataclass or a model becomes
+// a TypedDict, and a date becomes text.
+import { dedent, indent } from '@shared/text'
+import type { DeclaredClass } from '../../host/declarations/class-info'
+import type { Shape, Type } from '../../host/declarations/types'
+import { repr } from '../../monty/repr'
+import { stringOf } from '../../python/literals'
+import { wordsOf } from '../../python/statements'
+
+type Direction = 'argument' | 'result'
+
+const JSON_SCALARS = ['int', 'float', 'str', 'bool']
+const JSON_WORDS = new Set([...JSON_SCALARS, 'None', 'Any', 'list', 'dict', 'Literal', 'NotRequired', 'True', 'False'])
+const MAX_DEPTH = 30
+
+export class JsonTypes {
+  /** In the order in which they are needed. A class that is being written is empty. */
+  private readonly classes = new Map<DeclaredClass, string>()
+
+  /** For the types that have been asked for, in the order of the stubs. */
+  get definitions(): string[] {
+    return [...this.classes].sort(([a], [b]) => a.chunk.line - b.chunk.line).map(([, text]) => text)
+  }
+
+  /** One that is JSON already keeps its spelling, so that a framework's own stubs stay as they are. */
+  annotation(type: Type, direction: Direction, depth = 0): string {
+    const spelled = depth > MAX_DEPTH ? 'Any' : this.spell(type.shape(), direction, depth + 1)
+    const names = [...this.classes.keys()].map(({ declaration }) => declaration.name)
+    const words = wordsOf(type.text.replace(/'[^']*'|"[^"]*"/g, ''))
+    const isJson = words.size > 0 && [...words].every((word) => JSON_WORDS.has(word) || names.includes(word))
+    return isJson && !/NotRequired|\b(list|dict)\b(?!\[)|dict\[(?!str)/.test(type.text) ? type.text : spelled
+  }
+
+  private spell(shape: Shape, direction: Direction, depth: number): string {
+    const inner = (type: Type) => this.annotation(type, direction, depth)
+    switch (shape.kind) {
+      case 'scalar':
+        if (shape.name === 'Decimal' && direction === 'argument') return 'float | str'
+        return JSON_SCALARS.includes(shape.name) ? shape.name : 'str'
+      case 'literal':
+        return shape.value === null ? 'None' : `Literal[${repr(shape.value, Infinity)}]`
+      case 'union': {
+        const options = shape.options.map((option) => this.spell(option.shape(), direction, depth + 1))
+        return [...new Set(options)].join(' | ').replaceAll('] | Literal[', ', ')
+      }
+      case 'collection':
+        return `list[${inner(shape.item)}]`
+      case 'tuple':
+        return 'list[Any]'
+      case 'mapping':
+        return `dict[str, ${inner(shape.value)}]`
+      case 'record':
+        return shape.info.style === 'namedtuple' ? 'list[Any]' : this.typedDict(shape, direction)
+      case 'uncrossable':
+        if (shape.asData) return this.spell(shape.asData, direction, depth)
+        return shape.name === 'UUID' ? 'str' : 'Any'
+      default:
+        return 'Any'
+    }
+  }
+
+  private typedDict({ info, fields }: Extract<Shape, { kind: 'record' }>, direction: Direction): string {
+    const { declared, style, lineage } = info
+    const { name, node } = declared.declaration
+    const docstring = stringOf((node.get('definition') ?? node).get('body')?.children[0]?.children[0])
+    if (this.classes.has(declared)) return name
+    this.classes.set(declared, '')
+    const defaulted = lineage.flatMap(({ declaration }) => declaration.fields).filter(({ value }) => value)
+    let isAsWritten = style === 'typeddict' && lineage.length === 1 && !declared.declaration.options.total
+    const lines = fields.map((field) => {
+      const type = this.annotation(field.type, direction)
+      const isOptional = !field.required || defaulted.some((each) => each.name === field.name)
+      const annotation = isOptional ? `NotRequired[${type}]` : type
+      isAsWritten &&= annotation === field.type.text
+      return `${field.name}: ${annotation}`
+    })
+    const body = [...(docstring ? [frameworkDocstring(docstring)] : []), ...lines].join('\n') || 'pass'
+    this.classes.set(declared, isAsWritten ? node.text : `class ${name}(TypedDict):\n${indent(body)}`)
+    return name
+  }
+}
+
+/** One line stays between its quotes; more start on a line of their own. */
+export function frameworkDocstring(text: string): string {
+  const [first = '', ...rest] = text.split('\n')
+  const plain = `${first.trim()}\n${dedent(rest.join('\n'))}`.trim().replace(/\\|"(?=""|$)/g, '\\$&')
+  return plain.includes('\n') ? `"""\n${plain}\n"""` : `"""${plain}"""`
+}
