@@ -1,8 +1,8 @@
 """A Monty host, exported from Monty Playground. It needs: pip install pydantic-monty==TEMPLATE_VERSION
 
-Import it and call `TEMPLATE_RUN(code)`, or use `open_session()` for snippets that share their variables. Running this file
-is its self-test: it replays the session's snippets. A stub that had no body answers as it did in the playground, so
-replace those bodies with real code.
+Import it and call `TEMPLATE_RUN(code)`, or use `open_session()` for snippets that share their variables. Running this
+file is its self-test: it replays the session's snippets. A stub that had no body answers as it did in the playground,
+so replace those bodies with real code.
 """
 
 from __future__ import annotations
@@ -117,14 +117,15 @@ def _class(kind: type) -> _Class:
     )
 
 
-def _for_sandbox(value: _Any) -> object:
+def _for_sandbox(value: object) -> object:
     """The client sends only plain data by itself. An object must be wrapped, to say what the sandbox may touch."""
     kind = _builtins.type(value)
     if isinstance(value, _enum.Enum):
         return _for_sandbox(value.value)
-    if kind in (_builtins.list, tuple, _builtins.set, frozenset):
-        return kind(_for_sandbox(item) for item in value)
-    if kind is dict:
+    for collection in (_builtins.list, tuple, _builtins.set, frozenset):
+        if kind is collection and isinstance(value, collection):
+            return collection(_for_sandbox(item) for item in value)
+    if kind is dict and isinstance(value, dict):
         return {key: _for_sandbox(item) for key, item in value.items()}
     is_own = kind.__module__ == __name__ or kind.__module__ in _EXPOSED
     return _class(kind).instance_wrapper(value) if is_own and not isinstance(value, (tuple, BaseException)) else value
@@ -264,15 +265,16 @@ _OPTIONS: dict[str, _Any] = TEMPLATE_OPTIONS
 
 
 @_contextlib.asynccontextmanager
-async def open_session(**options: _Any) -> _abc.AsyncIterator[_abc.Callable[..., _abc.Awaitable[object]]]:
-    """Gives an async function that runs a snippet and returns its value. The options are those of `checkout`."""
-    options = {**_OPTIONS, 'type_check_stubs': _DECLARATIONS[''], **options}
+async def open_session(**given: object) -> _abc.AsyncIterator[_abc.Callable[..., _abc.Awaitable[object]]]:
+    """Gives an async function that runs a snippet and returns its value. It takes the options of `checkout`."""
+    options: dict[str, _Any] = {**_OPTIONS, 'type_check_stubs': _DECLARATIONS[''], **given}
     options['external_modules'] = {name: _external(name) for name in _MODULES if '.' not in name}  # if: modules
     async with _monty.AsyncMonty() as pool, pool.checkout(**options) as session:
         first_only = {'cwd': TEMPLATE_CWD}  # if: cwd
         feeds = _itertools.count()  # if: first_check
 
-        async def feed(code: str, inputs: dict[str, object] | None = None, **more: _Any) -> object:
+        async def feed(code: str, inputs: dict[str, object] | None = None, **feed_options: object) -> object:
+            more: dict[str, _Any] = dict(feed_options)
             names = TEMPLATE_NAMES
             inputs = dict(inputs or {})
             inputs = _values(TEMPLATE_INPUTS) | inputs  # if: inputs

@@ -12,6 +12,7 @@ export const FIRST_LOGGED_CALLS = 400
 export const LAST_LOGGED_CALLS = 100
 export const PAGE_SIZE = 100
 export const MAX_IMPORT_BYTES = 5_000_000
+export const MAX_TRACE_BYTES = 100_000_000
 export const MAX_REPLY_CHARS = 20_000
 export const MAX_LISTED_FILES = 2_000
 export const MAX_READ_LINES = 2_000

@@ -104,6 +104,7 @@ export const REQUESTS = {
   setReadOnly: tab.extend({ isReadOnly: z.boolean() }),
   endReview: tab.extend({ goesOn: z.boolean() }),
   toolStubs: tab,
+  explainFailure: tab.extend({ entryId: id }),
   openJson: none,
   importStubs: tab.extend({ text, name: text, module }),
   exportSession: tab.extend({ target }),
@@ -115,6 +116,7 @@ export const REQUESTS = {
   reference: none,
   runtimes: none,
   addRuntime: z.strictObject({ kind: z.enum(['file', 'folder']) }),
+  fetchRuntime: z.strictObject({ version: text }),
   useRuntime: z.strictObject({ path: text }),
   /** `source` is null for the whole session. */
   compare: tab.extend({ paths: z.array(text).max(20), withInProcess: z.boolean(), source: text.nullable() }),
@@ -174,6 +176,7 @@ interface Answers {
   /** Whether the user agreed. */
   connectServers: boolean
   toolStubs: string
+  explainFailure: Finding[]
   openJson: string | null
   importStubs: { text: string; readAs: string }
   exportSession: { text: string; note: string | null }

@@ -113,5 +113,6 @@ export type AppEvent =
   | { type: 'runtime'; runtime: RuntimeInfo }
   | { type: 'solved'; solved: string[] }
   | { type: 'referenceProgress'; share: number }
+  | { type: 'fetchProgress'; step: string }
   | { type: 'command'; id: CommandId }
   | { type: 'problem'; message: string }

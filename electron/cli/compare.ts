@@ -3,7 +3,7 @@ import { counted, indent } from '@shared/text'
 import { compare as compareOn, defaultWorkerPath, describeRuntime, linesToCompare } from '../engine/api'
 import { EXIT } from './exit'
 import { printJson } from './json'
-import { readInput, type SessionOptions } from './options'
+import { readInput, type SessionOptions, workerPath } from './options'
 import { say } from './text'
 
 type CompareOptions = Omit<SessionOptions, 'monty'> & { monty?: string[] }
@@ -12,7 +12,11 @@ export async function compare(path: string, { monty = [], ...options }: CompareO
   const { document, inCell } = await readInput(path, options)
   // One other version is compared with the bundled one.
   const given = monty.length > 1 ? monty : [defaultWorkerPath(), ...monty]
-  const paths = new Set((await Promise.all(given.map(describeRuntime))).map((runtime) => runtime.path))
+  const paths = new Set(
+    (await Promise.all(given.map(async (each) => describeRuntime(await workerPath(each))))).map(
+      (runtime) => runtime.path,
+    ),
+  )
   const { columns, rows } = await compareOn(document, [...paths], true)
   if (options.json) {
     const snippets = rows.map(({ results, ...row }) => ({

@@ -1,6 +1,8 @@
-// `stubs import` and `export`. Standard output holds only the result.
+// `stubs import`, `import` and `export`. Standard output holds only the result.
 import type { ExportTarget } from '@shared/settings'
-import { importStubs, naming, readText } from '../engine/api'
+import { counted } from '@shared/text'
+import { isSnippet } from '@shared/transcript'
+import { importStubs, naming, readText, writeSession } from '../engine/api'
 import { EXIT } from './exit'
 import { openInput, readInput, type SessionOptions, withEngine } from './options'
 import { warn, write } from './text'
@@ -9,6 +11,14 @@ export async function importCommand(path: string, { name }: { name?: string }): 
   const { text, readAs } = await naming(path, async () => importStubs(await readText(path), { name }))
   write(process.stdout, text)
   warn(`Read as ${readAs}.`)
+  return EXIT.ok
+}
+
+export async function importTraceCommand(path: string, { monty }: { monty?: string }): Promise<number> {
+  const { document, readAs, gaps } = await withEngine(monty, (engine) => naming(path, () => engine.importTrace(path)))
+  write(process.stdout, writeSession(document))
+  warn(`Read as ${readAs}: ${counted(document.cells.filter(isSnippet).length, 'snippet')}.`)
+  for (const gap of gaps) warn(`  ${gap}`)
   return EXIT.ok
 }
 

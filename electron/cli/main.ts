@@ -6,11 +6,12 @@ import { version } from '../../package.json'
 import { FileError, RuntimeUnusable } from '../engine/api'
 import { check } from './check'
 import { compare } from './compare'
-import { exportCommand, importCommand } from './convert'
+import { exportCommand, importCommand, importTraceCommand } from './convert'
 import { doctor } from './doctor'
 import { EXIT, UsageError } from './exit'
 import { withGrantOptions } from './grants'
 import { MONTY_OPTION, RUN_STOPPED_OPTION, withDocumentOptions, withSessionOptions } from './options'
+import { record } from './record'
 import { run } from './run'
 import { test } from './test'
 import { collect } from './world-options'
@@ -61,10 +62,16 @@ function program(): Command {
   withDocumentOptions(command('export <file>', 'print the stubs as a host, a .pyi or a prompt', exportCommand))
     .addOption(new Option('--to <kind>', 'what to print').choices(EXPORT_TARGETS).makeOptionMandatory())
     .option(...MONTY_OPTION)
+  command('record <command...>', 'run a command, and write what it does on Monty as a session', record)
+    .usage('-o <file> -- <command...>')
+    .requiredOption('-o, --output <file>', 'the session file to write')
+  command('import <trace>', 'print a session made from a trace or a message history', importTraceCommand).option(
+    ...MONTY_OPTION,
+  )
   // The MCP SDK is slow to load, and only this command needs it.
   const serve: typeof import('./serve').serve = async (...args) => (await import('./serve')).serve(...args)
   withGrantOptions(
-    withDocumentOptions(command('serve [file]', 'offer python_repl and execute_code as an MCP server on stdio', serve)),
+    withDocumentOptions(command('serve [file]', "offer the profile's code tools as an MCP server on stdio", serve)),
   )
     .option(...MONTY_OPTION)
     .option('--record <file>', 'add every call to this session file')

@@ -1,4 +1,5 @@
 // The options that every command which reads a session shares, and reading it with them.
+import { existsSync } from 'node:fs'
 import type { Position } from '@shared/positions'
 import { PROFILES, type ProfileName, TYPE_CHECK_MODES, type TypeCheckMode } from '@shared/settings'
 import { withStubFile } from '@shared/stubs'
@@ -7,7 +8,9 @@ import {
   displayName,
   Engine,
   FileError,
+  fetchRuntime,
   type GrantedDocument,
+  isVersion,
   lineOfCall,
   lineOfSetting,
   NEWEST_FORMAT,
@@ -48,7 +51,15 @@ export interface Input {
   inStubs(module: string | null, at: Position): string
 }
 
-export const MONTY_OPTION = ['--monty <path>', 'another Monty worker, or a project folder that holds one'] as const
+export const MONTY_OPTION = [
+  '--monty <path>',
+  'another Monty worker, a project folder that holds one, or a version to fetch, such as 1.6.0',
+] as const
+
+/** What `--monty` names, on this computer. */
+export async function workerPath(given: string): Promise<string> {
+  return isVersion(given) && !existsSync(given) ? fetchRuntime(given, warn) : given
+}
 
 const NO_FILE: OpenedFile = {
   document: { ...readSession(''), format: NEWEST_FORMAT },
@@ -127,7 +138,7 @@ export async function readInput(path: string | null, options: SessionOptions): P
 }
 
 export async function withEngine<T>(worker: string | undefined, work: (engine: Engine) => Promise<T>): Promise<T> {
-  const engine = await Engine.start(worker)
+  const engine = await Engine.start(worker && (await workerPath(worker)))
   try {
     return await work(engine)
   } finally {

@@ -8,7 +8,7 @@ import { EXIT, UsageError } from './exit'
 import { withToolbox } from './grants'
 import { printJson } from './json'
 import { junitReport } from './junit'
-import { SKIPPED, withEngine } from './options'
+import { SKIPPED, withEngine, workerPath } from './options'
 import { type FileOutcome, hasFailed, type TestedFile, type TestOptions, testFile } from './test-file'
 import { say, warn } from './text'
 
@@ -25,8 +25,9 @@ export async function test(given: string[], options: TestOptions & { junit?: str
     const lanes = isSerial ? 1 : Math.min(Math.max(availableParallelism(), 2), MAX_AT_ONCE, files.length)
     const total = files.length
     // Each has an engine of its own, since a checker is quick only while it stays with one session.
+    const worker = options.monty && (await workerPath(options.monty))
     const lane = () =>
-      withEngine(options.monty, async (engine) => {
+      withEngine(worker, async (engine) => {
         for (let next = files.shift(); next; next = files.shift()) {
           const [index, path] = next
           report.showProgress(total, typeof path === 'string' ? path : path.file)

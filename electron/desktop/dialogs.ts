@@ -2,7 +2,7 @@
 import { type BrowserWindow, dialog } from 'electron'
 
 const FILTERS = {
-  openSession: [{ name: 'Sessions and notebooks', extensions: ['py', 'ipynb'] }],
+  openSession: [{ name: 'Sessions, notebooks and traces', extensions: ['py', 'ipynb', 'json', 'jsonl', 'ndjson'] }],
   session: [{ name: 'Python', extensions: ['py'] }],
   stubs: [{ name: 'Stubs', extensions: ['pyi', 'py'] }],
   json: [{ name: 'JSON', extensions: ['json'] }],

@@ -1,10 +1,12 @@
 // The one door to the engine: the window and the command line import nothing else of it. What passes through is
 // plain data, and the sessions that `Engine.open` hands out.
 
+import type { Finding } from '@shared/findings'
 import type { Completion, Cursor, Definition, Signatures } from '@shared/language'
 import type { Reference, RuntimeInfo } from '@shared/reference'
 import type { ExportTarget } from '@shared/settings'
 import { exportSession } from './convert/export'
+import { type ImportedTrace, importTrace } from './convert/runs/traces/import-trace'
 import type { GrantedDocument } from './files/document'
 import type { ServerConfig } from './host/tools/server-config'
 import type { ToolSource } from './host/tools/tool'
@@ -13,6 +15,7 @@ import { Language, type Question } from './language/language'
 import { loadReference } from './learn/reference'
 import { findRuntime, runtimeInfo } from './runtimes/find'
 import type { Draft } from './session/draft-checks'
+import { explainFailure } from './session/explain-failure'
 import { type Forecast, forecast } from './session/forecast'
 import { type Services, startServices } from './session/services'
 import { Serving } from './session/serving'
@@ -21,7 +24,10 @@ import { Session as FullSession } from './session/session'
 export { importStubs } from './convert/import-stubs'
 export { describeTools, describeWorld, listTools } from './convert/prompt'
 export { readingCode } from './convert/reading-code'
+export { type RecordedFile, Recorder } from './convert/runs/recorder'
+export { isTraceFile } from './convert/runs/traces/import-trace'
 export {
+  isJsonFile,
   type OpenedFile,
   openSessionFile,
   readBytes,
@@ -54,10 +60,12 @@ export { Toolbox } from './host/tools/toolbox'
 export { openWorkspace } from './host/tools/workspace-tools'
 export { format } from './language/format'
 export { firstSession, isExercise, isSolved, loadLessons, solutionTo } from './learn/lessons'
+export { killWithParent } from './monty/reaper'
 export { RuntimeUnusable } from './monty/runtime'
 export { NewestWins } from './newest-wins'
 export { compare } from './runtimes/compare'
 export { diagnose } from './runtimes/doctor'
+export { fetchRuntime, isVersion } from './runtimes/fetch'
 export { randomSeed } from './session/revisions'
 export { defaultWorkerPath } from './session/services'
 export type { Forecast }
@@ -111,6 +119,15 @@ export class Engine {
 
   export(document: GrantedDocument, target: ExportTarget): Promise<{ text: string; note: string | null }> {
     return exportSession(this.services, document, target)
+  }
+
+  explainFailure(session: Session, entryId: string): Promise<Finding[]> {
+    return explainFailure(session as FullSession, entryId)
+  }
+
+  /** Throws `FileError` if the file is no trace or message history. */
+  importTrace(path: string): Promise<ImportedTrace> {
+    return importTrace(this.services, path)
   }
 
   /** Why a host module cannot have this name, if it cannot. */

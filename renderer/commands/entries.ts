@@ -47,6 +47,12 @@ export function editEntry(entryId: string): void {
   setPromptText(promptText())
 }
 
+/** The rewrite goes to the prompt, to be read before it runs. */
+export function rewriteEntry(entryId: string, source: string): void {
+  editEntry(entryId)
+  setPromptText(source)
+}
+
 export function cancelEdit(): void {
   const edited = editedEntry()
   if (edited && promptText() !== edited.source) toast('The edit was set aside. Up brings it back.')

@@ -1,7 +1,7 @@
 // Choosing a Monty, and comparing several.
 import type { Comparison, RuntimeInfo } from '@shared/reference'
 import { counted, messageOf } from '@shared/text'
-import { useEffect, useState } from 'react'
+import { type SyntheticEvent, useEffect, useState } from 'react'
 import { Code } from '../editor/code'
 import { promptText } from '../editor/documents'
 import { ask, send } from '../state/bridge'
@@ -24,12 +24,35 @@ function useRuntimes() {
     setProblem(await action.then(() => null, messageOf))
     setRevision((before) => before + 1)
   }
+  const fetchStep = useStore((state) => state.fetchStep)
+  const [version, setVersion] = useState('')
+  const fetchVersion = async (event: SyntheticEvent) => {
+    event.preventDefault()
+    useStore.setState({ fetchStep: 'Fetching…' })
+    await attempt(ask('fetchRuntime', { version }).then(() => setVersion('')))
+    useStore.setState({ fetchStep: null })
+  }
   const controls = (
     <>
-      <div className="row wrap">
+      <form className="row wrap" onSubmit={fetchVersion}>
+        <input
+          aria-label="A Monty version to fetch"
+          placeholder="1.6.0"
+          size={8}
+          value={version}
+          onChange={({ target }) => setVersion(target.value)}
+        />
+        <Button type="submit" disabled={fetchStep !== null || !version.trim()}>
+          Fetch this version
+        </Button>
         <Button onClick={() => attempt(ask('addRuntime', { kind: 'file' }))}>Add a monty binary…</Button>
         <Button onClick={() => attempt(ask('addRuntime', { kind: 'folder' }))}>Find one in a project…</Button>
-      </div>
+      </form>
+      {fetchStep && (
+        <p role="status" className="row muted">
+          <progress aria-label="Fetching" /> {fetchStep}
+        </p>
+      )}
       {problem && (
         <p role="alert" className="callout error toned">
           {problem}

@@ -11,6 +11,8 @@ import { dismissToast, here, useStore, useTab } from '../state/store'
 import { Button, IconButton } from '../ui/buttons'
 import { Message, type Tone, ToneIcon } from '../ui/text'
 
+import { FirstFailure } from './first-failure'
+
 export function Banners() {
   const { hasConflict, isFileMissing, writeError, title } = useTab(({ info }) => info)
   const notice = useTab(({ view }) => view.notice)
@@ -59,6 +61,7 @@ export function Banners() {
           </Banner>
         )
       })}
+      <FirstFailure />
       {!progress && recorded === 0 && skipped[0] && (
         <Banner
           tone="warning"

@@ -94,6 +94,9 @@ function apply(event: AppEvent): void {
     case 'referenceProgress':
       useStore.setState({ referenceProgress: event.share })
       return
+    case 'fetchProgress':
+      useStore.setState({ fetchStep: event.step })
+      return
     case 'command':
       runCommand(event.id)
       return

@@ -66,6 +66,8 @@ export interface AppState {
   runtime: RuntimeInfo | null
   solved: string[]
   referenceProgress: number
+  /** What the fetch of a Monty version is doing, while one runs. */
+  fetchStep: string | null
   tabs: Record<string, TabState>
   order: string[]
   activeId: string
@@ -89,6 +91,7 @@ export const useStore = create<AppState>(() => ({
   runtime: null,
   solved: [],
   referenceProgress: 0,
+  fetchStep: null,
   tabs: {},
   order: [],
   activeId: '',

@@ -5,9 +5,8 @@ import { counted } from '@shared/text'
 import type { Entry } from '@shared/transcript'
 import { useState } from 'react'
 import { CallList } from '../calls/call-row'
-import { act, editEntry } from '../commands/entries'
+import { act, editEntry, rewriteEntry } from '../commands/entries'
 import { Code } from '../editor/code'
-import { setPromptText } from '../editor/prompt-editor'
 import { send } from '../state/bridge'
 import { here, openDialog } from '../state/store'
 import { Button, Disclosure, Toggle } from '../ui/buttons'
@@ -130,7 +129,7 @@ function Findings({ entry, result: { findings, status } }: { entry: Entry; resul
       <p>
         <FindingText finding={found} />
       </p>
-      {found.fix && <Button onClick={() => rewrite(entry.id, found.fix?.source ?? '')}>{found.fix.title}</Button>}
+      {found.fix && <Button onClick={() => rewriteEntry(entry.id, found.fix?.source ?? '')}>{found.fix.title}</Button>}
     </div>
   )
   const rest = findings.slice(FIRST_FINDINGS)
@@ -149,10 +148,4 @@ function Findings({ entry, result: { findings, status } }: { entry: Entry; resul
       )}
     </>
   )
-}
-
-/** The rewrite goes to the prompt, to be read before it runs. */
-function rewrite(entryId: string, source: string): void {
-  editEntry(entryId)
-  setPromptText(source)
 }

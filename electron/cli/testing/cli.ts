@@ -9,7 +9,7 @@ export const LAUNCHER = resolve('scripts/launch.mjs')
 
 const PYTHON_PACKAGES = resolve('.runtime/official-client')
 /** With this environment, `python3` has the official client and the frameworks. */
-const PYTHON_ENV = { PYTHONPATH: PYTHON_PACKAGES, MONTY_BIN: `${PYTHON_PACKAGES}/bin/monty` }
+export const PYTHON_ENV = { PYTHONPATH: PYTHON_PACKAGES, MONTY_BIN: `${PYTHON_PACKAGES}/bin/monty` }
 
 export function python(args, options = {}) {
   return command('python3', args, { ...options, env: { ...PYTHON_ENV, ...options.env } })

@@ -7,7 +7,7 @@ import type { Storage, StoredState } from './storage'
 export class Runtimes {
   private constructor(
     public engine: Engine,
-    /** Only a path from the system's own dialog gets here, so the page cannot have any other program run. */
+    /** Only a path from the system's own dialog, or a fetched release, gets here, so the page cannot have any other program run. */
     private added: string[],
     private readonly cacheFolder: string,
   ) {}

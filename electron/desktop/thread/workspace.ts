@@ -1,6 +1,7 @@
 // The open tabs, and bringing them back at the next launch.
 import { randomUUID } from 'node:crypto'
 import { realpath } from 'node:fs/promises'
+import { parse } from 'node:path'
 import { messageOf } from '@shared/text'
 import type { Entry } from '@shared/transcript'
 import {
@@ -16,6 +17,7 @@ import {
   type Engine,
   firstSession,
   isExercise,
+  isJsonFile,
   isSolved,
   lineOfCall,
   lineOfSetting,
@@ -123,6 +125,7 @@ export class Workspace {
 
   async open(given: string, warn = (message: string) => this.emit({ type: 'problem', message })): Promise<void> {
     const path = await realpath(given).catch(() => given)
+    if (isJsonFile(path)) return this.importTrace(path)
     const opened = await naming(path, () => openSessionFile(path))
     this.noteRecent(path)
     const existing = this.tabs.find((tab) => tab.file?.path === path)
@@ -191,6 +194,15 @@ export class Workspace {
   async flush(): Promise<void> {
     await Promise.all(this.tabs.map((tab) => tab.writeDraft()))
     await this.remember()
+  }
+
+  /** The tab has no file, so that Save never writes over the trace. */
+  private async importTrace(path: string): Promise<void> {
+    const { document } = await naming(path, () => this.engine.importTrace(path))
+    const blank = this.tabs.find((tab) => tab.id === this.activeId && tab.isBlank)
+    this.show(this.engine.open(document), { title: parse(path).name })
+    this.noteRecent(path)
+    if (blank) await this.close(blank.id)
   }
 
   private async addStored({ id, draft, document }: StoredTab): Promise<Tab> {

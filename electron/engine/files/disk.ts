@@ -38,12 +38,11 @@ export function reasonOf(error: unknown): string {
   return (error instanceof Error && 'code' in error && REASONS[String(error.code)]) || messageOf(error)
 }
 
-function refuseIfTooLarge(bytes: number): void {
-  if (bytes > MAX_FILE_BYTES) throw new FileError(`the file is larger than the limit of ${FILE_LIMIT}`)
-}
-
 /** `-` is standard input. */
-export async function readBytes(path: string): Promise<Buffer> {
+export async function readBytes(path: string, maxBytes = MAX_FILE_BYTES): Promise<Buffer> {
+  const refuseIfTooLarge = (bytes: number) => {
+    if (bytes > maxBytes) throw new FileError(`the file is larger than the limit of ${maxBytes / 1e6} MB`)
+  }
   try {
     if (path !== '-') refuseIfTooLarge((await stat(path)).size)
     const chunks: Buffer[] = []
@@ -60,14 +59,20 @@ export async function readBytes(path: string): Promise<Buffer> {
   }
 }
 
-export async function readText(path: string): Promise<string> {
-  return decodeText(await readBytes(path)).text
+export async function readText(path: string, maxBytes?: number): Promise<string> {
+  return decodeText(await readBytes(path, maxBytes)).text
+}
+
+export function isJsonFile(path: string): boolean {
+  return /\.(json|jsonl|ndjson)$/i.test(path)
 }
 
 export async function openSessionFile(path: string): Promise<OpenedFile> {
   const bytes = await readBytes(path)
   const { text, style } = decodeText(bytes)
   const isNotebook = looksLikeNotebook(path, text)
+  if (isJsonFile(path) && !isNotebook)
+    throw new FileError('this is JSON, and no session. `import` makes a session of a trace or a message history')
   return { document: isNotebook ? readNotebook(text) : readSession(text), bytes, style, isNotebook }
 }
 

@@ -5,12 +5,18 @@ import type { Frame, Place, RunError } from '@shared/results'
 import { clip } from '@shared/text'
 import type { MontyException, Site, StackFrame } from '../monty/events'
 import { reprString } from '../monty/repr'
+import type { Thrown } from '../monty/requests'
 import { collapseFrames, formatTraceback, rangeText } from '../monty/traceback'
 import { type Feed, findFeed } from './record'
 
 type PlacedFeed = Pick<Feed, 'request' | 'code' | 'number' | 'hostNumber' | 'before'>
 
 const MAX_SHOWN_LINE_CHARS = 400
+
+/** Monty sends a KeyError's bare key. Python, and Monty's own `str(error)`, quote it. */
+export function asPythonShowsIt({ type, message }: Thrown): Thrown {
+  return { type, message: type === 'KeyError' && message ? reprString(message) : message }
+}
 
 export class Places {
   private readonly sites = new Map<string, Place>()
@@ -32,8 +38,7 @@ export class Places {
   error({ type, message, frames }: MontyException): RunError {
     const shown = collapseFrames(frames.map((frame) => ({ ...frame, text: null }))).map((frame) => this.frame(frame))
     const raw = { type, message: clip(message, MAX_MESSAGE_CHARS) }
-    // Monty sends the bare key. Python, and Monty's own `str(error)`, quote it.
-    const thrown = type === 'KeyError' && message ? { type, message: reprString(raw.message) } : raw
+    const thrown = asPythonShowsIt(raw)
     return {
       ...thrown,
       line: shown.at(-1)?.line ?? null,

@@ -3,7 +3,16 @@ import { readFile, stat } from 'node:fs/promises'
 import { basename } from 'node:path'
 import { MAX_SESSION_FILES_BYTES } from '@shared/bounds'
 import { isUnder, nameOf, pathIn, pathProblem, type SessionFile } from '@shared/files'
-import { FileError, grantFolder, naming, readingCode, reasonOf, writeBytes } from '../../../engine/api'
+import {
+  FileError,
+  grantFolder,
+  isJsonFile,
+  isTraceFile,
+  naming,
+  readingCode,
+  reasonOf,
+  writeBytes,
+} from '../../../engine/api'
 import { sessionOf } from './session'
 import type { Desktop, Handlers } from './types'
 
@@ -53,7 +62,7 @@ export const hostFileHandlers = {
   },
 } satisfies Partial<Handlers>
 
-/** A session opens, a folder is mounted, and any other file is added to the session in front. */
+/** A session or a trace opens, a folder is mounted, and any other file is added to the session in front. */
 export async function takeDrop(
   paths: string[],
   isForHost: boolean,
@@ -65,7 +74,8 @@ export async function takeDrop(
   for (const path of paths) {
     if ((await stat(path).catch(() => null))?.isDirectory())
       await mountFolder(workspace.activeId, path, desktop, null).catch(report)
-    else if (!isForHost && SESSION_NAME.test(path)) await workspace.open(path).catch(report)
+    else if (!isForHost && (SESSION_NAME.test(path) || (isJsonFile(path) && (await isTraceFile(path)))))
+      await workspace.open(path).catch(report)
     else files.push(path)
   }
   await addFiles(workspace.activeId, files, desktop, null)
@@ -121,6 +131,6 @@ async function mountFolder(tabId: string, diskPath: string, desktop: Desktop, at
   const modes = Object.fromEntries(mounts.map(({ path, mode }) => [path, mode]))
   session.setSettings({ ...settings, mounts: { ...modes, [mountPath]: modes[mountPath] ?? 'ro' } })
   files.setFolders([...files.folders.filter((other) => other.mountPath !== mountPath), { ...granted, mountPath }])
-  const code = `from pathlib import Path\n\nsorted(Path(${JSON.stringify(mountPath)}).iterdir())`
+  const code = `from pathlib import Path\n\nsorted(path.name for path in Path(${JSON.stringify(mountPath)}).iterdir())`
   if (!at) desktop.main.emit({ type: 'hostFileAdded', tabId, path: mountPath, code })
 }

@@ -1,7 +1,7 @@
 // Lessons, the reference, runtimes and Compare.
 import { normalizeSource } from '@shared/text'
 import { snippet } from '@shared/transcript'
-import { compare, loadLessons, solutionTo } from '../../../engine/api'
+import { compare, fetchRuntime, loadLessons, solutionTo } from '../../../engine/api'
 import { sessionOf } from './session'
 import type { Handlers } from './types'
 
@@ -27,6 +27,9 @@ export const learningHandlers = {
         ? await main.chooseFolder('Choose a project or a virtual environment')
         : (await main.chooseFiles('any'))[0]
     if (path) await workspace.addRuntime(path)
+  },
+  async fetchRuntime({ version }, { workspace, main }) {
+    await workspace.addRuntime(await fetchRuntime(version.trim(), (step) => main.emit({ type: 'fetchProgress', step })))
   },
   useRuntime: ({ path }, { workspace }) => workspace.useRuntime(path),
   async compare({ paths, withInProcess, source, ...tab }, desktop) {

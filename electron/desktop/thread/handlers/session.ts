@@ -39,6 +39,8 @@ export const sessionHandlers = {
     sessionOf(draft, desktop).drafts.assess(draft, desktop.workspace.preferences.showsPreviews),
   renderCheck: async ({ format, color, ...draft }, desktop) =>
     clip(await sessionOf(draft, desktop).drafts.render(draft, format, color), MAX_VIEW_CHARS),
+  explainFailure: (params, desktop) =>
+    desktop.workspace.engine.explainFailure(sessionOf(params, desktop), params.entryId),
   hints: (draft, desktop) => sessionOf(draft, desktop).drafts.hints(draft),
   received: ({ root, ...tab }, desktop) => sessionOf(tab, desktop).variables.received(root),
   context: ({ count, ...tab }, desktop) => sessionOf(tab, desktop).variables.list(count),

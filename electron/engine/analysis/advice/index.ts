@@ -9,6 +9,7 @@ import { CALLBACK_RULES } from './callbacks'
 import { CLASS_RULES } from './classes'
 import { ITERATION_RULES } from './iteration'
 import { LIBRARY_RULES } from './library'
+import { RESULT_RULES } from './results'
 import type { Hit, Rule, Subject } from './rule'
 import { SPECIAL_METHOD_RULES } from './special-methods'
 import { STATEMENT_RULES } from './statements'
@@ -19,6 +20,7 @@ export const RULES: Rule[] = [
   ...CALLBACK_RULES,
   ...AWAITING_RULES,
   ...CLASS_RULES,
+  ...RESULT_RULES,
   ...LIBRARY_RULES,
   ...SPECIAL_METHOD_RULES,
 ]
@@ -35,7 +37,11 @@ export async function withAdvice(subject: Subject, probes: Probes): Promise<Find
     const source = rewritten(outline.source, hits)
     for (const { node, rewrite } of hits) {
       const at = outline.rangeOf(node)
-      const advice = { help: rule.help, topic: rule.id, fix: rewrite ? { title: rewrite.title, source } : null }
+      const advice = {
+        help: rule.help,
+        topic: rule.topic ?? rule.id,
+        fix: rewrite ? { title: rewrite.title, source } : null,
+      }
       const isExplained = (found: Finding) =>
         found.source !== 'probe' && !found.topic && overlap(found, at) && !isAboutAPart(found, at)
       const isSaid = findings.some(isExplained)

@@ -27,6 +27,8 @@ export interface Hit {
 export interface Rule {
   /** The finding's code, and its row in the reference. */
   id: string
+  /** Its row, if it has none of its own. */
+  topic?: string
   /** `fails`: it raises if it is reached. `differs`: it runs, with a surprise. `explains`: it only adds to ty's finding. */
   kind: 'fails' | 'differs' | 'explains'
   /** A program that raises on a worker to which the rule applies, so that advice goes when Monty catches up. */

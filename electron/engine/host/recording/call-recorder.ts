@@ -1,6 +1,7 @@
 // Writes one run's host calls as the lines that a session file keeps, within the limits of a file.
 import { createHash, type Hash } from 'node:crypto'
 import { MAX_ANSWER_CHARS, MAX_CALL_ARGUMENT_CHARS, MAX_CALL_LINES, MAX_CALL_LINES_CHARS } from '@shared/bounds'
+import type { Call } from '@shared/results'
 import { CALL_NOTES, type CallLine, writeCallLine } from '../../files/call-lines'
 import type { CallArguments } from '../../monty/events'
 import { repr, reprArguments, reprString } from '../../monty/repr'
@@ -11,11 +12,17 @@ import { LOGGED_CHARS } from '../call-log'
 /** Their spelling cannot be read back. */
 const UNREADABLE = ['type', 'function', 'module', 'file', 'builtin', 'repr', 'cycle']
 
+/** What a line needs of a call. */
+export interface RecordedCall extends Pick<StubCall, 'arguments' | 'isStandIn'> {
+  target: { name: string }
+  logged: Pick<Call, 'name' | 'arguments' | 'result' | 'answeredBy'>
+}
+
 export class CallRecorder {
   /** Why the file will not hold every answer that cannot be had again. */
   notice: string | null = null
   hasUsedTools = false
-  private readonly calls = new Map<StubCall, CallLine>()
+  private readonly calls = new Map<RecordedCall, CallLine>()
   private chars = 0
   /** Calls past the limits are only counted and summed, so that `test` still notices a change in them. */
   private more: { count: number; checksum: Hash } | null = null
@@ -26,7 +33,7 @@ export class CallRecorder {
     return [...lines, `...(more_calls=${this.more.count}, checksum='${digestOf(this.more.checksum.copy())}')`]
   }
 
-  open(call: StubCall): void {
+  open(call: RecordedCall): void {
     const { name } = call.target
     const given = spellArguments(call)
     this.chars += given.length
@@ -40,7 +47,7 @@ export class CallRecorder {
   }
 
   /** @param isDecided the user gave the answer at a pause */
-  close(call: StubCall, { outcome, original, cut }: Served, isDecided: boolean): void {
+  close(call: RecordedCall, { outcome, original, cut }: Served, isDecided: boolean): void {
     const line = this.calls.get(call)
     const { answeredBy, result, name } = call.logged
     this.hasUsedTools ||= answeredBy === 'tool'
@@ -67,7 +74,7 @@ export class CallRecorder {
 }
 
 /** Arguments that are too long are known by their checksum. */
-export function spellArguments({ arguments: given, logged }: StubCall): string {
+export function spellArguments({ arguments: given, logged }: RecordedCall): string {
   if (logged.arguments.length < LOGGED_CHARS - 1 && !hasParts(given)) return logged.arguments
   const exact: CallArguments = {
     args: given.args.map(withExactTypes),
@@ -78,7 +85,7 @@ export function spellArguments({ arguments: given, logged }: StubCall): string {
 }
 
 /** @param logged the log's spelling, which will do for most values @returns null if it could not be read back */
-function spellValue(value: Value, logged: string | null, maxChars: number): string | null {
+export function spellValue(value: Value, logged: string | null, maxChars: number): string | null {
   if (!isCompound(value)) return logged && logged.length < LOGGED_CHARS - 1 ? logged : repr(value, maxChars)
   let isReadable = true
   mapValue(value, (part) => {

@@ -47,8 +47,13 @@ export function savedSpelling({ definition }: FunctionDeclaration): Pick<Granted
   return { name, keys: new Map(pairsOf(keys).map(([parameter, key]) => [String(parameter), String(key)])) }
 }
 
+/** The line of a docstring that `savedSpelling` reads. */
+export function spellingLine(name: string, keys: [parameter: string, key: string][] = []): string {
+  return SPELLING + repr(tuple(name, dict(keys)), Infinity)
+}
+
 function withSpelling(tool: GrantedTool): GrantedTool {
   const keys = [...tool.keys].filter(([parameter, key]) => parameter !== key)
   if (keys.length === 0 && tool.name === tool.functionName) return tool
-  return { ...tool, description: `${tool.description}\n\n${SPELLING}${repr(tuple(tool.name, dict(keys)), Infinity)}` }
+  return { ...tool, description: `${tool.description}\n\n${spellingLine(tool.name, keys)}` }
 }

@@ -89,7 +89,7 @@ function scalarText(value: Exclude<Value, Compound>): string {
   return Number.isInteger(value) ? repr(value, Infinity) : String(value)
 }
 
-function isoText(kind: string, parts: Record<string, number | string>): string {
+export function isoText(kind: string, parts: Record<string, number | string>): string {
   const number = (name: string) => Number(parts[name] ?? 0)
   const padded = (amount: number, width = 2) => String(amount).padStart(width, '0')
   if (kind === 'timedelta')
