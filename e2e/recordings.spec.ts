@@ -33,7 +33,7 @@ test('a dropped trace opens as a session, and other JSON is never run', async ({
   await expect(app.page.getByRole('log')).toContainText('What did order 7 cost?')
   await app.answerDialogs({ path: folder.write('data.json', '{"a": 1}') })
   await app.command('Open…')
-  await expect(app.page.getByRole('alert')).toContainText('no trace or message history')
+  await expect(app.page.getByRole('complementary', { name: 'Notifications' })).toContainText('no trace or message history')
 })
 
 test('the Runtimes dialog fetches a version', async ({ launch, folder }) => {
