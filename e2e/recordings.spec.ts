@@ -4,7 +4,7 @@ import { AGENT, recordIn } from '../electron/cli/testing/agents'
 import { cli, python } from '../electron/cli/testing/cli'
 import { expect, test } from './playground'
 
-const PROGRAMS = ['await names()', 'order = await get_order(id=7)\norder.total', "order['id']"]
+const PROGRAMS = ['number = 7', 'order = await get_order(id=number)\norder.total', "order['id']"]
 
 test('a recording opens at its first failure, is mended with the fix, and then passes test', async ({
   launch,
@@ -16,6 +16,9 @@ test('a recording opens at its first failure, is mended with the fix, and then p
   await expect(failure).toContainText(/Snippet 2 is the first that failed.*AttributeError.*its fields are keys/)
   await expect(app.entry(2)).toHaveClass(/marked/)
   if (process.env.SCREENSHOTS) await app.page.screenshot({ path: `${process.env.SCREENSHOTS}/recording.png` })
+  await app.button('Mend it', failure).click()
+  await expect(app.verdict).toContainText(/Will fail.*no attribute total/)
+  await expect(app.prompt.getByText('Write Python for Monty')).toBeHidden()
   await app.button('Use it as a key', failure).click()
   await app.page.keyboard.press('ControlOrMeta+Enter')
   await expect(app.entry(2).locator('.value')).toHaveText("'12.50'")
@@ -33,7 +36,9 @@ test('a dropped trace opens as a session, and other JSON is never run', async ({
   await expect(app.page.getByRole('log')).toContainText('What did order 7 cost?')
   await app.answerDialogs({ path: folder.write('data.json', '{"a": 1}') })
   await app.command('Open…')
-  await expect(app.page.getByRole('complementary', { name: 'Notifications' })).toContainText('no trace or message history')
+  await expect(app.page.getByRole('complementary', { name: 'Notifications' })).toContainText(
+    'no trace or message history',
+  )
 })
 
 test('the Runtimes dialog fetches a version', async ({ launch, folder }) => {
@@ -45,4 +50,25 @@ test('the Runtimes dialog fetches a version', async ({ launch, folder }) => {
   await app.dialog.getByRole('radio', { name: /Monty 1\.6\.0/ }).click({ timeout: 60_000 })
   await app.page.keyboard.press('Escape')
   await expect(app.status).toContainText('1.6.0')
+})
+
+test('a recording that still grows can be mended and saved', async ({ launch, folder }) => {
+  const grown = (count) =>
+    `# /// monty-playground\n# answers = "recorded"\n# ///\n${'# %%\n1 / 0\n#!> ZeroDivisionError: division by zero\n'.repeat(count)}`
+  const path = folder.write('run.py', grown(1))
+  const app = await launch({ args: [path] })
+  folder.write('run.py', grown(2))
+  await expect(app.entry(2)).toBeVisible()
+  await app.button('Mend it').click()
+  await app.write('1 / 1')
+  await app.page.keyboard.press('ControlOrMeta+Enter')
+  await expect(app.page.getByRole('region', { name: 'First failure' })).toContainText('Snippet 2')
+  folder.write('run.py', grown(3))
+  await app.page.keyboard.press('ControlOrMeta+s')
+  await expect(app.page.getByRole('complementary', { name: 'Notifications' })).toContainText('Not saved')
+  await app.button('Keep mine').click()
+  await expect(app.button('Keep mine')).toBeHidden()
+  folder.write('run.py', grown(4))
+  await app.page.keyboard.press('ControlOrMeta+s')
+  await expect.poll(() => readFileSync(path, 'utf8')).toContain('1 / 1')
 })

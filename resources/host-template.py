@@ -265,7 +265,7 @@ _OPTIONS: dict[str, _Any] = TEMPLATE_OPTIONS
 
 
 @_contextlib.asynccontextmanager
-async def open_session(**given: object) -> _abc.AsyncIterator[_abc.Callable[..., _abc.Awaitable[object]]]:
+async def open_session(**given: object) -> _abc.AsyncGenerator[_abc.Callable[..., _abc.Awaitable[object]]]:
     """Gives an async function that runs a snippet and returns its value. It takes the options of `checkout`."""
     options: dict[str, _Any] = {**_OPTIONS, 'type_check_stubs': _DECLARATIONS[''], **given}
     options['external_modules'] = {name: _external(name) for name in _MODULES if '.' not in name}  # if: modules

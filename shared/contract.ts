@@ -8,6 +8,7 @@ import type { Comparison, Lesson, Reference, RuntimeInfo } from './reference'
 import { layoutSchema, preferencesSchema, promptSchema, sandboxPathSchema, settingsSchema } from './schemas'
 import { DIAGNOSTIC_FORMATS, EXPORT_TARGETS, type SettingProblem } from './settings'
 import type { StubFile, StubSummary } from './stubs'
+import type { ListedTool } from './tools'
 import { RESET_KINDS } from './transcript'
 import type { AppEvent, WorkspaceSnapshot } from './workspace'
 
@@ -100,11 +101,18 @@ export const REQUESTS = {
 
   grantFolder: tab,
   connectServers: tab.extend({ text }),
+  connectConfig: tab,
+  connectPython: tab.extend({ object: text, choosesPython: z.boolean() }),
+  reconnectTools: tab,
+  forgetTools: tab,
+  listTools: tab,
+  keepToolsAsStubs: tab,
   revokeTools: tab.extend({ index: count }),
   setReadOnly: tab.extend({ isReadOnly: z.boolean() }),
   endReview: tab.extend({ goesOn: z.boolean() }),
   toolStubs: tab,
   explainFailure: tab.extend({ entryId: id }),
+  replayAbove: tab.extend({ entryId: id }),
   openJson: none,
   importStubs: tab.extend({ text, name: text, module }),
   exportSession: tab.extend({ target }),
@@ -176,6 +184,9 @@ interface Answers {
   /** Whether the user agreed. */
   connectServers: boolean
   toolStubs: string
+  listTools: ListedTool[]
+  /** The global stubs, with the tools in them. */
+  keepToolsAsStubs: string
   explainFailure: Finding[]
   openJson: string | null
   importStubs: { text: string; readAs: string }

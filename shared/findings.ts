@@ -42,7 +42,7 @@ export interface Preview {
 
 export interface Assessment {
   verdict: Verdict
-  /** Why it is unknown. */
+  /** Why it is unknown, or what a `runs` rests on. */
   reason: string | null
   /** The trial run did not get to the end, nor to an error. */
   isUnfinished?: boolean

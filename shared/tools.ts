@@ -1,10 +1,28 @@
-// Real tools, as the window sees them. They are granted to one tab, and never stored.
+// Real tools, as the window sees them. They are granted to one tab, which remembers only where they came from.
+
+export type ToolOrigin =
+  | { kind: 'folder'; path: string }
+  | { kind: 'python'; path: string; object: string; python?: string }
+  /** From the config file at `path`, or else from `json`, which is null if it held a secret. */
+  | { kind: 'server'; name: string; path?: string; json: string | null }
 
 export interface GrantedTools {
-  sources: { kind: 'folder' | 'server'; name: string; detail: string; tools: string[] }[]
+  sources: { kind: ToolOrigin['kind']; name: string; detail: string; tools: string[]; warnings: string[] }[]
+  /** The names of the sources that the tab had before a restart, and does not have now. */
+  remembered: string[]
   isReadOnly: boolean
+  /** Changes whenever a tool may have. */
+  revision: number
   /** A call that waits while the user reads its diff. */
   review: { tool: string; detail: string } | null
 }
 
-export const NO_TOOLS: GrantedTools = { sources: [], isReadOnly: false, review: null }
+/** A tool in the list from which one can be called by hand. */
+export interface ListedTool {
+  name: string
+  about: string
+  /** A call under the session's profile, with made-up arguments. */
+  code: string
+}
+
+export const NO_TOOLS: GrantedTools = { sources: [], remembered: [], isReadOnly: false, revision: 0, review: null }

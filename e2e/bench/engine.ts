@@ -5,6 +5,8 @@ import { DEFAULT_SETTINGS } from '@shared/settings'
 import { snippet } from '@shared/transcript'
 import { EMPTY_DOCUMENT } from '../../electron/engine/files/document'
 import { Catalog } from '../../electron/engine/host/declarations/catalog'
+import { openPythonTools, pythonOrigin } from '../../electron/engine/host/tools/python/python-tools'
+import { Toolbox } from '../../electron/engine/host/tools/toolbox'
 import { measureReference } from '../../electron/engine/learn/reference'
 import { runFeed } from '../../electron/engine/monty/feed'
 import { startServices } from '../../electron/engine/session/services'
@@ -54,6 +56,18 @@ export async function engine(scratch) {
     async () => (await medianOf(3, () => succeeding(hosted, 'for n in range(5000):\n    double(n)'))) / 5_000,
     () => baseline('call'),
   )
+
+  writeFileSync(join(scratch, 'tools.py'), 'def double(n: int) -> int:\n    return n * 2')
+  const source = await openPythonTools(pythonOrigin(join(scratch, 'tools.py')))
+  const tooled = open()
+  tooled.setToolbox(new Toolbox([source], false, async () => null))
+  await paired(
+    "Call to a Python tool / official client's host call",
+    3,
+    async () => (await medianOf(3, () => succeeding(tooled, 'for n in range(2000):\n    double(n)'))) / 2_000,
+    () => baseline('call'),
+  )
+  await source.close()
 
   const diskPath = realpathSync(scratch)
   writeFileSync(join(diskPath, 'rows.csv'), 'région,12345,3.25\n'.repeat(526_316))

@@ -2,12 +2,13 @@
 import type { ExportTarget } from '@shared/settings'
 import { counted } from '@shared/text'
 import { isSnippet } from '@shared/transcript'
-import { importStubs, naming, readText, writeSession } from '../engine/api'
+import { importStubs, loadParser, naming, readText, writeSession } from '../engine/api'
 import { EXIT } from './exit'
-import { openInput, readInput, type SessionOptions, withEngine } from './options'
+import { readInput, type SessionOptions, withEngine, withSession } from './options'
 import { warn, write } from './text'
 
 export async function importCommand(path: string, { name }: { name?: string }): Promise<number> {
+  await loadParser()
   const { text, readAs } = await naming(path, async () => importStubs(await readText(path), { name }))
   write(process.stdout, text)
   warn(`Read as ${readAs}.`)
@@ -24,9 +25,9 @@ export async function importTraceCommand(path: string, { monty }: { monty?: stri
 
 export async function exportCommand(path: string, options: SessionOptions & { to: ExportTarget }): Promise<number> {
   const input = await readInput(path, options)
-  const { text, note } = await withEngine(options.monty, async (engine) => {
-    await (await openInput(engine, input)).dispose()
-    return engine.export(input.document, options.to)
+  const { text, note } = await withSession(input, options, async (session, engine) => {
+    await session.dispose()
+    return engine.export(session.tools.documentWithAll(), options.to)
   })
   write(process.stdout, text)
   if (note) warn(note)

@@ -1,14 +1,28 @@
 // The real tools that the options grant, and approval at the terminal.
 import { createInterface } from 'node:readline/promises'
+import { messageOf } from '@shared/text'
 import type { Command } from 'commander'
 import pLimit from 'p-limit'
 import type { Approver, ToolSource } from '../engine/api'
-import { connectServer, naming, openWorkspace, readServers, readText, Toolbox } from '../engine/api'
+import {
+  connectServer,
+  FileError,
+  naming,
+  openPythonTools,
+  openWorkspace,
+  pythonOrigin,
+  readServers,
+  readText,
+  Toolbox,
+} from '../engine/api'
 import { warn } from './text'
+import { collect } from './world-options'
 
 export interface GrantOptions {
   workspace?: string
   mcp?: string
+  tools?: string[]
+  python?: string
   readOnly?: boolean
   yes?: boolean
 }
@@ -17,28 +31,42 @@ export function withGrantOptions(command: Command): Command {
   return command
     .option('--workspace <folder>', 'grant the workspace tools over this folder')
     .option('--mcp <file>', 'start the servers in this mcpServers JSON, and grant their tools')
+    .option('--tools <file[:object]>', 'import this Python file, and grant its tools; repeatable', collect)
+    .option('--python <path>', "the interpreter for --tools; by default that of the file's virtual environment")
     .option('--read-only', 'disable the tools that change anything')
     .option('--yes', 'approve every call')
 }
 
 /** @param caller an agent's code is not the user's own, and standard input is then not ours to ask on */
 export async function withToolbox<T>(
-  { workspace, mcp, readOnly = false, yes }: GrantOptions,
+  { workspace, mcp, tools = [], python, readOnly = false, yes }: GrantOptions,
   caller: 'person' | 'agent',
   work: (toolbox: Toolbox) => Promise<T>,
 ): Promise<T> {
   const sources: ToolSource[] = []
   try {
     if (workspace) sources.push(await naming(workspace, () => openWorkspace(workspace)))
-    if (mcp) {
-      await naming(mcp, async () => {
-        for (const server of readServers(await readText(mcp))) sources.push(await connectServer(server))
-      })
-    }
+    for (const file of tools) sources.push(await naming(file, () => openPythonTools(pythonOrigin(file, python))))
+    if (mcp) sources.push(...(await naming(mcp, () => connectAll(mcp))))
+    for (const { name, warnings } of sources) for (const warning of warnings) warn(`warning: ${name}: ${warning}`)
     return await work(new Toolbox(sources, readOnly, yes ? async () => null : approverFor(caller)))
   } finally {
     await Promise.all(sources.map((source) => source.close?.()))
   }
+}
+
+/** One server that fails does not stop the others. */
+async function connectAll(path: string): Promise<ToolSource[]> {
+  const { servers, problems } = readServers(await readText(path), path)
+  const settled = await Promise.allSettled(servers.map(connectServer))
+  const sources = settled.flatMap((each) => (each.status === 'fulfilled' ? each.value : []))
+  const failures = [
+    ...problems,
+    ...settled.flatMap((each) => (each.status === 'rejected' ? messageOf(each.reason) : [])),
+  ]
+  if (sources.length === 0 && failures.length > 0) throw new FileError(failures.join('; '))
+  for (const failure of failures) warn(`${path}: warning: ${failure}`)
+  return sources
 }
 
 function approverFor(caller: 'person' | 'agent'): Approver {

@@ -14,6 +14,7 @@ const AGENT_PROGRAMS = [
   { code: 'count()', restart: true },
   "{'a': 1}['b']",
   "await untyped(value={'password': 'a'})",
+  'await get_order(id=901)',
 ]
 const CLIENT_PROGRAMS = ["print(1)\nprice('tea', count=rate)", 'await later(2)', 'fail()', 'price(3)', 'session = 2']
 
@@ -69,8 +70,8 @@ test("pydantic-ai's message history says which calls it lacks", async () => {
   const { recorded, stderr, notes, differences } = await imported(`${traces}/messages.json`)
   expect(recorded[0].calls).toEqual([expect.stringMatching(/^get_order\(id=7\) => \{'id': 7, 'total': '12.50'/)])
   expect(recorded[2]).toMatchObject({ error: 'ValueError: no order -1' })
-  for (const text of [stderr, notes[0]]) expect(text).toContain('does not show the tool calls of snippet 3.')
-  expect(differences).toBe(1)
+  for (const text of [stderr, notes[0]]) expect(text).toContain('does not show the tool calls of snippets 3, 7.')
+  expect(differences).toBe(2)
 })
 
 test.for(['otlp', 'console'])("Logfire's Monty spans, as %s JSON", async (form) => {

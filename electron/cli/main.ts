@@ -55,11 +55,13 @@ function program(): Command {
     .option('--json', 'print one JSON object')
   command(
     'import <file>',
-    'print stubs for tool definitions, a JSON Schema or a sample response',
+    'print stubs for a Python module, tool definitions, OpenAPI, a JSON Schema or a sample response',
     importCommand,
     cli.command('stubs').description('work with stubs'),
   ).option('--name <name>', "the function's name, for a schema or a sample")
-  withDocumentOptions(command('export <file>', 'print the stubs as a host, a .pyi or a prompt', exportCommand))
+  withGrantOptions(
+    withDocumentOptions(command('export <file>', 'print the stubs as a host, a .pyi or a prompt', exportCommand)),
+  )
     .addOption(new Option('--to <kind>', 'what to print').choices(EXPORT_TARGETS).makeOptionMandatory())
     .option(...MONTY_OPTION)
   command('record <command...>', 'run a command, and write what it does on Monty as a session', record)

@@ -5,6 +5,7 @@ import { PROFILES, type ProfileName, TYPE_CHECK_MODES, type TypeCheckMode } from
 import { withStubFile } from '@shared/stubs'
 import { type Command, Option } from 'commander'
 import {
+  codeInNotes,
   displayName,
   Engine,
   FileError,
@@ -102,6 +103,7 @@ export async function readInput(path: string | null, options: SessionOptions): P
   const name = displayName(path ?? '')
   for (const { key, message } of strayBehaviours(opened, stubs))
     warn(`${name}:${lineOfSetting(opened, key)}: warning: ${message}`)
+  for (const { line, message } of codeInNotes(opened)) warn(`${name}:${line}: warning: ${message}`)
   return {
     opened,
     document: { ...opened.document, stubs, settings: overridden, folders: await foldersOf(options) },
@@ -149,6 +151,7 @@ export async function withEngine<T>(worker: string | undefined, work: (engine: E
 export async function openInput(engine: Engine, input: Input, toolbox?: Toolbox): Promise<Session> {
   const session = engine.open(input.document)
   if (toolbox) session.setToolbox(toolbox)
+  toolbox?.watch((renewed) => session.setToolbox(renewed))
   await input.check(session)
   return session
 }

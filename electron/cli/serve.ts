@@ -18,7 +18,7 @@ export async function serve(path: string | undefined, options: SessionOptions & 
       const seed = document.seed ?? randomSeed()
       const file = options.record ? await ServedFile.open(options.record, { ...document, seed }, toolbox) : null
       const serving = engine.serve(document, toolbox, file?.nextSeed ?? seed)
-      const offered = { ...document, stubs: toolbox.addedTo(document.stubs) }
+      const offered = { ...document, stubs: toolbox.under(document.settings.profile).addedTo(document.stubs) }
       const server = serverFor(
         offered,
         toolbox,

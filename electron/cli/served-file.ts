@@ -43,7 +43,10 @@ export class ServedFile {
   static async open(path: string, served: SessionDocument, toolbox: Toolbox): Promise<ServedFile> {
     const { profile } = served.settings
     const settings = { ...served.settings, profile: isFramework(profile) ? profile : ('python_repl' as const) }
-    const whenNew = withSavedTools({ ...served, format: NEWEST_FORMAT, cells: [], settings }, toolbox.tools.values())
+    const whenNew = withSavedTools(
+      { ...served, format: NEWEST_FORMAT, cells: [], settings },
+      toolbox.under(profile).tools.values(),
+    )
     if (toolbox.tools.size > 0) warn(`warning: ${path} will hold what real tools answer, which may be private data.`)
     const file = new ServedFile(path, whenNew)
     await file.writeTo(path)

@@ -5,7 +5,7 @@ const FILTERS = {
   openSession: [{ name: 'Sessions, notebooks and traces', extensions: ['py', 'ipynb', 'json', 'jsonl', 'ndjson'] }],
   session: [{ name: 'Python', extensions: ['py'] }],
   stubs: [{ name: 'Stubs', extensions: ['pyi', 'py'] }],
-  json: [{ name: 'JSON', extensions: ['json'] }],
+  definitions: [{ name: 'JSON, YAML and Python', extensions: ['json', 'jsonl', 'yaml', 'yml', 'py'] }],
   any: [],
 } satisfies Record<string, Electron.FileFilter[]>
 

@@ -8,7 +8,7 @@ import type { ExportTarget } from '@shared/settings'
 import { exportSession } from './convert/export'
 import { type ImportedTrace, importTrace } from './convert/runs/traces/import-trace'
 import type { GrantedDocument } from './files/document'
-import type { ServerConfig } from './host/tools/server-config'
+import type { ServerConfig } from './host/tools/mcp/server-config'
 import type { ToolSource } from './host/tools/tool'
 import type { Toolbox } from './host/tools/toolbox'
 import { Language, type Question } from './language/language'
@@ -46,15 +46,16 @@ export {
 } from './files/document'
 export { PLAIN_STYLE } from './files/encoding'
 export { findSessions } from './files/find-sessions'
-export { lineOfCall, lineOfSetting, strayBehaviours } from './files/header-lines'
+export { codeInNotes, lineOfCall, lineOfSetting, strayBehaviours } from './files/header-lines'
 export { toMarkdown } from './files/markdown'
 export { readSession } from './files/read-session'
 export { linesToCompare, sameResult } from './files/recorded-results'
 export { writeSession } from './files/write-session'
 export { grantFolder } from './host/os/grant-folder'
 export { UNREADABLE } from './host/recording/playback'
+export { describeServer, readServers, type Servers, serversFromText } from './host/tools/mcp/server-config'
+export { interpreterFor, openPythonTools, pythonOrigin } from './host/tools/python/python-tools'
 export { withSavedTools } from './host/tools/saved-tools'
-export { describeServer, readServers, serversFromText } from './host/tools/server-config'
 export type { Approver, ToolSource } from './host/tools/tool'
 export { Toolbox } from './host/tools/toolbox'
 export { openWorkspace } from './host/tools/workspace-tools'
@@ -63,6 +64,7 @@ export { firstSession, isExercise, isSolved, loadLessons, solutionTo } from './l
 export { killWithParent } from './monty/reaper'
 export { RuntimeUnusable } from './monty/runtime'
 export { NewestWins } from './newest-wins'
+export { loadParser } from './python/syntax'
 export { compare } from './runtimes/compare'
 export { diagnose } from './runtimes/doctor'
 export { fetchRuntime, isVersion } from './runtimes/fetch'
@@ -169,7 +171,7 @@ export async function describeRuntime(path: string): Promise<RuntimeInfo> {
 
 /** The MCP SDK is slow to load, so that waits until a server is wanted. */
 export async function connectServer(config: ServerConfig): Promise<ToolSource> {
-  const client = await import('./host/tools/mcp-client')
+  const client = await import('./host/tools/mcp/mcp-client')
   return client.connectServer(config)
 }
 

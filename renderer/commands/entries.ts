@@ -44,6 +44,7 @@ export function addToPrompt(code: string): void {
 
 export function editEntry(entryId: string): void {
   documentsOf()?.setEditing(entryId)
+  if (editedEntry()?.kind === 'snippet') void send('replayAbove', { ...here(), entryId })
   setPromptText(promptText())
 }
 

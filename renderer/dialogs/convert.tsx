@@ -38,7 +38,7 @@ export function ImportDialog() {
         <textarea
           className="mono"
           aria-label="JSON"
-          placeholder="Paste an MCP tool list, OpenAI or Anthropic tool definitions, a JSON Schema or a sample response."
+          placeholder="Paste a Python module, tool definitions, OpenAPI, a JSON Schema or a sample response."
           value={text}
           onChange={({ target }) => setText(target.value)}
         />

@@ -1,41 +1,68 @@
 import { counted, messageOf } from '@shared/text'
 import { Trash2 } from 'lucide-react'
 import { useState } from 'react'
+import { addToPrompt } from '../commands/entries'
 import { Code } from '../editor/code'
+import { setStubText } from '../editor/stub-editor'
 import { ask, send } from '../state/bridge'
-import { here, useTab } from '../state/store'
+import { closeDialog, here, toast, useTab } from '../state/store'
 import { useAnswer } from '../state/use-answer'
-import { Button, IconButton } from '../ui/buttons'
+import { Button, Disclosure, IconButton } from '../ui/buttons'
 import { Modal } from '../ui/modal'
 import { Sheet } from '../ui/sheet'
+import { unkeyed } from '../ui/text'
 
 export function ToolsDialog() {
   const { sources, isReadOnly } = useTab(({ info }) => info.tools)
   const [text, setText] = useState('')
+  const [object, setObject] = useState('')
+  const [choosesPython, setChoosesPython] = useState(false)
   const [problem, setProblem] = useState<string | null>(null)
   const [isConnecting, setConnecting] = useState(false)
-  const stubs = useAnswer(JSON.stringify([sources, isReadOnly]), () => ask('toolStubs', here()))
   const attempt = (action: () => Promise<unknown>) => async () => {
     setProblem(null)
+    setConnecting(true)
     await action().catch((error: unknown) => setProblem(messageOf(error)))
     setConnecting(false)
   }
-  const connect = attempt(async () => {
-    setConnecting(true)
-    if (await ask('connectServers', { ...here(), text })) setText('')
+  const connect = attempt(async () => (await ask('connectServers', { ...here(), text })) && setText(''))
+  const keep = attempt(async () => {
+    setStubText({ module: null, source: await ask('keepToolsAsStubs', here()) })
+    closeDialog()
+    toast('The tools are now stubs, with their replies so far.')
   })
   return (
     <Modal title="Real tools" shape="wide">
       <p className="muted">
-        Snippets in this tab can call these for real, until it closes. A call that changes something waits for your
-        approval. Previews and replays never call them.
+        Snippets in this tab can call these for real. A call that may change something waits for your approval. Previews
+        and replays never call them.
       </p>
+      <div className="row wrap">
+        <Button
+          disabled={isConnecting}
+          onClick={attempt(() => ask('connectPython', { ...here(), object, choosesPython }))}
+        >
+          Choose a Python file…
+        </Button>
+        <input
+          className="mono"
+          aria-label="Object in the Python file"
+          title="A toolset, an agent or a server, if the file holds several"
+          placeholder="Object (optional)"
+          value={object}
+          onChange={({ target }) => setObject(target.value)}
+        />
+        <label className="row" title="Otherwise it is the nearest one at or above the file, or the system's Python">
+          <input type="checkbox" checked={choosesPython} onChange={({ target }) => setChoosesPython(target.checked)} />
+          Choose its virtual environment too
+        </label>
+      </div>
       <div className="row">
         <textarea
           className="mono grow"
           rows={2}
           aria-label="MCP server"
-          placeholder={'An MCP server\'s command, or {"mcpServers": …}'}
+          placeholder={'An MCP server\'s command or address, or {"mcpServers": …}'}
           value={text}
           onChange={({ target }) => setText(target.value)}
         />
@@ -43,9 +70,12 @@ export function ToolsDialog() {
           {isConnecting ? 'Connecting…' : 'Connect'}
         </Button>
       </div>
-      <div className="row">
+      <div className="row wrap">
+        <Button disabled={isConnecting} onClick={attempt(() => ask('connectConfig', here()))}>
+          Choose an MCP config file…
+        </Button>
         <Button onClick={attempt(() => ask('grantFolder', here()))}>Choose a workspace folder…</Button>
-        <label className="row">
+        <label className="row grow">
           <input
             type="checkbox"
             checked={isReadOnly}
@@ -53,29 +83,72 @@ export function ToolsDialog() {
           />{' '}
           Read-only
         </label>
+        {sources.length > 0 && (
+          <Button title="Disconnect them, and put them in the host stubs with their replies so far" onClick={keep}>
+            Keep as stubs
+          </Button>
+        )}
       </div>
       {problem && (
-        <p role="alert" className="callout error toned">
+        <p role="alert" className="callout error toned help">
           {problem}
         </p>
       )}
-      {sources.map(({ kind, name, detail, tools }, index) => (
-        <div className="row" key={kind + name}>
-          <strong>{name}</strong>
-          <span className="badge">{counted(tools.length, 'tool')}</span>
-          <span className="grow muted mono clipped" title={detail}>
-            {detail}
-          </span>
-          <IconButton
-            icon={Trash2}
-            label={`Take away ${name}`}
-            onClick={() => send('revokeTools', { ...here(), index })}
-          />
+      {sources.map(({ kind, name, detail, tools, warnings }, index) => (
+        <div key={kind + name}>
+          <div className="row">
+            <strong>{name}</strong>
+            <span className="badge">{counted(tools.length, 'tool')}</span>
+            <span className="grow muted mono clipped" title={detail}>
+              {detail}
+            </span>
+            <IconButton
+              icon={Trash2}
+              label={`Take away ${name}`}
+              onClick={() => send('revokeTools', { ...here(), index })}
+            />
+          </div>
+          {unkeyed(warnings, (warning) => (
+            <small className="warning toned help">{warning}</small>
+          ))}
         </div>
       ))}
-      <Sheet label="The tools' stubs" error={stubs.error} waiting="No tool has been granted.">
-        {stubs.answer && <Code source={stubs.answer} foldAfter={500} />}
-      </Sheet>
+      <ToolList />
     </Modal>
+  )
+}
+
+/** The call goes to the prompt, where its arguments can be changed before it runs. */
+function ToolList() {
+  const revision = useTab(({ info }) => info.tools.revision)
+  const { answer, error } = useAnswer(String(revision), () =>
+    Promise.all([ask('listTools', here()), ask('toolStubs', here())]),
+  )
+  const [tools = [], stubs = ''] = answer ?? []
+  const call = (code: string) => {
+    closeDialog()
+    addToPrompt(code)
+  }
+  return (
+    <Sheet label="The tools" error={error} waiting="No tool has been granted.">
+      {tools.length > 0 && (
+        <div className="stack">
+          {tools.map(({ name, about, code }) => (
+            <div className="row" key={name}>
+              <Button aria-label={`Call ${name}`} title={code} onClick={() => call(code)}>
+                Call…
+              </Button>
+              <span className="mono">{name}</span>
+              <span className="grow muted clipped" title={about}>
+                {about}
+              </span>
+            </div>
+          ))}
+          <Disclosure label="Their stubs">
+            <Code source={stubs} foldAfter={500} />
+          </Disclosure>
+        </div>
+      )}
+    </Sheet>
   )
 }

@@ -8,6 +8,13 @@ const FONT = '"JetBrains Mono Variable", monospace'
 void document.fonts.load(`13px ${FONT}`).then(() => monaco.editor.remeasureFonts())
 
 /** An editor that follows the font size, and shows whichever model `currentModel` gives as the store changes. */
+/** Monaco tells that a model is empty by its version, and so misses a change to another model of the same version. */
+function keepPlaceholderTrue(editor: Editor, placeholder: string | undefined): void {
+  const update = () => editor.updateOptions({ placeholder: editor.getModel()?.getValueLength() ? '' : placeholder })
+  editor.onDidChangeModel(update)
+  editor.onDidChangeModelContent(() => editor.getModel()?.getValueLength() || update())
+}
+
 export function createEditor(
   element: HTMLElement,
   options: monaco.editor.IStandaloneEditorConstructionOptions,
@@ -57,5 +64,6 @@ export function createEditor(
   })
   editor.onDidDispose(unsubscribe)
   follow()
+  keepPlaceholderTrue(editor, options.placeholder)
   return editor
 }

@@ -56,5 +56,8 @@ function summarize({ phase, findings, assessed }: Live, mode: TypeCheckMode): Su
   if (assessed.verdict === 'fails') return { tone: 'error', headline: 'Will fail.', about: error }
   if (assessed.verdict === 'unknown') return { tone: 'info', headline: 'Cannot tell:', detail: `${assessed.reason}.` }
   const warning = findings.find(({ severity }) => severity !== 'info')
-  return warning ? { tone: 'warning', headline: 'Runs.', about: warning } : { tone: 'good', headline: 'Runs.' }
+  if (warning) return { tone: 'warning', headline: 'Runs.', about: warning }
+  return assessed.reason
+    ? { tone: 'info', headline: 'Runs, but', detail: `${assessed.reason}.` }
+    : { tone: 'good', headline: 'Runs.' }
 }

@@ -16,6 +16,7 @@ import { FirstFailure } from './first-failure'
 export function Banners() {
   const { hasConflict, isFileMissing, writeError, title } = useTab(({ info }) => info)
   const notice = useTab(({ view }) => view.notice)
+  const remembered = useTab(({ info }) => info.tools.remembered)
   const offers = useTab((tab) => tab.offers)
   const progress = useTab(({ view }) => view.progress)
   const outOfContext = useTab(({ view }) => view.entries).filter(
@@ -61,6 +62,12 @@ export function Banners() {
           </Banner>
         )
       })}
+      {remembered.length > 0 && (
+        <Banner tone="info" text={`This tab had real tools: ${remembered.join(', ')}.`}>
+          <Button onClick={() => send('reconnectTools', here())}>Reconnect</Button>
+          <IconButton icon={X} label="Forget them" onClick={() => send('forgetTools', here())} />
+        </Banner>
+      )}
       <FirstFailure />
       {!progress && recorded === 0 && skipped[0] && (
         <Banner

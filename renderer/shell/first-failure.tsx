@@ -1,34 +1,47 @@
-// Leads whoever opens a recording to its first failure, with the finding and the fix.
+// Leads whoever opens a recording from one failure to the next, each with its finding and its fix.
 import { wasStopped } from '@shared/results'
 import { clip } from '@shared/text'
 import { type Entry, snippetNumbers } from '@shared/transcript'
-import { useEffect, useEffectEvent } from 'react'
+import { X } from 'lucide-react'
+import { useEffect, useEffectEvent, useState } from 'react'
 import { editEntry, rewriteEntry } from '../commands/entries'
 import { ask } from '../state/bridge'
 import { revealEntry } from '../state/changes'
-import { here, useTab } from '../state/store'
+import { activeTab, here, useTab } from '../state/store'
 import { useAnswer } from '../state/use-answer'
-import { Button } from '../ui/buttons'
+import { Button, IconButton } from '../ui/buttons'
 import { FindingText } from '../ui/finding'
 import { Message, ToneIcon } from '../ui/text'
 
 const MAX_ERROR_CHARS = 200
 
-/** Once anything has run, the entries say it themselves. */
+/** By tab. A recording that is opened with a failure is followed until it has none, or the banner is dismissed. */
+const followed = new Map<string, boolean>()
+
 export function FirstFailure() {
   const tabId = useTab(({ info }) => info.id)
-  const { entries, settings } = useTab(({ view }) => view)
-  const isAsOpened = settings.answers === 'recorded' && entries.every(({ phase }) => phase === 'recorded')
-  const entry = isAsOpened && entries.find(({ recorded }) => recorded?.error && !wasStopped(recorded))
-  const number = entry ? snippetNumbers(entries).get(entry.id) : undefined
+  const { entries, settings, isBusy } = useTab(({ view }) => view)
+  const [, setDismissed] = useState('')
+  const entry = entries.find(({ recorded }) => recorded?.error && !wasStopped(recorded))
+  if (!followed.has(tabId) && entry?.phase === 'recorded' && settings.answers === 'recorded') followed.set(tabId, true)
+  if (!entry && !isBusy && followed.get(tabId)) followed.delete(tabId)
+  if (!entry || !followed.get(tabId)) return null
+  const number = snippetNumbers(entries).get(entry.id)
+  const dismiss = () => {
+    followed.set(tabId, false)
+    setDismissed(tabId)
+  }
   // A recording that grows is loaded again with new ids, and its failure is still the same one.
-  return entry && <Failure key={`${tabId} ${number} ${entry.source}`} entry={entry} number={number} />
+  return <Failure key={`${tabId} ${number} ${entry.source}`} entry={entry} number={number} onDismiss={dismiss} />
 }
 
-function Failure({ entry: { id, recorded }, number }: { entry: Entry; number?: number }) {
+function Failure({ entry: { id, recorded }, number, onDismiss }: { entry: Entry; number?: number; onDismiss(): void }) {
   const { answer } = useAnswer('once', () => ask('explainFailure', { ...here(), entryId: id }))
-  const reveal = useEffectEvent(() => revealEntry(id))
-  useEffect(() => reveal(), [])
+  const reveal = useEffectEvent(
+    () => activeTab().view.entries.every(({ phase }) => phase === 'recorded') && revealEntry(id),
+  )
+  // By then the notes above it have been drawn, and have their heights.
+  useEffect(() => void (answer && reveal()), [answer])
   const [found] = answer ?? []
   const error = recorded?.error?.split('\n')[0] ?? ''
   const isSaid = found && (found.source === 'preview' || error.startsWith('refused')) && !found.help
@@ -48,6 +61,7 @@ function Failure({ entry: { id, recorded }, number }: { entry: Entry; number?: n
       {found?.fix && <Button onClick={() => rewriteEntry(id, found.fix?.source ?? '')}>{found.fix.title}</Button>}
       <Button onClick={() => editEntry(id)}>Mend it</Button>
       <Button onClick={() => revealEntry(id)}>Show</Button>
+      <IconButton icon={X} label="Dismiss" onClick={onDismiss} />
     </section>
   )
 }

@@ -21,7 +21,11 @@ export function StatusBar() {
       <button type="button" title="Edit the limits" onClick={() => runCommand('limits')}>
         {limits.max_feed_duration_secs} s · {formatBytes(limits.max_memory ?? 0)}
       </button>
-      <button type="button" title="Grant a workspace folder or an MCP server" onClick={() => runCommand('tools')}>
+      <button
+        type="button"
+        title="Grant a Python file, an MCP server or a workspace folder"
+        onClick={() => runCommand('tools')}
+      >
         {toolCount > 0 ? counted(toolCount, 'real tool') : 'No real tools'}
       </button>
       <span className="grow" />

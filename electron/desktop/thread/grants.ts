@@ -1,7 +1,8 @@
 // One tab's real tools. The page can ask for a grant or an approval, but only the system's own dialog gives one.
 import { randomUUID } from 'node:crypto'
+import { basename } from 'node:path'
 import { clip } from '@shared/text'
-import type { GrantedTools } from '@shared/tools'
+import type { GrantedTools, ToolOrigin } from '@shared/tools'
 import pLimit from 'p-limit'
 import type { Approver, ToolSource } from '../../engine/api'
 import { Toolbox } from '../../engine/api'
@@ -17,8 +18,16 @@ const READ_ALL = 'Read All of It'
 /** How many tabs use each source. A branch shares those of the tab that it came from. */
 const users = new Map<ToolSource, number>()
 
+function nameOf(origin: ToolOrigin): string {
+  return origin.kind === 'server' ? origin.name : basename(origin.path)
+}
+
 export class Grants {
   toolbox = Toolbox.EMPTY
+  /** Those that the tab had before a restart, and does not have now. */
+  remembered: ToolOrigin[] = []
+  private revision = 0
+  private stopWatching = () => {}
   private review: { request: NonNullable<GrantedTools['review']>; end(goesOn: boolean): void } | null = null
   private readonly approvals = pLimit(1)
   /** The tools that need no more approval, and for how long. */
@@ -29,21 +38,37 @@ export class Grants {
   get info(): GrantedTools {
     const { sources, isReadOnly } = this.toolbox
     return {
-      sources: sources.map(({ kind, name, detail, tools }) => ({
-        kind,
+      sources: sources.map(({ origin, name, detail, tools, warnings }) => ({
+        kind: origin.kind,
         name,
         detail,
         tools: tools.map((tool) => tool.name),
+        warnings,
       })),
+      remembered: this.remembered.map(nameOf),
+      revision: this.revision,
       isReadOnly,
       review: this.review?.request ?? null,
     }
   }
 
+  get origins(): ToolOrigin[] {
+    return [...this.toolbox.sources.map(({ origin }) => origin), ...this.remembered]
+  }
+
+  remember(origins: ToolOrigin[]): void {
+    this.remembered = origins
+    this.onChange()
+  }
+
   /** It replaces a source of the same kind and name. */
   add(source: ToolSource, dialogs: Dialogs): void {
-    const others = this.toolbox.sources.filter(({ kind, name }) => kind !== source.kind || name !== source.name)
-    this.set(source.kind === 'folder' ? [source, ...others] : [...others, source], this.toolbox.isReadOnly, dialogs)
+    const { kind } = source.origin
+    const isOther = (other: ToolOrigin) =>
+      other.kind !== kind || (kind !== 'folder' && nameOf(other) !== nameOf(source.origin))
+    const others = this.toolbox.sources.filter(({ origin }) => isOther(origin))
+    this.remembered = this.remembered.filter(isOther)
+    this.set(kind === 'folder' ? [source, ...others] : [...others, source], this.toolbox.isReadOnly, dialogs)
   }
 
   set(sources: ToolSource[], isReadOnly: boolean, dialogs: Dialogs): void {
@@ -51,14 +76,22 @@ export class Grants {
     void this.close()
     // A name may now mean another server's tool.
     this.allowed.clear()
-    this.toolbox = new Toolbox(sources, isReadOnly, (request, signal) =>
-      this.approvals(() => this.approve(dialogs, request, signal)),
+    const take = (toolbox: Toolbox) => {
+      this.toolbox = toolbox
+      this.revision++
+      this.onChange()
+    }
+    take(
+      new Toolbox(sources, isReadOnly, (request, signal) =>
+        this.approvals(() => this.approve(dialogs, request, signal)),
+      ),
     )
-    this.onChange()
+    this.stopWatching = this.toolbox.watch(take)
   }
 
   /** Closes the sources that no other tab uses. */
   async close(): Promise<void> {
+    this.stopWatching()
     const unused = this.toolbox.sources.filter((source) => {
       const left = (users.get(source) ?? 1) - 1
       return left > 0 ? !users.set(source, left) : users.delete(source)
@@ -78,7 +111,7 @@ export class Grants {
     if (this.allowed.has(request.tool)) return null
     const shown = clip(request.detail.split('\n').slice(0, MAX_DIALOG_LINES).join('\n'), MAX_DIALOG_CHARS)
     const isCut = shown.length < request.detail.trimEnd().length
-    const why = request.isUnannotated && 'Its server does not say that this tool is read-only, so it may change things.'
+    const why = request.isUnannotated && 'This tool does not say that it is read-only, so it may change things.'
     const id = randomUUID()
     signal?.addEventListener('abort', () => dialogs.withdraw(id), { once: true })
     while (!signal?.aborted) {

@@ -15,6 +15,8 @@ export function hashOf(bytes: Buffer): string {
 export class LinkedFile {
   /** The session as the file holds it, in our spelling; null if that is not known. */
   text: string | null
+  /** A recording may still grow. That need not hold up a save, since `record` then writes all of it to another file. */
+  private isOverruled = false
   private readonly oneAtATime = pLimit(1)
 
   constructor(
@@ -41,7 +43,7 @@ export class LinkedFile {
     return this.oneAtATime(async () => {
       const hash = await this.hashOnDisk()
       if (hash === null) return 'missing'
-      return hash === this.hash ? 'same' : 'changed'
+      return hash === this.hash || this.isOverruled ? 'same' : 'changed'
     })
   }
 
@@ -49,6 +51,7 @@ export class LinkedFile {
   async ignoreChange(): Promise<void> {
     this.hash = await this.hashOnDisk()
     this.text = null
+    this.isOverruled = this.holdsRecording
   }
 
   /** @returns a warning, if the file does not hold all of it */
@@ -58,6 +61,7 @@ export class LinkedFile {
       const located = { ...written, cellLines: [], stubLines: new Map() }
       this.opened = { document: located, bytes, style: this.opened?.style ?? PLAIN_STYLE, isNotebook: false }
       this.hash = hashOf(bytes)
+      this.isOverruled = false
       this.text = writeSession(document)
       return warning
     })

@@ -12,6 +12,12 @@ import { readSession, reasonOf, writeBytes } from '../../engine/api'
 const FORMAT = 1
 const MAX_CLOSED_TABS = 10
 
+const toolOriginSchema = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('folder'), path: z.string() }),
+  z.object({ kind: z.literal('python'), path: z.string(), object: z.string(), python: z.string().optional() }),
+  z.object({ kind: z.literal('server'), name: z.string(), path: z.string().optional(), json: z.string().nullable() }),
+])
+
 const draftSchema = z.object({
   title: z.string(),
   path: z.string().nullable(),
@@ -22,6 +28,8 @@ const draftSchema = z.object({
   text: z.string(),
   prompt: promptSchema,
   layout: layoutSchema,
+  /** Where its real tools came from. They are granted again only when the user confirms that. */
+  tools: z.array(toolOriginSchema).optional(),
 })
 
 const stateSchema = z.object({

@@ -99,7 +99,8 @@ export class Tab {
       files.length > 0 ||
       settings.env ||
       settings.inputs ||
-      settings.mounts
+      settings.mounts ||
+      this.grants.origins.length > 0
     return !this.file && cells.length === 0 && !this.prompt.text.trim() && !hasHost
   }
 
@@ -161,7 +162,8 @@ export class Tab {
   private draft(): Draft {
     const text = this.refresh()
     const { title, path, isDirty } = this.info
-    return { title, path, isDirty, fileHash: this.file?.hash ?? null, text, prompt: this.prompt, layout: this.layout }
+    const { prompt, layout, grants } = this
+    return { title, path, isDirty, fileHash: this.file?.hash ?? null, text, prompt, layout, tools: grants.origins }
   }
 
   /** @param path null for the tab's own file @returns whether it was written */
@@ -169,6 +171,10 @@ export class Tab {
     const isOwn = path === null || path === this.file?.path
     if (path === null && (await this.file?.look()) === 'changed') {
       this.update({ hasConflict: true })
+      this.setting.emit({
+        type: 'problem',
+        message: `Not saved: ${this.title} changed on disk. Choose Keep mine first, or Save As.`,
+      })
       return false
     }
     const onChanged = () => void this.followDisk()
@@ -253,6 +259,7 @@ export class Tab {
     if (toolbox !== this.granted) this.session.setToolbox(toolbox)
     this.granted = toolbox
     this.update({ tools: info })
+    this.touch()
   }
 
   private adopt(file: LinkedFile): void {

@@ -14,6 +14,7 @@ import {
 } from '@shared/workspace'
 import type { Session } from '../../engine/api'
 import {
+  codeInNotes,
   type Engine,
   firstSession,
   isExercise,
@@ -134,6 +135,7 @@ export class Workspace {
     const { session } = this.show(this.engine.open(opened.document), {}, (tab) => tab.link(path, opened))
     for (const problem of [...strayBehaviours(opened, opened.document.stubs), ...(await session.checkSettings())])
       warn(`${path}:${lineOfSetting(opened, problem.key)}: ${problem.message}`)
+    for (const { line, message } of codeInNotes(opened).slice(0, 1)) warn(`${path}:${line}: ${message}`)
     for (const call of session.unreadableCalls().slice(0, 1))
       warn(`${path}:${lineOfCall(opened, call)}: the recorded answer ${UNREADABLE}`)
     if (blank) await this.close(blank.id)
@@ -216,6 +218,7 @@ export class Workspace {
       prompt,
       layout,
     })
+    if (draft.tools?.length) tab.grants.remember(draft.tools)
     if (path && (isAsLeft || follows)) tab.link(path, opened)
     else if (path) {
       tab.link(path, null, fileHash)

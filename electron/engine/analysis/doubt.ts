@@ -21,8 +21,9 @@ export class Doubts {
   private chanceNames: ChanceNames = NO_CHANCE_NAMES
   private isSeeded = false
 
-  constructor(catalog: Catalog) {
-    const members = [...catalog.all()]
+  /** @param hasGenerated whether any value has been made up at all, where a recording or a tool could have answered */
+  constructor(catalog: Catalog, hasGenerated: boolean) {
+    const members = hasGenerated ? [...catalog.all()] : []
     for (const member of members) if (isGenerated(member)) this.causes.set(member.declaration.name, 'generated')
     const withCode = [...catalog.scopes.values()].flatMap(({ chunks }) => chunks)
     // A body may pass on the value of a stub that is declared below it.

@@ -43,6 +43,8 @@ export interface PreviewRun {
   error: RunError | null
   laterErrors: RunError[]
   brokeContract: boolean
+  /** The stubs that made a value up. */
+  generated: string[]
   previews: Preview[]
   reached: Set<Node>
 }
@@ -67,7 +69,7 @@ export async function preview(
   let unfinished: string | null = null
 
   const request = { ...start.conditions, cellId: DRAFT_ID, source: outline.source, check: 'skipped' as const }
-  const { result } = await pipeline.run(request, start.after, {
+  const { result, generated } = await pipeline.run(request, start.after, {
     answers: 'replay',
     keep: false,
     skipsWaits: true,
@@ -98,6 +100,7 @@ export async function preview(
     error: result.error,
     laterErrors,
     brokeContract: result.findings.length > 0,
+    generated: [...generated.keys()],
     previews: watch.previews,
     reached: watch.reached,
   }

@@ -6,7 +6,7 @@ import { hasRunningClock } from '@shared/settings'
 import { isRequired, readFunction } from '../python/functions'
 import { type Outline, statementOf } from '../python/outline'
 import { wordsOf } from '../python/statements'
-import { historyOf } from '../run/record'
+import { findRecord, historyOf } from '../run/record'
 import { helpFor } from './advice/error-help'
 import { asFalseAlarm, withSilencing } from './advice/false-alarms'
 import type { Analyser, StartingPoint } from './analyser'
@@ -56,7 +56,8 @@ export async function assess(
     preview(analyser.pipeline, start, outline, previewing),
     outline.hasError ? [] : methodNeeds(outline, (text) => analyser.askTy(start, text)),
   ])
-  const { catalog } = start.conditions.host
+  const { catalog, toolbox } = start.conditions.host
+  const faked = tried.generated.filter((name) => toolbox.tools.has(name)).join(', ') || null
   let findings = await withGaps({ outline, catalog, findings: checked.findings }, analyser.probes, needs)
   const conclude = (verdict: Assessment['verdict'], reason: string | null = null, more: Preview[] = []): Assessment => {
     return {
@@ -81,16 +82,22 @@ export async function assess(
     findings = findings.map((found) => (hasRun(found) ? asFalseAlarm(found) : afterSuccess(found)))
     for (const error of tried.laterErrors.filter((each) => isGap(each, outline)))
       findings = withFailure(findings, error, 'warning', 'When it is called: ')
-    return conclude('runs')
+    return conclude('runs', faked && `it rests on a made-up answer from ${faked}, since a trial calls no real tool`)
   }
   const { error } = tried
-  const cause = findings.some(isProof) ? null : doubtBehind(error, source, start, unfinished)
+  const cause = findings.some(isProof)
+    ? null
+    : doubtBehind(error, source, start, unfinished, tried.generated.length > 0)
   findings = withFailure(findings, error, cause ? 'warning' : 'error', '')
   const shown = wantsPreviews
     ? [{ line: placeOf(error).endLine, text: describeError(error).split('\n')[0] ?? '', isError: true }]
     : []
   return cause
-    ? conclude('unknown', `the trial run raised ${error.type}, which may come from ${CAUSES[cause]}`, shown)
+    ? conclude(
+        'unknown',
+        `the trial run raised ${error.type}, which may come from ${cause === 'generated' && faked ? `the made-up answer that stood in for ${faked}` : CAUSES[cause]}`,
+        shown,
+      )
     : conclude('fails', null, shown)
 }
 
@@ -127,8 +134,10 @@ function doubtBehind(
   source: string,
   start: StartingPoint,
   unfinished: string[],
+  hasGenerated: boolean,
 ): Cause | null {
-  const doubts = new Doubts(start.conditions.host.catalog)
+  const hadGenerated = findRecord(start.after, ({ generated }) => generated.size > 0)
+  const doubts = new Doubts(start.conditions.host.catalog, hasGenerated || Boolean(hadGenerated))
   for (const { request } of historyOf(start.history)) doubts.follow(request.source)
   for (const earlier of unfinished) doubts.follow(earlier, 'unfinished')
   const statements = doubts.follow(source)

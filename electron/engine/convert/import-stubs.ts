@@ -1,10 +1,17 @@
-import { counted } from '@shared/text'
+import { exceedsBytes, MAX_IMPORT_BYTES } from '@shared/bounds'
+import { counted, messageOf } from '@shared/text'
+import { parse as parseYaml } from 'yaml'
 import { FileError } from '../files/document'
-import { isObject, type Json, type JsonObject, parseJson } from '../host/schemas/json-values'
+import type { Json } from '../host/schemas/json-values'
 import { className, Names, snakeName } from '../host/schemas/python-text'
 import { TypeWriter, textOf } from '../host/schemas/schema-types'
-import { stubFile, type ToolDefinition, writeToolStubs } from '../host/schemas/tool-stubs'
-import { schemaOfSamples } from './sample-schema'
+import { stubFile, writeToolStubs } from '../host/schemas/tool-stubs'
+import { isOpenApi, operationsIn } from './definitions/openapi'
+import { declarationsOfModule, isPythonModule } from './definitions/python-module'
+import { toolsIn } from './definitions/tool-formats'
+import { isSchema, schemaOfSamples } from './sample-schema'
+
+const YAML_API = /^['"]?(openapi|swagger)['"]? *:/m
 
 export interface ImportOptions {
   /** For a schema or a sample, which name no function. */
@@ -13,22 +20,36 @@ export interface ImportOptions {
   taken?: Iterable<string>
 }
 
-const INPUT_KEYS = ['inputSchema', 'input_schema', 'parameters']
-const BARE_TOOL_KEYS = ['name', 'title', 'description', 'type', 'annotations', 'outputSchema', 'parameters', '_meta']
-const SCHEMA_TYPES = ['object', 'array', 'string', 'integer', 'number', 'boolean']
-
 export function importStubs(text: string, { name, taken = [] }: ImportOptions = {}): { text: string; readAs: string } {
-  const json = parseJson(text)
-  const tools = toolsIn(json)
-  if (tools?.length === 0) throw new FileError('the list of tools is empty')
-  if (tools) {
-    const leftOut = candidatesIn(json).candidates.length - tools.length
-    const readAs =
-      counted(tools.length, 'tool definition') + (leftOut > 0 ? `, leaving out ${leftOut} with no name` : '')
-    return { text: writeToolStubs(tools, taken).text, readAs }
+  if (exceedsBytes(text, MAX_IMPORT_BYTES))
+    throw new FileError(`it is larger than the limit of ${MAX_IMPORT_BYTES / 1e6} MB`)
+  if (isPythonModule(text) && !YAML_API.test(text)) {
+    const module = declarationsOfModule(text)
+    return { text: module.text, readAs: `a Python module with ${counted(module.count, 'tool')}` }
+  }
+  const documents = documentsIn(text)
+  const json = documents.length === 1 ? (documents[0] ?? null) : documents
+  if (isOpenApi(json)) {
+    const operations = operationsIn(json)
+    if (operations.length === 0) throw new FileError('the OpenAPI document has no operations')
+    return {
+      text: writeToolStubs(operations, taken).text,
+      readAs: `OpenAPI with ${counted(operations.length, 'operation')}`,
+    }
+  }
+  const found = toolsIn(json)
+  if (found?.tools.length === 0) throw new FileError('the list of tools is empty')
+  if (found) {
+    const readAs = [
+      counted(found.tools.length, 'tool definition'),
+      found.leftOut > 0 && `, leaving out ${found.leftOut} with no name`,
+      found.isOnePage && '. It has a nextCursor, so it is one page of the list: connect the server to get them all',
+    ]
+    return { text: writeToolStubs(found.tools, taken).text, readAs: readAs.filter(Boolean).join('') }
   }
 
-  const schema = isSchema(json) ? json : schemaOfSamples([parseJson(withFloatsKept(text))])
+  const given = isSchema(json) ? json : null
+  const schema = given ?? schemaOfSamples(documentsIn(withFloatsKept(text)))
   const subject = name || textOf(schema.title) || 'response'
   const names = Names.atTopLevel(taken)
   const functionName = names.claim(
@@ -44,7 +65,7 @@ export function importStubs(text: string, { name, taken = [] }: ImportOptions = 
   const returns = types.annotation(schema, subject.replace(/^get[_-]/, ''), schema)
   return {
     text: stubFile(types, [`async def ${functionName}() -> ${returns}: ...`]),
-    readAs: schema === json ? 'a JSON Schema' : 'a sample response',
+    readAs: given ? 'a JSON Schema' : 'a sample response',
   }
 }
 
@@ -53,58 +74,17 @@ function withFloatsKept(json: string): string {
   return json.replace(/"[^"\\]*(?:\\.[^"\\]*)*"|\d+([.eE][-+\deE]*)?/g, (token, fraction) => (fraction ? '0.5' : token))
 }
 
-/** A bare list or tool, a `tools/list` result with or without its envelope, or a request to a model. */
-function candidatesIn(json: Json): { candidates: Json[]; areCalledTools: boolean } {
-  const holder = isObject(json) && isObject(json.result) ? json.result : json
-  const listed = isObject(holder) ? (holder.tools ?? holder.functions) : undefined
-  return { candidates: [listed ?? json].flat(), areCalledTools: Array.isArray(listed) }
-}
-
-function toolsIn(json: Json): ToolDefinition[] | null {
-  const { candidates, areCalledTools } = candidatesIn(json)
-  const objects = candidates.filter(isObject)
-  const tools = objects.flatMap(toolOf)
-  if (areCalledTools && candidates.length === 0) return []
-  return tools.length > 0 && (objects.some(isTool) || (areCalledTools && objects.some(isBareTool))) ? tools : null
-}
-
-function isTool(json: JsonObject): boolean {
-  return (
-    json.type === 'function' ||
-    INPUT_KEYS.some((key) => isObject(json[key]) && (key !== 'parameters' || isSchema(json[key])))
-  )
-}
-
-/** A tool may have no schema, but a response's own list of "tools" has other fields. */
-function isBareTool(json: JsonObject): boolean {
-  return 'name' in json && Object.keys(json).every((key) => BARE_TOOL_KEYS.includes(key))
-}
-
-function toolOf(json: JsonObject): ToolDefinition[] {
-  const tool = isObject(json.function) ? json.function : json
-  if (typeof tool.name !== 'string') return []
-  const inputSchema = INPUT_KEYS.map((key) => tool[key]).find(isObject) ?? {}
-  return [
-    {
-      name: tool.name,
-      description: textOf(tool.description),
-      inputSchema,
-      outputSchema: tool.outputSchema ?? tool.output_schema,
-    },
-  ]
-}
-
-function isSchema(json: Json | undefined): json is JsonObject {
-  if (!isObject(json)) return false
-  if (['$schema', '$ref', '$defs', 'anyOf', 'oneOf', 'allOf'].some((key) => key in json)) return true
-  const hasSchemaProperties =
-    isObject(json.properties) &&
-    Object.values(json.properties).every((each) => isObject(each) || typeof each === 'boolean')
-  const hasSchemaType = [json.type].flat().some((type) => SCHEMA_TYPES.includes(textOf(type)))
-  const hasItems =
-    isObject(json.items) || (Array.isArray(json.items) && json.items.length > 0 && json.items.every(isSchema))
-  return hasSchemaProperties
-    ? hasSchemaType || !('type' in json)
-    : hasSchemaType &&
-        (Object.keys(json).length === 1 || hasItems || ['enum', 'additionalProperties'].some((key) => key in json))
+/** One for JSON or YAML, and one a line for JSON Lines. */
+function documentsIn(text: string): Json[] {
+  const isYaml = YAML_API.test(text)
+  const lines = text.trim().split(/\n\s*/)
+  const isLines = lines.length > 1 && lines.every((line) => /^\{.*\}\s*$/.test(line))
+  try {
+    // Through JSON, since YAML's aliases can make a circle.
+    return isYaml
+      ? [JSON.parse(JSON.stringify(parseYaml(text, { merge: true, logLevel: 'error' })))]
+      : (isLines ? lines : [text]).map((each) => JSON.parse(each))
+  } catch (error) {
+    throw new FileError(`this is not ${isYaml ? 'YAML' : 'JSON'}: ${messageOf(error).split('\n')[0]}`)
+  }
 }

@@ -1,6 +1,24 @@
 import { isObject, type Json, type JsonObject } from '../host/schemas/json-values'
+import { textOf } from '../host/schemas/schema-types'
 
 const MAX_DEPTH = 40
+const SCHEMA_TYPES = ['object', 'array', 'string', 'integer', 'number', 'boolean']
+
+/** As opposed to a sample. */
+export function isSchema(json: Json | undefined): json is JsonObject {
+  if (!isObject(json)) return false
+  if (['$schema', '$ref', '$defs', 'anyOf', 'oneOf', 'allOf'].some((key) => key in json)) return true
+  const hasSchemaProperties =
+    isObject(json.properties) &&
+    Object.values(json.properties).every((each) => isObject(each) || typeof each === 'boolean')
+  const hasSchemaType = [json.type].flat().some((type) => SCHEMA_TYPES.includes(textOf(type).toLowerCase()))
+  const hasItems =
+    isObject(json.items) || (Array.isArray(json.items) && json.items.length > 0 && json.items.every(isSchema))
+  return hasSchemaProperties
+    ? hasSchemaType || !('type' in json)
+    : hasSchemaType &&
+        (Object.keys(json).length === 1 || hasItems || ['enum', 'additionalProperties'].some((key) => key in json))
+}
 
 /** The schema that all the samples fit. A key that some of them lack is optional. */
 export function schemaOfSamples(samples: Json[], depth = 0): JsonObject {

@@ -90,9 +90,7 @@ function implementation(
   const signatures = targetOf(catalog, catalog.members(null, name))?.signatures ?? []
   const returns = [...new Set(signatures.map((each) => typeText(each.returns, interfaces)))].join(' | ')
   const returned = answered.get(name)?.filter((value) => !isCompound(value) || value.kind !== 'exception')
-  const values = (returned ?? sampleResult(catalog, name, signatures)).map((value) =>
-    JSON.stringify(toJson(value, 'repr')),
-  )
+  const values = (returned ?? sampleResult(catalog, name, signatures)).map((value) => JSON.stringify(toJson(value)))
   const distinct = new Set(values).size === 1 ? values.slice(0, 1) : values
   const header = isAsync
     ? `async host_${name}(..._args: unknown[]): Promise<${returns}>`
@@ -110,7 +108,7 @@ function typeText(type: Type, interfaces: Map<string, string>, depth = 0): strin
     case 'scalar':
       return SCALARS[shape.name] ?? 'string'
     case 'literal':
-      return JSON.stringify(toJson(shape.value, 'repr'))
+      return JSON.stringify(toJson(shape.value))
     case 'union':
       return type.text.includes('[') || depth < 3 ? shape.options.map(inner).join(' | ') : 'unknown'
     case 'collection':

@@ -1,6 +1,7 @@
-// Puts a problem with a setting at its line of the file.
+// Finds what is likely a mistake in a session file, and puts each problem at its line.
 import type { SettingProblem } from '@shared/settings'
 import type { Stubs } from '@shared/stubs'
+import { countNewlines } from '@shared/text'
 import type { OpenedFile } from './disk'
 import { decodeText } from './encoding'
 import { HEADER_START, indexOfKey } from './header'
@@ -33,5 +34,18 @@ export function strayBehaviours({ document }: OpenedFile, stubs: Stubs): Setting
     return [
       { key: ['stubs', name], message: `the header has settings for "${name}", which the stubs do not declare${hint}` },
     ]
+  })
+}
+
+/** A note is comments, or one string. Code under its marker is taken for a part of it, which is rarely meant. */
+export function codeInNotes({ document, bytes, isNotebook }: OpenedFile): { line: number; message: string }[] {
+  const lines =
+    isNotebook || !document.cells.some(({ kind }) => kind === 'note') ? [] : decodeText(bytes).text.split('\n')
+  const message = 'this is under a [markdown] marker, so it is part of a note and does not run. Put "# %%" above it'
+  return document.cells.flatMap(({ kind, source }, index) => {
+    const first = document.cellLines[index] ?? 1
+    const own = kind === 'note' ? lines.slice(first - 1, first + countNewlines(source)) : []
+    const at = /^r?("""|''')/.test(own[0] ?? '') ? -1 : own.findIndex((line) => /^\s*[^#\s]/.test(line))
+    return at < 0 ? [] : [{ line: first + at, message }]
   })
 }

@@ -53,6 +53,10 @@ export interface Served {
   raisedAt?: StubPlace
   /** What a tool that failed had to show all the same. */
   partial?: Value
+  /** What a real tool printed, with its traceback. */
+  printed?: string
+  /** How a real tool's result breaks its schema. */
+  breach?: string
   /** How the result was cut, if it was. */
   cut?: string
 }

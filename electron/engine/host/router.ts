@@ -211,6 +211,9 @@ export class Router implements FeedHost {
       const message = `${target.name}(): result${breach.path}: ${breach.problem}`
       log.breach({ code: 'result-type', message, site: logged.site })
     }
+    if (served.breach)
+      log.breach({ code: 'result-type', message: `${target.name}(): ${served.breach}`, site: logged.site })
+    if (served.printed) logged.output = served.printed
     if (raisedAt) logged.stub = raisedAt
     if (partial !== undefined) logged.result = repr(partial, LOGGED_CHARS)
     if (cut) log.noteCut(logged, cut)

@@ -25,7 +25,7 @@ export function hostFor(
   toolbox: Toolbox,
   profile = PROFILE_RULES[settings.profile],
 ): HostInterface {
-  const host = profile.offer(stubs, toolbox)
+  const host = profile.offer(stubs, toolbox.under(settings.profile))
   const inputs = declareInputs(inputsOf(settings), host.catalog)
   return inputs ? { ...host, declared: { ...host.declared, globals: host.declared.globals + inputs } } : host
 }

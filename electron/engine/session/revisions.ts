@@ -4,6 +4,7 @@ import { randomInt } from 'node:crypto'
 import { wasStopped } from '@shared/results'
 import { type Cell, snippet } from '@shared/transcript'
 import pLimit from 'p-limit'
+import { CALL_NOTES, readCallLine } from '../files/call-lines'
 import { mayUseRandom } from '../python/chance'
 import { FRESH_HOST, type RunRecord } from '../run/record'
 import type { Queue } from './queue'
@@ -26,7 +27,8 @@ export class Revisions {
 
   /** The session as it was right after this entry. */
   rowsUpTo(entryId: string): Row[] {
-    return settled(this.transcript.rows.slice(0, this.transcript.indexOf(entryId) + 1))
+    const end = this.transcript.indexOf(entryId) + 1
+    return this.withAnswersOf(this.transcript.rows.slice(end), settled(this.transcript.rows.slice(0, end)))
   }
 
   rewind(entryId: string): Promise<void> {
@@ -62,6 +64,15 @@ export class Revisions {
     return this.revise(label, (rows) => rows.map((row) => (row.phase === 'recorded' ? row : replayed(row))), onUndo)
   }
 
+  /** Brings what is above an entry of a recording into the context, so that an edit of it is judged against that. */
+  async replayAbove(entryId: string): Promise<void> {
+    const { rows, state } = this.transcript
+    const index = this.transcript.indexOf(entryId)
+    if (state.settings.answers !== 'recorded' || state.isBusy || rows.some(({ phase }) => phase === 'done')) return
+    if (rows.slice(0, index).some(isUnrun))
+      await this.revise('Replay', (all) => all.map((row, at) => (at < index ? replayed(row) : row)))
+  }
+
   /** Runs the snippet afresh and replays those below it. If any above it is not in the context, replays all of them. */
   async edit(entryId: string, change: Pick<Partial<Cell>, 'source' | 'skipCheck'>): Promise<void> {
     if (this.transcript.find(entryId)?.kind === 'note') return this.transcript.update(entryId, change)
@@ -84,7 +95,9 @@ export class Revisions {
       const record = rows[index]?.phase === 'done' ? rows[index].record : null
       const matters = record && (record.hasEffect || hasSpentOrWritten(record))
       const isAffected = matters || rows.slice(index + 1).some(hasSeedOfItsPlace)
-      return rows.toSpliced(index, 1).map((row, at) => (isAffected && at >= index ? replayed(row) : row))
+      return this.withAnswersOf(rows.slice(index, index + 1), rows.toSpliced(index, 1)).map((row, at) =>
+        isAffected && at >= index ? replayed(row) : row,
+      )
     })
   }
 
@@ -116,6 +129,16 @@ export class Revisions {
     if (this.undoStack.length === 0) return
     this.undoStack = []
     this.transcript.set({ undoable: null })
+  }
+
+  /** A recording's answers cannot be had again, so those of snippets that go stay with the last one, as spare calls. */
+  private withAnswersOf(gone: readonly Row[], kept: Row[]): Row[] {
+    const isAnswer = (line: string) => readCallLine(line)?.answer && !line.endsWith(CALL_NOTES.stub)
+    const lines = gone.flatMap(({ callLines }) => callLines.filter(isAnswer))
+    const last = kept.findLast(({ kind, recorded }) => kind === 'snippet' && recorded?.calls)
+    if (this.transcript.state.settings.answers !== 'recorded' || lines.length === 0 || !last?.recorded) return kept
+    const recorded = { ...last.recorded, spareCalls: [...(last.recorded.spareCalls ?? []), ...lines] }
+    return kept.with(kept.indexOf(last), { ...last, recorded, callLines: [...last.callLines, ...lines] })
   }
 
   private async revise(label: string, change: (rows: readonly Row[]) => Row[], onUndo?: () => void): Promise<void> {

@@ -43,6 +43,7 @@ import { settingProblems, stubState } from './host-checks'
 import { Queue } from './queue'
 import { Revisions, randomSeed } from './revisions'
 import type { Services } from './services'
+import { SessionTools } from './session-tools'
 import { newRow, type Row, Transcript } from './transcript'
 import { Variables } from './variables'
 
@@ -60,6 +61,7 @@ export class Session {
   /** Questions about the values that exist. */
   readonly variables: Variables
   readonly files: SessionFiles
+  readonly tools = new SessionTools(this, () => this.toolbox)
   readonly transcript = new Transcript()
   readonly queue: Queue
   readonly analyser: Analyser

@@ -29,15 +29,16 @@ export function countingTool(delayMsOf = (_n) => 0) {
     inputSchema: { type: 'object', properties: { n: { type: 'integer' } }, required: ['n'] },
     outputSchema: { type: 'integer' },
     isReadOnly: true,
-    async call({ n }) {
+    async call({ kwargs }) {
+      const n = Number(kwargs[0][1])
       calls.push(n)
       await setTimeout(delayMsOf(n))
-      return { output: n * 10 }
+      return { output: BigInt(n * 10) }
     },
   }
   return {
     calls,
-    toolbox: new Toolbox([{ kind: 'server', name: 'test', detail: '', tools: [tool] }], false, async () => null),
+    toolbox: new Toolbox([{ name: 'test', detail: '', tools: [tool], listeners: new Set() }], false, async () => null),
   }
 }
 

@@ -24,6 +24,7 @@ export const sessionHandlers = {
   rewind: (params, desktop) => sessionOf(params, desktop).revisions.rewind(params.entryId),
   editEntry: ({ entryId, source, skipCheck, ...tab }, desktop) =>
     sessionOf(tab, desktop).revisions.edit(entryId, { source: normalizeSource(source), skipCheck }),
+  replayAbove: (params, desktop) => sessionOf(params, desktop).revisions.replayAbove(params.entryId),
   deleteEntry: (params, desktop) => sessionOf(params, desktop).revisions.remove(params.entryId),
   addNote: (params, desktop) => sessionOf(params, desktop).revisions.addNote('', params.afterId),
   setSettings: (params, desktop) => sessionOf(params, desktop).setSettings(params.settings),

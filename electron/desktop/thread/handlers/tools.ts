@@ -1,41 +1,54 @@
 // Real tools, and stubs in and out.
 
 import {
-  connectServer,
-  describeServer,
   importStubs,
   naming,
   openWorkspace,
+  pythonOrigin,
   readText,
   serversFromText,
   writeBytes,
 } from '../../../engine/api'
+import { connect, plansFor, plansForServers, serversInFile } from '../connecting'
 import { sessionOf } from './session'
 import type { Handlers } from './types'
 
 const EXPORT_NAMES = { python: 'host.py', typescript: 'host.ts', pyi: 'stubs.pyi', prompt: 'prompt.md' }
 
-/** An app started from the Dock lacks the shell's PATH, on which `npx` and `uvx` are. */
-async function useShellPath(): Promise<void> {
-  if (process.platform === 'darwin' && !process.env.TERM) (await import('fix-path')).default()
-}
+const START_SERVER = 'Start this MCP server?'
 
 export const toolHandlers = {
   async grantFolder({ tabId }, { workspace, main }) {
     const folder = await main.chooseFolder('Choose the folder that snippets may read and change')
     if (folder) workspace.tab(tabId).grants.add(await naming(folder, () => openWorkspace(folder)), main)
   },
-  async connectServers({ tabId, text }, { workspace, main }) {
-    const servers = serversFromText(text)
-    const detail = `${servers.map(describeServer).join('\n')}\n\nIt runs outside the sandbox, with your rights.`
-    if ((await main.ask('Start this MCP server?', detail, ['Cancel', 'Start'])) !== 'Start') return false
-    await useShellPath()
-    for (const server of servers) {
-      const source = await connectServer(server)
-      if (workspace.has(tabId)) workspace.tab(tabId).grants.add(source, main)
-      else await source.close?.()
-    }
-    return true
+  connectServers: ({ tabId, text }, desktop) =>
+    connect(tabId, START_SERVER, plansForServers(serversFromText(text)), desktop),
+  async connectConfig({ tabId }, desktop) {
+    const [path] = await desktop.main.chooseFiles('any')
+    if (path) await connect(tabId, START_SERVER, plansForServers(await serversInFile(path)), desktop)
+  },
+  async connectPython({ tabId, object, choosesPython }, desktop) {
+    const { main } = desktop
+    const [path] = await main.chooseFiles('session')
+    const python =
+      path && choosesPython ? await main.chooseFolder('Choose the virtual environment that is to run it') : undefined
+    if (!path || python === null) return
+    const origin = { ...pythonOrigin(path, python), object: object.trim() }
+    await connect(tabId, 'Run this Python file?', await plansFor(origin), desktop)
+  },
+  async reconnectTools({ tabId }, desktop) {
+    const all = await Promise.all(desktop.workspace.tab(tabId).grants.remembered.map(plansFor))
+    const plans = { plans: all.flatMap((each) => each.plans), problems: all.flatMap((each) => each.problems) }
+    await connect(tabId, 'Reconnect these tools?', plans, desktop)
+  },
+  forgetTools: ({ tabId }, { workspace }) => workspace.tab(tabId).grants.remember([]),
+  listTools: (tab, desktop) => sessionOf(tab, desktop).tools.list(),
+  keepToolsAsStubs({ tabId }, { workspace, main }) {
+    const { session, grants } = workspace.tab(tabId)
+    const source = session.tools.asStubs()
+    grants.set([], grants.toolbox.isReadOnly, main)
+    return source
   },
   revokeTools({ tabId, index }, { workspace, main }) {
     const { grants } = workspace.tab(tabId)
@@ -46,10 +59,10 @@ export const toolHandlers = {
     grants.set(grants.toolbox.sources, isReadOnly, main)
   },
   endReview: ({ tabId, goesOn }, { workspace }) => workspace.tab(tabId).grants.endReview(goesOn),
-  toolStubs: ({ tabId }, { workspace }) => workspace.tab(tabId).grants.toolbox.stubText(),
+  toolStubs: (tab, desktop) => sessionOf(tab, desktop).tools.offered.stubText(),
 
   async openJson(_, { main }) {
-    const [path] = await main.chooseFiles('json')
+    const [path] = await main.chooseFiles('definitions')
     return path ? naming(path, () => readText(path)) : null
   },
   importStubs({ text, name, module, ...tab }, desktop) {
@@ -57,7 +70,7 @@ export const toolHandlers = {
     return importStubs(text, { name, taken })
   },
   exportSession({ target, ...tab }, desktop) {
-    return desktop.workspace.engine.export(sessionOf(tab, desktop).document, target)
+    return desktop.workspace.engine.export(sessionOf(tab, desktop).tools.documentWithAll(), target)
   },
   async saveExport({ target, text }, { main }) {
     const path = await main.chooseDestination('any', EXPORT_NAMES[target])

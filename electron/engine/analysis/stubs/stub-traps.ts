@@ -1,10 +1,13 @@
 // Declarations that pass every type check and still mislead.
 import { finding, type Severity, type StubFinding } from '@shared/findings'
 import { rangeAt, shiftLines } from '@shared/positions'
-import { type Catalog, isKind, isPrivate, type Member } from '../../host/declarations/catalog'
+import { type Catalog, isKind, isPrivate, type Member, type Scope } from '../../host/declarations/catalog'
 import { builtinBase, classInfo } from '../../host/declarations/class-info'
+import { foreignDecorators } from '../../host/declarations/foreign-decorators'
 import { constantSignature, methodTarget, type Target, targetOf } from '../../host/declarations/targets'
-import type { Shape, Type } from '../../host/declarations/types'
+import { classType, type Shape, type Type } from '../../host/declarations/types'
+import { repr } from '../../monty/repr'
+import { wordsOf } from '../../python/statements'
 import type { Node } from '../../python/syntax'
 
 const MAX_TYPES_SEARCHED = 200
@@ -23,8 +26,9 @@ export function trapsIn(catalog: Catalog, member: Member, builtins: Set<string>)
   }
   const inspect = (target: Pick<Target, 'signatures'> | null, node: Node, label: string) => {
     for (const { parameters, returns } of target?.signatures.slice(0, 1) ?? []) {
-      const blocker = [returns, ...parameters.map(({ type }) => type)].map(uncrossablePart).find(Boolean)
-      if (blocker)
+      const types = [returns, ...parameters.map(({ type }) => type)]
+      const blocker = types.map((type) => findPart(type, ({ kind }) => kind === 'uncrossable')).find(Boolean)
+      if (blocker?.kind === 'uncrossable')
         report(
           'warning',
           'cannot-cross',
@@ -45,8 +49,26 @@ export function trapsIn(catalog: Catalog, member: Member, builtins: Set<string>)
       `A call to \`${name}\` is checked against this stub, but Monty's builtin runs instead. Rename it.`,
     )
   }
-  if (isKind(member, 'function'))
-    inspect(targetOf(catalog, catalog.members(scope.module, name)), declaration.node, name)
+  if (isKind(member, 'function')) {
+    const target = targetOf(catalog, catalog.members(scope.module, name))
+    inspect(target, declaration.node, name)
+    for (const decorator of foreignDecorators(catalog, scope, declaration.node)) {
+      const message = `\`${decorator.text.split('(')[0]}\` needs real Python, so it is skipped. To run this file as it is, connect it under Real tools.`
+      report('warning', 'decorator-skipped', message, decorator)
+    }
+    const { returns, parameters = [] } = target?.signatures[0] ?? {}
+    const object = returns && findPart(returns, (shape) => shape.kind === 'record' && shape.info.style === 'dataclass')
+    if (object?.kind === 'record') {
+      const message = `A raw host must wrap each \`${object.info.declared.declaration.name}\` in \`ClassInstance\`, or the call raises TypeError. pydantic-ai and FastMCP turn it into a dict.`
+      report('info', 'needs-wrapping', message)
+    }
+    for (const parameter of parameters) {
+      const literal = literalFor(parameter.type, catalog, scope)
+      if (!literal) continue
+      const message = `A snippet cannot make a \`${literal.name}\`, since Monty has no enums. Declare \`${parameter.name}\` as \`${literal.text}\`.`
+      report('warning', 'enum-parameter', message)
+    }
+  }
   const constant = constantSignature(catalog, member)
   if (constant && isKind(member, 'variable') && member.declaration.annotation)
     inspect({ signatures: [constant] }, declaration.node, name)
@@ -96,11 +118,28 @@ function partsOf(shape: Shape): Type[] {
   return shape.kind === 'record' ? shape.fields.map(({ type }) => type) : []
 }
 
-function uncrossablePart(root: Type): Extract<Shape, { kind: 'uncrossable' }> | undefined {
+/** The `Literal` of the values of an enum that the type names. */
+function literalFor(type: Type, catalog: Catalog, scope: Scope): { name: string; text: string } | null {
+  for (const name of wordsOf(type.text)) {
+    const member = catalog.members(scope.module, name).at(-1)
+    if (!isKind(member, 'class') || classInfo(catalog, member).style !== 'enum') continue
+    const shape = classType(catalog, member).shape()
+    const options = partsOf(shape.kind === 'uncrossable' ? (shape.asData ?? shape) : shape).map((option) =>
+      option.shape(),
+    )
+    return {
+      name,
+      text: `Literal[${options.map((option) => (option.kind === 'literal' ? repr(option.value, Infinity) : '')).join(', ')}]`,
+    }
+  }
+  return null
+}
+
+function findPart(root: Type, isWanted: (shape: Shape) => boolean): Shape | undefined {
   const types = new Map([[root.text, root]])
   for (const type of types.values()) {
     const shape = type.shape()
-    if (shape.kind === 'uncrossable') return shape
+    if (isWanted(shape)) return shape
     for (const part of partsOf(shape))
       if (types.size < MAX_TYPES_SEARCHED && !types.has(part.text)) types.set(part.text, part)
   }

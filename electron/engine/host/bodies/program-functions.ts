@@ -4,6 +4,7 @@ import { decoratorName, decoratorsOf, type FunctionDeclaration } from '../../pyt
 import { IMPORT_STATEMENTS, readImports, spellImport } from '../../python/imports'
 import type { Node } from '../../python/syntax'
 import { type Catalog, type Declared, placeOf } from '../declarations/catalog'
+import { foreignDecorators } from '../declarations/foreign-decorators'
 import { attributeEdits } from './program-attributes'
 import { linkCode } from './program-imports'
 
@@ -21,8 +22,9 @@ const DROPPED_DECORATORS = new Set(
 
 export function functionCode(catalog: Catalog, declared: Declared<FunctionDeclaration>, method?: MethodSetting) {
   const { node, definition, parameters } = declared.declaration
+  const foreign = foreignDecorators(catalog, declared.scope, node)
   const edits: Edit[] = decoratorsOf(node)
-    .filter((decorator) => DROPPED_DECORATORS.has(decoratorName(decorator)))
+    .filter((decorator) => DROPPED_DECORATORS.has(decoratorName(decorator)) || foreign.includes(decorator))
     .map((decorator) => replace(decorator, lineEndsOf(decorator.text)))
   const typeParameters = definition.get('type_parameters')
   if (typeParameters && !typeParameters.text.includes('\n')) edits.push(replace(typeParameters, ''))

@@ -1,7 +1,7 @@
 // Checks a value against a declared type, and says where inside it they part.
 import { repr } from '../../monty/repr'
 import { isCompound, itemsOf, type Pair, pairsOf, typeName, type Value } from '../../monty/values'
-import type { FieldType, Shape, Type } from './types'
+import { type FieldType, kindOfTuple, type Shape, type Type } from './types'
 
 export interface Breach {
   /** From the value's root: `[2]['since']`. */
@@ -63,7 +63,9 @@ export class Contract {
       case 'collection':
         return shape.accepts.includes(actual) && this.checkItems(itemsOf(value), () => shape.item, depth)
       case 'tuple':
-        if (actual !== 'tuple') return false
+        if (actual !== kindOfTuple(shape)) return false
+        // Its schema may allow more items, or fewer.
+        if (actual === 'list') return this.checkItems(itemsOf(value), (at) => shape.items[at], depth)
         if (itemsOf(value).length === shape.items.length)
           return this.checkItems(itemsOf(value), (at) => shape.items[at], depth)
         return { path: '', problem: `declared ${shape.items.length} items, got ${itemsOf(value).length}` }

@@ -1,8 +1,11 @@
 // What an annotation in the stubs means for values: the one reading that generated values, contracts and traps share.
 // A type resolves one level at a time, so that recursive ones stay finite.
+
+import { pairsOf, type Value } from '../../monty/values'
 import { type Annotation, parseAnnotation } from '../../python/annotations'
 import type { AliasDeclaration, VariableDeclaration } from '../../python/declarations'
 import { type Literal, literalOf } from '../../python/literals'
+import { readValue } from '../../python/read-value'
 import { wordsOf } from '../../python/statements'
 import { type Catalog, type Declared, isKind, type Member, type Scope } from './catalog'
 import {
@@ -27,7 +30,12 @@ export interface FieldType {
   required: boolean
 }
 
-export type Shape =
+/** JSON Schema's keywords, from a dict in `Annotated`. */
+export type Limits = ReadonlyMap<Value, Value>
+
+export type Shape = BareShape & { limits?: Limits }
+
+type BareShape =
   /** `unknown` is a name that the stubs never define; `any` is declared so. */
   | { kind: 'any' | 'unknown' | 'never' }
   | { kind: 'variable'; name: string }
@@ -194,7 +202,11 @@ function outsideShape(name: string, args: Annotation[], context: TypeContext, ho
   if (advice) return { kind: 'uncrossable', name, advice }
   if (MAPPINGS.has(name))
     return { kind: 'mapping', key: arg(0), value: name === 'Counter' ? typeOf('int', context) : arg(1) }
-  if (WRAPPERS.has(name)) return args[0] ? lazy(args[0], context, hops + 1).shape() : { kind: 'unknown' }
+  if (WRAPPERS.has(name)) {
+    const shape: Shape = args[0] ? lazy(args[0], context, hops + 1).shape() : { kind: 'unknown' }
+    const limits = args[1]?.text.startsWith('{') ? pairsOf(readValue(args[1].text)) : []
+    return limits.length > 0 ? { ...shape, limits: new Map(limits) } : shape
+  }
   if (BUILTIN_EXCEPTIONS.has(name)) return { kind: 'exception', name }
   switch (name) {
     case 'Any':
@@ -222,4 +234,9 @@ function outsideShape(name: string, args: Annotation[], context: TypeContext, ho
     default:
       return { kind: 'unknown' }
   }
+}
+
+/** A JSON array with a type for each place is declared as a tuple, so that the checker knows them, and is a list. */
+export function kindOfTuple({ limits }: Shape): 'tuple' | 'list' {
+  return limits?.get('type') === 'array' ? 'list' : 'tuple'
 }

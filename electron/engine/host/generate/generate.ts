@@ -4,7 +4,8 @@ import { repr } from '../../monty/repr'
 import { dict, type Pair, type Sequence, type Value } from '../../monty/values'
 import { qualifiedName } from '../declarations/catalog'
 import type { Contract } from '../declarations/contract'
-import type { FieldType, Shape, Type } from '../declarations/types'
+import { type FieldType, kindOfTuple, type Limits, type Shape, type Type } from '../declarations/types'
+import { numberIn, withinLimits } from './limits'
 import { nameHas, plausibleScalar, SeededChoices } from './plausible'
 
 /** No value of this type can be made. The message says why. */
@@ -25,6 +26,8 @@ const GENEROUS_DEPTH = 5
 const GENEROUS_PARTS = 400
 const MAX_DEPTH = 40
 const MAX_PARTS = 20_000
+/** At drawing items that differ. */
+const MAX_TRIES = 50
 
 export function generate(type: Type, name: string, call: CallFacts): Value {
   return new Generator(call).make(type, name, 0)
@@ -50,8 +53,10 @@ class Generator {
       case 'any':
       case 'unknown':
         return plausibleScalar('str', name, this.choices)
-      case 'scalar':
-        return plausibleScalar(shape.name, name, this.choices)
+      case 'scalar': {
+        const value = plausibleScalar(shape.name, name, this.choices)
+        return shape.limits ? withinLimits(value, shape.limits, this.choices) : value
+      }
       case 'literal':
         return shape.value
       case 'exception':
@@ -63,13 +68,16 @@ class Generator {
       case 'union':
         return this.makeOption(shape.options, name, depth)
       case 'tuple':
-        return { kind: 'tuple', items: shape.items.map(part) }
+        return { kind: kindOfTuple(shape), items: shape.items.map(part) }
       case 'collection': {
         const kind = shape.accepts[0] as Sequence['kind']
+        if (isNever(shape.item)) return { kind, items: [] }
+        if (shape.limits) return { kind, items: this.severalWithin(shape.limits, depth, () => part(shape.item)) }
         const items = this.several(depth, () => part(shape.item))
         return { kind, items: kind.endsWith('set') ? distinct(items) : items }
       }
       case 'mapping': {
+        if (isNever(shape.key) || isNever(shape.value)) return dict([])
         const keys = distinct(this.several(depth, () => this.make(shape.key, 'tag', depth + 1)))
         return dict(keys.map((key) => [key, part(shape.value)]))
       }
@@ -86,6 +94,15 @@ class Generator {
   private several(depth: number, make: () => Value): Value[] {
     const length = this.isFrugal(depth) ? 0 : depth <= 1 && this.open.length <= 1 ? this.askedLength() : 2
     return Array.from({ length }, make)
+  }
+
+  private severalWithin(limits: Limits, depth: number, make: () => Value): Value[] {
+    const fewest = Math.min(numberIn(limits, 'minItems') ?? 0, MAX_PARTS)
+    const kept = (items: Value[]) => (limits.get('uniqueItems') === true ? distinct(items) : items)
+    let items = kept(this.several(depth, make))
+    for (let tries = 0; items.length < fewest && tries < MAX_TRIES; tries++)
+      items = kept([...items, ...Array.from({ length: fewest - items.length }, make)])
+    return items.slice(0, numberIn(limits, 'maxItems'))
   }
 
   private askedLength(): number {
@@ -118,7 +135,7 @@ class Generator {
 
   private makeRecord({ info, fields, initArguments }: Extract<Shape, { kind: 'record' }>, depth: number): Value {
     const className = info.declared.declaration.name
-    const wanted = fields.filter((field) => field.required || !this.isFrugal(depth))
+    const wanted = fields.filter((field) => field.required || !(this.isFrugal(depth) || isNever(field.type)))
     const echoes = !this.open.includes(info)
     this.open.push(info)
     let pairs: Pair[]
@@ -159,8 +176,12 @@ class Generator {
   private echo(field: string, className: string, type: Type): Value | undefined {
     const { given, contract } = this.call
     const value = given.get(field) ?? given.get(`${className.toLowerCase()}_${field}`)
-    return value !== undefined && contract.check(value, type) === null ? value : undefined
+    return value !== undefined && !type.shape().limits && contract.check(value, type) === null ? value : undefined
   }
+}
+
+function isNever(type: Type): boolean {
+  return type.shape().kind === 'never'
 }
 
 /** Python treats `1`, `1.0` and `True` as one key. */

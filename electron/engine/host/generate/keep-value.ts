@@ -1,5 +1,5 @@
 // Writes a generated value into the stub that gave it, as a body to edit.
-import { MAX_VALUE_CHARS } from '@shared/bounds'
+import { MAX_ANSWER_CHARS, MAX_VALUE_CHARS } from '@shared/bounds'
 import { qualify, type StubFile, stubSource } from '@shared/stubs'
 import { repr } from '../../monty/repr'
 import { isCompound, mapValue, type Value } from '../../monty/values'
@@ -10,7 +10,20 @@ import { classInfo } from '../declarations/class-info'
 const WRAP_AT = 88
 const IMPORTS: Record<string, string> = { path: 'from pathlib import Path', decimal: 'from decimal import Decimal' }
 
-export function keepValue(catalog: Catalog, name: string, value: Value): StubFile | { problem: string } {
+/** Another answer, for calls with these arguments. */
+export interface KeptCase {
+  when: [parameter: string, Value][]
+  value?: Value
+  /** An exception, as Python. */
+  raises?: string
+}
+
+export function keepValue(
+  catalog: Catalog,
+  name: string,
+  value: Value,
+  cases: KeptCase[] = [],
+): StubFile | { problem: string } {
   const found = [...catalog.all()].flatMap(({ declaration, scope, chunk }) => {
     const functions =
       declaration.kind === 'class' ? declaration.methods : declaration.kind === 'function' ? [declaration] : []
@@ -28,23 +41,29 @@ export function keepValue(catalog: Catalog, name: string, value: Value): StubFil
 
   const imports = new Set<string>()
   let unspellable: string | undefined
-  const spellable = mapValue(value, (part) => {
-    const needed = 'parts' in part ? 'import datetime' : IMPORTS[part.kind]
-    if (needed) imports.add(needed)
-    if (part.kind === 'instance') {
-      const member = catalog.members(scope.module, part.type.name).at(-1)
-      if (!isKind(member, 'class') || classInfo(catalog, member).style !== 'dataclass') unspellable = part.type.name
-    }
-    return part.kind === 'path' ? { kind: 'repr', text: `Path(${repr(part.text, MAX_VALUE_CHARS)})` } : part
-  })
-  if (unspellable) return { problem: `The value holds a ${unspellable}, which cannot be written as a literal.` }
+  const spellable = (whole: Value) =>
+    mapValue(whole, (part) => {
+      const needed = 'parts' in part ? 'import datetime' : IMPORTS[part.kind]
+      if (needed) imports.add(needed)
+      if (part.kind === 'instance') {
+        const member = catalog.members(scope.module, part.type.name).at(-1)
+        if (!isKind(member, 'class') || classInfo(catalog, member).style !== 'dataclass') unspellable = part.type.name
+      }
+      return part.kind === 'path' ? { kind: 'repr', text: `Path(${repr(part.text, MAX_VALUE_CHARS)})` } : part
+    })
 
   const { definition, docstring } = declaration
   const body = definition.get('body')
   const isOwnLine = body && body.margin.length > definition.margin.length
   const margin = isOwnLine ? body.margin : `${definition.margin}    `
   const kept = docstring === null ? [] : [body?.children[0]?.text ?? '']
-  const lines = [...kept, ...imports, `return ${layOut(spellable, margin)}`]
+  const branches = cases.flatMap(({ when, value: own = null, raises }) => [
+    `if ${when.map(([parameter, given]) => `${parameter} == ${repr(spellable(given), MAX_ANSWER_CHARS)}`).join(' and ')}:`,
+    `    ${raises ? `raise ${raises}` : `return ${layOut(spellable(own), `${margin}    `)}`}`,
+  ])
+  const last = `return ${layOut(spellable(value), margin)}`
+  if (unspellable) return { problem: `The value holds a ${unspellable}, which cannot be written as a literal.` }
+  const lines = [...kept, ...imports, ...branches, last]
   const start = chunk.start + chunk.text.slice(0, body?.start).trimEnd().length
   const edit = replace(
     { start, end: chunk.start + (body?.end ?? 0) },
@@ -55,7 +74,7 @@ export function keepValue(catalog: Catalog, name: string, value: Value): StubFil
 
 /** One item a line, where it does not fit on one. */
 function layOut(value: Value, margin: string): string {
-  const flat = repr(value, MAX_VALUE_CHARS)
+  const flat = repr(value, MAX_ANSWER_CHARS)
   if (flat.length + margin.length <= WRAP_AT || !isCompound(value)) return flat
   const inner = `${margin}    `
   const block = (open: string, items: string[], close: string) =>

@@ -160,3 +160,31 @@ test('past the limits calls are summed and answers left out, and a change in the
   await changed.revisions.runAll()
   expect(changed.view.entries.map(({ previous }) => previous !== null)).toEqual([false, true])
 })
+
+test('a rewind and a delete keep the recorded answers, and a verdict that rests on them is certain', async () => {
+  const session = sessions.start(
+    readSession(`# /// monty-playground
+# answers = "recorded"
+# ///
+# %% [stubs]
+def rate(name: str) -> dict[str, float]: ...
+# %%
+1
+#=> 1
+# %%
+rate('a')['USD']
+#-> rate('a') => {'USD': 1.0}
+#=> 1.0
+# %%
+rate('b')
+#-> rate('b') => {}
+#=> {}
+`),
+  )
+  await session.revisions.runAll()
+  await session.revisions.remove(session.view.entries[2].id)
+  await session.revisions.rewind(session.view.entries[0].id)
+  expect((await session.assess("rate('a')['EUR']")).verdict).toBe('fails')
+  expect((await session.assess("rate('new')['EUR']")).verdict).toBe('unknown')
+  expect(await (await sessions.reopen(session)).value("rate('a'), rate('b')")).toBe("({'USD': 1.0}, {})")
+})

@@ -1,9 +1,6 @@
 // Between JSON and Python values.
-import { exceedsBytes, MAX_IMPORT_BYTES } from '@shared/bounds'
-import { messageOf } from '@shared/text'
-import { FileError } from '../../files/document'
 import { repr } from '../../monty/repr'
-import { dict, isCompound, list, type Pair, typeName, type Value } from '../../monty/values'
+import { dict, isCompound, list, type Pair, type Value } from '../../monty/values'
 
 export type Json = null | boolean | number | string | Json[] | JsonObject
 export type JsonObject = { [key: string]: Json }
@@ -13,16 +10,6 @@ export class NotJson extends Error {}
 const MAX_CHARS = 20_000_000
 const MAX_DEPTH = 200
 const MAX_REPR_CHARS = 2_000
-
-export function parseJson(text: string): Json {
-  if (exceedsBytes(text, MAX_IMPORT_BYTES))
-    throw new FileError(`the JSON is larger than the limit of ${MAX_IMPORT_BYTES / 1e6} MB`)
-  try {
-    return JSON.parse(text)
-  } catch (error) {
-    throw new FileError(`this is not JSON: ${messageOf(error)}`)
-  }
-}
 
 export function isObject(json: unknown): json is JsonObject {
   return typeof json === 'object' && json !== null && !Array.isArray(json)
@@ -34,15 +21,10 @@ export function fromJson(json: Json): Value {
   return typeof json === 'number' && Number.isSafeInteger(json) ? BigInt(json) : json
 }
 
-/** @param foreign what becomes of a part that JSON has no form for: its repr, or a `NotJson` error */
-export function toJson(root: Value, foreign: 'repr' | 'refuse', maxChars = MAX_CHARS): Json {
+/** A part that JSON has no form for becomes its repr. */
+export function toJson(root: Value, maxChars = MAX_CHARS): Json {
   let chars = 0
-  const other = (value: Value): string => {
-    if (foreign === 'repr') return repr(value, MAX_REPR_CHARS)
-    if (typeof value === 'bigint')
-      throw new NotJson(`the int ${repr(value, 40)} is beyond 2**53, and cannot be sent exactly`)
-    throw new NotJson(`JSON has no form for the ${typeName(value)} ${repr(value, 40)}`)
-  }
+  const other = (value: Value) => repr(value, MAX_REPR_CHARS)
   const object = (pairs: Pair[], depth: number) =>
     Object.fromEntries(
       pairs.map(([key, value]) => [typeof key === 'string' ? visit(key, depth) : other(key), visit(value, depth)]),

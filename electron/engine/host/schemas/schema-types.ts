@@ -14,6 +14,9 @@ export interface Property {
 const SCALARS = new Map(
   Object.entries({ string: 'str', integer: 'int', number: 'float', boolean: 'bool', null: 'None' }),
 )
+const TEXT_LIMITS = ['format', 'minLength', 'maxLength', 'example']
+const NUMBER_LIMITS = ['minimum', 'maximum', 'exclusiveMinimum', 'exclusiveMaximum', 'multipleOf']
+const ARRAY_LIMITS = ['minItems', 'maxItems', 'uniqueItems']
 const MAX_DEPTH = 40
 /** A longer annotation gets a name, so that definitions which use one another twice cannot double in size each time. */
 const MAX_INLINE_CHARS = 100
@@ -22,7 +25,7 @@ const arrayOf = (json: Json | undefined): Json[] => (Array.isArray(json) ? json 
 export const textOf = (json: Json | undefined): string => (typeof json === 'string' ? json : '')
 
 /** Only references within the document are followed. */
-function referent(reference: string, root: Json): Json | undefined {
+export function referent(reference: string, root: Json): Json | undefined {
   if (!reference.startsWith('#')) return undefined
   const unescaped = (step: string) =>
     step
@@ -78,11 +81,22 @@ export function toolArguments(schema: Json): Property[] {
   return [...own, ...merged]
 }
 
+/** The schema of the keys that an object does not name, if it says that it takes any. */
+export function extraItemsOf({ additionalProperties, patternProperties }: JsonObject): Json | undefined {
+  const all = [
+    ...Object.values(isObject(patternProperties) ? patternProperties : {}),
+    additionalProperties ?? false,
+  ].filter(Boolean)
+  return all.length > 1 ? { anyOf: all } : all[0]
+}
+
 export class TypeWriter {
   /** Each comes after those that it uses. */
   readonly definitions: string[] = []
   private readonly typing = new Set<string>()
-  private readonly known = new Map<JsonObject, string[]>()
+  private readonly knownAs = { argument: new Map<JsonObject, string[]>(), result: new Map<JsonObject, string[]>() }
+  /** An argument's type takes all that the schema allows. A result's says exactly what comes. */
+  private role: 'argument' | 'result' = 'result'
   /** The schemas being read since the nearest class began. A class has a name to end a cycle with; these do not. */
   private reading = new Set<JsonObject>()
 
@@ -90,6 +104,17 @@ export class TypeWriter {
 
   get imports(): string {
     return this.typing.size > 0 ? `from typing import ${[...this.typing].sort().join(', ')}` : ''
+  }
+
+  private get known(): Map<JsonObject, string[]> {
+    return this.knownAs[this.role]
+  }
+
+  argument(schema: Json | undefined, hint: string, root: Json): string {
+    this.role = 'argument'
+    const type = this.annotation(schema, hint, root)
+    this.role = 'result'
+    return type
   }
 
   /** @param hint what to call a class, if the schema does not say */
@@ -112,6 +137,7 @@ export class TypeWriter {
   }
 
   private options(schema: Json | undefined, hint: string, root: Json, depth: number): string[] {
+    if (schema === false) return [this.use('Never')]
     if (!isObject(schema) || depth > MAX_DEPTH) return ['Any']
     const orNone = schema.nullable === true ? ['None'] : []
     if (!this.known.has(schema)) {
@@ -142,19 +168,72 @@ export class TypeWriter {
     const variants = [...arrayOf(anyOf), ...arrayOf(oneOf)]
     if (variants.length > 0 && fields.length === 0)
       return variants.flatMap((variant) => this.options(variant, hint, root, depth))
-    const implied = fields.length > 0 || schema.additionalProperties ? 'object' : schema.items ? 'array' : null
-    return (Array.isArray(type) ? [...new Set(type)] : [type ?? implied]).map((each) => {
-      if (each === 'array') {
-        const items = [
-          ...arrayOf(schema.prefixItems),
-          ...(Array.isArray(schema.items) ? schema.items : schema.items ? [schema.items] : []),
-        ]
-        return `list[${this.union(items.flatMap((item) => this.options(item, singular(hint), root, depth)))}]`
-      }
-      if (each !== 'object') return SCALARS.get(textOf(each)) ?? 'Any'
+    if (variants.some((variant) => propertiesOf(variant, root).length > 0)) {
+      // Each alternative is an object with the shared properties and its own.
+      const shared = { ...schema, anyOf: null, oneOf: null }
+      return variants.flatMap((variant) =>
+        this.options({ title: schema.title ?? null, allOf: [shared, variant] }, hint, root, depth),
+      )
+    }
+    const implied =
+      fields.length > 0 || extraItemsOf(schema) ? 'object' : schema.items || schema.prefixItems ? 'array' : null
+    // Gemini spells types in capitals.
+    return [...new Set([type ?? implied].flat().map((each) => textOf(each).toLowerCase()))].map((each) => {
+      if (each === 'array') return this.array(schema, singular(hint), root, depth)
+      if (each !== 'object')
+        return this.limited(
+          SCALARS.get(each) ?? 'Any',
+          schema,
+          each === 'string' ? TEXT_LIMITS : /integer|number/.test(each) ? NUMBER_LIMITS : [],
+        )
       if (fields.length > 0) return this.typedDict(schema, fields, hint, root, depth)
-      return `dict[str, ${this.annotation(schema.additionalProperties, `${hint} value`, root, depth)}]`
+      const values = this.annotation(extraItemsOf(schema) ?? schema.additionalProperties, `${hint} value`, root, depth)
+      return `${this.role === 'argument' && values !== 'Any' ? this.use('Mapping') : 'dict'}[str, ${values}]`
     })
+  }
+
+  private array(schema: JsonObject, hint: string, root: Json, depth: number): string {
+    const { prefixItems, items, additionalItems, minItems, maxItems } = schema
+    const first = Array.isArray(items) ? items : arrayOf(prefixItems)
+    const rest = Array.isArray(items) ? additionalItems : items
+    const isClosed = first.length > 0 && (rest === false || Number(maxItems) <= first.length)
+    const typeOf = (item: Json | undefined) => this.annotation(item, hint, root, depth)
+    if (
+      this.role === 'result' &&
+      first.length > 0 &&
+      (isClosed || rest === undefined) &&
+      Number(minItems ?? first.length) <= first.length
+    )
+      return `${this.use('Annotated')}[tuple[${
+        first
+          .slice(0, Number(maxItems ?? first.length))
+          .map(typeOf)
+          .join(', ') || '()'
+      }], {'type': 'array'}]`
+    const item = this.union(
+      [...first, ...(isClosed ? [] : [rest])].flatMap((each) => this.options(each, hint, root, depth)),
+    )
+    if (this.role === 'result') return this.limited(`list[${item}]`, schema, ARRAY_LIMITS)
+    // ty takes a dict in a tuple for a TypedDict only if the tuple is declared as one.
+    const holdsRecords = /\b(?!Any|Literal|Mapping|Never|None|Sequence|Union)[A-Z]/.test(
+      item.replace(/Literal\[.*?\]/g, ''),
+    )
+    return holdsRecords ? `list[${item}] | tuple[${item}, ...]` : `${this.use('Sequence')}[${item}]`
+  }
+
+  /** With what a generated value must keep to. */
+  private limited(type: string, schema: JsonObject, keys: string[]): string {
+    const example =
+      typeof schema.pattern === 'string' ? [schema.examples, schema.example, schema.default].flat().find(textOf) : null
+    const limits = keys.flatMap((key) => {
+      const limit = key === 'example' ? example : schema[key]
+      return limit === undefined || limit === null || typeof limit === 'object'
+        ? []
+        : `${literal(key)}: ${literal(limit)}`
+    })
+    return this.role === 'result' && limits.length > 0
+      ? `${this.use('Annotated')}[${type}, {${limits.join(', ')}}]`
+      : type
   }
 
   private literals(values: Json[]): string[] {
@@ -180,6 +259,8 @@ export class TypeWriter {
         comment: description && `  # ${description}`,
       }
     })
+    const extra = this.role === 'argument' && partsOf(schema, root).map(extraItemsOf).find(Boolean)
+    const open = extra ? `, extra_items=${this.annotation(extra, `${name} value`, root, depth)}` : ''
     this.reading = outer
     // In a class body, a field called `list` would hide the type from the fields after it.
     const typeWords = new Set(
@@ -189,11 +270,11 @@ export class TypeWriter {
     if (fields.every(({ key }) => isPlainName(key) && !typeWords.has(key))) {
       const lines = fields.map(({ key, type, comment }) => `${key}: ${type}${comment}`)
       this.definitions.push(
-        `class ${name}(${this.use('TypedDict')}):\n${indent([...(description ? [docstring(description), ''] : []), ...lines].join('\n'))}`,
+        `class ${name}(${this.use('TypedDict')}${open}):\n${indent([...(description ? [docstring(description), ''] : []), ...lines].join('\n'))}`,
       )
     } else {
       const lines = fields.map(({ key, type, comment }) => `${literal(key)}: ${type},${comment}`)
-      this.definitions.push(`${name} = ${this.use('TypedDict')}('${name}', {\n${indent(lines.join('\n'))}\n})`)
+      this.definitions.push(`${name} = ${this.use('TypedDict')}('${name}', {\n${indent(lines.join('\n'))}\n}${open})`)
     }
     return name
   }

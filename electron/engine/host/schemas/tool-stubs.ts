@@ -2,13 +2,15 @@
 import { indent } from '@shared/text'
 import { isObject, type Json } from './json-values'
 import { docstring, Names, snakeName } from './python-text'
-import { literal, TypeWriter, toolArguments } from './schema-types'
+import { extraItemsOf, literal, TypeWriter, toolArguments } from './schema-types'
 
 export interface ToolDefinition {
   name: string
   description: string
   inputSchema: Json
   outputSchema?: Json
+  /** Its stub, if it comes with one, and the imports and classes that this needs. */
+  declaration?: { code: string; needs: string[] }
 }
 
 /** A tool's names, which need not be Python's. */
@@ -20,23 +22,26 @@ export interface ToolSpelling {
 
 const MAX_LINE = 100
 
-/** @param taken names that the classes must not use */
+/** @param taken names that the classes must not use @param before the stubs that these will follow */
 export function writeToolStubs(
   tools: ToolDefinition[],
   taken: Iterable<string> = [],
+  before = '',
 ): { text: string; spellings: ToolSpelling[] } {
   const functionNames = claimAll(
     Names.atTopLevel(),
     tools.map(({ name }) => name),
     'tool',
   )
-  const types = new TypeWriter(Names.atTopLevel([...taken, ...functionNames]))
+  const needs = [...new Set(tools.flatMap(({ declaration }) => declaration?.needs ?? []))]
+  const ownClasses = needs.flatMap((text) => /^class (\w+)/m.exec(text)?.[1] ?? [])
+  const types = new TypeWriter(Names.atTopLevel([...taken, ...functionNames, ...ownClasses]))
   const written = tools.map((tool, index) => writeTool(tool, functionNames[index] ?? '', types))
+  const lacking = needs.filter((text) => !`\n${before}\n`.includes(`\n${text}\n`))
+  const isImport = (text: string) => text.startsWith('from ')
+  const blocks = [lacking.filter(isImport).join('\n'), ...lacking.filter((text) => !isImport(text))]
   return {
-    text: stubFile(
-      types,
-      written.map(({ text }) => text),
-    ),
+    text: stubFile(types, [...blocks, ...written.map(({ text }) => text)]),
     spellings: written,
   }
 }
@@ -52,10 +57,16 @@ function claimAll(names: Names, wanted: string[], fallback: string): string[] {
 }
 
 function writeTool(
-  { name, description, inputSchema, outputSchema }: ToolDefinition,
+  { name, description, inputSchema, outputSchema, declaration }: ToolDefinition,
   functionName: string,
   types: TypeWriter,
 ) {
+  if (declaration)
+    return {
+      text: declaration.code.replace(/def \w+/, `def ${functionName}`),
+      functionName,
+      keys: new Map<string, string>(),
+    }
   const properties = toolArguments(inputSchema)
   const names = new Names()
   const spelt = claimAll(
@@ -64,13 +75,13 @@ function writeTool(
     'argument',
   )
   const parameters = properties.map(({ key, schema, isRequired }, index) => {
-    const type = types.annotation(schema, `${functionName} ${key}`, inputSchema)
+    const type = types.argument(schema, `${functionName} ${key}`, inputSchema)
     return `${spelt[index]}: ${type}${isRequired ? '' : ` = ${defaultOf(schema, type)}`}`
   })
   if (parameters.length > 0) parameters.unshift('*')
-  const extra = isObject(inputSchema) && inputSchema.additionalProperties
+  const extra = isObject(inputSchema) && extraItemsOf(inputSchema)
   if (extra)
-    parameters.push(`**${names.claim('extra')}: ${types.annotation(extra, `${functionName} extra`, inputSchema)}`)
+    parameters.push(`**${names.claim('extra')}: ${types.argument(extra, `${functionName} extra`, inputSchema)}`)
   const returns = outputSchema ? types.annotation(outputSchema, `${functionName} result`, outputSchema) : 'str'
 
   const notes = properties.flatMap(({ key, description: about }, index) => {

@@ -4,8 +4,7 @@ import { expect, onTestFinished, test, vi } from 'vitest'
 import { folderWith } from '../../../cli/testing/cli'
 import { stubsOf, useSessions } from '../../testing/sessions'
 import { Catalog } from '../declarations/catalog'
-import { connectServer } from './mcp-client'
-import { readServers, serversFromText } from './server-config'
+import { connectServer } from './mcp/mcp-client'
 import { Toolbox } from './toolbox'
 
 const sessions = useSessions()
@@ -39,8 +38,6 @@ test('server-everything: typed stubs, structured content and omitted media, in b
     ok: true,
     value: expect.any(Number),
   })
-  const huge = "await call_tool('get-sum', {'a': 1234567890123456789, 'b': 1})"
-  expect((await sessions.open({ toolbox, profile: 'code-mode' }).result(huge)).reply.error.message).toContain('2**53')
 })
 
 test('server-filesystem: a write waits for approval, and a replay does not repeat it', async () => {
@@ -105,12 +102,4 @@ test.for([
   [{ command: process.execPath, args: ['-e', 'process.stdin.resume()'] }, 'did not answer'],
 ])('a server that cannot start says why: %j', async ([config, message]) => {
   await expect(connectServer({ name: 'bad', env: {}, ...config }, { start: 1, call: 1 })).rejects.toThrow(message)
-})
-
-test('configuration is read from a command or from JSON', () => {
-  expect(serversFromText('npx -y @acme/server-notes "my notes"')).toMatchObject([
-    { name: 'notes', args: ['-y', '@acme/server-notes', 'my notes'] },
-  ])
-  expect(() => readServers('{"mcpServers": {"a": {"args": []}}}')).toThrow(/"a": command/)
-  expect(() => readServers('{"mcpServers": {"a": {"url": "x"}}}')).toThrow('only stdio')
 })

@@ -9,11 +9,10 @@ import type { FunctionDeclaration } from '../../python/functions'
 import { stringOf } from '../../python/literals'
 import { readValue } from '../../python/read-value'
 import { Catalog } from '../declarations/catalog'
-import { writeToolStubs } from '../schemas/tool-stubs'
-import type { GrantedTool } from './toolbox'
+import { type GrantedTool, toolStubsAfter } from './toolbox'
 
 /** Code Mode calls a tool by its own name and keys, so the stub's docstring keeps those that are not Python's. */
-const SPELLING = 'The real tool, and its keys: '
+const SPELLING = "The tool's own name, and its own keys by parameter: "
 
 export function withSavedTools<D extends SessionDocument>(document: D, tools: Iterable<GrantedTool>): D {
   const { stubs, settings, format } = document
@@ -21,9 +20,7 @@ export function withSavedTools<D extends SessionDocument>(document: D, tools: It
   if (format === 1 || granted.length === 0) return document
   const declared = new Set(Catalog.of(stubs).scopes.get(null)?.names.keys())
   const lacking = granted.filter((tool) => !declared.has(tool.functionName))
-  const source = [stubSource(stubs, null), writeToolStubs(lacking.map(withSpelling), declared).text]
-    .filter(Boolean)
-    .join('\n')
+  const source = [stubSource(stubs, null), toolStubsAfter(stubs, lacking.map(withSpelling))].filter(Boolean).join('\n')
   return {
     ...document,
     settings: { ...settings, answers: settings.answers ?? 'recorded' },

@@ -1,13 +1,30 @@
-import { isObject, type Json } from '../schemas/json-values'
+import type { CallArguments } from '../../monty/events'
+import { dict } from '../../monty/values'
+import { writeJson } from '../schemas/exact-json'
+import { isObject, type Json, type JsonObject } from '../schemas/json-values'
 
-/** Why the arguments do not meet a tool's schema. A schema that cannot be compiled is left for the tool to enforce. */
-export async function schemaProblem(schema: Json, args: Json): Promise<string | null> {
-  if (!isObject(schema)) return null
-  if (!validators.has(schema)) validators.set(schema, compile(schema))
-  return (await validators.get(schema))?.(args) ?? null
+export class BadArguments extends Error {}
+
+/** A call's arguments for a tool that takes JSON, also as exact text. Throws if JSON or the schema has no room for them. */
+export async function jsonArguments(
+  schema: Json,
+  { kwargs }: CallArguments,
+): Promise<{ json: JsonObject; text: string }> {
+  const text = writeJson(dict(kwargs))
+  const json: JsonObject = JSON.parse(text)
+  const problem = await schemaProblem(schema, json)
+  if (problem) throw new BadArguments(problem)
+  return { json, text }
 }
 
-type Validator = (args: Json) => string | null
+/** Why the value does not meet a tool's schema. A schema that cannot be compiled is left for the tool to enforce. */
+export async function schemaProblem(schema: Json, value: Json, noun = 'argument'): Promise<string | null> {
+  if (!isObject(schema)) return null
+  if (!validators.has(schema)) validators.set(schema, compile(schema))
+  return (await validators.get(schema))?.(value, noun) ?? null
+}
+
+type Validator = (value: Json, noun: string) => string | null
 const validators = new WeakMap<object, Promise<Validator | null>>()
 
 async function compile({ $schema, ...schema }: Record<string, Json>): Promise<Validator | null> {
@@ -17,12 +34,12 @@ async function compile({ $schema, ...schema }: Record<string, Json>): Promise<Va
     const validate = new Ajv({ strict: false, validateFormats: false, validateSchema: false, logger: false }).compile(
       schema,
     )
-    return (args) => {
-      const error = validate(args) ? undefined : validate.errors?.at(-1)
+    return (value, noun) => {
+      const error = validate(value) ? undefined : validate.errors?.at(-1)
       if (!error) return null
       const subject = error.instancePath
-        ? `the argument '${error.instancePath.slice(1).replaceAll('/', '.')}'`
-        : 'the arguments'
+        ? `the ${noun} '${error.instancePath.slice(1).replaceAll('/', '.')}'`
+        : `the ${noun}s`
       return `${subject} ${error.message}${error.params.additionalProperty ? ` ('${error.params.additionalProperty}')` : ''}`
     }
   } catch {

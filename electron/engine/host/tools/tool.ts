@@ -1,13 +1,21 @@
 // A real tool: something outside the sandbox that the user has granted.
-import type { Json, JsonObject } from '../schemas/json-values'
+import type { ProfileName } from '@shared/settings'
+import type { ToolOrigin } from '@shared/tools'
+import type { CallArguments } from '../../monty/events'
+import type { Thrown } from '../../monty/requests'
+import type { Value } from '../../monty/values'
 import type { ToolDefinition } from '../schemas/tool-stubs'
 
 export interface ToolReply {
-  output: Json
-  /** It failed. `output` is what it had to show all the same. */
-  error?: string
+  output: Value
+  /** It failed, with a message or with an exception of its own. `output` is what it had to show all the same. */
+  error?: string | Thrown
   /** How the output was cut, if it was. */
   cut?: string
+  /** For the call log. */
+  printed?: string
+  /** How the output breaks what the tool promised. */
+  breach?: string
 }
 
 export interface ToolContext {
@@ -26,17 +34,24 @@ interface ApprovalRequest {
 
 export interface RealTool extends ToolDefinition {
   isReadOnly: boolean
-  /** The arguments have been validated. */
-  call(args: JsonObject, context: ToolContext): Promise<ToolReply>
+  /** @param given with the tool's own keys */
+  call(given: CallArguments, context: ToolContext): Promise<ToolReply>
+  /** The tool as this profile's host would offer it, where that differs. */
+  under?(profile: ProfileName): RealTool
 }
 
-/** A folder or a server. */
+/** A folder, a server or a Python file. */
 export interface ToolSource {
-  kind: 'folder' | 'server'
+  origin: ToolOrigin
   name: string
   /** Its path or command. */
   detail: string
+  /** As they are now. */
   tools: RealTool[]
+  /** About tools that are left out or odd. */
+  warnings: string[]
+  /** Called after its tools have changed. */
+  listeners: Set<() => void>
   close?(): Promise<void>
 }
 

@@ -1,14 +1,13 @@
 // The real tools that a session has been granted, as stubs and as calls. It never changes: a grant makes a new one.
-import { type Stubs, stubSource, withStubFile } from '@shared/stubs'
+import { isFramework, type ProfileName } from '@shared/settings'
+import { NO_STUBS, type Stubs, stubSource, withStubFile } from '@shared/stubs'
 import { messageOf } from '@shared/text'
 import type { CallArguments } from '../../monty/events'
 import { raised, returned } from '../../monty/requests'
-import { dict } from '../../monty/values'
 import type { Served } from '../backend'
 import { Catalog } from '../declarations/catalog'
-import { fromJson, type JsonObject, toJson } from '../schemas/json-values'
-import { type ToolSpelling, writeToolStubs } from '../schemas/tool-stubs'
-import { schemaProblem } from './schema-check'
+import { type ToolDefinition, type ToolSpelling, writeToolStubs } from '../schemas/tool-stubs'
+import { BadArguments } from './schema-check'
 import type { Approver, RealTool, ToolContext, ToolSource } from './tool'
 
 export type GrantedTool = RealTool & ToolSpelling
@@ -20,6 +19,7 @@ export class Toolbox {
   readonly tools = new Map<string, GrantedTool>()
   /** Those that read-only leaves out. */
   readonly disabled: string[]
+  private readonly views = new Map<ProfileName, Toolbox>()
 
   constructor(
     readonly sources: ToolSource[],
@@ -42,39 +42,61 @@ export class Toolbox {
     }
   }
 
-  stubText(taken: Iterable<string> = []): string {
-    return this.tools.size > 0 ? writeToolStubs([...this.tools.values()], taken).text : ''
+  /** The same tools, as this profile's host would offer them. */
+  under(profile: ProfileName): Toolbox {
+    if (!isFramework(profile) || this.tools.size === 0) return this
+    const sources = () =>
+      this.sources.map((source) => ({ ...source, tools: source.tools.map((tool) => tool.under?.(profile) ?? tool) }))
+    const view = this.views.get(profile) ?? new Toolbox(sources(), this.isReadOnly, this.approve)
+    this.views.set(profile, view)
+    return view
+  }
+
+  /** Calls back with a new toolbox whenever a source's tools change. @returns how to stop that */
+  watch(onChange: (renewed: Toolbox) => void): () => void {
+    const listener = () => onChange(new Toolbox(this.sources, this.isReadOnly, this.approve))
+    for (const { listeners } of this.sources) listeners.add(listener)
+    return () => {
+      for (const { listeners } of this.sources) listeners.delete(listener)
+    }
+  }
+
+  /** @param own the stubs that they are to follow */
+  stubText(own = NO_STUBS): string {
+    return this.tools.size > 0 ? toolStubsAfter(own, [...this.tools.values()]) : ''
   }
 
   /** The tools come last: the user's lines keep their numbers, and a real tool replaces a stub of its name. */
   addedTo(own: Stubs): Stubs {
-    if (this.tools.size === 0) return own
-    const taken = Catalog.of(own).scopes.get(null)?.names.keys()
-    return withStubFile(own, null, `${stubSource(own, null)}\n${this.stubText(taken)}`)
+    return this.tools.size > 0 ? withStubFile(own, null, `${stubSource(own, null)}\n${this.stubText(own)}`) : own
   }
 
-  async call(tool: GrantedTool, { kwargs }: CallArguments, signal?: AbortSignal): Promise<Served> {
+  async call(tool: GrantedTool, { args, kwargs }: CallArguments, signal?: AbortSignal): Promise<Served> {
     const confirm: ToolContext['confirm'] = async (request) => {
       const denial = await this.approve({ ...request, tool: tool.name }, signal)
       signal?.throwIfAborted()
       if (denial !== null) throw new Error(`denied: ${denial}`)
     }
     try {
-      const args = toJson(
-        dict(kwargs.map(([name, value]) => [tool.keys.get(name) ?? name, value])),
-        'refuse',
-      ) as JsonObject
-      const problem = await schemaProblem(tool.inputSchema, args)
-      if (problem) return { outcome: raised('TypeError', `${tool.name}: ${problem}`) }
       signal?.throwIfAborted()
-      const { output, error, cut } = await tool.call(args, { signal, confirm })
-      if (error === undefined) return { outcome: returned(fromJson(output)), cut }
-      return {
-        outcome: raised('RuntimeError', `${tool.name}: ${error}`),
-        partial: output === null ? undefined : fromJson(output),
-      }
+      const given: CallArguments = { args, kwargs: kwargs.map(([name, value]) => [tool.keys.get(name) ?? name, value]) }
+      const { output, error, ...more } = await tool.call(given, { signal, confirm })
+      if (error === undefined) return { outcome: returned(output), ...more }
+      const { type, message } =
+        typeof error === 'string' ? { type: 'RuntimeError', message: `${tool.name}: ${error}` } : error
+      return { outcome: raised(type, message), partial: output ?? undefined, printed: more.printed }
     } catch (error) {
-      return { outcome: raised('RuntimeError', `${tool.name}: ${messageOf(error)}`) }
+      return {
+        outcome: raised(
+          error instanceof BadArguments ? 'TypeError' : 'RuntimeError',
+          `${tool.name}: ${messageOf(error)}`,
+        ),
+      }
     }
   }
+}
+
+/** Stubs for the tools that leave alone the names which the session's own stubs use. */
+export function toolStubsAfter(own: Stubs, tools: ToolDefinition[]): string {
+  return writeToolStubs(tools, Catalog.of(own).scopes.get(null)?.names.keys(), stubSource(own, null)).text
 }

@@ -6,8 +6,9 @@ import { counted, head } from '@shared/text'
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff'
 import { reasonOf, writeBytes } from '../../files/disk'
 import { FileError } from '../../files/document'
-import type { Json, JsonObject } from '../schemas/json-values'
+import { fromJson, type Json, type JsonObject } from '../schemas/json-values'
 import { confine } from './confinement'
+import { jsonArguments } from './schema-check'
 import type { RealTool, ToolContext, ToolReply, ToolSource } from './tool'
 
 export const WORKSPACE_TOOLS = ['list_files', 'read_file', 'write_file', 'edit_file']
@@ -26,10 +27,23 @@ function record(required: JsonObject, optional: JsonObject = {}): JsonObject {
   }
 }
 
+type JsonReply = Pick<ToolReply, 'cut'> & { output: Json }
+type JsonTool = Omit<RealTool, 'call'> & { call(args: JsonObject, context: ToolContext): Promise<JsonReply> }
+
+function withValues(tool: JsonTool): RealTool {
+  return {
+    ...tool,
+    async call(given, context) {
+      const { output, cut } = await tool.call((await jsonArguments(tool.inputSchema, given)).json, context)
+      return { output: fromJson(output), cut }
+    },
+  }
+}
+
 export async function openWorkspace(folder: string): Promise<ToolSource> {
   const root = await realpath(folder).catch((error: unknown) => Promise.reject(new FileError(reasonOf(error))))
   if (!(await stat(root)).isDirectory()) throw new FileError('a workspace must be a folder')
-  const tools: RealTool[] = [
+  const tools: JsonTool[] = [
     {
       name: 'list_files',
       description: `The files in a folder and below it, at most ${MAX_LISTED_FILES}, as paths that read_file takes.`,
@@ -85,7 +99,8 @@ export async function openWorkspace(folder: string): Promise<ToolSource> {
       },
     },
   ]
-  return { kind: 'folder', name: 'workspace', detail: root, tools }
+  const origin = { kind: 'folder', path: root } as const
+  return { origin, name: 'workspace', detail: root, tools: tools.map(withValues), warnings: [], listeners: new Set() }
 }
 
 function failing(path: string) {
@@ -95,7 +110,7 @@ function failing(path: string) {
 }
 
 /** Shallow files first, so that a cut list still shows the shape of the folder. Links to folders are not followed. */
-async function listFiles(root: string, path: string, signal?: AbortSignal): Promise<ToolReply> {
+async function listFiles(root: string, path: string, signal?: AbortSignal): Promise<JsonReply> {
   await confine(root, path)
   const folders = [resolve(root, path)]
   const files: string[] = []
@@ -140,7 +155,7 @@ async function existingText(root: string, path: string): Promise<string> {
   return content
 }
 
-function page(content: string, first: number, limit: number): ToolReply {
+function page(content: string, first: number, limit: number): JsonReply {
   const lines = content === '' ? [] : content.replace(/\r?\n$/, '').split(/\r?\n/)
   const wanted = lines.slice(first - 1, first - 1 + limit)
   const shown: string[] = []
@@ -165,7 +180,7 @@ async function change(
   before: string | null,
   after: string,
   { confirm }: ToolContext,
-): Promise<ToolReply> {
+): Promise<JsonReply> {
   const options = { timeout: 40, context: 3, headerOptions: FILE_HEADERS_ONLY }
   const diff = createTwoFilesPatch(
     before === null ? '/dev/null' : path,

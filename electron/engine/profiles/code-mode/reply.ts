@@ -41,7 +41,7 @@ export function codeModeReply(ending: Ending): ModelReply {
 /** As JSON if that fits, else as its repr, cut. */
 function jsonValue({ value, result }: Ending): Json {
   try {
-    const json = value === undefined ? undefined : toJson(value, 'repr', MAX_REPLY_CHARS)
+    const json = value === undefined ? undefined : toJson(value, MAX_REPLY_CHARS)
     if (json !== undefined) return json
   } catch (error) {
     if (!(error instanceof NotJson)) throw error

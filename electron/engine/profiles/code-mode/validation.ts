@@ -2,7 +2,8 @@
 import { type Finding, finding, isRefusal } from '@shared/findings'
 import { offsetAt, overlap } from '@shared/positions'
 import { STUBS_MODULE } from '../../host/declarations/declared-text'
-import { type Json, NotJson, toJson } from '../../host/schemas/json-values'
+import { writeJson } from '../../host/schemas/exact-json'
+import { type Json, NotJson } from '../../host/schemas/json-values'
 import { schemaProblem } from '../../host/tools/schema-check'
 import { dict, list, type Pair, tuple, type Value } from '../../monty/values'
 import { literalOf, stringOf } from '../../python/literals'
@@ -102,7 +103,7 @@ async function objectionsTo(call: Node, table: ToolTable, computed: Computed[]):
 
 async function whyUnsendable(schema: Json, args: Value): Promise<string | null> {
   try {
-    return await schemaProblem(schema, toJson(args, 'refuse'))
+    return await schemaProblem(schema, JSON.parse(writeJson(args)))
   } catch (error) {
     if (error instanceof NotJson) return error.message
     throw error

@@ -66,15 +66,17 @@ function declare({ tools }: ToolTable): DeclaredStubs {
   const overloads = [...tools.values()].map((tool) => {
     const { name, typeName, target, declared } = tool
     const { parameters = [], returns } = target.signatures.at(-1) ?? {}
-    const fields = parameters.map(({ name: key, type, required }) => {
-      const annotation = types.annotation(type, 'argument')
-      return `${reprString(keyOf(tool, key))}: ${required ? annotation : `NotRequired[${annotation}]`}`
-    })
+    const fields = parameters
+      .filter(({ kind }) => kind !== 'kwargs' && kind !== 'args')
+      .map(({ name: key, type, required }) => {
+        const annotation = types.annotation(type, 'argument')
+        return `${reprString(keyOf(tool, key))}: ${required ? annotation : `NotRequired[${annotation}]`}`
+      })
     const result = returns ? types.annotation(returns, 'result') : 'Any'
     const isOpen = parameters.some(({ kind }) => kind === 'kwargs')
     const { docstring } = declared.declaration
     return [
-      `${typeName}Params = ${isOpen ? 'dict[str, Any]' : `TypedDict('${typeName}Params', {${fields.join(', ')}})`}`,
+      `${typeName}Params = TypedDict('${typeName}Params', {${fields.join(', ')}}${isOpen ? ', extra_items=Any' : ''})`,
       `${typeName}Result = ${{ wrapped: `TypedDict('${typeName}Result', {'result': ${result}})`, object: result, untyped: 'Any' }[resultForm(returns)]}`,
       '@overload',
       `async def ${BRIDGE}(tool_name: Literal[${reprString(name)}], params: ${typeName}Params) -> ${typeName}Result:`,

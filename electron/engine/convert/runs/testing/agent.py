@@ -56,7 +56,8 @@ async def traced_client(programs, folder):
         return [n]
 
     names = {'price': lambda sku, count=1: {'sku': sku, 'total': 2.0 * count}, 'fail': lambda: 1 / 0, 'later': later}
-    stubs = 'def price(sku: str, count: int = 1) -> dict: ...\ndef fail() -> None: ...\nasync def later(n: int) -> list: ...\nrate: int'
+    stubs = 'def price(sku: str, count: int = 1) -> dict: ...\ndef fail() -> None: ...\n'
+    stubs += 'async def later(n: int) -> list: ...\nrate: int'
     async with monty.AsyncMonty() as pool, pool.checkout(type_check=True, type_check_stubs=stubs) as session:
         for code in programs:
             try:

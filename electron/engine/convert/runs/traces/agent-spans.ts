@@ -1,10 +1,10 @@
 // Reads the spans that pydantic-ai makes of an agent's runs.
 import { groupBy } from '../../../group-by'
 import { field, isDict, textAt, unpacked } from '../../../host/schemas/exact-json'
-import { raised, returned } from '../../../monty/requests'
+import { returned } from '../../../monty/requests'
 import { itemsOf, type Value } from '../../../monty/values'
 import { Conversation, type NestedCall, nestedCallsIn, textOf } from './conversation'
-import type { Span } from './spans'
+import { outcomeOf, type Span } from './spans'
 
 const NESTED_ID = /^(.*)__(\d+)$/s
 
@@ -75,12 +75,7 @@ function nestedCallOf(span: Span): NestedCall {
   const { exception, hasFailed } = span
   const result = resultOf(span)
   const call = { name: toolNameOf(span), arguments: argumentsOf(span) }
-  if (hasFailed)
-    return {
-      ...call,
-      outcome:
-        exception && raised(exception.type === 'ValidationError' ? 'ValueError' : exception.type, exception.message),
-    }
+  if (hasFailed) return { ...call, outcome: exception && outcomeOf(exception) }
   if (result === undefined) return call
   return { ...call, outcome: returned(unpacked(result) ?? null), ...(typeof result === 'string' && { asText: result }) }
 }

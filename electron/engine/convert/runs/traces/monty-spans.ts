@@ -7,7 +7,7 @@ import { NO_STUBS, withStubFile } from '@shared/stubs'
 import { groupBy } from '../../../group-by'
 import { field, textAt, unpacked } from '../../../host/schemas/exact-json'
 import { repr } from '../../../monty/repr'
-import { type Outcome, raised, returned } from '../../../monty/requests'
+import { type Outcome, returned } from '../../../monty/requests'
 import { itemsOf, pairsOf, type Value } from '../../../monty/values'
 import { PYDANTIC_AI_IMPORTS } from '../../../profiles/pydantic-ai/profile'
 import {
@@ -18,7 +18,7 @@ import {
   type ObservedSnippet,
   snippetsOf,
 } from '../observed'
-import type { Span } from './spans'
+import { outcomeOf, type Span } from './spans'
 
 /** What stands for the result of a call that the host answered later. */
 const PENDING = /^(pending|future)\b/
@@ -42,7 +42,8 @@ export function runOfMontySpans(spans: Span[]): ObservedRun {
   const isCut = spans.some(({ attributes }) => field(attributes, 'length_limit_exceeded') === true)
   const gaps = [
     "Monty's spans hold no printed output and no snippet's error, so those are the replay's. Values in them are JSON: a tuple has become a list, and a date text.",
-    unanswered && `They lack the results of calls that ran side by side in ${unanswered}, so stubs make those up.`,
+    unanswered &&
+      `They lack the results of async calls that the host answered later, in ${unanswered}, so stubs make those up.`,
     isCut && 'Logfire has cut some values at 64 KiB.',
     new Set(declared).size > 1 && 'Its sessions had different stubs. These are the last.',
   ]
@@ -60,6 +61,8 @@ export function runOfMontySpans(spans: Span[]): ObservedRun {
 function snippetOf({ attributes }: Span, children: Span[], maySkip: boolean): ObservedSnippet {
   const value = unpacked(field(attributes, 'output'))
   const shown = value === undefined || value === null ? null : repr(value, MAX_VALUE_CHARS)
+  // JSON spells a date or a tuple otherwise, but with the same numbers and words.
+  const words = shown?.match(/\p{L}{2,}/gu) ?? []
   const digitsOf = (text: string | null) => (text?.match(/\d+/g) ?? []).map(Number).sort().join()
   return {
     kind: 'snippet',
@@ -69,7 +72,9 @@ function snippetOf({ attributes }: Span, children: Span[], maySkip: boolean): Ob
     calls: children.filter((span) => textAt(span.attributes, 'function_name')).map(callOf),
     result: { output: [], value: shown, error: value === undefined ? 'It failed. The trace does not say how.' : null },
     isSameAs: ({ status, value: replayed }: Result) =>
-      value === undefined ? status !== 'ok' : status === 'ok' && digitsOf(replayed) === digitsOf(shown),
+      value === undefined
+        ? status !== 'ok'
+        : status === 'ok' && digitsOf(replayed) === digitsOf(shown) && words.every((word) => replayed?.includes(word)),
   }
 }
 
@@ -77,7 +82,7 @@ function callOf({ attributes, exception }: Span): ObservedCall {
   const result = field(attributes, 'return_value')
   const isPending = result === undefined || PENDING.test(String(result))
   const outcome: Outcome | undefined = exception
-    ? raised(exception.type, exception.message)
+    ? outcomeOf(exception)
     : isPending
       ? undefined
       : returned(unpacked(result) ?? null)

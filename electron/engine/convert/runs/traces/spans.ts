@@ -1,6 +1,10 @@
 // OpenTelemetry spans, from OTLP JSON or from what the SDK's console exporter prints.
+
+import { BUILTIN_EXCEPTIONS, MISSING_EXCEPTIONS } from '../../../host/declarations/class-info'
 import { field, isDict, textAt } from '../../../host/schemas/exact-json'
+import { type Outcome, raised } from '../../../monty/requests'
 import { dict, itemsOf, pairsOf, type Value } from '../../../monty/values'
+import { readValue } from '../../../python/read-value'
 
 export interface Span {
   id: string
@@ -43,6 +47,17 @@ export function readSpans(values: Value[]): Span[] {
     byId.set(span.id, span)
   }
   return [...byId.values()]
+}
+
+/** As it reached the sandbox. A span does not name the bases of a class, so one of the host's own is taken for `Exception`. */
+export function outcomeOf({ type, message }: NonNullable<Span['exception']>): Outcome {
+  const key = type === 'KeyError' ? readValue(message) : undefined
+  const known = BUILTIN_EXCEPTIONS.has(type)
+    ? type
+    : type === 'ValidationError'
+      ? 'ValueError'
+      : MISSING_EXCEPTIONS[type]
+  return raised(known ?? 'Exception', typeof key === 'string' ? key : message)
 }
 
 function spanOf(value: Value): Span {

@@ -8,8 +8,10 @@ import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js'
 import { ErrorCode, type JSONRPCMessage } from '@modelcontextprotocol/sdk/types.js'
 import { MAX_TOOL_REPLY_BYTES } from '@shared/bounds'
 import spawn from 'cross-spawn'
-import { killWithParent } from '../../monty/reaper'
-import type { ServerConfig } from './server-config'
+import { killWithParent } from '../../../monty/reaper'
+import { onlyStdio } from '../../../monty/stdio'
+import { onTheWayIn, onTheWayOut } from './exact-messages'
+import type { CommandConfig } from './server-config'
 
 const KEPT_STDERR_CHARS = 1_000
 const EXIT_PATIENCE_MS = 1_000
@@ -25,11 +27,16 @@ export class ServerProcess implements Transport {
   private line: Buffer[] = []
   private lineBytes = 0
 
-  constructor(private readonly config: ServerConfig) {}
+  constructor(private readonly config: CommandConfig) {}
 
   async start(): Promise<void> {
     const { command, args, env, cwd } = this.config
-    const child = spawn(command, args, { cwd, env: { ...getDefaultEnvironment(), ...env }, windowsHide: true })
+    const child = spawn(command, args, {
+      cwd,
+      env: { ...getDefaultEnvironment(), ...env },
+      windowsHide: true,
+      stdio: onlyStdio('pipe', 'pipe', 'pipe'),
+    })
     this.child = child
     // A busy server may not notice that its input has closed.
     child.on('exit', killWithParent(child.pid))
@@ -49,7 +56,7 @@ export class ServerProcess implements Transport {
   }
 
   async send(message: JSONRPCMessage): Promise<void> {
-    this.child?.stdin?.write(serializeMessage(message))
+    this.child?.stdin?.write(onTheWayOut(serializeMessage(message)))
   }
 
   /** Asks the server to end, then tells it to, then kills it. */
@@ -88,7 +95,7 @@ export class ServerProcess implements Transport {
     }
     let message: JSONRPCMessage
     try {
-      message = deserializeMessage(line.toString())
+      message = deserializeMessage(onTheWayIn(line.toString()))
     } catch {
       // Servers often log to standard output too.
       return

@@ -1,0 +1,47 @@
+// Writes what real tools have answered into their stubs, as bodies.
+import { type Stubs, withStubFile } from '@shared/stubs'
+import { CALL_NOTES, readCallLine } from '../../files/call-lines'
+import { groupBy } from '../../group-by'
+import type { Value } from '../../monty/values'
+import { readArguments, readValue } from '../../python/read-value'
+import { Catalog } from '../declarations/catalog'
+import { matchCall } from '../declarations/signature'
+import { targetOf } from '../declarations/targets'
+import { type KeptCase, keepValue } from './keep-value'
+
+const MAX_CASES = 50
+
+/** A call with other arguments gets the last answer. A tool that has given none keeps its generated values. */
+export function withRepliesKept(declared: Stubs, names: string[], callLines: readonly string[]): Stubs {
+  const calls = callLines.flatMap((line) => readCallLine(line) ?? []).filter(({ note }) => note !== CALL_NOTES.stub)
+  const byName = groupBy(calls, ({ name }) => name)
+  let stubs = declared
+  for (const name of names.filter((each) => byName.has(each))) {
+    const catalog = Catalog.of(stubs)
+    const signatures = targetOf(catalog, catalog.members(null, name))?.signatures ?? []
+    const cases = new Map<string, KeptCase>()
+    let last: Value | undefined
+    for (const { arguments: spelled, answer } of byName.get(name) ?? []) {
+      const given = readArguments(spelled, () => undefined)
+      const value = answer && !answer.isRaised ? readValue(answer.text) : undefined
+      if (!given || !answer || (value === undefined && !answer.isRaised)) continue
+      const { given: passed, signature } = matchCall(catalog, signatures, given)
+      const isNamed = ([key]: [string, Value]) =>
+        signature.parameters.some((each) => each.name === key && !/args$/.test(each.kind))
+      cases.set(spelled, {
+        when: [...passed].filter(isNamed),
+        ...(value === undefined ? { raises: answer.text } : { value }),
+      })
+      if (value !== undefined) last = value
+    }
+    // The more exact conditions come first.
+    const others = [...cases.values()]
+      .slice(-MAX_CASES)
+      .filter(({ when }) => when.length > 0)
+      .sort((a, b) => b.when.length - a.when.length)
+    const needed = others.length === 1 && others[0]?.value === last ? [] : others
+    const kept = last === undefined ? null : keepValue(catalog, name, last, needed)
+    if (kept && 'source' in kept) stubs = withStubFile(stubs, kept.module, kept.source)
+  }
+  return stubs
+}

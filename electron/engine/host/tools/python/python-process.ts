@@ -1,0 +1,121 @@
+// One run of a user's tools.py, in their own interpreter. resources/playground_tools/serve.py is the other end.
+import { once } from 'node:events'
+import { dirname } from 'node:path'
+import { createInterface } from 'node:readline'
+import { MAX_TOOL_REPLY_BYTES } from '@shared/bounds'
+import spawn from 'cross-spawn'
+import { reasonOf } from '../../../files/disk'
+import { RESOURCES } from '../../../locations'
+import { killWithParent } from '../../../monty/reaper'
+import { onlyStdio } from '../../../monty/stdio'
+import type { ToolDefinition } from '../../schemas/tool-stubs'
+import type { Crossed, PythonError } from './python-values'
+
+export type DescribedTool = Pick<ToolDefinition, 'name' | 'description'> &
+  Partial<ToolDefinition> & { dataDeclaration?: ToolDefinition['declaration']; isReadOnly?: boolean }
+
+export interface PythonReply {
+  id: number
+  /** The first reply has one of these two. */
+  tools?: DescribedTool[]
+  failure?: string
+  value?: Crossed
+  error?: PythonError
+  printed?: string
+}
+
+const START = 'import sys; sys.path[0] = sys.argv[1]; from playground_tools import serve; serve.main(*sys.argv[2:])'
+const KEPT_STDERR_CHARS = 1_000
+/** How long a call that is cancelled may go on before it costs the process. */
+const CANCEL_PATIENCE_MS = 1_000
+
+export class PythonProcess {
+  hasEnded = false
+  readonly described: Promise<PythonReply>
+  private readonly child
+  private readonly waiting = new Map<number, (reply: PythonReply) => void>()
+  private lastId = 0
+  private stderr = ''
+
+  constructor(python: string, path: string, object: string, startSecs: number) {
+    const { ELECTRON_RUN_AS_NODE: _ours, ...env } = process.env
+    // With no bytecode cache, which can miss an edit. In a group of its own, so that all that it starts can be ended.
+    const options = { cwd: dirname(path), env, detached: process.platform !== 'win32', windowsHide: true }
+    const child = spawn(python, ['-B', '-c', START, RESOURCES, path, object], {
+      ...options,
+      stdio: onlyStdio('pipe', 'pipe', 'pipe'),
+    })
+    this.child = child
+    child.on('exit', killWithParent(child.pid))
+    child.on('error', (error) => this.end(`${python} cannot be started: ${reasonOf(error)}`))
+    // What it has started may hold the pipes open, so the end is not waited for.
+    child.on('exit', () => this.kill())
+    child.on('close', (code, signal) => {
+      const lastWords = this.stderr.trim() && `. It last wrote: ${this.stderr.trim()}`
+      this.end(`its Python process ended (${signal ?? `exit status ${code}`})${lastWords}`)
+    })
+    child.stdin?.on('error', () => {})
+    child.stderr?.on('data', (chunk: Buffer) => {
+      this.stderr = (this.stderr + chunk).slice(-KEPT_STDERR_CHARS)
+    })
+    if (child.stdout) createInterface({ input: child.stdout }).on('line', (line) => this.receive(line))
+    this.described = this.replyTo(0, startSecs)
+  }
+
+  /** A call that is stopped, or takes too long, is cancelled. */
+  call(request: object, secs: number, signal?: AbortSignal): Promise<PythonReply> {
+    const id = ++this.lastId
+    this.child.stdin?.write(`${JSON.stringify({ id, ...request })}\n`)
+    return this.replyTo(id, secs, signal)
+  }
+
+  async close(): Promise<void> {
+    if (this.hasEnded) return
+    const closed = once(this.child, 'close')
+    this.kill()
+    await closed
+  }
+
+  private replyTo(id: number, secs: number, signal?: AbortSignal): Promise<PythonReply> {
+    return new Promise((resolve) => {
+      let why: string | undefined
+      const cancel = (reason: string) => {
+        why ??= reason
+        this.child.stdin?.write(`${JSON.stringify({ id, cancel: true })}\n`)
+        clearTimeout(timer)
+        timer = setTimeout(() => this.kill(), CANCEL_PATIENCE_MS)
+      }
+      const stop = () => cancel('it was stopped')
+      let timer = setTimeout(() => cancel(`it did not answer in ${secs} s`), secs * 1000)
+      signal?.addEventListener('abort', stop)
+      this.waiting.set(id, (reply) => {
+        clearTimeout(timer)
+        signal?.removeEventListener('abort', stop)
+        this.waiting.delete(id)
+        resolve(why ? { id, failure: why, printed: reply.printed } : reply)
+      })
+    })
+  }
+
+  private receive(line: string): void {
+    const id = Number(/^\{"id": (\d+)/.exec(line)?.[1])
+    const failure = `its reply is larger than the limit of ${MAX_TOOL_REPLY_BYTES / 1e6} MB`
+    // A process that dies may leave half a line.
+    if (line.endsWith('}'))
+      this.waiting.get(id)?.(line.length > MAX_TOOL_REPLY_BYTES ? { id, failure } : JSON.parse(line))
+  }
+
+  private end(failure: string): void {
+    this.hasEnded = true
+    for (const [id, deliver] of this.waiting) deliver({ id, failure })
+  }
+
+  private kill(): void {
+    const { pid } = this.child
+    try {
+      if (pid) process.kill(process.platform === 'win32' ? pid : -pid, 'SIGKILL')
+    } catch {
+      // Nothing of it is left.
+    }
+  }
+}

@@ -1,0 +1,159 @@
+import { writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { beforeAll, expect, onTestFinished, test, vi } from 'vitest'
+import { isRunning } from '../../../../../e2e/processes'
+import { folderWith, PYTHON_ENV, python } from '../../../../cli/testing/cli'
+import { sameResult } from '../../../files/recorded-results'
+import { stubsOf, useSessions } from '../../../testing/sessions'
+import { Toolbox } from '../toolbox'
+import { interpreterFor, openPythonTools, pythonOrigin } from './python-tools'
+
+const sessions = useSessions()
+const TESTING = join(import.meta.dirname, '../testing')
+const LIBRARY = join(TESTING, 'library.py')
+beforeAll(() => void vi.stubEnv('PYTHONPATH', PYTHON_ENV.PYTHONPATH))
+
+async function connected(given, { timeouts, approve = async () => null, ...settings } = {}) {
+  const source = await openPythonTools(pythonOrigin(given), timeouts)
+  onTestFinished(() => source.close())
+  const toolbox = new Toolbox([source], false, approve)
+  const session = sessions.open({ toolbox, ...settings })
+  toolbox.watch((renewed) => session.setToolbox(renewed))
+  return { source, session }
+}
+
+test('in the REPL, values and exceptions cross as they do with the official client', async () => {
+  const calls = [
+    ...['plain', 'times', 'more', 'enum', 'uuid', 'model'].map((name) => `sample('${name}')`),
+    ...['own', 'number', 'database', 'json', 'network'].map((name) => `fail('${name}')`),
+    "echo(*sample('plain'), *sample('times'), sample('more')[1], pair=sample('more')[0], key=frozenset([-0.0]))",
+    "add_book('a'), add_book('b', year=1)",
+    "await lend({'title': 'a'})",
+  ]
+  const programs = calls.map(
+    (call) => `try:\n    got = ${call}\nexcept Exception as error:\n    got = error\nrepr(got)`,
+  )
+  const judging = python([join(TESTING, 'judge.py'), 'monty'], { input: JSON.stringify([programs]) })
+  const { session } = await connected(LIBRARY, { typeCheck: 'off' })
+  const ours = []
+  for (const program of programs) ours.push((await session.result(program.replace(/repr\(got\)$/, 'got'))).value)
+  expect(ours).toEqual(JSON.parse((await judging).stdout.trim().split('\n').at(-1)))
+})
+
+test("the stubs pass the check, and a tool's prints and traceback go to the call log", async () => {
+  const approve = vi.fn(async () => null)
+  const { session } = await connected(LIBRARY, { approve })
+  session.setStubs(stubsOf(session.tools.offered.stubText()))
+  expect((await session.checkStubs()).findings.filter(({ severity }) => severity === 'error')).toEqual([])
+  expect((await session.result('add_book(1)')).status).toBe('refused')
+  const { calls, output } = await session.result("add_book('Emma')\nfail('own')")
+  expect([output, approve.mock.calls[0][0].detail]).toEqual([[], "'Emma'"])
+  expect(calls).toMatchObject([
+    { output: 'adding Emma\n' },
+    { output: expect.stringMatching(/library\.py", line \d+, in fail[\s\S]*Overdue/) },
+  ])
+})
+
+test.for([
+  ['pydantic-ai', "await lend(book={'title': 'a', 'added': '2025-03-04'}), await add_book(title='a')", '1'],
+  [
+    'fastmcp',
+    "await call_tool('lend', {'book': {'title': 'a', 'added': '2025-03-04'}}), await call_tool('add_book', {'title': 'a'})",
+    "{'result': 1}",
+  ],
+])('under %s they cross as JSON data, and the saved session needs no Python', async ([profile, program, count]) => {
+  const { session } = await connected(LIBRARY, { profile })
+  const expected = `({'book': {'title': 'a', 'year': 2000, 'added': '2025-03-04'}, 'fee': '1.50'}, ${count})`
+  expect(await session.value(program)).toBe(expected)
+  const reopened = await sessions.reopen(session)
+  expect(reopened.view.entries[0].result).toMatchObject({ value: expected, findings: [] })
+})
+
+test('a hang, a Stop and a crash each cost one call, and no process is left', async () => {
+  const { session, source } = await connected(LIBRARY, { timeouts: { start: 30, call: 1 } })
+  const [pid, child] = [await session.value('block(0)'), await session.value('start_child()')]
+  for (const call of ['block(60)', 'await wait(60)'])
+    expect((await session.result(call)).error.message).toMatch('did not answer in 1 s')
+  const blocked = session.result('block(60)')
+  await vi.waitFor(() => expect(session.view.entries.at(-1).result.calls).toHaveLength(1), {
+    timeout: 20_000,
+    interval: 5,
+  })
+  await session.stop()
+  expect([(await blocked).status, await session.value('block(0)')]).toEqual(['stopped', pid])
+
+  expect((await session.result('crash()')).error.message).toMatch(/exit status 3.*afresh/s)
+  const next = await session.value('block(0)')
+  await source.close()
+  await vi.waitFor(() => expect([pid, child, next].map(isRunning)).toEqual([false, false, false]))
+})
+
+test('an edit reloads the file, and one that breaks it names its cause', async () => {
+  const path = `${folderWith({ 'tools.py': 'def one() -> int: return 1' })}/tools.py`
+  const { session, source } = await connected(path)
+  writeFileSync(path, 'import no_such_package\ndef one() -> int: return 1')
+  expect((await session.result('one()')).error.message).toMatch(
+    /needs the package no_such_package, which python3 does not have/,
+  )
+  writeFileSync(path, 'def one() -> int: return 11\ndef two() -> int: return 2')
+  await vi.waitFor(() => expect(source.tools).toHaveLength(2), { timeout: 20_000 })
+  expect(await session.value('one(), two()')).toBe('(11, 2)')
+})
+
+const AGENT = `from pydantic import BaseModel
+from pydantic_ai import Agent, FunctionToolset, RunContext
+from fastmcp import FastMCP
+class Price(BaseModel):
+    cents: int
+deps = 7
+toolset, agent, server = FunctionToolset(), Agent('test'), FastMCP('shop')
+def price(ctx: RunContext[int], count: int) -> Price:
+    return Price(cents=ctx.deps * count)
+toolset.tool(price), agent.tool(price)
+@server.tool(name='price')
+def served(count: int) -> Price:
+    return Price(cents=7 * count)
+`
+
+test.for(['toolset', 'agent', 'server'])('a %s is served with its own schemas', { timeout: 60_000 }, async (object) => {
+  const { session } = await connected(`${folderWith({ 'tools.py': AGENT })}/tools.py:${object}`, {
+    profile: 'pydantic-ai',
+  })
+  expect((await session.result("(await price(count=2))['cent']")).status).toBe('refused')
+  expect(await session.value('await price(count=2)')).toBe("{'cents': 14}")
+})
+
+test.for([
+  ['def broken(:', '', /line 1[\s\S]*SyntaxError/],
+  ['_x = 1', '', /it has no tools/],
+  ['def f(): ...', ':g', /no object called g/],
+  ['import sys\nsys.exit(2)', '', /SystemExit/],
+])('a file that cannot be used says why: %j', async ([text, object, message]) => {
+  await expect(openPythonTools(pythonOrigin(`${folderWith({ 'tools.py': text })}/tools.py${object}`))).rejects.toThrow(
+    message,
+  )
+})
+
+test("the project's virtual environment runs it, unless another Python is named", () => {
+  const root = folderWith({ '.venv/bin/python': '', 'app/tools.py': '' })
+  expect(interpreterFor(pythonOrigin(`${root}/app/tools.py`))).toBe(`${root}/.venv/bin/python`)
+  expect(interpreterFor(pythonOrigin(`${root}/app/tools.py`, 'python3.12'))).toBe('python3.12')
+})
+
+test.for(['repl', 'pydantic-ai'])('kept as stubs, the tools answer as they did, under %s', async (profile) => {
+  const { session } = await connected(LIBRARY, { profile })
+  const wait = profile === 'repl' ? '' : 'await '
+  const programs = [`${wait}add_book(title='a'), ${wait}add_book(title='b', year=1)`, `${wait}add_book(title='c')`]
+  for (const program of programs) await session.run(program)
+  expect(await session.assess(`${wait}add_book(title='new')`)).toMatchObject({
+    verdict: 'runs',
+    reason: expect.stringContaining('add_book'),
+  })
+  const { code } = session.tools.list().find(({ name }) => name === 'add_book')
+  expect(code).toMatch(/^(await )?add_book\(title='.+'\)$/)
+
+  const kept = sessions.open({ profile, stubs: session.tools.asStubs() })
+  for (const [at, program] of programs.entries())
+    expect(sameResult((await kept.run(program)).recorded, session.view.entries[at].recorded)).toBe(true)
+  expect(await kept.result(code)).toMatchObject({ value: '3', findings: [] })
+})

@@ -1,0 +1,82 @@
+// What a session can do with its real tools, besides calling them.
+import { type Stubs, stubSource } from '@shared/stubs'
+import type { ListedTool } from '@shared/tools'
+import type { SessionView } from '@shared/transcript'
+import { type GrantedDocument, NEWEST_FORMAT } from '../files/document'
+import { Catalog } from '../host/declarations/catalog'
+import { newContract } from '../host/declarations/signature'
+import type { FieldType } from '../host/declarations/types'
+import { CannotGenerate, generate } from '../host/generate/generate'
+import { withRepliesKept } from '../host/generate/keep-replies'
+import { withSavedTools } from '../host/tools/saved-tools'
+import type { Toolbox } from '../host/tools/toolbox'
+import { repr, reprString } from '../monty/repr'
+import { BRIDGE, keyOf, ToolTable } from '../profiles/tool-table'
+
+interface Owner {
+  view: SessionView
+  stubs: Stubs
+  document: GrantedDocument
+}
+
+const MAX_SAMPLE_CHARS = 200
+
+export class SessionTools {
+  constructor(
+    private readonly session: Owner,
+    private readonly granted: () => Toolbox,
+  ) {}
+
+  /** As the session's profile offers them. */
+  get offered(): Toolbox {
+    return this.granted().under(this.session.view.settings.profile)
+  }
+
+  list(): ListedTool[] {
+    const { offered, session } = this
+    const catalog = Catalog.of(offered.addedTo(session.stubs))
+    const isBridged = ['code-mode', 'fastmcp'].includes(session.view.settings.profile)
+    const tools = [...new ToolTable(catalog, offered).tools.values()].filter(({ target }) =>
+      offered.tools.has(target.name),
+    )
+    return tools.map((tool) => {
+      const { name, target, real } = tool
+      const required = target.signatures[0]?.parameters.filter((each) => each.required) ?? []
+      const given = required.map((each) => {
+        const sample = sampleFor(each, catalog)
+        if (isBridged) return `${reprString(keyOf(tool, each.name))}: ${sample}`
+        return each.kind === 'positional' ? sample : `${each.name}=${sample}`
+      })
+      const code = isBridged
+        ? `await ${BRIDGE}(${reprString(name)}, {${given.join(', ')}})`
+        : `${target.isAsync ? 'await ' : ''}${target.name}(${given.join(', ')})`
+      return { name, about: real?.description?.trim().split('\n')[0] ?? '', code }
+    })
+  }
+
+  /** With a stub for every tool, whether or not a snippet has called it. */
+  documentWithAll(): GrantedDocument {
+    const { document } = this.session
+    const { tools } = this.offered
+    return tools.size > 0 ? withSavedTools({ ...document, format: NEWEST_FORMAT }, tools.values()) : document
+  }
+
+  /** The global stubs with the tools in them, each answering as it has so far. */
+  asStubs(): string {
+    const { stubs, cells } = this.documentWithAll()
+    const lines = cells.flatMap(({ recorded }) => recorded?.calls ?? [])
+    return stubSource(withRepliesKept(stubs, [...this.offered.tools.keys()], lines), null)
+  }
+}
+
+function sampleFor({ name, type }: FieldType, catalog: Catalog): string {
+  try {
+    return repr(
+      generate(type, name, { seed: name, given: new Map(), contract: newContract(catalog) }),
+      MAX_SAMPLE_CHARS,
+    )
+  } catch (error) {
+    if (error instanceof CannotGenerate) return 'None'
+    throw error
+  }
+}
