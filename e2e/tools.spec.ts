@@ -11,7 +11,7 @@ test('connect a tools.py, use it, restart, reconnect, save, and pass test with n
   folder,
 }) => {
   const first = await launch({ env: PYTHON_ENV })
-  await first.command('New Tab')
+  await first.write('')
   await first.answerDialogs({ path: folder.write('tools.py', LIBRARY), button: START })
   await first.button('No real tools').click()
   await first.button('Choose a Python file…').click()
