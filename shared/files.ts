@@ -23,7 +23,7 @@ export interface Mount {
 }
 
 /** What the snippets have done to a file. */
-export type FileChange = 'added' | 'changed' | 'deleted'
+type FileChange = 'added' | 'changed' | 'deleted'
 
 export interface FileEntry {
   path: string

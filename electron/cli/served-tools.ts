@@ -7,7 +7,7 @@ import { z } from 'zod'
 import { version } from '../../package.json'
 import { describeTools, describeWorld, listTools, type SessionDocument, type Toolbox } from '../engine/api'
 
-export interface ServedCall {
+interface ServedCall {
   source: string
   settings: Settings
   /** Of its cell in a recording. */

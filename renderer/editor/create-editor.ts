@@ -7,7 +7,6 @@ const FONT = '"JetBrains Mono Variable", monospace'
 /** Monaco measures the font once, perhaps before it has loaded. */
 void document.fonts.load(`13px ${FONT}`).then(() => monaco.editor.remeasureFonts())
 
-/** An editor that follows the font size, and shows whichever model `currentModel` gives as the store changes. */
 /** Monaco tells that a model is empty by its version, and so misses a change to another model of the same version. */
 function keepPlaceholderTrue(editor: Editor, placeholder: string | undefined): void {
   const update = () => editor.updateOptions({ placeholder: editor.getModel()?.getValueLength() ? '' : placeholder })
@@ -15,6 +14,7 @@ function keepPlaceholderTrue(editor: Editor, placeholder: string | undefined): v
   editor.onDidChangeModelContent(() => editor.getModel()?.getValueLength() || update())
 }
 
+/** An editor that follows the font size, and shows whichever model `currentModel` gives as the store changes. */
 export function createEditor(
   element: HTMLElement,
   options: monaco.editor.IStandaloneEditorConstructionOptions,

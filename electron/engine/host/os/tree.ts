@@ -24,7 +24,7 @@ export interface PlainFile {
   read(): Buffer
 }
 
-export interface Link {
+interface Link {
   readonly kind: 'link'
   readonly target: string
 }

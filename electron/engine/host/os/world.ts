@@ -17,7 +17,7 @@ export interface FileState {
   root: Folder
 }
 
-export const NO_WORLD: World = { mounts: [], root: newFolder() }
+const NO_WORLD: World = { mounts: [], root: newFolder() }
 
 const nodeOf = weakMemo(({ bytes }: SessionFile) => new MemoryFile(bytes))
 

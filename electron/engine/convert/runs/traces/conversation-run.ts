@@ -30,7 +30,7 @@ const PROFILES_BY_TOOL = new Map<string, ProfileName>([
 const MAX_QUOTED_CHARS = 2_000
 const FENCE = /^```(?:python|py|pyi)?\n([\s\S]*?)^```/gm
 
-export function codeOf({ arguments: given }: ToolCall): string | null {
+function codeOf({ arguments: given }: ToolCall): string | null {
   const code = field(unpacked(given), 'code')
   return typeof code === 'string' ? code : null
 }

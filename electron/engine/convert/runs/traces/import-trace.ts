@@ -44,7 +44,7 @@ export async function isTraceFile(path: string): Promise<boolean> {
   }
 }
 
-export function readTrace(text: string): { run: ObservedRun; readAs: string } {
+function readTrace(text: string): { run: ObservedRun; readAs: string } {
   const found = recognise(valuesIn(text))
   if (!found) throw new FileError(`this JSON is no trace or message history. ${ACCEPTED}`)
   if (snippetsOf(found.run).length === 0)
