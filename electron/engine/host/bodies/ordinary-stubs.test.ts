@@ -53,6 +53,8 @@ test.for([
     'from collections import deque\nfrom dataclasses import dataclass\n@dataclass\nclass Q:\n    items: deque[int]\n    def push(self) -> None:\n        self.items.appendleft(1)\ndef queue() -> Q:\n    return Q(deque())',
     'q = queue()\nq.push()\nlen(q.items)',
     '1',
+    // A raw host cannot return a dataclass as it is.
+    ['needs-wrapping'],
   ],
   ['WIDTH, HEIGHT = 80, 24\nA = B = 3', 'WIDTH, HEIGHT, A, B', '(80, 24, 3, 3)'],
   ['def get(id: int) -> int:\n    return id\nfetch = get', 'fetch(2)', '2'],
@@ -84,9 +86,9 @@ test.for([
     "search({'a': 1, 'b': 2}) == search({'b': 2, 'a': 1}, 10)",
     'True',
   ],
-])('served with no finding: %s', async ([stubs, source, value]) => {
+])('served with no fault found: %s', async ([stubs, source, value, advice = []]) => {
   const modules = { tools: 'def one() -> int:\n    return 1' }
-  expect(await findingsIn(stubs, modules)).toEqual([])
+  expect((await findingsIn(stubs, modules)).map(({ code }) => code)).toEqual(advice)
   const result = await sessions.open({ stubs, modules }).result(source)
   expect(result).toMatchObject({ error: null, value })
   expect(result.findings.filter((found) => found.source !== 'stubs')).toEqual([])

@@ -2,6 +2,7 @@
 import { describe, expect, test } from 'vitest'
 import { readSession } from '../../files/read-session'
 import { writeSession } from '../../files/write-session'
+import { dict } from '../../monty/values'
 import { countingTool, useSessions } from '../../testing/sessions'
 import { Toolbox } from '../tools/toolbox'
 
@@ -104,11 +105,11 @@ describe.for(['repl', 'code-mode'])('under %s', (profile) => {
       inputSchema: { type: 'object', properties: { 'order-id': { type: 'integer' } }, required: ['order-id'] },
       outputSchema: { type: 'object', properties: { total: { type: 'number' } }, required: ['total'] },
       isReadOnly: true,
-      call: async ({ 'order-id': orderId }) =>
-        orderId ? { output: { total: orderId + 0.5 } } : { output: null, error: 'no such order' },
+      call: async ({ kwargs: [[, orderId]] }) =>
+        orderId ? { output: dict([['total', Number(orderId) + 0.5]]) } : { output: null, error: 'no such order' },
     }
     const toolbox = new Toolbox(
-      [{ kind: 'server', name: 'shop', detail: '', tools: [tool, { ...tool, name: 'unused' }] }],
+      [{ kind: 'server', name: 'shop', detail: '', tools: [tool, { ...tool, name: 'unused' }], listeners: new Set() }],
       false,
       async () => null,
     )
