@@ -18,6 +18,7 @@ test('Code Mode over a folder: a read, a denied edit, and a long write that is r
   await app.answerDialogs({ path: `${folder.path}/ws`, button: 0 })
   await app.button('No real tools').click()
   await app.button('Choose a workspace folder…').click()
+  await app.button('Their stubs').click()
   await expect(app.dialog).toContainText('async def read_file')
   await app.page.keyboard.press('Escape')
   await expect(await app.run("await call_tool('read_file', {'path': 'a.txt'})")).toContainText(/real tool.*1: one/s)
@@ -45,6 +46,7 @@ test('a tool with no annotations is asked about, once for a run or once for a ta
     .fill(`"${process.execPath}" "${ROOT}/electron/engine/host/tools/testing/awkward-server.mjs"`)
   await app.answerDialogs({ button: 1 })
   await app.button('Connect').click()
+  await app.button('Their stubs').click()
   await expect(app.dialog).toContainText('async def echo_keys')
   await app.page.keyboard.press('Escape')
   for (const [button, questions] of [
@@ -68,6 +70,7 @@ test('an MCP server starts only when confirmed, and Esc cancels its call', async
   await expect(app.dialog).toContainText('No tool has been granted')
   await app.answerDialogs({ button: 1 })
   await app.button('Connect').click()
+  await app.button('Their stubs').click()
   await expect(app.dialog).toContainText('async def echo')
   await app.page.keyboard.press('Escape')
   await expect(await app.run("(await echo(message='<b>hi</b>'))['content'][0]['text']")).toContainText(
