@@ -4,7 +4,8 @@ from collections.abc import Callable
 
 from ty_extensions import Unknown
 
-# What tree.py finds in the globals that it shares with describe.py.
+# What our programs find in the globals that they share with describe.py.
+from electron.engine.run.describe import SCALARS as SCALARS
 from electron.engine.run.describe import field_names as field_names
 from electron.engine.run.describe import kind_of as kind_of
 from electron.engine.run.describe import opens as opens
@@ -30,6 +31,14 @@ OWN_KIND_PARENTS: dict[str, str | None]
 # The inputs of describe_plain.py.
 value: Dynamic
 limit: int
+
+# The inputs of hooks.py. last_values.py has the first too.
+MARK: str
+SNIPPET: int
+ATTRIBUTES: list[str]
+FIRST_STEP: int
+LAST_STEP: int
+COUNT_EVERY: int
 
 # The input of which_exist.py.
 names: list[str]

@@ -31,6 +31,12 @@ export const MAX_CALL_ARGUMENT_CHARS = 100_000
 export const MAX_ANSWER_CHARS = 5_000_000
 /** Of one snippet's call lines together. */
 export const MAX_CALL_LINES_CHARS = 10_000_000
+export const MAX_STEPS = 50_000
+/** Of the variables in one snippet's `steps` in a report. */
+export const MAX_LISTED_STEP_CHARS = 50_000_000
+export const MAX_TABLE_ROWS = 200_000
+export const MAX_TABLE_COLUMNS = 100
+export const MAX_TABLE_CHARS = 30_000_000
 export const SERVER_START_SECS = 20
 export const SERVER_CALL_SECS = 60
 export const SERVED_AT_ONCE = 8

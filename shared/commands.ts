@@ -1,9 +1,11 @@
 // Every action, once. This table feeds the keys, the native menu, the palette and the list of shortcuts.
 
-export const MENUS = ['File', 'Edit', 'Session', 'View', 'Help'] as const
+export const MENUS = ['File', 'Edit', 'Session', 'Debug', 'View', 'Help'] as const
 
 export interface CommandInfo {
   label: string
+  /** Other words that find it in the palette. */
+  words?: string
   /** In Electron's accelerator syntax. */
   keys?: string
   /** The menu that it is in, and its group there. Without one it is in the palette alone. */
@@ -23,6 +25,7 @@ export const COMMANDS = {
   reopenTab: { label: 'Reopen Closed Tab', keys: 'CmdOrCtrl+Shift+T', menu: ['File', 3] },
 
   find: { label: 'Find in Transcript', keys: 'CmdOrCtrl+F', menu: ['Edit', 0] },
+  searchHistory: { label: 'Search Earlier Snippets…', words: 'history', keys: 'Ctrl+R', menu: ['Edit', 0] },
   copySession: { label: 'Copy Session as Markdown', menu: ['Edit', 0] },
   copyLast: { label: 'Copy Last Snippet as Markdown', menu: ['Edit', 0] },
   addNote: { label: 'Add Note', keys: 'CmdOrCtrl+Shift+M', menu: ['Edit', 1] },
@@ -45,12 +48,15 @@ export const COMMANDS = {
   editLast: { label: 'Edit Last Snippet', keys: 'CmdOrCtrl+E' },
   editSnippet: { label: 'Edit Snippet or Note…', menu: ['Session', 1] },
   deleteSnippet: { label: 'Delete Snippet or Note…', menu: ['Session', 1] },
+  moveSnippetUp: { label: 'Move Snippet or Note Up…', menu: ['Session', 1] },
+  moveSnippetDown: { label: 'Move Snippet or Note Down…', menu: ['Session', 1] },
+  insertSnippet: { label: 'Insert a Snippet Below…', menu: ['Session', 1] },
   rewindTo: { label: 'Rewind to Snippet…', menu: ['Session', 1] },
   branchFrom: { label: 'Branch from Snippet…', menu: ['Session', 1] },
   addRestart: { label: 'Add a Restart to the Transcript', menu: ['Session', 1] },
   resetStubs: { label: "Reset the Stubs' State", menu: ['Session', 1] },
   freezeClock: { label: 'Freeze the Clock', menu: ['Session', 2] },
-  limits: { label: 'Limits…', menu: ['Session', 2] },
+  limits: { label: 'Limits…', words: 'settings timeout memory', menu: ['Session', 2] },
   typeCheckBlock: { label: 'Type Check: Block', menu: ['Session', 2] },
   typeCheckWarn: { label: 'Type Check: Warn', menu: ['Session', 2] },
   typeCheckOff: { label: 'Type Check: Off', menu: ['Session', 2] },
@@ -65,6 +71,14 @@ export const COMMANDS = {
   runtime: { label: 'Choose the Runtime…', menu: ['Session', 4] },
   compare: { label: 'Compare Monty Versions…', menu: ['Session', 4] },
 
+  debug: { label: 'Debug the Prompt or the Last Snippet', words: 'debugger trace', keys: 'F5', menu: ['Debug', 0] },
+  step: { label: 'Step', keys: 'F7', menu: ['Debug', 1] },
+  stepOver: { label: 'Step Over Calls', keys: 'F8', menu: ['Debug', 1] },
+  stepOut: { label: 'Step Out of the Function', keys: 'Shift+F8', menu: ['Debug', 1] },
+  stepBack: { label: 'Step Back', keys: 'CmdOrCtrl+F7', menu: ['Debug', 2] },
+  stepOverBack: { label: 'Step Back Over Calls', keys: 'CmdOrCtrl+F8', menu: ['Debug', 2] },
+  stepOutBack: { label: 'Step Back to the Call', keys: 'CmdOrCtrl+Shift+F8', menu: ['Debug', 2] },
+
   palette: { label: 'Command Palette…', keys: 'CmdOrCtrl+Shift+P', menu: ['View', 0] },
   focusPrompt: { label: 'Go to Prompt', keys: 'CmdOrCtrl+1', menu: ['View', 1] },
   focusStubs: { label: 'Go to Host Stubs', keys: 'CmdOrCtrl+2', menu: ['View', 1] },
@@ -75,20 +89,28 @@ export const COMMANDS = {
   showProblems: { label: 'Show Problems', keys: 'CmdOrCtrl+7', menu: ['View', 1] },
   showFiles: { label: 'Show Files', keys: 'CmdOrCtrl+8', menu: ['View', 1] },
   showEnvironment: { label: 'Show Environment: Variables, Inputs, Clock', keys: 'CmdOrCtrl+9', menu: ['View', 1] },
+  toggleSide: { label: 'Hide or Show the Side Panels', words: 'sidebar', keys: 'CmdOrCtrl+B', menu: ['View', 2] },
+  fillPane: {
+    label: 'Let the Prompt Fill the Pane, or Not',
+    words: 'maximize maximise editor',
+    keys: 'CmdOrCtrl+Shift+E',
+    menu: ['View', 2],
+  },
+  chooseTab: { label: 'Go to Tab…', menu: ['View', 2] },
   nextTab: { label: 'Next Tab', keys: 'Ctrl+Tab', menu: ['View', 2] },
   previousTab: { label: 'Previous Tab', keys: 'Ctrl+Shift+Tab', menu: ['View', 2] },
   zoomIn: { label: 'Zoom In', keys: 'CmdOrCtrl+=', menu: ['View', 3] },
   zoomOut: { label: 'Zoom Out', keys: 'CmdOrCtrl+-', menu: ['View', 3] },
   zoomReset: { label: 'Actual Size', keys: 'CmdOrCtrl+0', menu: ['View', 3] },
-  preferences: { label: 'Preferences…', keys: 'CmdOrCtrl+,', menu: ['View', 4] },
+  preferences: { label: 'Preferences…', words: 'settings options font', keys: 'CmdOrCtrl+,', menu: ['View', 4] },
   togglePreviews: { label: 'Turn Previews On or Off', menu: ['View', 4] },
   themeSystem: { label: 'Theme: Follow the System' },
   themeLight: { label: 'Theme: Light' },
   themeDark: { label: 'Theme: Dark' },
 
-  learn: { label: 'Learn Monty…', keys: 'F1', menu: ['Help', 0] },
-  reference: { label: 'Can I Use…?', keys: 'CmdOrCtrl+K', menu: ['Help', 0] },
-  shortcuts: { label: 'Keyboard Shortcuts', menu: ['Help', 1] },
+  learn: { label: 'Learn Monty…', words: 'lessons tutorial course exercises', keys: 'F1', menu: ['Help', 0] },
+  reference: { label: 'Can I Use…?', words: 'reference documentation docs', keys: 'CmdOrCtrl+K', menu: ['Help', 0] },
+  shortcuts: { label: 'Keyboard Shortcuts', words: 'keys', menu: ['Help', 1] },
 } satisfies Record<string, CommandInfo>
 
 export type CommandId = keyof typeof COMMANDS

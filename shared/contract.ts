@@ -2,11 +2,12 @@
 import { z } from 'zod'
 import type { FileView, FolderListing } from './files'
 import type { Assessment, Finding, StubFinding } from './findings'
-import type { CheckerView, ContextPage, Received, StubState, ValuePage } from './inspection'
+import type { CheckerView, ContextPage, ListText, Received, StubState, ValuePage } from './inspection'
 import type { Completion, Definition, Signatures } from './language'
 import type { Comparison, Lesson, Reference, RuntimeInfo } from './reference'
 import { layoutSchema, preferencesSchema, promptSchema, sandboxPathSchema, settingsSchema } from './schemas'
 import { DIAGNOSTIC_FORMATS, EXPORT_TARGETS, type SettingProblem } from './settings'
+import type { SteppedRun, StepView } from './steps'
 import type { StubFile, StubSummary } from './stubs'
 import type { ListedTool } from './tools'
 import { RESET_KINDS } from './transcript'
@@ -25,6 +26,14 @@ const draft = tab.extend({ source: text, editing: id.nullable() })
 /** A place in the prompt or, with `stubModule`, in a stub file. */
 const cursor = draft.extend({ line: count.min(1), column: count.min(1), stubModule: module.optional() })
 const valueRoot = z.union([z.strictObject({ entryId: id }), z.strictObject({ variable: text })])
+const direction = z.literal([1, -1])
+const move = z.discriminatedUnion('kind', [
+  z.strictObject({ kind: z.literal('to'), step: count }),
+  z.strictObject({ kind: z.enum(['step', 'over', 'out']), direction }),
+  z.strictObject({ kind: z.literal('line'), snippet: count, line: count, direction }),
+  z.strictObject({ kind: z.literal('change'), variable: text }),
+  z.strictObject({ kind: z.literal('frame'), frame: count }),
+])
 /** By its path in the sandbox. */
 const file = tab.extend({ path: text })
 const target = z.enum(EXPORT_TARGETS)
@@ -58,7 +67,8 @@ export const REQUESTS = {
   branch: entry,
   editEntry: entry.extend({ source: text, skipCheck: z.boolean() }),
   deleteEntry: entry,
-  addNote: tab.extend({ afterId: id.nullable() }),
+  moveEntry: entry.extend({ by: direction }),
+  insertEntry: tab.extend({ kind: z.enum(['snippet', 'note']), afterId: id.nullable() }),
   copyMarkdown: tab.extend({ entryId: id.nullable() }),
   setSettings: tab.extend({ settings: settingsSchema }),
   checkSettings: tab,
@@ -87,11 +97,18 @@ export const REQUESTS = {
   received: tab.extend({ root: valueRoot }),
   context: tab.extend({ count: count.max(100_000) }),
   children: tab.extend({
-    root: valueRoot,
+    root: z.union([valueRoot, z.strictObject({ step: count, frame: count, name: text })]),
     steps: z.array(count).max(1_000),
     start: count,
   }),
+  listText: tab.extend({ root: valueRoot }),
   checkerView: tab,
+
+  debug: tab.extend({
+    target: z.union([z.strictObject({ entryId: id }), draft.omit({ tabId: true }), z.literal('paused')]),
+  }),
+  moveStep: tab.extend({ from: z.strictObject({ step: count, frame: count.nullable() }), move }),
+  closeDebugger: tab,
 
   complete: cursor,
   hover: cursor,
@@ -154,7 +171,11 @@ interface Answers {
   hasUnsavedWork: boolean
   /** Whether there was one. */
   reopenTab: boolean
-  addNote: string
+  insertEntry: string
+  debug: SteppedRun | null
+  /** null if there is no such step. */
+  moveStep: StepView | null
+  listText: ListText | null
   checkSettings: SettingProblem[]
   stubState: StubState
   listFolder: FolderListing

@@ -5,6 +5,10 @@ export interface ValueNode {
   type: string
   preview: string
   expandable: boolean
+  /** In the debugger: it has changed since the step before. */
+  isChanged?: boolean
+  /** In the debugger: another name for the very same object. */
+  sameAs?: string
 }
 
 export interface ValuePage<T = ValueNode> {
@@ -12,10 +16,26 @@ export interface ValuePage<T = ValueNode> {
   total: number
 }
 
-/** A value to open: an entry's result or a variable, then child indexes. */
+/** An entry's result, or a variable of the session. */
+export type ValueRoot = { entryId: string } | { variable: string }
+
+/** A variable as it was at one of the debugger's steps. */
+export interface SteppedVariable {
+  step: number
+  frame: number
+  name: string
+}
+
+/** A value to open, then child indexes. */
 export interface ValuePath {
-  root: { entryId: string } | { variable: string }
+  root: ValueRoot | SteppedVariable
   steps: number[]
+}
+
+/** The first items of a long list, as the reprs of some shorter ones. */
+export interface ListText {
+  parts: string[]
+  total: number
 }
 
 export interface Variable extends ValueNode {

@@ -47,6 +47,14 @@ export function scan(source: string): LineScanner {
   return scanner
 }
 
+/** Whether the last line is a blank one that ends a block. A script that has blank lines already is still being written. */
+export function endsBlock(source: string): boolean {
+  const lines = source.split('\n')
+  if (lines.findIndex((line) => !line.trim()) !== lines.length - 1 || !/^\s/.test(lines.at(-2) ?? '')) return false
+  const scanner = scan(source)
+  return scanner.atStatementStart && scanner.lastToken !== ':'
+}
+
 /** Whether Enter should run this text, as IPython does for one finished line. */
 export function isCompleteLine(source: string): boolean {
   if (source.includes('\n') || !source.trim() || /^\s*[@#]/.test(source)) return false

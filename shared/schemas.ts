@@ -100,6 +100,9 @@ export const layoutSchema: z.ZodType<Layout> = z.object({
   panel: z.enum(PANELS),
   hostTab: z.enum(HOST_TABS).default('stubs'),
   stubModule: z.string().nullable(),
+  isSideHidden: z.boolean().default(false),
+  promptHeight: z.number().positive().nullable().default(null),
+  isPromptFull: z.boolean().default(false),
 })
 
 export const promptSchema: z.ZodType<Prompt> = z.object({

@@ -16,11 +16,16 @@ export interface Layout {
   panel: (typeof PANELS)[number]
   hostTab: (typeof HOST_TABS)[number]
   stubModule: string | null
+  isSideHidden: boolean
+  /** In pixels. With null the prompt grows with its text. */
+  promptHeight: number | null
+  /** The prompt takes the transcript's place. */
+  isPromptFull: boolean
 }
 
 export interface Prompt {
   text: string
-  /** It is an example, which typing replaces. */
+  /** It is the example of a first launch, which the user did not write. */
   isExample?: boolean
   /** An earlier entry that is being rewritten, by its place in the transcript. */
   edit: { index: number; text: string } | null
@@ -54,6 +59,9 @@ export const DEFAULT_LAYOUT: Layout = {
   panel: 'context',
   hostTab: 'stubs',
   stubModule: null,
+  isSideHidden: false,
+  promptHeight: null,
+  isPromptFull: false,
 }
 export const EMPTY_PROMPT: Prompt = { text: '', edit: null }
 export const DEFAULT_PREFERENCES: Preferences = {

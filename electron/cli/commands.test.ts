@@ -98,3 +98,15 @@ test.for([
     stderr: expect.stringContaining(hint),
   })
 })
+
+test('run --steps lists each statement with its variables', async () => {
+  const ran = await cli(['run', '-', '--steps'], { input: 'def twice(n):\n    return 2 * n\ntwice(4)' })
+  expect(ran.json().snippets[0]).toMatchObject({
+    value: '8',
+    steps: [
+      { line: 1, function: '<module>', depth: 0 },
+      { line: 3, function: '<module>', depth: 0 },
+      { line: 2, function: 'twice', depth: 1, variables: { n: '4' } },
+    ],
+  })
+})

@@ -35,9 +35,11 @@ function program(): Command {
         process.exitCode = await action(...(args as Args))
       })
 
-  withSessionOptions(command('run <file>', 'run the snippets in order, carrying on after a failure', run)).option(
-    ...RUN_STOPPED_OPTION,
-  )
+  withSessionOptions(command('run <file>', 'run the snippets in order, carrying on after a failure', run))
+    .option(...RUN_STOPPED_OPTION)
+    .addOption(
+      new Option('--steps', 'add each statement that ran, with its variables, to the JSON').implies({ json: true }),
+    )
   withSessionOptions(command('check <file>', 'report findings and verdicts', check))
     .addOption(
       new Option('--type-check-format <format>', "print Monty's own rendering of the diagnostics").choices(

@@ -1,11 +1,12 @@
 import { describeError, type Result, type Segment, streamText } from '@shared/results'
+import type { Entry } from '@shared/transcript'
 import type { Session } from '../engine/api'
 import { EXIT } from './exit'
 import { printReport, resultJson, resultOf } from './json'
 import { type Input, readInput, type SessionOptions, SKIPPED, withSession } from './options'
 import { findingText, say, warn, write } from './text'
 
-export async function run(path: string, options: SessionOptions): Promise<number> {
+export async function run(path: string, options: SessionOptions & { steps?: boolean }): Promise<number> {
   const input = await readInput(path, options)
   return withSession(input, options, async (session, engine) => {
     const checkingStubs = session.checkStubs().then(({ findings }) => findings)
@@ -17,10 +18,23 @@ export async function run(path: string, options: SessionOptions): Promise<number
     await session.revisions.runAll({ runsStopped: options.runStopped })
     for (const [index, { kind, result }] of session.view.entries.entries())
       if (kind === 'snippet' && !result) warn(`${input.inCell(index)}: warning: ${SKIPPED}`)
-    const results = session.view.entries.filter(({ kind }) => kind === 'snippet').map(resultOf)
-    if (options.json) printReport(engine.runtime.version, await checkingStubs, results.map(resultJson))
+    const snippets = session.view.entries.filter(({ kind }) => kind === 'snippet')
+    const results = snippets.map(resultOf)
+    if (options.json) {
+      const reports = []
+      for (const entry of snippets)
+        reports.push(options.steps ? await withSteps(session, entry) : resultJson(resultOf(entry)))
+      printReport(engine.runtime.version, await checkingStubs, reports)
+    }
     return results.some(({ status }) => status === 'error' || status === 'refused') ? EXIT.failed : EXIT.ok
   })
+}
+
+async function withSteps(session: Session, entry: Entry): Promise<object> {
+  const report = resultJson(resultOf(entry))
+  if (!entry.result || entry.result.status === 'refused') return { ...report, steps: [] }
+  const { steps, notices } = await session.debugger.list(entry.id)
+  return { ...report, notices: [...report.notices, ...notices], steps }
 }
 
 /** Prints output as it comes, and each result when its snippet ends. */

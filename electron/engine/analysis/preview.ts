@@ -3,7 +3,7 @@
 // name, and a `__repr__` of the user's runs only in a further copy.
 import type { Preview } from '@shared/findings'
 import { positionAt } from '@shared/positions'
-import { type RunError, streamText } from '@shared/results'
+import type { RunError } from '@shared/results'
 import { type Limits, limitsOf } from '@shared/settings'
 import { clip } from '@shared/text'
 import type { Print } from '../monty/events'
@@ -11,10 +11,12 @@ import { type Outline, statementOf } from '../python/outline'
 import { isValueStatement, targetNames } from '../python/statements'
 import type { Node } from '../python/syntax'
 import type { Watch } from '../run/execution'
-import type { Insertion } from '../run/instrument'
+import { after, before, type Insertion } from '../run/instrument'
+import { MARK, MarkedLines } from '../run/marked-lines'
 import { type Pause, pauseAround, pauseWrapper } from '../run/pause'
 import type { Pipeline } from '../run/pipeline'
 import type { StartingPoint } from './analyser'
+import { innerPreviews } from './inner-previews'
 
 export const DRAFT_ID = 'draft'
 
@@ -25,7 +27,6 @@ const MAX_OWN_REPRS = 5
 const MAX_BYTES_FOR_OWN_REPRS = 10e6
 /** For host calls, and for starting the host worker on a busy machine. */
 const HOST_ALLOWANCE_MS = 800
-const MARK = '\x1e'
 
 export interface PreviewOptions {
   budgetMs: number
@@ -69,12 +70,10 @@ export async function preview(
   let unfinished: string | null = null
 
   const request = { ...start.conditions, cellId: DRAFT_ID, source: outline.source, check: 'skipped' as const }
-  const { result, generated } = await pipeline.run(request, start.after, {
-    answers: 'replay',
-    keep: false,
-    skipsWaits: true,
-    signal: deadline.signal,
-    limits,
+  const onCopy = { answers: 'replay', keep: false, skipsWaits: true, signal: deadline.signal, limits } as const
+  const instrumentation = { insertions: watch.insertions, inputs: {} }
+  const { result, generated } = await pipeline.run({ ...request, instrumentation }, start.after, {
+    ...onCopy,
     watch,
     // The worker's own clock stands still during host calls. Loading a large session is not the snippet's time.
     onStart() {
@@ -85,14 +84,20 @@ export async function preview(
       if (cause === 'restore') unfinished = 'the session is too large to try it on a copy'
       if (cause === 'time' || cause === 'death') unfinished = outOfTime
     },
-    async afterwards(feed) {
-      for (const call of laterCalls) {
+    async afterwards(feed, hasFailed) {
+      for (const call of hasFailed ? [] : laterCalls) {
         const error = await feed(`${call}\nNone`)
         if (error === undefined) break
         if (error) laterErrors.push(error)
       }
     },
   })
+  const goesInside = options.wantsValues && !unfinished && result.status !== 'stopped' && !outline.hasError
+  const inner = goesInside
+    ? await innerPreviews(outline.root, (more, hooks) =>
+        pipeline.run({ ...request, instrumentation: more }, start.after, { ...onCopy, ...hooks }),
+      )
+    : []
   clearTimeout(timer)
   options.signal?.removeEventListener('abort', stop)
   return {
@@ -101,7 +106,7 @@ export async function preview(
     laterErrors,
     brokeContract: result.findings.length > 0,
     generated: [...generated.keys()],
-    previews: watch.previews,
+    previews: [...inner, ...watch.previews],
     reached: watch.reached,
   }
 }
@@ -113,7 +118,10 @@ class ValueWatch implements Watch {
   private readonly watched = new Map<number | null, { statement: Node; name?: string }>()
   private readonly texts = new Map<Node, string[]>()
   private readonly places: Node[]
-  private unread = ''
+  private readonly marks = new MarkedLines<[index: number]>(([index]) => {
+    const place = this.places[index]
+    if (place) this.reached.add(place)
+  })
   private ownReprs = 0
 
   constructor(
@@ -145,14 +153,7 @@ class ValueWatch implements Watch {
   }
 
   onPrint(print: Print): void {
-    if (this.reached.size === this.places.length) return
-    const printed = this.unread + streamText(print.read())
-    for (const [, index] of printed.matchAll(new RegExp(`${MARK}(\\d+)${MARK}`, 'g'))) {
-      const place = this.places[Number(index)]
-      if (place) this.reached.add(place)
-    }
-    // A mark may be split between two events.
-    this.unread = printed.slice(-10)
+    if (this.reached.size < this.places.length) this.marks.read(print.read())
   }
 
   private async describe(pause: Pause): Promise<string | null> {
@@ -166,8 +167,7 @@ class ValueWatch implements Watch {
   }
 
   private watching(statement: Node): Insertion[] {
-    const { end, children } = statement
-    const [inner] = children
+    const [inner] = statement.children
     if (isValueStatement(statement)) {
       // A literal would only be repeated.
       const isLiteral =
@@ -178,13 +178,13 @@ class ValueWatch implements Watch {
       // The last expression pauses anyway.
       const label = statement === this.outline.root.children.at(-1) ? null : this.watched.size
       this.watched.set(label, { statement })
-      return label === null ? [] : pauseAround(statement, label)
+      return label === null ? [] : [...pauseAround(statement, label)]
     }
     const names = inner?.type.endsWith('assignment') && inner.get('right') ? targetNames(inner.get('left')) : []
     return names.map((name) => {
       const label = this.watched.size
       this.watched.set(label, { statement, name })
-      return { at: end, text: `; ${pauseWrapper(label).join(name)}` }
+      return after(statement, pauseWrapper(label).join(name))
     })
   }
 }
@@ -194,6 +194,5 @@ function marking(place: Node, index: number): Insertion {
   // A class body takes only definitions, and `match` only cases.
   while (statement.parent?.parent && ['class_definition', 'match_statement'].includes(statement.parent.parent.type))
     statement = statementOf(statement.parent.parent)
-  const isCompound = statement.find('block').length > 0
-  return { at: statement.start, text: `print('\\x1e${index}\\x1e')${isCompound ? `\n${statement.margin}` : '; '}` }
+  return before(statement, `print('${MARK}[${index}]')`)
 }

@@ -207,8 +207,9 @@ test('a notebook opens', async () => {
     { cell_type: 'code', source: ['%time 1\n', '2'], outputs: [] },
   ]
   expect((await open(JSON.stringify({ nbformat: 4, cells }), 'a.ipynb')).document.cells).toMatchObject([
-    { kind: 'note' },
-    { source: '%time 1\n2' },
+    { kind: 'note', source: expect.stringContaining('turned into comments') },
+    { kind: 'note', source: '# Hi' },
+    { source: '1  # %time\n2' },
   ])
 })
 

@@ -118,7 +118,7 @@ test('in format 2 a note does not change random', async () => {
   const session = sessions.open({ profile: 'python_repl' })
   const first = await session.run('1')
   const value = await session.value('import random\nrandom.random()')
-  session.revisions.addNote('A note', first.id)
+  session.revisions.insert('note', 'A note', first.id)
   expect((await sessions.reopen(session)).view.entries[2].result.value).toBe(value)
 })
 

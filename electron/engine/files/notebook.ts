@@ -1,4 +1,5 @@
 // Jupyter notebooks open as sessions, with their text outputs as recorded results. They are never written.
+import { MAGICS_NOTE, withoutMagics } from '@shared/magics'
 import { appendOutput, describeError, type Recorded } from '@shared/results'
 import { messageOf, normalizeSource } from '@shared/text'
 import { snippet } from '@shared/transcript'
@@ -33,7 +34,7 @@ export function readNotebook(json: string): LocatedDocument {
     const [issue] = parsed.error.issues
     throw new FileError(`this is not a version 4 notebook: ${issue?.path.join('.')}: ${issue?.message}`)
   }
-  const cells = parsed.data.cells
+  const written = parsed.data.cells
     .filter(({ source }) => source.trim())
     .map(({ cell_type, source, outputs }) =>
       snippet(
@@ -41,6 +42,9 @@ export function readNotebook(json: string): LocatedDocument {
         cell_type === 'code' ? { recorded: recordOf(outputs ?? []) } : { kind: 'note' },
       ),
     )
+  const cells = written.map((cell) => (cell.kind === 'note' ? cell : { ...cell, source: withoutMagics(cell.source) }))
+  if (cells.some(({ source }, at) => source !== written[at]?.source))
+    cells.unshift(snippet(MAGICS_NOTE, { kind: 'note' }))
   return { ...EMPTY_DOCUMENT, format: 1, cells, cellLines: [], stubLines: new Map() }
 }
 

@@ -1,6 +1,6 @@
 // Lists the variables in a copy of a session, and the parts of its values, a page at a time.
-import { MAX_VALUE_CHARS, PAGE_SIZE } from '@shared/bounds'
-import type { Received, ValueNode, ValuePage } from '@shared/inspection'
+import { MAX_TABLE_CHARS, MAX_TABLE_ROWS, MAX_VALUE_CHARS, PAGE_SIZE } from '@shared/bounds'
+import type { ListText, Received, ValueNode, ValuePage } from '@shared/inspection'
 import { repr, reprString } from '../monty/repr'
 import { itemsOf, typeName } from '../monty/values'
 import { GLOBALS, KEPT_VALUE, type RunnerCopy, TOOLS } from '../run/runner-copy'
@@ -12,6 +12,7 @@ export interface Row extends ValueNode {
 }
 
 const MAX_HANGS = 2
+const LIST_PART_CHARS = 500_000
 
 export class Inspector {
   constructor(private readonly copy: RunnerCopy) {}
@@ -32,6 +33,24 @@ export class Inspector {
   /** @param variable null for the snippet's last value */
   children(variable: string | null, steps: number[], start: number): Promise<ValuePage<Row> | null> {
     return this.page('page', `${rootOf(variable)}, [${steps}], ${start}, ${PAGE_SIZE}`)
+  }
+
+  /** In parts, each small enough to be spelled within the copy's time limit. null if not even one is. */
+  async listText(variable: string | null): Promise<ListText | null> {
+    const text: ListText = { parts: [], total: 1 }
+    let [start, count, room] = [0, 10, MAX_TABLE_CHARS]
+    while (start < Math.min(text.total, MAX_TABLE_ROWS) && room > 0) {
+      const stop = Math.min(start + count, MAX_TABLE_ROWS)
+      const { value } = await this.copy.evaluate(`${TOOLS}['list_part'](${rootOf(variable)}, ${start}, ${stop})`, TREE)
+      const [total, part] = itemsOf(value)
+      if (typeof part !== 'string') break
+      text.parts.push(part)
+      text.total = Number(total)
+      room -= part.length
+      count = Math.ceil((count * LIST_PART_CHARS) / part.length)
+      start = stop
+    }
+    return text.parts.length > 0 ? text : null
   }
 
   /** The value as a host would get it. null if it is too large to fetch. */

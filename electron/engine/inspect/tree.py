@@ -35,6 +35,10 @@ def page(
     return total, rows(pairs, distrusted)
 
 
+def list_part(value: Dynamic, start: int, stop: int) -> tuple[int, str]:
+    return len(value), repr(list(islice(value, start, stop)))
+
+
 def keys(value: Dynamic) -> list[str]:
     return (
         [key for key in islice(value, 500) if isinstance(key, str) and len(key) < 200]

@@ -63,6 +63,9 @@ export interface Tree {
   hasError: boolean
 }
 
+/** The grammar takes `match [a, b]:` for an annotated subscript, unless an operator stands in place of the space. */
+const MATCH_ON_A_LIST = /^([ \t]*match) (?= *\[.*:[ \t]*(#.*)?$)/gm
+
 let parser: Parser | undefined
 let loading: Promise<void> | undefined
 
@@ -92,7 +95,7 @@ export function unparenthesized(node: Node): Node {
 }
 
 function parseAfresh(source: string): Tree {
-  const tree = parser?.parse(source)
+  const tree = parser?.parse(source.replace(MATCH_ON_A_LIST, '$1~'))
   if (!tree) throw new Error('The Python parser is used before loadParser() has finished')
   const cursor = tree.walk()
   const root = new Node(source, 'module', null, 0, source.length, null)

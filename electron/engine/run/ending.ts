@@ -23,8 +23,8 @@ export interface RunOptions extends ExecutionOptions {
   annotate?(result: Result): Result
   /** Told why a run did not get to its own end: a limit, its worker's death, or a state that cannot be restored. */
   onCutShort?(cause: Interruption | 'restore'): void
-  /** On a copy, once the snippet has completed. `feed` runs more code, and gives undefined once no more can run. */
-  afterwards?(feed: (code: string) => Promise<RunError | null | undefined>): Promise<void>
+  /** On a copy, once the snippet has ended. `feed` runs more code, and gives undefined once no more can run. */
+  afterwards?(feed: (code: string) => Promise<RunError | null | undefined>, hasFailed: boolean): Promise<void>
 }
 
 export const ROLLED_BACK = 'The session is as it was before this snippet.'
@@ -101,7 +101,7 @@ export class RunEnding {
     if (fed.kind !== 'paused') return this.finish(fed, runner, null)
     const pause = new Pause(runner, fed.call.callId, { limits, signal })
     // A watch describes the values that it wants itself.
-    await watch?.onPause(null, pause)
+    await watch?.onPause?.(null, pause)
     const plain = watch ? NO_VALUE : await pause.describePlain()
     if (pause.failure) return this.finish(pause.failure, runner, null)
     const { keepsState, reply } = execution.request.profile
@@ -137,9 +137,9 @@ export class RunEnding {
 
     const value = shown ?? crossedValue(end)
     const record = this.withValue(end, result, value ?? NO_VALUE)
-    if (options.afterwards && !result.error) {
+    if (options.afterwards && !cause) {
       if (pausedAt !== null) void runner.send(resumeWith(pausedAt, 'None'))
-      await options.afterwards((code) => this.feedForItsError(runner, code))
+      await options.afterwards((code) => this.feedForItsError(runner, code), result.error !== null)
     }
     if (!options.keep) return record
     sandbox.settle(record, pausedAt)

@@ -9,6 +9,7 @@ import type { HostWorker } from '../host/bodies/host-worker'
 import type { HostObjects } from '../host/bodies/objects'
 import { CallLog, type ContractBreach } from '../host/call-log'
 import { HandedOut } from '../host/declarations/handed-out'
+import type { Journal } from '../host/journal'
 import type { MontyException, Print } from '../monty/events'
 import { deathError, type FeedEnd, type FeedOptions, NO_USAGE, runFeed, type Usage } from '../monty/feed'
 import type { Thrown } from '../monty/requests'
@@ -16,7 +17,7 @@ import type { Worker } from '../monty/worker'
 import type { Bridge } from '../profiles/profile'
 import { findChance } from '../python/chance'
 import { Outline } from '../python/outline'
-import { type Insertion, instrument } from './instrument'
+import { instrument } from './instrument'
 import { OutputBuffer } from './output'
 import { PAUSE, Pause, resumeWith } from './pause'
 import { Places } from './places'
@@ -40,17 +41,17 @@ export interface ExecutionOptions extends HostOptions {
   /** What a snippet is called in a traceback. */
   nameOf?(cellId: string): string
   /** The state has been restored, and the snippet is about to be fed. */
-  onStart?(): void
+  onStart?(journalSoFar: () => Journal): void
   /** There is more output, or a call has started or ended. `take` gives what is new. */
   onProgress?(take: () => Progress): void
 }
 
-/** Code that is added to a snippet to see what it does. */
+/** Hears from a request's instrumentation. It gets all that is printed, which is then not in the result. */
 export interface Watch {
-  insertions: Insertion[]
   /** The snippet waits at a pause that the insertions made or, with no label, at its last expression. */
-  onPause(label: number | null, pause: Pause): Promise<void>
-  onPrint(print: Print): void
+  onPause?(label: number | null, pause: Pause): Promise<void>
+  /** @param callCount how many host calls came before it */
+  onPrint(print: Print, callCount: number): void
 }
 
 export interface Workers {
@@ -97,7 +98,7 @@ export class Execution {
       before,
       number: before ? before.number + 1 : 0,
       hostNumber: this.usageBefore.feeds,
-      code: instrument(request.source, options.watch?.insertions),
+      code: instrument(request.source, request.instrumentation),
       handedOut: before?.handedOut.copy() ?? new HandedOut(),
       chanceNames: chance.names,
     }
@@ -114,17 +115,22 @@ export class Execution {
   async start({ runner, host, objects }: Workers, limits: Limits): Promise<FeedEnd> {
     const { signal, skipsWaits, watch } = this.options
     this.startedAt = performance.now()
-    this.options.onStart?.()
+    this.options.onStart?.(() => this.host.report().journal)
     host.beginSnippet()
     const router = this.host.connect(host, objects, this.feed.handedOut)
     this.bridge = this.request.profile.bridge?.(router, this.request.host)
     const isRebound = (name: string) =>
       findFeed(this.feed.before, (feed) => bindingsIn(feed).some((bound) => bound.name === name)) !== null
-    const inputs = { ...(await router.parts.names.refreshedInputs(isRebound)), ...(await this.host.inputs(router)) }
+    const inputs = {
+      ...(await router.parts.names.refreshedInputs(isRebound)),
+      ...(await this.host.inputs(router)),
+      ...this.request.instrumentation?.inputs,
+    }
     // Sent only when it changes, so that `os.chdir` lasts, as it does on a real host.
     const cwd = workingDirectory(this.request)
     const isMoved = cwd !== (this.feed.before ? workingDirectory(this.feed.before.request) : '/')
-    const onPrint = (print: Print) => (watch ? watch.onPrint(print) : this.output.add(print) && this.reportProgress())
+    const onPrint = (print: Print) =>
+      watch ? watch.onPrint(print, this.log.count) : this.output.add(print) && this.reportProgress()
     this.feedOptions = {
       host: this.bridge ?? router,
       limits,
@@ -145,7 +151,7 @@ export class Execution {
           const [label] = call.read().args
           if (!watch || typeof label !== 'bigint') return null
           watched = new Pause(runner, call.callId, { limits, signal })
-          await watch.onPause(Number(label), watched)
+          await watch.onPause?.(Number(label), watched)
           return watched.failure ? null : resumeWith(watched.callId, 'None')
         },
       },

@@ -11,7 +11,7 @@ export class OutputBuffer {
   private room = MAX_OUTPUT_CHARS
 
   /** @returns whether there is news */
-  add(print: Print): boolean {
+  add(print: Pick<Print, 'read'>): boolean {
     if (this.truncated) return false
     const kept: Segment[] = []
     for (const { stream, text } of print.read()) {

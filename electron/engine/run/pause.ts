@@ -34,7 +34,7 @@ export function pauseAround({ start, end }: { start: number; end: number }, labe
   return [
     { at: start, text: opening },
     { at: end, text: closing },
-  ]
+  ] as const
 }
 
 export function pauseWrapper(label: number | null): [opening: string, closing: string] {

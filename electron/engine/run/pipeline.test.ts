@@ -39,8 +39,7 @@ test('looking into several values at once leaks no worker', async () => {
   const session = sessions.open()
   const entries = []
   for (let n = 0; n < 4; n++) entries.push(await session.run(`[${n}]`))
-  const open = () =>
-    Promise.all(entries.map(({ id }) => session.variables.children({ root: { entryId: id }, steps: [] }, 0)))
+  const open = () => Promise.all(entries.map(({ id }) => session.variables.children({ entryId: id }, [], 0)))
   await open()
   const before = sessions.services.pool.pids.length
   for (let round = 0; round < 5; round++)

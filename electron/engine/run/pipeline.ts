@@ -97,7 +97,9 @@ export class Pipeline {
     const limits = options.limits ?? limitsOf(request.settings)
     const ending = new RunEnding(sandbox, execution, options, limits)
     try {
-      if (!options.keep && lastEffect(after) && !(await this.checkpointOf(after))?.host)
+      // A history with instrumentation in it is used once, so a checkpoint of it would only crowd others out.
+      const needsCheckpoint = !options.keep && lastEffect(after) && !after?.request.instrumentation
+      if (needsCheckpoint && !(await this.checkpointOf(after))?.host)
         throw new RestoreFailed({ type: 'MemoryError', message: TOO_LARGE })
       await sandbox.restore(after, request.profile.keepsState ? limits : null, options.signal)
       if (request.resets) return sandbox.reset(recordOfReset(request, after))

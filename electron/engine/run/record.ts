@@ -12,7 +12,7 @@ import type { Value } from '../monty/values'
 import type { HostInterface, Interruption, Profile } from '../profiles/profile'
 import { type ChanceNames, findChance, NO_CHANCE_NAMES } from '../python/chance'
 import { bindingsOf } from '../python/statements'
-import type { InstrumentedCode } from './instrument'
+import type { Instrumentation, InstrumentedCode } from './instrument'
 
 /** All that a snippet is run under. */
 export interface Conditions {
@@ -33,6 +33,8 @@ export interface RunRequest extends Conditions {
   check: 'passed' | 'objected' | 'skipped' | 'off'
   /** It has no code to run. */
   resets?: ResetKind
+  /** Only on a copy of the session. */
+  instrumentation?: Instrumentation
 }
 
 /** What the host remembers between snippets, besides the state of the stubs' bodies. */

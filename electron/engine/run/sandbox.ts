@@ -268,6 +268,7 @@ export class Sandbox {
     const isBroken = end.kind === 'died' || (end.kind === 'error' && end.brokenLimit)
     if (error && isBroken && ((keepsState && !record.survived) || signal?.aborted)) this.fail(error)
     this.settle(record, end.kind === 'paused' ? end.call.callId : null)
+    if (request.instrumentation) return false
     const now = recordOf(execution.result(error ?? execution.failure ?? null))
     const hasDiskChanged = execution.host.report().diskFingerprint !== record.diskFingerprint
     return execution.readsClock || hasDiskChanged || !sameResult(now, { ...recordOf(record.result), value: null })

@@ -8,6 +8,7 @@ import type { Analyser, StartingPoint } from '../analysis/analyser'
 import { afterSuccess } from '../analysis/verdict'
 import { comparableWithAnswer, sameCalls } from '../files/call-lines'
 import { sameResult } from '../files/recorded-results'
+import type { ToStep } from '../inspect/steps/record-steps'
 import { ROLLED_BACK, recordOfRefusal, recordWithoutEffect } from '../run/ending'
 import type { ExecutionOptions } from '../run/execution'
 import { type RunRecord, recordedOf } from '../run/record'
@@ -27,6 +28,8 @@ const STOPPED: Result = { ...EMPTY_RESULT, status: 'stopped', notices: [ROLLED_B
 
 export class Queue {
   onStubValue: ExecutionOptions['onStubValue']
+  /** The snippet that is being fed, with the answers that it has had so far. */
+  running: (() => Pick<ToStep, 'request' | 'after' | 'journal'>) | null = null
   private waiting: string[] = []
   private draining: Promise<void> | null = null
   private current: AbortController | null = null
@@ -91,6 +94,7 @@ export class Queue {
       notRun(row, start, internalError(error)),
     )
     this.current = null
+    this.running = null
     this.resume = null
     if (transcript.state.paused) transcript.set({ paused: null })
     transcript.update(row.id, this.outcomeOf(row, record))
@@ -151,6 +155,9 @@ export class Queue {
       keep: true,
       signal,
       nameOf,
+      onStart: (journalSoFar) => {
+        this.running = () => ({ request, after: start.after, journal: new Map(journalSoFar()) })
+      },
       onProgress: (take) => {
         timer ??= setTimeout(report, PROGRESS_EVERY_MS, take)
       },

@@ -240,3 +240,16 @@ async function stopAfterOutput(session, source) {
   await session.run(source)
   unsubscribe()
 }
+
+test('a moved or inserted snippet replays those whose context changes, and no real tool is called again', async () => {
+  const tool = countingTool()
+  const session = sessions.open({ toolbox: tool.toolbox })
+  const first = await session.run('x = await real(n=1)')
+  await session.run('x = 2')
+  await session.run('x')
+  const last = () => session.view.entries.at(-1).result.value
+  await session.revisions.move(first.id, 1)
+  expect(last()).toBe('10')
+  await session.revisions.edit(session.revisions.insert('snippet', '', first.id), { source: 'x += 1' })
+  expect([last(), tool.calls]).toEqual(['11', [1]])
+})

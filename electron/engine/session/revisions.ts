@@ -67,10 +67,28 @@ export class Revisions {
   /** Brings what is above an entry of a recording into the context, so that an edit of it is judged against that. */
   async replayAbove(entryId: string): Promise<void> {
     const { rows, state } = this.transcript
-    const index = this.transcript.indexOf(entryId)
     if (state.settings.answers !== 'recorded' || state.isBusy || rows.some(({ phase }) => phase === 'done')) return
-    if (rows.slice(0, index).some(isUnrun))
+    await this.replayBefore(entryId)
+  }
+
+  /** Brings what is above an entry into the context, unless all of that is in it. No real tool is called. */
+  async replayBefore(entryId: string): Promise<void> {
+    const index = this.transcript.indexOf(entryId)
+    if (this.transcript.rows.slice(0, index).some(isUnrun))
       await this.revise('Replay', (all) => all.map((row, at) => (at < index ? replayed(row) : row)))
+  }
+
+  /** Moves an entry up or down by one. The snippets whose context that changes are replayed. */
+  move(entryId: string, by: 1 | -1): Promise<void> {
+    const index = this.transcript.indexOf(entryId)
+    if (!this.transcript.rows[index + by]) return Promise.resolve()
+    return this.revise('Move', (rows) => {
+      const first = this.transcript.indexOf(entryId) + Math.min(by, 0)
+      const pair = rows.slice(first, first + 2)
+      const moved = rows.toSpliced(first, 2, ...pair.toReversed())
+      const matters = pair.every(({ kind }) => kind !== 'note') || rows.slice(first).some(hasSeedOfItsPlace)
+      return moved.map((row, at) => (matters && at >= first && row.phase !== 'recorded' ? replayed(row) : row))
+    })
   }
 
   /** Runs the snippet afresh and replays those below it. If any above it is not in the context, replays all of them. */
@@ -78,8 +96,8 @@ export class Revisions {
     if (this.transcript.find(entryId)?.kind === 'note') return this.transcript.update(entryId, change)
     return this.revise('Edit', (rows) => {
       const index = this.transcript.indexOf(entryId)
-      const wasSkipped = wasStopped(rows[index]?.recorded ?? null) && !rows.slice(0, index).some(isUnrun)
-      const isInContext = rows[index]?.phase !== 'recorded' || wasSkipped
+      const isPassedOver = wasStopped(rows[index]?.recorded ?? null) || rows[index]?.source === ''
+      const isInContext = rows[index]?.phase !== 'recorded' || (isPassedOver && !rows.slice(0, index).some(isUnrun))
       return rows.map((row, at) => {
         // What was answered at a pause is asked again, unless the file's answers are all that there is.
         const callLines = this.transcript.state.settings.answers === 'recorded' ? row.callLines : []
@@ -101,13 +119,13 @@ export class Revisions {
     })
   }
 
-  /** @param afterId null for the end */
-  addNote(source: string, afterId: string | null): string {
+  /** Adds an entry that has not run. Editing it runs it. @param afterId null for the end */
+  insert(kind: 'snippet' | 'note', source: string, afterId: string | null): string {
     const { rows } = this.transcript
-    const note = newRow(snippet(source, { kind: 'note' }))
+    const row = newRow(snippet(source, { kind }))
     this.forgetUndo()
-    this.transcript.replaceAll(rows.toSpliced(afterId ? this.transcript.indexOf(afterId) + 1 : rows.length, 0, note))
-    return note.id
+    this.transcript.replaceAll(rows.toSpliced(afterId ? this.transcript.indexOf(afterId) + 1 : rows.length, 0, row))
+    return row.id
   }
 
   undo(): Promise<void> {

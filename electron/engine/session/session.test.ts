@@ -110,7 +110,7 @@ test('a value opens lazily, and says what a host would receive', async () => {
   const session = sessions.open()
   const { id } = await session.run("from collections import Counter\nCounter('aab')")
   const root = { entryId: id }
-  expect((await session.variables.children({ root, steps: [] }, 0)).items).toMatchObject([
+  expect((await session.variables.children(root, [], 0)).items).toMatchObject([
     { label: "'a'", preview: '2' },
     { preview: '1' },
   ])

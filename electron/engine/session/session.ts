@@ -37,6 +37,7 @@ import { mayUseRandom } from '../python/chance'
 import { staleModuleNotice } from '../run/ending'
 import { Pipeline } from '../run/pipeline'
 import { conditionsAfter, feedBefore, findRecord, type RunRecord } from '../run/record'
+import { Debugger } from './debugger'
 import { DraftChecks } from './draft-checks'
 import { SessionFiles } from './files'
 import { settingProblems, stubState } from './host-checks'
@@ -62,6 +63,7 @@ export class Session {
   readonly variables: Variables
   readonly files: SessionFiles
   readonly tools = new SessionTools(this, () => this.toolbox)
+  readonly debugger: Debugger = new Debugger(this)
   readonly transcript = new Transcript()
   readonly queue: Queue
   readonly analyser: Analyser
@@ -317,6 +319,7 @@ export class Session {
   async dispose(): Promise<void> {
     this.recheck?.abort()
     this.drafts.abandonPreview()
+    this.debugger.close()
     await this.queue.interrupt()
     clearTimeout(this.restTimer)
     await this.analyser.pipeline.dispose()

@@ -1,5 +1,5 @@
 // The values that exist: the variables, who set them and where the checker's picture differs, and the parts of a value.
-import type { ContextPage, Received, ValuePage, ValuePath, Variable } from '@shared/inspection'
+import type { ContextPage, ListText, Received, ValuePage, ValueRoot, Variable } from '@shared/inspection'
 import { typeCheckOf } from '@shared/settings'
 import type { Analyser, StartingPoint } from '../analysis/analyser'
 import { isCommitted } from '../analysis/ty/context'
@@ -31,18 +31,24 @@ export class Variables {
     return this.listings.run(() => this.listAt(this.present(), count))
   }
 
-  async children({ root, steps }: ValuePath, start: number): Promise<ValuePage | null> {
+  async children(root: ValueRoot, steps: number[], start: number): Promise<ValuePage | null> {
     const inspector = await this.inspectorFor(root)
     return inspector ? inspector.children(variableOf(root), steps, start) : null
   }
 
+  /** A list that is too long for its result to hold, for a table. */
+  async listText(root: ValueRoot): Promise<ListText | null> {
+    const inspector = await this.inspectorFor(root)
+    return inspector ? inspector.listText(variableOf(root)) : null
+  }
+
   /** The value as a host would get it. */
-  async received(root: ValuePath['root']): Promise<Received | null> {
+  async received(root: ValueRoot): Promise<Received | null> {
     const inspector = await this.inspectorFor(root)
     return inspector ? inspector.received(variableOf(root)) : null
   }
 
-  private async inspectorFor(root: ValuePath['root']): Promise<Inspector | null> {
+  private async inspectorFor(root: ValueRoot): Promise<Inspector | null> {
     if ('variable' in root) return this.inspectorAt(this.present().after)
     const { phase, record } = this.transcript.find(root.entryId) ?? {}
     return phase === 'done' && record?.lastFeed?.request === record?.request ? this.inspectorAt(record ?? null) : null
@@ -114,7 +120,7 @@ export class Variables {
   }
 }
 
-function variableOf(root: ValuePath['root']): string | null {
+function variableOf(root: ValueRoot): string | null {
   return 'variable' in root ? root.variable : null
 }
 

@@ -26,7 +26,8 @@ export const sessionHandlers = {
     sessionOf(tab, desktop).revisions.edit(entryId, { source: normalizeSource(source), skipCheck }),
   replayAbove: (params, desktop) => sessionOf(params, desktop).revisions.replayAbove(params.entryId),
   deleteEntry: (params, desktop) => sessionOf(params, desktop).revisions.remove(params.entryId),
-  addNote: (params, desktop) => sessionOf(params, desktop).revisions.addNote('', params.afterId),
+  moveEntry: (params, desktop) => sessionOf(params, desktop).revisions.move(params.entryId, params.by),
+  insertEntry: (params, desktop) => sessionOf(params, desktop).revisions.insert(params.kind, '', params.afterId),
   setSettings: (params, desktop) => sessionOf(params, desktop).setSettings(params.settings),
   checkSettings: (params, desktop) => sessionOf(params, desktop).checkSettings(),
   addReset: (params, desktop) => sessionOf(params, desktop).reset(params.kind),
@@ -45,8 +46,14 @@ export const sessionHandlers = {
   hints: (draft, desktop) => sessionOf(draft, desktop).drafts.hints(draft),
   received: ({ root, ...tab }, desktop) => sessionOf(tab, desktop).variables.received(root),
   context: ({ count, ...tab }, desktop) => sessionOf(tab, desktop).variables.list(count),
-  children: ({ root, steps, start, ...tab }, desktop) =>
-    sessionOf(tab, desktop).variables.children({ root, steps }, start),
+  children({ root, steps, start, ...tab }, desktop) {
+    const session = sessionOf(tab, desktop)
+    return 'step' in root ? session.debugger.children(root, steps) : session.variables.children(root, steps, start)
+  },
+  listText: ({ root, ...tab }, desktop) => sessionOf(tab, desktop).variables.listText(root),
+  debug: (params, desktop) => sessionOf(params, desktop).debugger.open(params.target),
+  moveStep: (params, desktop) => sessionOf(params, desktop).debugger.move(params.from, params.move),
+  closeDebugger: (params, desktop) => sessionOf(params, desktop).debugger.close(),
   async checkerView(params, desktop) {
     const files = await sessionOf(params, desktop).drafts.checkerView()
     const cut = (text: string) =>

@@ -7,6 +7,7 @@ import type { Probes } from '../probes/probes'
 import { AWAITING_RULES } from './awaiting'
 import { CALLBACK_RULES } from './callbacks'
 import { CLASS_RULES } from './classes'
+import { HABIT_RULES } from './habits'
 import { ITERATION_RULES } from './iteration'
 import { LIBRARY_RULES } from './library'
 import { RESULT_RULES } from './results'
@@ -16,6 +17,7 @@ import { STATEMENT_RULES } from './statements'
 
 export const RULES: Rule[] = [
   ...STATEMENT_RULES,
+  ...HABIT_RULES,
   ...ITERATION_RULES,
   ...CALLBACK_RULES,
   ...AWAITING_RULES,

@@ -60,16 +60,6 @@ export const STATEMENT_RULES: Rule[] = [
               : null,
         })),
   },
-  {
-    id: 'magic',
-    kind: 'explains',
-    message: 'This is a command for IPython, not Python.',
-    help: 'Monty has no `%` magics, no `!` shell and no packages to install. Remove the line; to time code, use `time.perf_counter()`.',
-    find: ({ outline }) =>
-      [...outline.source.matchAll(/^[ \t]*(%%?\w|![\w.]).*/gm)].map(({ index, 0: line }) => ({
-        node: { start: index, end: index + line.length },
-      })),
-  },
 ]
 
 function withoutDel(statement: Node, outline: Outline): Rewrite | null {

@@ -1,0 +1,206 @@
+// Steps through a snippet that has run, or would. It all happens on a copy, and no real tool is called.
+import { MAX_LISTED_STEP_CHARS, MAX_STEPS, PAGE_SIZE } from '@shared/bounds'
+import type { SteppedVariable, ValuePage } from '@shared/inspection'
+import { describeError, type Result, streamText } from '@shared/results'
+import { type Move, RETURNED, type SteppedRun, type StepView } from '@shared/steps'
+import { counted, normalizeSource } from '@shared/text'
+import type { Analyser, StartingPoint } from '../analysis/analyser'
+import { DRAFT_ID } from '../analysis/preview'
+import { Moment } from '../inspect/steps/moment'
+import { destination } from '../inspect/steps/moves'
+import { type Recording, recordSteps, type ToStep } from '../inspect/steps/record-steps'
+import type { Timeline } from '../inspect/steps/timeline'
+import { feedBefore, historyOf } from '../run/record'
+import type { Draft } from './draft-checks'
+import type { Queue } from './queue'
+import type { Revisions } from './revisions'
+import type { Transcript } from './transcript'
+
+/** What the debugger needs of its session. */
+interface Session {
+  transcript: Transcript
+  queue: Queue
+  revisions: Revisions
+  analyser: Analyser
+  startBefore(entryId: string | null): StartingPoint
+  branch(entryId: string): Session
+  stop(): Promise<void>
+  dispose(): Promise<void>
+}
+
+export type DebugTarget = { entryId: string } | Draft | 'paused'
+
+export interface ListedStep {
+  line: number
+  function: string
+  depth: number
+  variables: Record<string, string>
+}
+
+const BUDGET_MS = 20_000
+/** For a run that never ended by itself: all that is wanted of it is its first steps. */
+const ENDLESS_BUDGET_MS = 4_000
+const MAX_LISTED_VALUE_CHARS = 1_000
+const MAX_SHOWN_FRAMES = 200
+const MAX_SHOWN_VARIABLES = 5 * PAGE_SIZE
+
+export class Debugger {
+  private timeline: Timeline | null = null
+  private recording = new AbortController()
+
+  constructor(private readonly session: Session) {}
+
+  /** Records the steps, in place of any earlier ones. null if it has been closed meanwhile. */
+  async open(target: DebugTarget): Promise<SteppedRun | null> {
+    this.close()
+    const { signal } = this.recording
+    const { toStep, recording, original } = await this.record(target, signal)
+    if (signal.aborted) return null
+    const { timeline, result, snippet, cutShort } = recording
+    if (timeline.steps.length === 0)
+      throw new Error(
+        `There are no steps to show${result.error ? `. ${describeError(result.error)}` : ', since nothing ran.'}`,
+      )
+    this.timeline = timeline
+    const requests = [
+      ...historyOf(feedBefore(toStep.after, toStep.request)).map(({ request }) => request),
+      toStep.request,
+    ]
+    const used = new Set([snippet, ...[...timeline.frames.values()].map((frame) => frame.snippet)])
+    const snippets = [...requests.entries()]
+      .filter(([number]) => used.has(number))
+      .map(([number, { cellId, source }]) => [number, { entryId: cellId === DRAFT_ID ? null : cellId, source }])
+    return {
+      stepCount: timeline.steps.length,
+      opensAt: result.error || cutShort === 'call' ? timeline.steps.length - 1 : 0,
+      snippets: Object.fromEntries(snippets),
+      output: result.output,
+      calls: result.calls,
+      value: result.value,
+      error: result.error,
+      notices: noticesOf(recording, toStep, original),
+    }
+  }
+
+  close(): void {
+    this.recording.abort()
+    this.recording = new AbortController()
+    this.timeline = null
+  }
+
+  /** @returns null if there is no such step */
+  move(from: { step: number; frame: number | null }, move: Move): StepView | null {
+    const { timeline } = this
+    const origin = timeline?.frames.get(from.frame ?? -1) ?? timeline?.steps[from.step]?.frame
+    const index = timeline && origin ? destination(timeline, from.step, origin, move) : null
+    const step = timeline?.steps[index ?? -1]
+    if (!timeline || index === null || !step) return null
+    const frame = (move.kind === 'frame' && timeline.frames.get(move.frame)) || step.frame
+    const stack = timeline.stackAt(index).map(({ frame: { id, name, snippet }, line }) => ({ id, name, snippet, line }))
+    const { kind, printedChars, callCount } = step
+    const variables = new Moment(timeline, index).variables(frame).slice(0, MAX_SHOWN_VARIABLES)
+    const shown =
+      stack.length > MAX_SHOWN_FRAMES ? stack.toSpliced(MAX_SHOWN_FRAMES / 2, stack.length - MAX_SHOWN_FRAMES) : stack
+    return { step: index, kind, stack: shown, frame: frame.id, variables, printedChars, callCount }
+  }
+
+  children(root: SteppedVariable, path: number[]): ValuePage | null {
+    const { timeline } = this
+    const frame = timeline?.frames.get(root.frame)
+    const items = timeline && frame && new Moment(timeline, root.step).children(frame, root.name, path)
+    return items ? { items, total: items.length } : null
+  }
+
+  /** One item before each statement. If they do not all fit, the last ones. */
+  async list(entryId: string): Promise<{ steps: ListedStep[]; notices: string[] }> {
+    const { toStep, recording, original } = await this.record({ entryId })
+    const { timeline } = recording
+    const notices = noticesOf(recording, toStep, original)
+    const steps: ListedStep[] = []
+    let room = MAX_LISTED_STEP_CHARS
+    for (const [index, { kind, frame, line }] of [...timeline.steps.entries()].reverse()) {
+      if (kind !== 'line') continue
+      if (room < 0) {
+        notices.push(`Only the last ${counted(steps.length, 'step')} fit in the report.`)
+        break
+      }
+      const moment = new Moment(timeline, index)
+      const variables = timeline
+        .variablesAt(index, frame)
+        .filter(({ name }) => name !== RETURNED)
+        .map(({ name, reference }) => [name, moment.spell(reference, MAX_LISTED_VALUE_CHARS)] as const)
+      room -= variables.flat().join().length
+      steps.push({
+        line,
+        function: frame.name.split('.').at(-1) ?? '',
+        depth: frame.depth,
+        variables: Object.fromEntries(variables),
+      })
+    }
+    return { steps: steps.reverse(), notices }
+  }
+
+  private async record(target: DebugTarget, signal?: AbortSignal) {
+    const entryId = typeof target === 'object' && 'entryId' in target ? target.entryId : null
+    const needsReplay = entryId !== null && this.session.transcript.find(entryId)?.phase !== 'done'
+    // A snippet that is not in the context gets one, in a branch.
+    const session = needsReplay ? this.session.branch(entryId) : this.session
+    const stop = () => void session.stop()
+    const timer = needsReplay ? setTimeout(stop, BUDGET_MS) : undefined
+    try {
+      if (needsReplay) {
+        signal?.addEventListener('abort', stop)
+        await session.revisions.replayBefore(entryId)
+      }
+      const toStep = toStepIn(session, target)
+      const original = entryId === null ? null : (session.transcript.entry(entryId)?.result ?? null)
+      return { toStep, original, recording: await recordSteps(session.analyser.pipeline, toStep, signal) }
+    } finally {
+      clearTimeout(timer)
+      signal?.removeEventListener('abort', stop)
+      if (needsReplay) await session.dispose()
+    }
+  }
+}
+
+function toStepIn(session: Session, target: DebugTarget): ToStep {
+  if (target === 'paused') {
+    const [running, call] = [session.queue.running, session.transcript.state.paused?.call]
+    if (!running || !call) throw new Error('No call is paused any more.')
+    return { ...running(), budgetMs: BUDGET_MS, untilCall: call }
+  }
+  const entryId = 'entryId' in target ? target.entryId : target.editing
+  const { record, phase, source = '' } = session.transcript.find(entryId ?? '') ?? {}
+  const isEndless = record?.result.status === 'stopped' || record?.result.error?.type === 'TimeoutError'
+  const budgetMs = isEndless ? ENDLESS_BUDGET_MS : BUDGET_MS
+  if ('entryId' in target && phase === 'done' && record)
+    return { request: record.request, after: record.previous, journal: record.journal, budgetMs }
+  const { conditions, after } = session.startBefore(entryId)
+  const cell =
+    'entryId' in target
+      ? { cellId: target.entryId, source }
+      : { cellId: DRAFT_ID, source: normalizeSource(target.source) }
+  return { request: { ...conditions, ...cell, check: 'skipped' }, after, journal: record?.journal, budgetMs }
+}
+
+function noticesOf(
+  { timeline, result, dropped, cutShort, generated }: Recording,
+  { request }: ToStep,
+  original: Result | null,
+): string[] {
+  const faked = generated.filter((name) => request.host.toolbox.tools.has(name))
+  const outcomeOf = ({ output, error }: Result) => `${streamText(output)} ${error && describeError(error)}`
+  const isComparable = original && ['ok', 'error'].includes(original.status) && !cutShort
+  const notices = [
+    cutShort === 'time' &&
+      `The run had not ended when the recording stopped. These are its first ${counted(timeline.steps.length, 'step')}.`,
+    dropped > 0 &&
+      `The run is longer than ${counted(MAX_STEPS, 'step')}. These are its last; the first ${dropped.toLocaleString('en')} were not kept.`,
+    original?.status === 'refused' && 'The host refuses this snippet. The steps show what it would do if it ran.',
+    faked.length > 0 && `The debugger calls no real tool, so it made up an answer for ${faked.join(', ')}.`,
+    isComparable &&
+      outcomeOf(original) !== outcomeOf(result) &&
+      'The output or the error differs from the first run. A clock, a changed file or a limit can cause that.',
+  ]
+  return notices.filter((notice) => typeof notice === 'string')
+}

@@ -1,0 +1,59 @@
+// A run as the debugger shows it. The steps stay in the engine, and the window asks for one at a time.
+import type { ValueNode } from './inspection'
+import type { Call, RunError, Segment } from './results'
+
+/** `line` is just before a statement. The others are a function's return, and the two ways in which a run ends. */
+export type StepKind = 'line' | 'return' | 'end' | 'error'
+
+interface SteppedSnippet {
+  /** null for the text in the prompt. */
+  entryId: string | null
+  source: string
+}
+
+export interface SteppedRun {
+  stepCount: number
+  /** The error, the paused call, or else the first step. */
+  opensAt: number
+  /** By the number that a `StackFrame` has for it. Only those that the run went through. */
+  snippets: Record<number, SteppedSnippet>
+  output: Segment[]
+  calls: Call[]
+  value: string | null
+  error: RunError | null
+  notices: string[]
+}
+
+export interface StackFrame {
+  id: number
+  /** `<module>` at the top, and `Class.method` for a method. */
+  name: string
+  snippet: number
+  line: number
+}
+
+export interface StepView {
+  step: number
+  kind: StepKind
+  /** The innermost first. */
+  stack: StackFrame[]
+  /** The one whose variables these are. */
+  frame: number
+  variables: ValueNode[]
+  /** How much of the run's output, and how many of its host calls, came before this step. */
+  printedChars: number
+  callCount: number
+}
+
+export type Direction = 1 | -1
+
+export type Move =
+  | { kind: 'to'; step: number }
+  | { kind: 'step' | 'over' | 'out'; direction: Direction }
+  | { kind: 'line'; snippet: number; line: number; direction: Direction }
+  | { kind: 'change'; variable: string }
+  /** Stays at the step, and looks at another of its frames. */
+  | { kind: 'frame'; frame: number }
+
+/** What a function returns is listed as a variable of this name, which no variable can have. */
+export const RETURNED = 'return'
