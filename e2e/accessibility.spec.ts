@@ -80,6 +80,12 @@ for (const [colorScheme, width, height] of [
       await inspect(command)
       await page.keyboard.press('Escape')
     }
+    await app.run("[{'city': city, 'degrees': temps[city]} for city in temps]")
+    await app.act(1, 'Debug')
+    await expect(page.getByRole('slider')).toBeFocused()
+    await page.keyboard.press('End')
+    await inspect('table and debugger')
+    await page.keyboard.press('Escape')
     await app.drop([folder.write('sales.csv', 'region,total\nEU,30\n'), folder.write('rates.json', '{}')])
     await app.run(
       "from pathlib import Path\nPath('out').mkdir()\nPath('out/a.txt').write_text('a')\nPath('sales.csv').write_text('region,total\\nUS,1\\n')\nopen('/etc/b')",

@@ -5,6 +5,7 @@ import { join } from 'node:path'
 import { runnerImport } from 'vite'
 import { ROOT } from '../playground'
 import { commands } from './commands'
+import { debugging } from './debugging'
 import { launch } from './launch'
 import { recordings } from './recordings'
 import { floods, scale, typing } from './window'
@@ -15,7 +16,7 @@ async function engine(scratch) {
   await (await runnerImport(join(import.meta.dirname, 'engine.ts'), { resolve })).module.engine(scratch)
 }
 
-const PARTS = { engine, commands, recordings, launch, typing, floods, scale }
+const PARTS = { engine, commands, recordings, launch, typing, floods, debugging, scale }
 const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS)
 const scratch = mkdtempSync(join(tmpdir(), 'monty-bench-'))
 console.log(

@@ -8,7 +8,7 @@ import { functions, history, median, percentile, report, sampled, sessionFile } 
 
 const PAUSE_MS = 300
 
-async function opened(scratch, count) {
+export async function opened(scratch, count) {
   const path = join(scratch, `${count}.py`)
   writeFileSync(path, sessionFile(history(count)))
   const app = await Playground.launch(join(scratch, `profile ${count} ${performance.now()}`), { args: [path] })
@@ -18,7 +18,7 @@ async function opened(scratch, count) {
 }
 
 /** @param condition JavaScript that becomes true */
-async function afterKey({ page }, key, condition) {
+export async function afterKey({ page }, key, condition) {
   await page.evaluate(`void (window.measured = new Promise((resolve) => {
     const text = (selector) => [...document.querySelectorAll(selector)].at(-1)?.textContent ?? ''
     let start
@@ -36,7 +36,7 @@ async function afterKey({ page }, key, condition) {
   return page.evaluate('window.measured')
 }
 
-async function ready(app, source) {
+export async function ready(app, source) {
   await app.write(source)
   await expect(app.verdict).toContainText('Runs.', { timeout: 30_000 })
   await app.page.waitForTimeout(PAUSE_MS)
@@ -133,6 +133,19 @@ export async function floods(scratch) {
   await app.electron.close()
 }
 
+/** The 95th percentile of 200 frames. */
+export async function scrollingFrame({ page }, selector, pixels) {
+  const frames = await page.evaluate(`(async () => {
+    const times = []
+    for (let frame = 0; frame < 200; frame++) {
+      document.querySelector('${selector}').scrollTop += ${pixels}
+      times.push(await new Promise(requestAnimationFrame))
+    }
+    return times.slice(1).map((time, at) => time - times[at])
+  })()`)
+  return percentile(frames, 0.95)
+}
+
 export async function scale(scratch) {
   const small = await opened(scratch, 500)
   await results(small, 3)
@@ -165,14 +178,6 @@ export async function scale(scratch) {
   const save = async () =>
     report('Save, 5,000 snippets', await afterKey(app, 'Control+s', "text('.status-bar').includes('Saved')"))
   report('  longest stall of the main process', await mainStallDuring(app, save), { goal: 50 })
-  const frames = await app.page.evaluate(`(async () => {
-    const times = []
-    for (let frame = 0; frame < 200; frame++) {
-      document.querySelector('[role=log]').scrollTop -= 60
-      times.push(await new Promise(requestAnimationFrame))
-    }
-    return times.slice(1).map((time, at) => time - times[at])
-  })()`)
-  report('Frame while scrolling 5,000 snippets, p95', percentile(frames, 0.95))
+  report('Frame while scrolling 5,000 snippets, p95', await scrollingFrame(app, '[role=log]', -60))
   await app.electron.close()
 }

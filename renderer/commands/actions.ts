@@ -1,14 +1,17 @@
 // What each command does.
 import type { CommandId } from '@shared/commands'
+import { cleanPaste } from '@shared/paste'
+import type { Direction } from '@shared/steps'
 import { type Layout, PREFERENCE_RANGES } from '@shared/workspace'
+import { closeDebugger, debug, move, showPause } from '../debugger/actions'
 import { promptText } from '../editor/documents'
 import { formatFocused } from '../editor/language-providers'
 import { focusPrompt, setPromptText } from '../editor/prompt-editor'
 import { focusStubs, setStubText, shownModule } from '../editor/stub-editor'
 import { send } from '../state/bridge'
 import { setLayout, setPreferences, setProfile, setSettings } from '../state/changes'
-import { activeTab, type Dialog, here, openDialog, toast, useStore } from '../state/store'
-import { act, addNote, cancelEdit, copyMarkdown, editEntry, submitPrompt } from './entries'
+import { activeTab, type Dialog, here, openDialog, toast, updateTab, useStore } from '../state/store'
+import { act, cancelEdit, copyMarkdown, editEntry, editedEntry, insertEntry, submitPrompt } from './entries'
 
 const ZOOM_STEP = 10
 
@@ -42,6 +45,11 @@ function showHostTab(hostTab: Layout['hostTab']) {
   }
 }
 
+function step(kind: 'step' | 'over' | 'out', direction: Direction) {
+  return () =>
+    activeTab().debugging ? move({ kind, direction }) : toast('Debug a snippet first, and then step through it.')
+}
+
 function stepTab(by: number) {
   const { order, activeId } = useStore.getState()
   return send('activateTab', { tabId: order.at((order.indexOf(activeId) + by) % order.length) ?? activeId })
@@ -67,10 +75,15 @@ const ACTIONS: Record<CommandId, () => unknown> = {
   closeTab: () => closeTab(here().tabId),
   reopenTab: async () => (await send('reopenTab', {})) === false && toast('There is no closed tab to reopen.'),
 
-  find: () => useStore.setState({ find: {} }),
+  find() {
+    setLayout({ isPromptFull: false })
+    useStore.setState(({ find }) => ({ find: find ?? { query: '' } }))
+    document.querySelector<HTMLInputElement>('.find-bar input')?.select()
+  },
+  searchHistory: dialog({ kind: 'history' }),
   copySession: () => copyMarkdown(null),
   copyLast: onLastSnippet(copyMarkdown),
-  addNote: () => addNote(null),
+  addNote: () => insertEntry('note', null),
   format: formatFocused,
   applyFix() {
     const { source, findings } = activeTab().live
@@ -94,8 +107,10 @@ const ACTIONS: Record<CommandId, () => unknown> = {
   run: () => submitPrompt(),
   runAnyway: () => (promptText().trim() ? submitPrompt(true) : onLastSnippet((id) => act('runAnyway', id))()),
   stop() {
-    const { view, editing } = activeTab()
-    if (editing && !view.isBusy) cancelEdit()
+    const { view, editing, debugging, askedAbout } = activeTab()
+    if (debugging?.isShown) closeDebugger()
+    else if (askedAbout && !view.isBusy) updateTab(here().tabId, { askedAbout: null })
+    else if (editing && !view.isBusy) cancelEdit()
     else void send('stop', here())
   },
   runAll: onSession('runAll'),
@@ -103,7 +118,10 @@ const ACTIONS: Record<CommandId, () => unknown> = {
   clear: onSession('clear'),
   undoRevision: onSession('undoRevision'),
   editSnippet: dialog({ kind: 'chooseSnippet', action: 'edit' }),
-  deleteSnippet: dialog({ kind: 'chooseSnippet', action: 'deleteEntry' }),
+  deleteSnippet: dialog({ kind: 'chooseSnippet', action: 'delete' }),
+  moveSnippetUp: dialog({ kind: 'chooseSnippet', action: 'moveUp' }),
+  moveSnippetDown: dialog({ kind: 'chooseSnippet', action: 'moveDown' }),
+  insertSnippet: dialog({ kind: 'chooseSnippet', action: 'insert' }),
   rewindTo: dialog({ kind: 'chooseSnippet', action: 'rewind' }),
   branchFrom: dialog({ kind: 'chooseSnippet', action: 'branch' }),
   editLast: onLastSnippet(editEntry),
@@ -128,6 +146,19 @@ const ACTIONS: Record<CommandId, () => unknown> = {
   runtime: dialog({ kind: 'runtime' }),
   compare: dialog({ kind: 'compare' }),
 
+  debug() {
+    const { view, editing } = activeTab()
+    const source = editedEntry()?.kind === 'note' ? '' : cleanPaste(promptText()).trimEnd()
+    if (view.paused) return showPause()
+    return source ? debug({ source, editing }) : onLastSnippet((entryId) => debug({ entryId }))()
+  },
+  step: step('step', 1),
+  stepOver: step('over', 1),
+  stepOut: step('out', 1),
+  stepBack: step('step', -1),
+  stepOverBack: step('over', -1),
+  stepOutBack: step('out', -1),
+
   palette: dialog({ kind: 'palette' }),
   focusPrompt: () => focusPrompt(),
   focusStubs: () => focusStubs(),
@@ -138,6 +169,16 @@ const ACTIONS: Record<CommandId, () => unknown> = {
   showProblems: showPanel('problems'),
   showFiles: showHostTab('files'),
   showEnvironment: showHostTab('environment'),
+  toggleSide() {
+    setLayout({ isSideHidden: !activeTab().layout.isSideHidden })
+    focusPrompt()
+  },
+  fillPane() {
+    if (activeTab().debugging?.isShown) closeDebugger()
+    setLayout({ isPromptFull: !activeTab().layout.isPromptFull })
+    focusPrompt()
+  },
+  chooseTab: dialog({ kind: 'chooseTab' }),
   nextTab: () => stepTab(1),
   previousTab: () => stepTab(-1),
   zoomIn: () => zoom(ZOOM_STEP),

@@ -3,10 +3,10 @@ import { exceedsBytes, MAX_SOURCE_BYTES } from '@shared/bounds'
 import { cleanPaste } from '@shared/paste'
 import type { Entry } from '@shared/transcript'
 import { documentsOf, promptText } from '../editor/documents'
-import { focusPrompt, setPromptText } from '../editor/prompt-editor'
+import { focusPrompt, keepCursor, restoreCursor, setPromptText } from '../editor/prompt-editor'
 import { send } from '../state/bridge'
 import { revealEntry } from '../state/changes'
-import { activeTab, here, toast, until } from '../state/store'
+import { activeTab, here, toast, until, updateTab, useStore } from '../state/store'
 
 export const TOO_LARGE = `This snippet is larger than the limit of ${MAX_SOURCE_BYTES / 1e6} MB, so it cannot run.`
 
@@ -21,14 +21,21 @@ export function submitPrompt(skipCheck = false): void {
     toast(TOO_LARGE, 'problem')
     return
   }
+  const askedAbout = documentsOf()?.question ?? null
+  if (askedAbout !== activeTab().askedAbout) updateTab(here().tabId, { askedAbout })
+  if (askedAbout) {
+    setPromptText('')
+    return
+  }
   const source = (edited?.kind === 'note' ? text : cleanPaste(text)).trimEnd()
   if (!source) return
   // Cleaning drops the prose around a fence, and the output in a pasted session.
   if (source.split('\n').length < text.trim().split('\n').length) documentsOf()?.setAside(text)
+  keepCursor(source)
   if (edited) {
     void send('editEntry', { ...here(), entryId: edited.id, source, skipCheck })
     documentsOf()?.setEditing(null, { isSent: true })
-    revealEntry(edited.id)
+    revealEntry(edited.id, 'result')
   } else {
     void send('run', { ...here(), source, skipCheck })
     setPromptText('')
@@ -45,7 +52,8 @@ export function addToPrompt(code: string): void {
 export function editEntry(entryId: string): void {
   documentsOf()?.setEditing(entryId)
   if (editedEntry()?.kind === 'snippet') void send('replayAbove', { ...here(), entryId })
-  setPromptText(promptText())
+  const { reveal } = useStore.getState()
+  restoreCursor(reveal?.entryId === entryId && typeof reveal.part === 'number' ? reveal.part : undefined)
 }
 
 /** The rewrite goes to the prompt, to be read before it runs. */
@@ -58,17 +66,22 @@ export function cancelEdit(): void {
   const edited = editedEntry()
   if (edited && promptText() !== edited.source) toast('The edit was set aside. Up brings it back.')
   documentsOf()?.setEditing(null)
-  if (edited?.kind === 'note' && !edited.source) void send('deleteEntry', { ...here(), entryId: edited.id })
+  if (edited?.source === '') void send('deleteEntry', { ...here(), entryId: edited.id })
   focusPrompt()
 }
 
 /** @param afterId null for the end */
-export async function addNote(afterId: string | null): Promise<void> {
-  const entryId = await send('addNote', { ...here(), afterId })
+export async function insertEntry(kind: 'snippet' | 'note', afterId: string | null): Promise<void> {
+  const entryId = await send('insertEntry', { ...here(), kind, afterId })
   if (!entryId) return
-  // An answer can overtake the event that adds the note.
+  // An answer can overtake the event that adds the entry.
   await until(() => activeTab().view.entries.some(({ id }) => id === entryId))
   editEntry(entryId)
+  revealEntry(entryId)
+}
+
+export async function moveEntry(entryId: string, by: 1 | -1): Promise<void> {
+  await send('moveEntry', { ...here(), entryId, by })
   revealEntry(entryId)
 }
 

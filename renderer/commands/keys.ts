@@ -1,7 +1,10 @@
 // The page handles every shortcut itself, so that an editor's own widgets can come first where they should.
 import { COMMAND_LIST, COMMANDS, type CommandId, type CommandInfo } from '@shared/commands'
+import { hasSelection } from '../editor/create-editor'
+import { isInLongPrompt } from '../editor/prompt-editor'
 import { stubsHaveFocus } from '../editor/stub-editor'
-import { useStore } from '../state/store'
+import { send } from '../state/bridge'
+import { activeTab, here, useStore } from '../state/store'
 import { runCommand } from './actions'
 
 const IS_MAC = navigator.userAgent.includes('Mac')
@@ -11,14 +14,27 @@ export function listenForKeys(): void {
     const { activeId, dialog } = useStore.getState()
     const id = COMMAND_LIST.find(([, { keys }]) => keys && matches(event, keys))?.[0]
     if (!id || !activeId || dialog || event.isComposing || event.defaultPrevented) return
-    // Esc first closes a suggestion list, and the stub editor has a find of its own.
-    if (isBeforeEditors && (id === 'stop' || (id === 'find' && stubsHaveFocus()))) return
+    // Esc first closes a suggestion list, and the editors have a find of their own.
+    if (isBeforeEditors && (id === 'stop' || (id === 'find' && (stubsHaveFocus() || isInLongPrompt())))) return
     event.preventDefault()
     event.stopPropagation()
     runCommand(id)
   }
   addEventListener('keydown', (event) => handle(event, true), true)
   addEventListener('keydown', (event) => handle(event, false))
+  addEventListener('keydown', interrupt, true)
+}
+
+/** As in a terminal, unless there is something to copy. */
+function interrupt(event: KeyboardEvent): void {
+  if (!matches(event, 'Ctrl+C') || !here().tabId || !activeTab().view.isBusy || hasSelection()) return
+  event.preventDefault()
+  event.stopPropagation()
+  void send('stop', here())
+}
+
+export function labelWithKeys(id: CommandId): string {
+  return `${COMMANDS[id].label} (${keysOf(id)})`
 }
 
 /** A command's keys as people write them. */

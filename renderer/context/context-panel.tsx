@@ -1,14 +1,16 @@
 import { PAGE_SIZE } from '@shared/bounds'
 import { PROFILE_DEFAULTS } from '@shared/settings'
+import { startsLikeTable } from '@shared/table'
 import { snippetNumbers } from '@shared/transcript'
 import { useState } from 'react'
+import { StepVariables } from '../debugger/step-variables'
 import { ask } from '../state/bridge'
 import { revealEntry } from '../state/changes'
-import { here, useTab } from '../state/store'
+import { type Debugging, here, openDialog, useTab } from '../state/store'
 import { useAnswer } from '../state/use-answer'
 import { Link } from '../ui/buttons'
 import { Empty } from '../ui/text'
-import { ValueRow } from '../ui/value-tree'
+import { ValueRow } from '../values/value-tree'
 import { StubState } from './stub-state'
 import './context.css'
 
@@ -16,12 +18,18 @@ import './context.css'
 export const PANEL_DELAY_MS = 60
 
 export function ContextPanel() {
+  const atPause = useTab(({ debugging }) => (debugging?.isAtPause ? debugging : null))
   return (
     <>
-      <Variables />
+      {atPause ? <PausedVariables debugging={atPause} /> : <Variables />}
       <StubState delayMs={PANEL_DELAY_MS} />
     </>
   )
+}
+
+function PausedVariables({ debugging: { run, view, problem } }: { debugging: Debugging }) {
+  if (run && view) return <StepVariables run={run} view={view} />
+  return <Empty title={problem ? 'The variables cannot be shown' : 'Reading the variables…'}>{problem}</Empty>
 }
 
 function Variables() {
@@ -38,7 +46,9 @@ function Variables() {
   if (!page) return null
   if (page.total + page.checkerOnly.length === 0)
     return (
-      <Empty title="No variables yet">Names that your snippets bind appear here, and stay for the next snippet.</Empty>
+      <Empty title="No variables yet">
+        The variables that your snippets set appear here, and stay for the next snippet.
+      </Empty>
     )
   return (
     <>
@@ -58,9 +68,14 @@ function Variables() {
               path={{ root: { variable: variable.label }, steps: [] }}
               revision={page.revision}
               note={
-                variable.unknownToChecker && (
-                  <Mismatch label="Unknown to the checker" reason={variable.unknownToChecker} />
-                )
+                <>
+                  {startsLikeTable(variable.preview) && (
+                    <Link onClick={() => openDialog({ kind: 'table', variable: variable.label })}>Show as a table</Link>
+                  )}
+                  {variable.unknownToChecker && (
+                    <Mismatch label="Unknown to the checker" reason={variable.unknownToChecker} />
+                  )}
+                </>
               }
               last={<Origin entryId={variable.origin} />}
             />

@@ -8,11 +8,12 @@ import { LearnDialog } from './learn'
 import { LimitsDialog } from './limits'
 import { ModelViewDialog } from './model-view'
 import { AddModuleDialog, RemoveModuleDialog } from './modules'
-import { ChooseSnippet, Palette } from './palette'
+import { ChooseSnippet, ChooseTab, History, Palette } from './palette'
 import { PreferencesDialog } from './preferences'
 import { ReferenceDialog } from './reference'
 import { CompareDialog, RuntimeDialog } from './runtimes'
 import { ShortcutsDialog } from './shortcuts'
+import { TableDialog } from './table'
 import { ToolsDialog } from './tools'
 import './dialogs.css'
 
@@ -22,6 +23,12 @@ export default function Dialogs({ dialog }: { dialog: Dialog }) {
       return <Palette />
     case 'chooseSnippet':
       return <ChooseSnippet action={dialog.action} />
+    case 'history':
+      return <History />
+    case 'chooseTab':
+      return <ChooseTab />
+    case 'table':
+      return <TableDialog variable={dialog.variable} />
     case 'limits':
       return <LimitsDialog />
     case 'preferences':

@@ -1,8 +1,9 @@
 // One of the host's files: its text to edit, and what the snippets have changed in it.
 import { MAX_SHOWN_FILE_BYTES } from '@shared/bounds'
 import { type FileView, pathIn } from '@shared/files'
+import { tableOfCsv } from '@shared/table'
 import { formatBytes } from '@shared/text'
-import { useState } from 'react'
+import { useDeferredValue, useMemo, useState } from 'react'
 import { addToPrompt } from '../commands/entries'
 import { ask, send } from '../state/bridge'
 import { setLayout, withdrawOffers } from '../state/changes'
@@ -13,6 +14,9 @@ import { Button, Segmented } from '../ui/buttons'
 import { Diff } from '../ui/diff'
 import { Field, Form, Modal } from '../ui/modal'
 import { Sheet } from '../ui/sheet'
+
+import { DataTable } from '../values/data-table'
+import { DIALOG_PAGE_ROWS } from './table'
 
 export function FileDialog({ path }: { path: string }) {
   const { answer: file, error } = useAnswer(path, () => ask('viewFile', { ...here(), path }))
@@ -31,16 +35,23 @@ export function FileDialog({ path }: { path: string }) {
 
 function FileForm({ file }: { file: FileView }) {
   const { path, diff, change, size, isCut } = file
+  const [startLabel, textAtStart] = change ? ['at the start', file.textAtStart] : ['text', file.text]
   const views = {
     changes: change !== 'added' && diff,
     now: change && file.text,
-    'at the start': change ? file.textAtStart : file.text,
+    [startLabel]: textAtStart,
   }
-  const offered = Object.entries(views).flatMap(([name, text]) => (typeof text === 'string' ? name : []))
-  const [shown, setShown] = useState(offered[0] ?? '')
   const [edited, setEdited] = useKeptText(`file ${path}`)
+  const latest = useDeferredValue(change ? file.text : (edited ?? file.text))
+  const table = useMemo(
+    () => (latest && /\.[ct]sv$/i.test(path) ? tableOfCsv(latest, isCut) : null),
+    [latest, path, isCut],
+  )
+  const texts = Object.entries(views).flatMap(([name, text]) => (typeof text === 'string' ? name : []))
+  const offered = table ? texts.toSpliced(texts[0] === 'changes' || edited !== null ? 1 : 0, 0, 'table') : texts
+  const [shown, setShown] = useState(offered[0] ?? '')
   // What a snippet wrote comes from running it, and is not the session's to keep.
-  const isEditable = shown === 'at the start' && !isCut
+  const isEditable = shown === startLabel && !isCut
   const save = async () => {
     if (edited !== null) await ask('writeFile', { ...here(), path, text: edited, isNew: false })
     setEdited(null)
@@ -75,7 +86,9 @@ function FileForm({ file }: { file: FileView }) {
         <span className="muted grow">{facts.filter(Boolean).join(' · ')}</span>
         {offered.length > 1 && <Segmented label="Show" value={shown} options={offered} onChange={setShown} />}
       </div>
-      {shown === 'changes' ? (
+      {table && shown === 'table' ? (
+        <DataTable table={table} pageRows={DIALOG_PAGE_ROWS} />
+      ) : shown === 'changes' ? (
         <Diff text={diff ?? ''} className="file-text" />
       ) : (
         shown && (
@@ -84,7 +97,7 @@ function FileForm({ file }: { file: FileView }) {
             className="mono file-text"
             wrap="off"
             readOnly={!isEditable}
-            value={(shown === 'now' ? file.text : (edited ?? views['at the start'])) ?? ''}
+            value={(shown === 'now' ? file.text : (edited ?? textAtStart)) ?? ''}
             onChange={({ target }) => setEdited(target.value)}
           />
         )

@@ -5,25 +5,42 @@ import { Command } from 'cmdk'
 import { useState } from 'react'
 import { flushSync } from 'react-dom'
 import { runCommand } from '../commands/actions'
-import { act, editEntry } from '../commands/entries'
+import { act, editEntry, insertEntry, moveEntry } from '../commands/entries'
 import { keysOf } from '../commands/keys'
+import { documentsOf, promptText } from '../editor/documents'
+import { setPromptText } from '../editor/prompt-editor'
 import { send } from '../state/bridge'
 import { closeDialog, type Dialog, useStore, useTab } from '../state/store'
 import { Modal } from '../ui/modal'
 
 interface Choice {
   label: string
+  /** More text that a search finds it by. */
+  words?: string
   detail?: string
   run(): unknown
 }
 
 const MAX_SHOWN = 100
-const VERBS = { rewind: 'Rewind to', branch: 'Branch from', edit: 'Edit', deleteEntry: 'Delete' }
+const MAX_LABEL_CHARS = 200
+
+type SnippetAction = Extract<Dialog, { kind: 'chooseSnippet' }>['action']
+
+const SNIPPET_ACTIONS: Record<SnippetAction, [verb: string, run: (entryId: string) => unknown]> = {
+  rewind: ['Rewind to', (id) => act('rewind', id)],
+  branch: ['Branch from', (id) => act('branch', id)],
+  edit: ['Edit', editEntry],
+  delete: ['Delete', (id) => act('deleteEntry', id)],
+  moveUp: ['Move up', (id) => moveEntry(id, -1)],
+  moveDown: ['Move down', (id) => moveEntry(id, 1)],
+  insert: ['Insert below', (id) => insertEntry('snippet', id)],
+}
 
 export function Palette() {
   const recent = useStore((state) => state.recent)
-  const commands = COMMAND_LIST.filter(([id]) => id !== 'palette').map(([id, { label }]) => ({
+  const commands = COMMAND_LIST.filter(([id]) => id !== 'palette').map(([id, { label, words = '', menu }]) => ({
     label,
+    words: menu?.[0] === 'Help' ? `help ${words}` : words,
     detail: keysOf(id),
     run: () => runCommand(id),
   }))
@@ -31,17 +48,41 @@ export function Palette() {
   return <Picker title="Commands" placeholder="Type a command" choices={[...commands, ...files]} />
 }
 
-export function ChooseSnippet({ action }: Omit<Extract<Dialog, { kind: 'chooseSnippet' }>, 'kind'>) {
+export function History() {
+  const [history] = useState(() => [...new Set(documentsOf()?.history.toReversed())])
+  const choices = history.map((source) => ({
+    label: clip(source, MAX_LABEL_CHARS),
+    words: source,
+    run() {
+      documentsOf()?.setAside(promptText())
+      setPromptText(source)
+    },
+  }))
+  return <Picker title="Earlier snippets" placeholder="Search the earlier snippets" choices={choices} />
+}
+
+export function ChooseTab() {
+  const { tabs, order } = useStore.getState()
+  const choices = order.map((tabId) => ({
+    label: tabs[tabId]?.info.title ?? '',
+    detail: tabs[tabId]?.info.path ?? '',
+    run: () => send('activateTab', { tabId }),
+  }))
+  return <Picker title="Tabs" placeholder="Go to which tab?" choices={choices} />
+}
+
+export function ChooseSnippet({ action }: { action: SnippetAction }) {
+  const [verb, run] = SNIPPET_ACTIONS[action]
   const entries = useTab(({ view }) => view.entries)
   const numbers = snippetNumbers(entries)
   const choices = entries
     .filter(({ kind }) => !isReset(kind))
     .toReversed()
     .map(({ id, source }) => ({
-      label: `${numbers.get(id) ?? 'Note'}: ${clip(source, 200)}`,
-      run: () => (action === 'edit' ? editEntry(id) : act(action, id)),
+      label: `${numbers.get(id) ?? 'Note'}: ${clip(source, MAX_LABEL_CHARS)}`,
+      run: () => run(id),
     }))
-  return <Picker title={`${VERBS[action]} snippet`} placeholder={`${VERBS[action]} which snippet?`} choices={choices} />
+  return <Picker title={`${verb} snippet`} placeholder={`${verb} which snippet?`} choices={choices} />
 }
 
 function Picker({ title, placeholder, choices }: { title: string; placeholder: string; choices: Choice[] }) {
@@ -50,7 +91,8 @@ function Picker({ title, placeholder, choices }: { title: string; placeholder: s
   const rank = ({ label }: Choice) =>
     label.toLowerCase() === wanted ? 0 : label.toLowerCase().startsWith(wanted) ? 1 : 2
   const shown = choices
-    .filter(({ label }) => wanted.split(/\s+/).every((word) => label.toLowerCase().includes(word)))
+    .map((choice, at) => ({ ...choice, key: String(at), text: `${choice.label} ${choice.words ?? ''}`.toLowerCase() }))
+    .filter(({ text }) => wanted.split(/\s+/).every((word) => text.includes(word)))
     .sort((a, b) => rank(a) - rank(b))
     .slice(0, MAX_SHOWN)
   const choose = ({ run }: Choice) => {
@@ -65,7 +107,7 @@ function Picker({ title, placeholder, choices }: { title: string; placeholder: s
         <Command.List>
           <Command.Empty className="empty">Nothing matches.</Command.Empty>
           {shown.map((choice) => (
-            <Command.Item key={choice.label} value={choice.label} onSelect={() => choose(choice)}>
+            <Command.Item key={choice.key} value={choice.key} onSelect={() => choose(choice)}>
               <span>{choice.label}</span>
               <kbd className="muted">{choice.detail}</kbd>
             </Command.Item>

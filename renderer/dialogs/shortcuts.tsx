@@ -3,9 +3,11 @@ import { keysOf } from '../commands/keys'
 import { Modal } from '../ui/modal'
 
 const EDITOR_KEYS = [
-  ['Run a complete single line', 'Enter'],
+  ['Run a complete single line, or a block after a blank line', 'Enter'],
   ['Run, from the prompt', 'Shift+Enter'],
-  ['Earlier and later snippets', 'Up, Down'],
+  ['Earlier and later snippets that start with what is typed', 'Up, Down'],
+  ['Stop, when nothing is selected', 'Ctrl+C'],
+  ['What a name is', 'name?, then Enter'],
   ['Complete', 'Ctrl+Space'],
   ['Go to definition', 'F12'],
   ['Let Tab leave an editor, or not', 'Ctrl+M'],

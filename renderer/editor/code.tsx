@@ -2,7 +2,8 @@
 import type { Finding } from '@shared/findings'
 import { utf16Column } from '@shared/positions'
 import { clip, counted } from '@shared/text'
-import { memo, type ReactNode, useState } from 'react'
+import { type CSSProperties, memo, type ReactNode, useState } from 'react'
+import { useIsFound } from '../state/use-is-found'
 import { monaco } from './monaco'
 import { PYTHON } from './python'
 
@@ -12,6 +13,7 @@ interface CodeProps {
   markedLine?: number | null
   /** Longer code opens on a click. */
   foldAfter?: number
+  isNumbered?: boolean
   /** For a message: one colour in place of Python's. */
   tone?: 'error' | 'plain'
 }
@@ -19,11 +21,27 @@ interface CodeProps {
 const MAX_COLOURED_CHARS = 30_000
 const FOLDED_LINE_CHARS = 1_500
 
-export const Code = memo(function Code({ source, findings = [], markedLine = null, foldAfter = 40, tone }: CodeProps) {
-  const [isOpened, setOpened] = useState(false)
+/** Folding fewer lines than this saves too little to be worth a click. */
+const MIN_FOLDED_LINES = 4
+
+export const Code = memo(function Code({
+  source,
+  findings = [],
+  markedLine = null,
+  foldAfter = 40,
+  isNumbered,
+  tone,
+}: CodeProps) {
+  const [choice, setChoice] = useState<{ isOpen: boolean; atMark: number | null } | null>(null)
   const all = source.split('\n')
-  const folded = all.slice(0, Math.max(foldAfter, (markedLine ?? 0) + 2)).map((line) => clip(line, FOLDED_LINE_CHARS))
-  const lines = isOpened ? all : folded
+  const folded = all
+    .slice(0, all.length < foldAfter + MIN_FOLDED_LINES ? undefined : foldAfter)
+    .map((line) => clip(line, FOLDED_LINE_CHARS))
+  const canFold = folded.join('\n') !== source
+  const isFound = useIsFound(canFold ? source : '')
+  const hidesMark = (markedLine ?? 0) > folded.length && choice?.atMark !== markedLine
+  const isOpen = isFound || hidesMark || (choice?.isOpen ?? false)
+  const lines = isOpen ? all : folded
   const text = lines.join('\n')
   const tokens = tone || text.length > MAX_COLOURED_CHARS ? null : monaco.editor.tokenize(text, PYTHON)
   const drawLine = (line: string, row: number) => (
@@ -34,10 +52,18 @@ export const Code = memo(function Code({ source, findings = [], markedLine = nul
   )
   return (
     <div className="code">
-      <pre className={tone === 'error' ? 'error toned' : undefined}>{tokens ? lines.map(drawLine) : text}</pre>
-      {text !== source && (
-        <button type="button" className="link" onClick={() => setOpened(true)}>
-          Show all {all.length > 1 ? counted(all.length, 'line') : counted(source.length, 'character')}
+      {isNumbered ? (
+        <pre className="numbered" style={{ '--digits': `${String(all.length).length}ch` } as CSSProperties}>
+          {lines.map(drawLine)}
+        </pre>
+      ) : (
+        <pre className={tone === 'error' ? 'error toned' : undefined}>{tokens ? lines.map(drawLine) : text}</pre>
+      )}
+      {canFold && !isFound && (
+        <button type="button" className="link" onClick={() => setChoice({ isOpen: !isOpen, atMark: markedLine })}>
+          {isOpen
+            ? 'Show less'
+            : `Show all ${all.length > 1 ? counted(all.length, 'line') : counted(source.length, 'character')}`}
         </button>
       )}
     </div>

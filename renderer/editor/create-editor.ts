@@ -14,6 +14,16 @@ function keepPlaceholderTrue(editor: Editor, placeholder: string | undefined): v
   editor.onDidChangeModelContent(() => editor.getModel()?.getValueLength() || update())
 }
 
+/** Whether any text is selected where the focus is. Editors and inputs keep their selections to themselves. */
+export function hasSelection(): boolean {
+  const editor = monaco.editor.getEditors().find((each) => each.hasTextFocus())
+  const field = document.activeElement
+  if (editor) return !editor.getSelection()?.isEmpty()
+  if (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement)
+    return field.selectionStart !== field.selectionEnd
+  return getSelection()?.isCollapsed === false
+}
+
 /** An editor that follows the font size, and shows whichever model `currentModel` gives as the store changes. */
 export function createEditor(
   element: HTMLElement,

@@ -1,4 +1,5 @@
 // Each tab's text, in Monaco models. Every edit goes to the main process at once, which keeps the draft.
+import { nameAskedAbout } from '@shared/magics'
 import { type TabSnapshot, withSetAside } from '@shared/workspace'
 import { send } from '../state/bridge'
 import { type TabState, updateTab, useStore } from '../state/store'
@@ -18,10 +19,10 @@ const listeners = new Set<(owner: Owner) => void>()
 
 export class Documents {
   readonly tabId: string
-  readonly startsWithExample: boolean
+  private readonly startsWithExample: boolean
   readonly stubs = new Map<string | null, Model>()
   /** Text that left the prompt without being run, oldest first. */
-  unrun: string[]
+  private unrun: string[]
   private readonly unsent: Model
   /** Stands in for the unsent text while an entry is rewritten. */
   private rewritten: Model | null = null
@@ -61,6 +62,23 @@ export class Documents {
     updateTab(this.tabId, { editing: entry?.id ?? null })
     old?.dispose()
     this.changed({ documents: this })
+  }
+
+  /** What Up and the search of earlier snippets offer, oldest first. */
+  get history(): string[] {
+    const sources =
+      this.tab?.view.entries.flatMap(({ kind, source }) => (kind === 'snippet' && source ? [source] : [])) ?? []
+    const unrun = this.unrun.filter((text) => !sources.includes(text))
+    return [...sources.filter((source, at) => source !== sources[at + 1]), ...unrun]
+  }
+
+  /** The name in a prompt that holds `name?` or `help(name)`, unless the session has a `help` of its own. */
+  get question(): string | null {
+    const text = this.rewritten || this.unsent.getLineCount() > 2 ? '' : this.unsent.getValue()
+    const name = nameAskedAbout(text)
+    if (!name || text.includes('?')) return name
+    const sources = [this.stubs.get(null)?.getValue() ?? '', ...this.history]
+    return sources.some((source) => /^((async )?def help\(|help *=)/m.test(source)) ? null : name
   }
 
   setAside(text: string): void {

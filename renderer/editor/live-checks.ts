@@ -39,6 +39,7 @@ async function checkPrompt(documents: Documents): Promise<void> {
     updateTab(tabId, { live })
   }
   if (!source.trim() || model.getLanguageId() !== PYTHON) return show(NO_LIVE)
+  if (documents.question) return show({ ...NO_LIVE, phase: 'question' })
   if (exceedsBytes(source, MAX_LIVE_CHECK_BYTES)) {
     return show({ ...NO_LIVE, phase: exceedsBytes(source, MAX_SOURCE_BYTES) ? 'tooLarge' : 'paused' })
   }

@@ -1,7 +1,9 @@
 // The one live prompt. It grows with its text, and its keys follow IPython's.
-import { isCompleteLine, scan } from '@shared/line-scanner'
+import { endsBlock, isCompleteLine, scan } from '@shared/line-scanner'
+import { MAGICS_NOTE, withoutMagics } from '@shared/magics'
 import { cleanPaste } from '@shared/paste'
 import type { Range } from '@shared/positions'
+import { activeTab, toast } from '../state/store'
 import { createEditor } from './create-editor'
 import { documentsOf } from './documents'
 import { type Editor, monaco } from './monaco'
@@ -10,7 +12,11 @@ import { PYTHON } from './python'
 import { replaceText, toMonacoRange } from './ranges'
 import { IS_CHOOSING } from './typing'
 
-const MAX_ONE_LINER_CHARS = 20_000
+/** A longer text is not read at every key to see whether Enter should run it. */
+const MAX_TYPED_CHARS = 20_000
+const MAX_KEPT_CURSORS = 20
+/** Where the cursor was in each text that has lately been run, for when that is edited. */
+const cursors = new Map<string, monaco.IPosition>()
 let prompt: Editor | null = null
 
 /** @returns how to unmount it */
@@ -20,9 +26,14 @@ export function mountPrompt(element: HTMLElement, run: () => void): () => void {
     placeholder: 'Write Python for Monty…',
     wordWrap: 'on',
     padding: { top: 11, bottom: 11 },
+    lineNumbersMinChars: 4,
   } as const
   const editor = createEditor(element, options, () => documentsOf()?.prompt)
-  const fit = () => element.style.setProperty('height', `${editor.getContentHeight()}px`)
+  const fit = () => {
+    const model = editor.getModel()
+    editor.updateOptions({ lineNumbers: model?.getLanguageId() === PYTHON && model.getLineCount() > 1 ? 'on' : 'off' })
+    element.style.setProperty('--text-height', `${editor.getContentHeight()}px`)
+  }
   editor.onDidContentSizeChange(fit)
   editor.onDidChangeModel(() => {
     fit()
@@ -34,10 +45,36 @@ export function mountPrompt(element: HTMLElement, run: () => void): () => void {
   prompt = editor
   fit()
   editor.focus()
-  const everything = editor.getModel()?.getFullModelRange()
-  if (everything && documentsOf()?.startsWithExample) editor.setSelection(everything)
-  else moveToEnd(editor)
+  moveToEnd(editor)
   return () => editor.dispose()
+}
+
+/** Whether Find is meant for the prompt, and not for the transcript. */
+export function isInLongPrompt(): boolean {
+  return Boolean(prompt?.hasWidgetFocus()) && (prompt?.getModel()?.getLineCount() ?? 0) > 1
+}
+
+export function keepCursor(source: string): void {
+  const position = prompt?.getPosition()
+  cursors.delete(source)
+  if (position) cursors.set(source, position)
+  for (const old of [...cursors.keys()].slice(0, -MAX_KEPT_CURSORS)) cursors.delete(old)
+}
+
+/** Puts the cursor on this line, or else where it was when the prompt's text was run, or else at the end. */
+export function restoreCursor(line?: number): void {
+  const model = prompt?.getModel()
+  if (!prompt || !model) return
+  const kept = cursors.get(model.getValue())
+  const marked = line &&
+    line !== kept?.lineNumber &&
+    line <= model.getLineCount() && { lineNumber: line, column: model.getLineMaxColumn(line) }
+  const position = marked || kept || model.getFullModelRange().getEndPosition()
+  prompt.setPosition(position)
+  // The editor has only now been given its height.
+  prompt.layout()
+  prompt.revealPositionInCenterIfOutsideViewport(position, monaco.editor.ScrollType.Immediate)
+  prompt.focus()
 }
 
 export function focusPrompt(range?: Range): void {
@@ -66,15 +103,15 @@ function runWithEnter(editor: Editor, run: () => void): void {
   const enterRuns = editor.createContextKey<boolean>('enterRuns', false)
   const update = () => {
     const [model, position] = [editor.getModel(), editor.getPosition()]
-    const line = model?.getLineCount() === 1 && model.getLanguageId() === PYTHON ? model.getValue() : ''
-    const before = line.slice(0, (position?.column ?? 1) - 1)
+    const text = model?.getLanguageId() === PYTHON && model.getValueLength() < MAX_TYPED_CHARS ? model.getValue() : ''
+    const before = text.slice(0, position ? model?.getOffsetAt(position) : 0)
     // The editor closes brackets by itself, so Enter right inside one means that more is to come.
-    const isOpening = before.length < line.length && /([([{,]|"""|''')\s*$/.test(before)
-    enterRuns.set(line.length < MAX_ONE_LINER_CHARS && !isOpening && isCompleteLine(line))
+    const isOpening = before.length < text.length && /([([{,]|"""|''')\s*$/.test(before)
+    const { editing, layout } = activeTab()
+    const isBlockOver = before === text && !editing && endsBlock(text)
+    enterRuns.set(!layout.isPromptFull && (isBlockOver || (!isOpening && isCompleteLine(text))))
   }
-  editor.onDidChangeCursorPosition(update)
-  editor.onDidChangeModelContent(update)
-  editor.onDidChangeModel(update)
+  editor.onKeyDown(({ keyCode }) => keyCode === monaco.KeyCode.Enter && update())
 
   const context = `editorTextFocus && enterRuns && !(${IS_CHOOSING})`
   const { Enter } = monaco.KeyCode
@@ -92,8 +129,10 @@ function tidyPaste(editor: Editor, range: monaco.Range): void {
   if (scan(before.replace(/\n$/, '')).quote) return
   // In the middle of a snippet, indentation is probably meant.
   if (!startsSnippet && !(range.startColumn === 1 && /^\s*(>>>|```)/.test(pasted))) return
-  const text = cleanPaste(pasted)
+  const cleaned = cleanPaste(pasted)
+  const text = withoutMagics(cleaned)
   if (text === pasted) return
+  if (text !== cleaned) toast(MAGICS_NOTE)
   editor.pushUndoStop()
   editor.executeEdits('paste', [{ range, text }], (undone) =>
     undone.map((edit) => monaco.Selection.fromPositions(edit.range.getEndPosition())),

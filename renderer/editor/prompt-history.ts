@@ -1,4 +1,5 @@
 // Up at the top of the prompt and Down at its bottom step through earlier snippets, and text that was set aside.
+// One typed line narrows them to those that start with it, if any do.
 
 import { activeTab } from '../state/store'
 import { documentsOf } from './documents'
@@ -11,12 +12,11 @@ export function recallWithArrows(editor: Editor): void {
 
   const step = (by: -1 | 1) => {
     const model = editor.getModel()
-    const { view, editing } = activeTab()
-    if (!model || editing) return
+    if (!model || activeTab().editing) return
     if (browsing?.texts[browsing.at] !== model.getValue()) {
-      const sources = view.entries.flatMap(({ kind, source }) => (kind === 'snippet' ? [source] : []))
-      const unrun = documentsOf()?.unrun.filter((text) => !sources.includes(text)) ?? []
-      const texts = [...sources.filter((source, at) => source !== sources[at + 1]), ...unrun, model.getValue()]
+      const [typed, history] = [model.getValue(), documentsOf()?.history ?? []]
+      const alike = history.filter((text) => text.startsWith(typed) && text !== typed)
+      const texts = [...(alike.length > 0 && model.getLineCount() === 1 ? alike : history), typed]
       browsing = { texts, at: texts.length - 1 }
     }
     const text = browsing.texts[browsing.at + by]

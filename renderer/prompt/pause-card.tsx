@@ -2,11 +2,12 @@
 import type { Decision, SessionState } from '@shared/transcript'
 import { useEffect, useRef, useState } from 'react'
 import { PlaceLink } from '../calls/call-row'
+import { showPause } from '../debugger/actions'
 import { Code } from '../editor/code'
 import { focusPrompt } from '../editor/prompt-editor'
 import { send } from '../state/bridge'
 import { here, useTab } from '../state/store'
-import { Button } from '../ui/buttons'
+import { Button, Link } from '../ui/buttons'
 
 export function PauseCard() {
   const paused = useTab(({ view }) => view.paused)
@@ -36,6 +37,7 @@ function PausedCall({ paused }: { paused: NonNullable<SessionState['paused']> })
     >
       <div className="row">
         <span className="warning toned grow">Paused at a host call</span>
+        <Link onClick={showPause}>Show the steps so far</Link>
         <PlaceLink place={call.site} />
       </div>
       <Code source={`${call.name}(${call.arguments})`} />

@@ -1,15 +1,20 @@
-import { ReviewCard } from './review-card'
 import './prompt.css'
 import { snippetNumbers } from '@shared/transcript'
+import { Bug, Maximize2, Minimize2 } from 'lucide-react'
+import { lazy, Suspense } from 'react'
 import { runCommand } from '../commands/actions'
 import { cancelEdit, editedEntry, submitPrompt } from '../commands/entries'
 import { keysOf } from '../commands/keys'
 import { mountPrompt } from '../editor/prompt-editor'
 import { send } from '../state/bridge'
 import { here, useTab } from '../state/store'
-import { Button, Link } from '../ui/buttons'
+import { Button, IconButton, Link } from '../ui/buttons'
 import { PauseCard } from './pause-card'
+import { ResizeHandle } from './resize-handle'
+import { ReviewCard } from './review-card'
 import { VerdictLine } from './verdict-line'
+
+const AnswerCard = lazy(() => import('./answer-card'))
 
 const mount = (element: HTMLDivElement) => mountPrompt(element, () => submitPrompt())
 
@@ -18,9 +23,12 @@ export function PromptCard() {
   const undoable = useTab(({ view }) => view.undoable)
   const edited = useTab(editedEntry)
   const number = useTab(({ view }) => edited && snippetNumbers(view.entries).get(edited.id))
-  const action = !edited ? 'Run' : number ? 'Replay' : 'Save note'
+  const askedAbout = useTab((tab) => tab.askedAbout)
+  const { isPromptFull, promptHeight } = useTab(({ layout }) => layout)
+  const action = !edited ? 'Run' : !number ? 'Save note' : edited.source ? 'Replay' : 'Insert'
   return (
-    <div className="prompt-area">
+    <div className={`prompt-area ${isPromptFull ? 'full' : ''}`}>
+      <Suspense>{askedAbout && <AnswerCard key={askedAbout} name={askedAbout} />}</Suspense>
       <PauseCard />
       <ReviewCard />
       {undoable && !edited && !isBusy && (
@@ -29,19 +37,39 @@ export function PromptCard() {
         </div>
       )}
       <div className="prompt-card">
+        {!isPromptFull && <ResizeHandle />}
         {edited && (
           <div className="row prompt-heading">
             <span className="grow">
               {number
-                ? `Editing snippet ${number}. It and the snippets after it will run again.`
+                ? edited.source
+                  ? `Editing snippet ${number}. It and the snippets after it will run again.`
+                  : `A new snippet ${number}. The snippets after it will run again.`
                 : 'Editing a note, in Markdown.'}
             </span>
             <Button onClick={cancelEdit}>Cancel</Button>
           </div>
         )}
-        <div className="prompt-editor" ref={mount} />
+        <div
+          className={`prompt-editor ${promptHeight ? 'resized' : ''}`}
+          style={{ height: promptHeight ?? undefined }}
+          ref={mount}
+        />
         <div className="row prompt-footer">
           {edited?.kind === 'note' ? <span className="grow" /> : <VerdictLine />}
+          <IconButton
+            icon={isPromptFull ? Minimize2 : Maximize2}
+            label={`${isPromptFull ? 'Show the transcript' : 'Fill the pane'} (${keysOf('fillPane')})`}
+            onClick={() => runCommand('fillPane')}
+          />
+          {edited?.kind !== 'note' && (
+            <IconButton
+              icon={Bug}
+              label="Debug"
+              title={`Debug (${keysOf('debug')})`}
+              onClick={() => runCommand('debug')}
+            />
+          )}
           {isBusy && (
             <Button aria-label="Stop" onClick={() => send('stop', here())}>
               Stop <kbd aria-hidden>{keysOf('stop')}</kbd>

@@ -1,7 +1,8 @@
 import { MAX_LIVE_CHECK_BYTES } from '@shared/bounds'
 import { type Finding, isRefusal } from '@shared/findings'
 import { type TypeCheckMode, typeCheckOf } from '@shared/settings'
-import { TOO_LARGE } from '../commands/entries'
+import { submitPrompt, TOO_LARGE } from '../commands/entries'
+import { keysOf } from '../commands/keys'
 import { setPromptText } from '../editor/prompt-editor'
 import { type Live, useTab } from '../state/store'
 import { Button } from '../ui/buttons'
@@ -20,6 +21,9 @@ export function VerdictLine() {
   const mode = useTab(({ view }) => typeCheckOf(view.settings))
   const { tone, headline, about, detail = about?.message } = summarize(live, mode)
   const fix = about?.fix ?? live.findings.find((found) => found.fix && found.code !== about?.code)?.fix
+  // After a failure the sandbox has names that the checker has not been told of.
+  const isOnlyUnknownName =
+    mode === 'block' && about?.code === 'unresolved-reference' && live.assessed?.verdict === 'runs'
   return (
     <>
       <output className="row grow verdict" aria-label="Verdict" aria-live="off" title={about?.help}>
@@ -29,13 +33,20 @@ export function VerdictLine() {
           {about && <TopicLink topic={about.topic} />}
         </span>
       </output>
+      {isOnlyUnknownName && (
+        <Button aria-label="Run anyway" onClick={() => submitPrompt(true)}>
+          Run anyway <kbd aria-hidden>{keysOf('runAnyway')}</kbd>
+        </Button>
+      )}
       {fix && <Button onClick={() => setPromptText(fix.source)}>{fix.title}</Button>}
     </>
   )
 }
 
 function summarize({ phase, findings, assessed }: Live, mode: TypeCheckMode): Summary {
-  if (phase === 'empty') return { tone: null, headline: '', detail: 'Enter runs one line. Up recalls history.' }
+  if (phase === 'empty')
+    return { tone: null, headline: '', detail: 'Enter runs one line. Up brings back earlier snippets.' }
+  if (phase === 'question') return { tone: 'info', headline: '', detail: 'Enter shows what this name is.' }
   if (phase === 'tooLarge') return { tone: 'error', headline: TOO_LARGE }
   if (phase === 'paused')
     return {

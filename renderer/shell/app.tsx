@@ -16,6 +16,7 @@ import { StatusBar } from './status-bar'
 import { TabBar } from './tab-bar'
 import { Toolbar } from './toolbar'
 
+const Debugger = lazy(() => import('../debugger/debugger'))
 const Dialogs = lazy(() => import('../dialogs/dialogs'))
 
 export function App() {
@@ -42,7 +43,8 @@ function Window() {
   // Not the whole of `info`: it changes with every key, and this would draw everything again.
   const id = useTab(({ info }) => info.id)
   const title = useTab(({ info }) => info.title)
-  const { sidePercent, stubsPercent } = useTab(({ layout }) => layout)
+  const { sidePercent, stubsPercent, isSideHidden, isPromptFull } = useTab(({ layout }) => layout)
+  const isDebugging = useTab(({ debugging }) => debugging?.isShown)
   const dialog = useStore((state) => state.dialog)
   const fontSize = useStore(({ preferences }) => preferences.fontSize)
   useEffect(() => document.documentElement.style.setProperty('--code-size', `${fontSize}px`), [fontSize])
@@ -59,12 +61,14 @@ function Window() {
           orientation="horizontal"
           label="Width of the side panels"
           percent={100 - sidePercent}
+          hidesSecond={isSideHidden}
           onResize={(percent) => setLayout({ sidePercent: 100 - percent })}
         >
           <div className="column">
             <Banners />
             <FaultBoundary key={id}>
-              <Transcript />
+              {!isPromptFull && <Transcript />}
+              <Suspense>{isDebugging && <Debugger />}</Suspense>
             </FaultBoundary>
             <PromptCard />
           </div>

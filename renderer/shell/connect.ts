@@ -4,6 +4,7 @@ import { clip, messageOf } from '@shared/text'
 import { reduce } from '@shared/transcript'
 import type { AppEvent, TabSnapshot } from '@shared/workspace'
 import { runCommand } from '../commands/actions'
+import { followRuns } from '../debugger/actions'
 import { startEditors } from '../editor'
 import { Documents, documentsOf } from '../editor/documents'
 import { ask } from '../state/bridge'
@@ -15,6 +16,7 @@ const MAX_OFFERS = 3
 
 export function connect(): void {
   startEditors()
+  followRuns()
   // What happens before the snapshot is taken is in it.
   window.playground.onEvent((event) => useStore.getState().activeId && apply(event))
   // A dropped file would otherwise replace the page.
@@ -44,7 +46,19 @@ function load(snapshot: TabSnapshot): TabState {
   new Documents(snapshot)
   const editing = (prompt.edit && view.entries[prompt.edit.index]?.id) ?? null
   const modules = stubs.flatMap(({ module }) => module ?? [])
-  return { info, view, layout, modules, editing, live: NO_LIVE, stubFindings: [], summaries: [], offers: [] }
+  return {
+    info,
+    view,
+    layout,
+    modules,
+    editing,
+    live: NO_LIVE,
+    askedAbout: null,
+    debugging: null,
+    stubFindings: [],
+    summaries: [],
+    offers: [],
+  }
 }
 
 function apply(event: AppEvent): void {

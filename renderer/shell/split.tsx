@@ -6,11 +6,13 @@ interface SplitProps {
   label: string
   /** The first child's share. */
   percent: number
+  /** It stays mounted, and keeps its state. */
+  hidesSecond?: boolean
   onResize(percent: number): void
   children: [ReactNode, ReactNode]
 }
 
-export function Split({ orientation, label, percent, onResize, children }: SplitProps) {
+export function Split({ orientation, label, percent, hidesSecond, onResize, children }: SplitProps) {
   const [first, second] = [useId(), useId()]
   const group = useGroupRef()
   const [defaultLayout] = useState({ [first]: percent, [second]: 100 - percent })
@@ -22,6 +24,8 @@ export function Split({ orientation, label, percent, onResize, children }: Split
   return (
     <Group
       orientation={orientation}
+      className={hidesSecond ? 'only-first' : undefined}
+      disabled={hidesSecond}
       groupRef={group}
       defaultLayout={defaultLayout}
       onLayoutChanged={({ [first]: size = percent }) => differs(size, percent) && onResize(size)}

@@ -1,18 +1,29 @@
-import { LoaderCircle, Plus, X } from 'lucide-react'
+import { ChevronDown, LoaderCircle, Plus, X } from 'lucide-react'
+import { useEffect, useRef } from 'react'
 import { closeTab, runCommand } from '../commands/actions'
 import { send } from '../state/bridge'
 import { useStore } from '../state/store'
 import { IconButton } from '../ui/buttons'
 
+/** With more, some may be out of view. */
+const FEW_TABS = 3
+
 export function TabBar() {
   const order = useStore((state) => state.order)
   return (
     <nav className="tab-bar" aria-label="Sessions">
-      <div className="tab-list">
+      <div className="tab-list" onWheel={({ currentTarget, deltaY }) => currentTarget.scrollBy(deltaY, 0)}>
         {order.map((id) => (
           <SessionTab key={id} id={id} />
         ))}
       </div>
+      {order.length > FEW_TABS && (
+        <IconButton
+          icon={ChevronDown}
+          label={`List all ${order.length} tabs`}
+          onClick={() => runCommand('chooseTab')}
+        />
+      )}
       <IconButton icon={Plus} label="New session" onClick={() => runCommand('newTab')} />
     </nav>
   )
@@ -22,13 +33,19 @@ function SessionTab({ id }: { id: string }) {
   const info = useStore(({ tabs }) => tabs[id]?.info)
   const isBusy = useStore(({ tabs, activeId }) => id !== activeId && tabs[id]?.view.isBusy)
   const isActive = useStore(({ activeId }) => activeId === id)
+  const element = useRef<HTMLDivElement>(null)
+  // Its title's width counts too.
+  const label = `${info?.title} ${info?.isDirty}`
+  useEffect(() => {
+    if (isActive && label) element.current?.scrollIntoView({ inline: 'nearest' })
+  }, [isActive, label])
   if (!info) return null
   return (
-    <div className="tab session-tab" aria-current={isActive} ref={isActive ? scrollIntoView : null}>
+    <div className="tab session-tab" aria-current={isActive} ref={element}>
       {isBusy && <LoaderCircle className="spin" role="img" aria-label="busy" />}
       <button
         type="button"
-        title={info.path ?? undefined}
+        title={info.path ?? info.title}
         onClick={() => send('activateTab', { tabId: id })}
         onAuxClick={({ button }) => button === 1 && closeTab(id)}
       >
@@ -43,8 +60,4 @@ function SessionTab({ id }: { id: string }) {
       <IconButton icon={X} label={`Close ${info.title}`} onClick={() => closeTab(id)} />
     </div>
   )
-}
-
-function scrollIntoView(element: HTMLElement | null): void {
-  element?.scrollIntoView({ inline: 'nearest' })
 }

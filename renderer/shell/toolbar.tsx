@@ -1,11 +1,14 @@
 import { PROFILE_DEFAULTS, PROFILES, type ProfileName, TYPE_CHECK_MODES, typeCheckOf } from '@shared/settings'
+import { PanelRightClose, PanelRightOpen } from 'lucide-react'
 import { runCommand } from '../commands/actions'
+import { keysOf } from '../commands/keys'
 import { setProfile, setSettings } from '../state/changes'
 import { useTab } from '../state/store'
-import { Button, Segmented } from '../ui/buttons'
+import { Button, IconButton, Segmented } from '../ui/buttons'
 
 export function Toolbar() {
   const settings = useTab(({ view }) => view.settings)
+  const isSideHidden = useTab(({ layout }) => layout.isSideHidden)
   return (
     <div className="row toolbar">
       <select
@@ -34,6 +37,11 @@ export function Toolbar() {
         Restart
       </Button>
       <Button onClick={() => runCommand('learn')}>Learn</Button>
+      <IconButton
+        icon={isSideHidden ? PanelRightOpen : PanelRightClose}
+        label={`${isSideHidden ? 'Show' : 'Hide'} the side panels (${keysOf('toggleSide')})`}
+        onClick={() => runCommand('toggleSide')}
+      />
     </div>
   )
 }

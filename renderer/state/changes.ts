@@ -2,11 +2,17 @@
 import { isUnder } from '@shared/files'
 import type { Settings } from '@shared/settings'
 import type { Layout, Preferences } from '@shared/workspace'
+import { flushSync } from 'react-dom'
 import { send } from './bridge'
-import { activeTab, here, updateTab, useStore } from './store'
+import { activeTab, here, type Reveal, updateTab, useStore } from './store'
 
 export function setLayout(change: Partial<Layout>): void {
   const layout = { ...activeTab().layout, ...change }
+  if (layout.isSideHidden && (change.panel || change.hostTab)) {
+    // At once, since a hidden panel cannot take the focus.
+    flushSync(() => setLayout({ ...change, isSideHidden: false }))
+    return
+  }
   updateTab(here().tabId, { layout })
   void send('setLayout', { ...here(), layout })
 }
@@ -30,8 +36,9 @@ export function setPausePoint(name: string, isOn: boolean): void {
   void send('setPausePoints', { ...here(), names: isOn ? [...others, name] : others })
 }
 
-export function revealEntry(entryId: string, line: number | null = null): void {
-  useStore.setState({ reveal: { entryId, line } })
+export function revealEntry(entryId: string, part: Reveal['part'] = 'entry'): void {
+  if (activeTab().layout.isPromptFull) setLayout({ isPromptFull: false })
+  useStore.setState({ reveal: { entryId, part } })
 }
 
 /** Takes down the offers to read a file, or the files in a folder. */

@@ -1,6 +1,7 @@
 // What the window shows. The text being edited is not here: Monaco's models own it.
 import type { Assessment, Finding, StubFinding } from '@shared/findings'
 import type { RuntimeInfo } from '@shared/reference'
+import type { SteppedRun, StepView } from '@shared/steps'
 import type { StubSummary } from '@shared/stubs'
 import type { SessionView } from '@shared/transcript'
 import { DEFAULT_PREFERENCES, type Layout, type Preferences, type TabInfo } from '@shared/workspace'
@@ -8,12 +9,31 @@ import { create } from 'zustand'
 
 /** What is known of the text in the prompt. */
 export interface Live {
-  phase: 'empty' | 'checked' | 'paused' | 'tooLarge'
+  phase: 'empty' | 'question' | 'checked' | 'paused' | 'tooLarge'
   /** The text that the findings are about. */
   source: string
   findings: Finding[]
   /** What the trial run showed: of this text or, for a moment, of the text before. */
   assessed: Pick<Assessment, 'verdict' | 'reason'> | null
+}
+
+export interface Debugging {
+  /** Tells one opening of the debugger from the next. */
+  id: number
+  /** It follows a paused host call, whose variables the Context panel shows even while the debugger is not shown. */
+  isAtPause: boolean
+  isShown: boolean
+  /** null while the steps are being recorded. */
+  run: SteppedRun | null
+  view: StepView | null
+  problem: string | null
+}
+
+/** A place in the transcript: an entry, one of its lines, its result, or what the find bar has found in it. */
+export interface Reveal {
+  /** `end` follows new entries. */
+  entryId: string
+  part: number | 'entry' | 'result' | 'match'
 }
 
 export interface TabState {
@@ -24,6 +44,9 @@ export interface TabState {
   /** The entry that the prompt is rewriting. */
   editing: string | null
   live: Live
+  /** The name of a `name?` whose answer is shown. */
+  askedAbout: string | null
+  debugging: Debugging | null
   stubFindings: StubFinding[]
   summaries: StubSummary[]
   /** Files that have just been added, each with the code that reads it. */
@@ -34,6 +57,8 @@ export type Dialog =
   | {
       kind:
         | 'palette'
+        | 'history'
+        | 'chooseTab'
         | 'limits'
         | 'preferences'
         | 'shortcuts'
@@ -53,7 +78,8 @@ export type Dialog =
   | { kind: 'closeTab'; tabId: string }
   | { kind: 'removeModule'; module: string }
   | { kind: 'behaviour'; name?: string }
-  | { kind: 'chooseSnippet'; action: 'rewind' | 'branch' | 'edit' | 'deleteEntry' }
+  | { kind: 'table'; variable: string }
+  | { kind: 'chooseSnippet'; action: 'rewind' | 'branch' | 'edit' | 'delete' | 'moveUp' | 'moveDown' | 'insert' }
 
 export interface Toast {
   id: number
@@ -75,16 +101,17 @@ export interface AppState {
   recent: string[]
   toasts: Toast[]
   dialog: Dialog | null
-  /** null while the find bar is closed. A new object asks for the focus. */
-  find: object | null
-  /** The place in the transcript to scroll to and mark; the id `end` follows new entries. */
-  reveal: { entryId: string; line: number | null } | null
+  /** null while the find bar is closed. */
+  find: { query: string } | null
+  /** The place to scroll to and mark. */
+  reveal: Reveal | null
   /** For screen readers. */
   announcement: string
 }
 
 export const NO_LIVE: Live = { phase: 'empty', source: '', findings: [], assessed: null }
 const TOAST_MS = 2_000
+const TOAST_MS_PER_CHAR = 60
 
 export const useStore = create<AppState>(() => ({
   startError: null,
@@ -150,7 +177,7 @@ export function toast(message: string, kind: Toast['kind'] = 'done'): void {
   useStore.setState(({ toasts }) => ({
     toasts: [...toasts.filter((old) => old.message !== message).slice(-4), { id, message, kind }],
   }))
-  if (kind === 'done') setTimeout(dismissToast, TOAST_MS, id)
+  if (kind === 'done') setTimeout(dismissToast, Math.max(TOAST_MS, message.length * TOAST_MS_PER_CHAR), id)
 }
 
 export function dismissToast(id: number): void {

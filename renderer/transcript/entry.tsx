@@ -2,16 +2,20 @@ import { EXERCISE_PREFIX } from '@shared/reference'
 import { wasStopped } from '@shared/results'
 import { formatDuration } from '@shared/text'
 import { type Entry, isReset } from '@shared/transcript'
-import { Copy, Eye, GitBranch, LoaderCircle, Pencil, RotateCcw, StickyNote, Trash2, Undo2 } from 'lucide-react'
+import { LoaderCircle, RotateCcw, Trash2 } from 'lucide-react'
 import { lazy, memo, Suspense, useState } from 'react'
-import { act, addNote, copyMarkdown, editEntry } from '../commands/entries'
+import { act } from '../commands/entries'
 import { Code } from '../editor/code'
-import { openDialog } from '../state/store'
 import { IconButton } from '../ui/buttons'
+import { EntryActions } from './entry-actions'
 import { ExerciseControls } from './exercise'
 import { Outcome } from './outcome'
 
 const Note = lazy(() => import('./note'))
+
+const FOLDED_LINES = 20
+/** In fewer, a line is found without a number. */
+const NUMBERED_FROM_LINES = 5
 
 interface EntryProps {
   entry: Entry
@@ -22,7 +26,7 @@ interface EntryProps {
 }
 
 export const EntryView = memo(function EntryView({ entry, number, isMarked, markedLine }: EntryProps) {
-  const { id, kind, source, title, phase, result } = entry
+  const { kind, source, title, phase, result } = entry
   const [isPointedAt, setPointedAt] = useState(false)
   if (isReset(kind)) return <ResetLine entry={entry} />
   const hasFailed = result?.status === 'error' || result?.status === 'refused'
@@ -36,6 +40,7 @@ export const EntryView = memo(function EntryView({ entry, number, isMarked, mark
       onPointerEnter={() => setPointedAt(true)}
       onFocus={() => setPointedAt(true)}
     >
+      <EntryActions entry={entry} showsAll={isPointedAt} />
       <div className={`gutter toned ${hasFailed ? 'error' : ''}`}>
         {phase === 'running' ? <LoaderCircle className="spin" /> : number}
       </div>
@@ -48,7 +53,13 @@ export const EntryView = memo(function EntryView({ entry, number, isMarked, mark
               <Note markdown={source} />
             </Suspense>
           ) : (
-            <Code source={source} findings={result?.findings} markedLine={markedLine} />
+            <Code
+              source={source}
+              findings={result?.findings}
+              markedLine={markedLine}
+              foldAfter={FOLDED_LINES}
+              isNumbered={source.split('\n', NUMBERED_FROM_LINES).length === NUMBERED_FROM_LINES}
+            />
           )}
         </div>
         {kind === 'snippet' && (
@@ -58,23 +69,6 @@ export const EntryView = memo(function EntryView({ entry, number, isMarked, mark
           </div>
         )}
       </div>
-      {isPointedAt && (
-        <div className="entry-actions">
-          <IconButton icon={Pencil} label={number ? 'Edit and replay' : 'Edit note'} onClick={() => editEntry(id)} />
-          {number && <IconButton icon={Undo2} label="Rewind to here" onClick={() => act('rewind', id)} />}
-          {number && <IconButton icon={GitBranch} label="Branch from here" onClick={() => act('branch', id)} />}
-          {result && (
-            <IconButton
-              icon={Eye}
-              label="What a model would see"
-              onClick={() => openDialog({ kind: 'modelView', entryId: id })}
-            />
-          )}
-          <IconButton icon={StickyNote} label="Add a note below" onClick={() => addNote(id)} />
-          <IconButton icon={Copy} label="Copy as Markdown" onClick={() => copyMarkdown(id)} />
-          <IconButton icon={Trash2} label="Delete" onClick={() => act('deleteEntry', id)} />
-        </div>
-      )}
     </article>
   )
 })
@@ -93,10 +87,10 @@ function ResetLine({ entry: { id, kind, phase } }: { entry: Entry }) {
   )
 }
 
-function Facts({ entry: { phase, result, recorded, skipCheck, previous } }: { entry: Entry }) {
+function Facts({ entry: { phase, source, result, recorded, skipCheck, previous } }: { entry: Entry }) {
   const ending = { refused: 'refused, did not run', stopped: 'stopped', ok: null, error: null }[result?.status ?? 'ok']
   const status = {
-    recorded: wasStopped(recorded) ? 'skipped' : recorded ? 'recorded' : 'not run',
+    recorded: wasStopped(recorded) ? 'skipped' : recorded ? 'recorded' : source ? 'no recorded output' : 'new',
     queued: 'queued',
     running: 'running',
     done: ending,

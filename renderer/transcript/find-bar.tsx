@@ -8,26 +8,25 @@ import { revealEntry } from '../state/changes'
 import { useStore, useTab } from '../state/store'
 import { IconButton } from '../ui/buttons'
 
-const MAX_HIGHLIGHTS = 1_000
+import { foundRanges, patternOf } from './found-ranges'
 
 export function FindBar({ scroller }: { scroller: RefObject<HTMLElement | null> }) {
   const entries = useTab(({ view }) => view.entries)
-  const request = useStore((state) => state.find)
-  const [query, setQuery] = useState('')
+  const query = useStore(({ find }) => find?.query ?? '')
   const [at, setAt] = useState(0)
   const input = useRef<HTMLInputElement>(null)
   const matches = useMemo(() => matching(entries, query), [entries, query])
 
-  useEffect(() => void (request && input.current?.select()), [request])
+  useEffect(() => input.current?.select(), [])
   useEffect(() => highlight(scroller.current, query), [scroller, query])
 
   const show = (found: Entry[], index: number) => {
     const wrapped = (index + found.length) % Math.max(found.length, 1)
     setAt(wrapped)
-    if (found[wrapped]) revealEntry(found[wrapped].id)
+    if (found[wrapped]) revealEntry(found[wrapped].id, 'match')
   }
   const close = () => {
-    useStore.setState({ find: null })
+    useStore.setState({ find: null, reveal: null })
     focusPrompt()
   }
   const onKeyDown = (event: KeyboardEvent) => {
@@ -46,7 +45,7 @@ export function FindBar({ scroller }: { scroller: RefObject<HTMLElement | null> 
         value={query}
         onKeyDown={onKeyDown}
         onChange={({ target }) => {
-          setQuery(target.value)
+          useStore.setState({ find: { query: target.value } })
           show(matching(entries, target.value), 0)
         }}
       />
@@ -58,10 +57,6 @@ export function FindBar({ scroller }: { scroller: RefObject<HTMLElement | null> 
       <IconButton icon={X} label="Close find" onClick={close} />
     </search>
   )
-}
-
-function patternOf(query: string, flags: string): RegExp {
-  return new RegExp(query.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'), flags)
 }
 
 function matching(entries: readonly Entry[], query: string): Entry[] {
@@ -79,33 +74,7 @@ function matching(entries: readonly Entry[], query: string): Entry[] {
 /** Keeps the highlights current as entries scroll in. @returns how to stop */
 function highlight(root: HTMLElement | null, query: string): (() => void) | undefined {
   if (!root || !query) return undefined
-  const paint = () => {
-    // A match may span several coloured pieces.
-    const pieces: { node: Node; start: number }[] = []
-    const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT)
-    let text = ''
-    for (let node = walker.nextNode(); node; node = walker.nextNode()) {
-      pieces.push({ node, start: text.length })
-      text += node.nodeValue
-    }
-    const ranges = [...text.matchAll(patternOf(query, 'gi'))]
-      .slice(0, MAX_HIGHLIGHTS)
-      .flatMap(({ index, 0: { length } }) => {
-        const [first, last] = [index, index + length - 1].map((offset) =>
-          pieces.findLast(({ start }) => start <= offset),
-        )
-        if (!first || !last) return []
-        return [
-          new StaticRange({
-            startContainer: first.node,
-            startOffset: index - first.start,
-            endContainer: last.node,
-            endOffset: index + length - last.start,
-          }),
-        ]
-      })
-    CSS.highlights.set('found', new Highlight(...ranges))
-  }
+  const paint = () => CSS.highlights.set('found', new Highlight(...foundRanges(root, query)))
   const observer = new MutationObserver(paint)
   observer.observe(root, { childList: true, subtree: true })
   paint()

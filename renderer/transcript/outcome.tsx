@@ -3,16 +3,15 @@ import type { Finding } from '@shared/findings'
 import { type Recorded, type Result, replyText, wasStopped } from '@shared/results'
 import { counted } from '@shared/text'
 import type { Entry } from '@shared/transcript'
-import { useState } from 'react'
 import { CallList } from '../calls/call-row'
 import { act, editEntry, rewriteEntry } from '../commands/entries'
 import { Code } from '../editor/code'
 import { send } from '../state/bridge'
 import { here, openDialog } from '../state/store'
-import { Button, Disclosure, Toggle } from '../ui/buttons'
+import { Button, Disclosure } from '../ui/buttons'
 import { FindingText } from '../ui/finding'
 import { Message, unkeyed } from '../ui/text'
-import { ChildRows } from '../ui/value-tree'
+import { Value } from '../values/value'
 import { HostOffers } from './host-offers'
 import { Output } from './output'
 import { Traceback } from './traceback'
@@ -45,8 +44,8 @@ export function Outcome({ entry }: { entry: Entry }) {
           </div>
         </Disclosure>
       )}
-      {result.value !== null && <Value entryId={entry.id} result={result} />}
-      {result.error && !result.findings.some(({ source }) => source === 'parser') && <Traceback error={result.error} />}
+      {result.value !== null && <Value text={result.value} heldBy={result.expandable ? entry.id : null} />}
+      {result.error && showsError(result) && <Traceback entryId={entry.id} error={result.error} />}
       <Findings entry={entry} result={result} />
       <HostOffers entry={entry} result={result} />
       {unkeyed(result.notices, (notice) => (
@@ -73,6 +72,11 @@ export function Outcome({ entry }: { entry: Entry }) {
   )
 }
 
+/** What the parser objects to is better told by its finding. */
+function showsError({ findings }: Result): boolean {
+  return !findings.some(({ source }) => source === 'parser')
+}
+
 function Skipped({ entry: { id, source, skipCheck, recorded } }: { entry: Entry }) {
   return (
     <>
@@ -94,40 +98,23 @@ export function RecordedOutcome({ recorded: { output, value, error, calls } }: {
           <Code source={calls.join('\n')} />
         </Disclosure>
       )}
-      {value !== null && <Code source={value} foldAfter={12} />}
+      {value !== null && <Value text={value} heldBy={null} />}
       {error !== null && <Code source={error} foldAfter={12} tone="error" />}
     </>
   )
 }
 
-function Value({ entryId, result: { value, expandable } }: { entryId: string; result: Result }) {
-  const [isOpen, setOpen] = useState(false)
-  return (
-    <>
-      <div className="value">
-        {expandable ? (
-          <Toggle isOpen={isOpen} aria-label="Open the value" onClick={() => setOpen(!isOpen)} />
-        ) : (
-          <span className="arrow" aria-hidden />
-        )}
-        <Code source={value ?? ''} foldAfter={12} />
-      </div>
-      {isOpen && (
-        <table className="table values" aria-label="Parts of the value">
-          <tbody>
-            <ChildRows path={{ root: { entryId }, steps: [] }} />
-          </tbody>
-        </table>
-      )}
-    </>
-  )
-}
-
-function Findings({ entry, result: { findings, status } }: { entry: Entry; result: Result }) {
+function Findings({ entry, result }: { entry: Entry; result: Result }) {
+  const { status, error } = result
+  const isRepeat = ({ message, code }: Finding) =>
+    error !== null &&
+    showsError(result) &&
+    (code === error.type || (error.message !== '' && message.includes(error.message)))
+  const findings = result.findings.filter((found) => !isRepeat(found) || found.help || found.fix)
   const draw = (found: Finding) => (
     <div className={`stack callout ${found.severity}`}>
       <p>
-        <FindingText finding={found} />
+        <FindingText finding={found} isRepeat={isRepeat(found)} />
       </p>
       {found.fix && <Button onClick={() => rewriteEntry(entry.id, found.fix?.source ?? '')}>{found.fix.title}</Button>}
     </div>

@@ -1,7 +1,8 @@
 import { type Segment, streamText } from '@shared/results'
 import { counted } from '@shared/text'
 import { memo, useState } from 'react'
-import { Link } from '../ui/buttons'
+import { useIsFound } from '../state/use-is-found'
+import { CopyButton, Link } from '../ui/buttons'
 import { unkeyed } from '../ui/text'
 
 const SHOWN_LINES = 20
@@ -11,16 +12,23 @@ const SHOWN_CHARS = 2_000
 export const Output = memo(function Output({ segments }: { segments: Segment[] }) {
   const [isOpened, setOpened] = useState(false)
   const text = streamText(segments)
+  const isFound = useIsFound(text)
   if (!text) return null
   const start = text.slice(0, SHOWN_CHARS).split('\n').slice(0, SHOWN_LINES).join('\n').length
   const end = text.length - text.slice(-SHOWN_CHARS).split('\n').slice(-SHOWN_LINES).join('\n').length
-  if (isOpened || end - start < 200) return <Part segments={segments} start={0} end={text.length} />
   return (
-    <>
-      <Part segments={segments} start={0} end={start} />
-      <Link onClick={() => setOpened(true)}>Show {counted(end - start, 'more character')}</Link>
-      <Part segments={segments} start={end} end={text.length} />
-    </>
+    <div className="stack copyable">
+      {isOpened || isFound || end - start < 200 ? (
+        <Part segments={segments} start={0} end={text.length} />
+      ) : (
+        <>
+          <Part segments={segments} start={0} end={start} />
+          <Link onClick={() => setOpened(true)}>Show {counted(end - start, 'more character')}</Link>
+          <Part segments={segments} start={end} end={text.length} />
+        </>
+      )}
+      <CopyButton label="Copy the output" text={text} />
+    </div>
   )
 })
 

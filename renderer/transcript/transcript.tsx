@@ -3,8 +3,9 @@ import './transcript.css'
 import { type Entry, snippetNumbers } from '@shared/transcript'
 import { useVirtualizer } from '@tanstack/react-virtual'
 import { useCallback, useEffect, useLayoutEffect, useRef } from 'react'
-import { activeTab, useStore, useTab } from '../state/store'
+import { activeTab, type Reveal, useStore, useTab } from '../state/store'
 import { Empty } from '../ui/text'
+import { bringIntoView } from './bring-into-view'
 import { EntryView } from './entry'
 import { FindBar } from './find-bar'
 
@@ -20,6 +21,8 @@ export function Transcript() {
   const content = useRef<HTMLDivElement>(null)
   /** A file that has just been opened is read from its start. Otherwise the view follows the newest entry. */
   const followsEnd = useRef(entries[0]?.kind !== 'note' || entries.some(({ phase }) => phase !== 'recorded'))
+  /** Kept in view while entries are measured and results arrive, until the user takes over. */
+  const pinned = useRef<Reveal | null>(null)
   const lastTop = useRef(0)
   const list = useVirtualizer({
     count: entries.length,
@@ -31,24 +34,40 @@ export function Transcript() {
     useFlushSync: false,
   })
 
+  const keepInView = useCallback(() => {
+    const [element, place] = [scroller.current, pinned.current]
+    if (followsEnd.current) element?.scrollTo(0, element.scrollHeight)
+    const index = place ? activeTab().view.entries.findIndex(({ id }) => id === place.entryId) : -1
+    if (!element || !place || index < 0) return
+    const drawn = element.querySelector(`[data-index="${index}"]`)
+    if (drawn) return bringIntoView(element, drawn, place.part)
+    element.scrollTo(0, list.getOffsetForIndex(index, 'start')?.[0] ?? 0)
+    requestAnimationFrame(keepInView)
+  }, [list])
+
   useLayoutEffect(() => {
-    const observer = new ResizeObserver(
-      () => followsEnd.current && scroller.current?.scrollTo(0, scroller.current.scrollHeight),
-    )
+    const observer = new ResizeObserver(keepInView)
     for (const element of [content.current, scroller.current]) if (element) observer.observe(element)
     return () => observer.disconnect()
-  }, [])
+  }, [keepInView])
 
   useEffect(() => {
-    if (!reveal) return
-    const wasFollowing = followsEnd.current
-    followsEnd.current = reveal.entryId === 'end'
-    const index = activeTab().view.entries.findIndex(({ id }) => id === reveal.entryId)
-    if (index >= 0) list.scrollToIndex(index, { align: 'auto' })
-    else if (!wasFollowing) scroller.current?.scrollTo(0, scroller.current.scrollHeight)
-  }, [reveal, list])
+    const isStillAtEnd = reveal?.entryId === 'end' && followsEnd.current
+    pinned.current = reveal?.entryId === 'end' ? null : reveal
+    if (!reveal || isStillAtEnd) return
+    followsEnd.current = !pinned.current
+    keepInView()
+  }, [reveal, keepInView])
 
+  const unpin = () => {
+    pinned.current = null
+  }
+  const noteClick = (target: EventTarget) => {
+    // What a click opens is read from its start.
+    if (target instanceof Element && target.closest('.disclosure, .link')) followsEnd.current = false
+  }
   const noteScroll = ({ scrollTop, scrollHeight, clientHeight }: HTMLElement) => {
+    if (pinned.current) return
     // Content that grows also moves the end away, so only a move upwards stops the following.
     if (scrollHeight - scrollTop - clientHeight < NEAR_END) followsEnd.current = true
     else if (scrollTop < lastTop.current) followsEnd.current = false
@@ -68,12 +87,16 @@ export function Transcript() {
         // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
         tabIndex={0}
         ref={scroller}
+        onWheel={unpin}
+        onPointerDown={unpin}
+        onKeyDown={unpin}
+        onClickCapture={({ target }) => noteClick(target)}
         onScroll={({ currentTarget }) => noteScroll(currentTarget)}
       >
         {entries.length === 0 && (
           <Empty title="Try Python the way Monty runs it">
-            Write a snippet below and run it. It can call any function that the host stubs declare, and what it binds
-            stays for the next one.
+            Write a snippet below and run it. It can call any function that the host stubs declare, and its variables
+            stay for the next one.
           </Empty>
         )}
         <div ref={content} style={{ height: list.getTotalSize(), paddingTop: items[0]?.start }}>
@@ -86,7 +109,7 @@ export function Transcript() {
                   entry={entry}
                   number={numbers.get(entry.id)}
                   isMarked={mark !== null || editing === entry.id}
-                  markedLine={mark?.line ?? null}
+                  markedLine={typeof mark?.part === 'number' ? mark.part : null}
                 />
               </div>
             )

@@ -1,6 +1,8 @@
-import { ChevronRight, type LucideIcon } from 'lucide-react'
+import { ChevronRight, Copy, type LucideIcon } from 'lucide-react'
 import { ToggleGroup } from 'radix-ui'
 import { type ComponentProps, type ReactNode, useState } from 'react'
+
+import { copyText } from '../state/bridge'
 
 export function Button({ isPrimary, ...rest }: ComponentProps<'button'> & { isPrimary?: boolean }) {
   return <button type="button" className={isPrimary ? 'button primary' : 'button'} {...rest} />
@@ -16,6 +18,11 @@ export function IconButton({
       <Icon />
     </button>
   )
+}
+
+/** Shows while the pointer or the focus is in its `.copyable` parent. */
+export function CopyButton({ label, text }: { label: string; text: string }) {
+  return <IconButton icon={Copy} className="icon-button copy" label={label} onClick={() => copyText(text)} />
 }
 
 export function Link(props: ComponentProps<'button'>) {

@@ -4,28 +4,33 @@ import { Link } from './buttons'
 import { Message } from './text'
 
 const OBJECTORS: Record<FindingSource, string> = {
-  checker: 'ty',
+  checker: 'the type checker, ty',
   parser: "Monty's parser",
-  probe: 'probe',
-  preview: 'trial run',
-  stubs: 'stubs',
-  contract: 'contract',
+  probe: 'a test of this Monty',
+  preview: 'a trial run',
+  stubs: 'the check of the stubs',
+  contract: "a check against the stub's types",
 }
 
-/** What is wrong, who says so, and what to do instead. */
-export function FindingText({ finding: { message, source, code, help, topic } }: { finding: Finding }) {
+/** What is wrong, what to do instead, and who says so. */
+export function FindingText({ finding, isRepeat }: { finding: Finding; isRepeat?: boolean }) {
+  const { message, source, code, help, topic } = finding
   return (
     <>
-      <Message text={message} />
-      <span className="muted">
-        {' · '}
-        {OBJECTORS[source]} · {code} <TopicLink topic={topic} />
-      </span>
+      {!isRepeat && <Message text={message} />}
       {help && (
-        <span className="help muted">
+        <span className={isRepeat ? 'help' : 'help muted'}>
           <Message text={help} />
         </span>
       )}
+      <span className="help notice">
+        {!isRepeat && (
+          <>
+            Found by {OBJECTORS[source]} (<code>{code}</code>).{' '}
+          </>
+        )}
+        <TopicLink topic={topic} />
+      </span>
     </>
   )
 }

@@ -1,10 +1,13 @@
 // Rows for a value's children, which are read from the worker a page at a time as they are opened.
-import type { ValueNode, ValuePage, ValuePath } from '@shared/inspection'
-import { type ReactNode, useEffect, useState } from 'react'
+import type { ValueNode, ValuePath } from '@shared/inspection'
+import { type ReactNode, useState } from 'react'
 import { askQuietly } from '../state/bridge'
 import { here } from '../state/store'
-import { Link, Toggle } from './buttons'
-import { unkeyed } from './text'
+import { useAnswer } from '../state/use-answer'
+import { Link, Toggle } from '../ui/buttons'
+import { unkeyed } from '../ui/text'
+
+import './values.css'
 
 interface RowProps {
   node: ValueNode
@@ -19,7 +22,7 @@ export function ValueRow({ node, path, revision, note, last }: RowProps) {
   const [isOpen, setOpen] = useState(false)
   return (
     <>
-      <tr>
+      <tr className={node.isChanged ? 'changed' : undefined}>
         <td className="value-name" style={indentOf(path)}>
           {node.expandable ? (
             <Toggle isOpen={isOpen} onClick={() => setOpen(!isOpen)}>
@@ -29,22 +32,30 @@ export function ValueRow({ node, path, revision, note, last }: RowProps) {
             <span className="leaf">{node.label}</span>
           )}
         </td>
-        <td className="syntax-type">{node.type}</td>
+        <td className="syntax-type value-type" title={node.type}>
+          {node.type}
+        </td>
         <td className="value-preview">
-          {node.preview} {note}
+          <span className="clamped" title={node.preview}>
+            {node.preview}
+          </span>{' '}
+          {note}
+          {node.isChanged && <span className="visually-hidden">changed</span>}
+          {node.sameAs && <span className="badge">same object as {node.sameAs}</span>}
         </td>
         <td>{last}</td>
       </tr>
-      {isOpen && node.expandable && <ChildRows key={revision} path={path} />}
+      {isOpen && node.expandable && <ChildRows path={path} revision={revision} />}
     </>
   )
 }
 
-export function ChildRows({ path, start = 0 }: { path: ValuePath; start?: number }) {
-  const [page, setPage] = useState<ValuePage | null>()
+export function ChildRows({ path, revision, start = 0 }: Pick<RowProps, 'path' | 'revision'> & { start?: number }) {
   const [wantsMore, setWantsMore] = useState(false)
-  const [request] = useState({ ...here(), ...path, start })
-  useEffect(() => void askQuietly('children', request).then(setPage), [request])
+  const { answer } = useAnswer(JSON.stringify([path, revision]), async () => ({
+    page: await askQuietly('children', { ...here(), ...path, start }),
+  }))
+  const page = answer?.page
   const pathTo = (index: number) => ({ ...path, steps: [...path.steps, start + index] })
   const remark = (content: ReactNode) => (
     <tr>
@@ -55,16 +66,16 @@ export function ChildRows({ path, start = 0 }: { path: ValuePath; start?: number
   )
   if (page === undefined) return null
   if (page === null) return remark('This value can no longer be opened.')
-  if (page.total === 0) return remark('No attributes')
+  if (page.total === 0) return remark('Nothing inside')
   const next = start + page.items.length
   return (
     <>
       {unkeyed(page.items, (node, index) => (
-        <ValueRow node={node} path={pathTo(index)} />
+        <ValueRow node={node} path={pathTo(index)} revision={revision} />
       ))}
       {next < page.total &&
         (wantsMore ? (
-          <ChildRows path={path} start={next} />
+          <ChildRows path={path} revision={revision} start={next} />
         ) : (
           remark(
             <Link onClick={() => setWantsMore(true)}>Show more ({(page.total - next).toLocaleString('en')} left)</Link>,

@@ -1,0 +1,97 @@
+import { expect, test } from './playground'
+
+const TOTAL = `def total(prices):
+    result = 0
+    for price in prices:
+        result += price
+        print('so far', result)
+    return result`
+
+function debuggerOf(app) {
+  const region = app.page.getByRole('region', { name: 'Debugger' })
+  return {
+    region,
+    slider: region.getByRole('slider'),
+    stack: region.getByRole('list', { name: 'Call stack' }).getByRole('listitem'),
+    variable: (name) => region.getByRole('row').filter({ has: app.page.getByText(name, { exact: true }) }),
+    line: (text) => region.locator('.view-line', { hasText: text }),
+  }
+}
+
+test('the debugger opens at the error, and moves both ways through a function of an earlier snippet', async ({
+  app,
+}) => {
+  await app.command('Type Check: Off')
+  await app.run(TOTAL)
+  await app.run("prices = [1, 2, 'x']\nsame = prices\ntotal(prices)")
+  await app.act(2, 'Debug')
+  const { region, slider, stack, variable, line } = debuggerOf(app)
+  await expect(region).toContainText('TypeError')
+  await expect(stack).toHaveText(['total() snippet 1, line 4', 'top level snippet 2, line 3'])
+  await expect(variable('price')).toContainText("'x'")
+  await expect(region).toContainText('so far 3')
+  await expect(slider).toBeFocused()
+
+  await app.button('Go to where result last changed').click()
+  await expect(variable('price')).toContainText('2')
+  await line('result = 0').click({ modifiers: ['Shift'] })
+  await expect(stack.first()).toContainText('line 2')
+  await expect(region).not.toContainText('Output so far')
+  await app.page.keyboard.press('ArrowRight')
+  await expect(variable('result')).toHaveClass('changed')
+
+  await stack.last().getByRole('button').click()
+  await expect(line('same = prices')).toBeVisible()
+  await expect(variable('same')).toContainText('same object as prices')
+  await slider.fill('1')
+  await expect(region).toContainText('Step 1 of')
+  await app.page.keyboard.press('F8')
+  await expect(stack).toHaveText(['top level snippet 2, line 2'])
+  await app.page.keyboard.press('Escape')
+  await expect(region).toBeHidden()
+  await expect(app.entries).toHaveCount(2)
+})
+
+test('the prompt is debugged on a copy, and a run closes the debugger', async ({ app }) => {
+  await app.run('seen = [0]')
+  await app.write('for n in range(3):\n    seen.append(n)\nlen(seen)')
+  await app.page.keyboard.press('F5')
+  const { region, slider, variable } = debuggerOf(app)
+  await expect(slider).toBeFocused()
+  await app.page.keyboard.press('End')
+  await expect(variable('seen')).toContainText('[0, 0, 1, 2]')
+  await expect(await app.run('seen')).toHaveText('[0]')
+  await expect(region).toBeHidden()
+})
+
+test("a traceback opens each frame's variables, and a name that the failure left is one key away", async ({ app }) => {
+  await app.run('def down(n):\n    return 1 // n + down(n - 1)\nkept = 42\ndown(2)')
+  await app.button('Variables').nth(1).click()
+  await expect(debuggerOf(app).variable('n')).toContainText('2')
+  await app.page.keyboard.press('Escape')
+  await app.write('kept')
+  await app.button('Run anyway').click()
+  await expect(app.entry(2).locator('.outcome')).toContainText('42')
+})
+
+test('a paused call shows the stack and the variables so far', async ({ app }) => {
+  await app.setStubs('def price(item: str) -> int: ...')
+  await app.lens('price').getByText('Pause').click()
+  const entry = await app.start("def cost(item):\n    tax = 7\n    return price(item) + tax\ncost('tea')")
+  const context = app.page.getByRole('region', { name: 'Context' })
+  await expect(context).toContainText(/cost\(\) snippet 1, line 3.*'tea'.*tax.*7/s)
+  await app.button('Show the steps so far').click()
+  await expect(debuggerOf(app).region).toContainText('The call is paused here.')
+  await app.page.keyboard.press('Escape')
+  await app.page.getByLabel('Python expression').fill('5')
+  await app.button('Answer').click()
+  await expect(entry.locator('.value')).toHaveText('12')
+  await expect(context).not.toContainText('tax')
+})
+
+test('previews reach inside loops and functions', async ({ app }) => {
+  await app.write(`${TOTAL}\ntotal([1, 2, 3])`)
+  await expect(app.prompt.locator('.view-line', { hasText: 'result += price' })).toContainText(
+    /3\stimes,\slast:\sresult\s=\s6/,
+  )
+})

@@ -1,0 +1,62 @@
+// The debugger's source: the snippet of the frame that is being looked at, with its line marked.
+import type { Direction } from '@shared/steps'
+import { activeTab, useStore } from '../state/store'
+import { createEditor } from './create-editor'
+import { type Model, monaco } from './monaco'
+import { PYTHON } from './python'
+
+function placeNow() {
+  const { run, view } = activeTab().debugging ?? {}
+  const frame = view?.stack.find(({ id }) => id === view.frame)
+  return frame && { ...frame, source: run?.snippets[frame.snippet]?.source ?? '', isError: view?.kind === 'error' }
+}
+
+/** @param goTo called for a click on a line; backwards with Shift @returns how to unmount it */
+export function mountSteppedSource(
+  element: HTMLElement,
+  goTo: (snippet: number, line: number, direction: Direction) => void,
+): () => void {
+  const models = new Map<string, Model>()
+  const options = {
+    ariaLabel: 'Source at this step',
+    readOnly: true,
+    tabFocusMode: true,
+    lineNumbers: 'on',
+    lineNumbersMinChars: 4,
+    selectOnLineNumbers: false,
+    wordWrap: 'on',
+    wrappingIndent: 'deepIndent',
+    matchBrackets: 'never',
+    padding: { top: 8, bottom: 8 },
+  } as const
+  const editor = createEditor(element, options, () => {
+    const source = placeNow()?.source ?? ''
+    if (!models.has(source)) models.set(source, monaco.editor.createModel(source, PYTHON))
+    return models.get(source)
+  })
+  const mark = editor.createDecorationsCollection()
+  const showLine = () => {
+    const { line = 0, isError } = placeNow() ?? {}
+    const className = isError ? 'step-line error' : 'step-line'
+    mark.set(line > 0 ? [{ range: new monaco.Range(line, 1, line, 1), options: { isWholeLine: true, className } }] : [])
+    const lineCount = editor.getModel()?.getLineCount() ?? 1
+    editor.revealLineInCenterIfOutsideViewport(line || lineCount, monaco.editor.ScrollType.Immediate)
+  }
+  editor.onMouseUp(({ target: { position }, event }) => {
+    const place = placeNow()
+    if (!position || !place || !event.leftButton || !(event.shiftKey || editor.getSelection()?.isEmpty())) return
+    editor.setPosition(position)
+    goTo(place.snippet, position.lineNumber, event.shiftKey ? -1 : 1)
+    element.closest('.debugger')?.querySelector<HTMLElement>('[type="range"]')?.focus()
+  })
+  editor.onDidLayoutChange(showLine)
+  showLine()
+  const unsubscribe = useStore.subscribe((state, before) => {
+    if (activeTab(state).debugging?.view !== before.tabs[before.activeId]?.debugging?.view) showLine()
+  })
+  return () => {
+    unsubscribe()
+    editor.dispose()
+    for (const model of models.values()) model.dispose()
+  }
+}

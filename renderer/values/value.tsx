@@ -1,0 +1,69 @@
+// A snippet's value: laid out over lines or as a table, and opened part by part.
+import { layOut, parseRepr } from '@shared/repr-tree'
+import { startsLikeTable, tableOfReprs } from '@shared/table'
+import { clip } from '@shared/text'
+import { useMemo, useState } from 'react'
+import { Code } from '../editor/code'
+import { useAnswer } from '../state/use-answer'
+import { useIsFound } from '../state/use-is-found'
+import { CopyButton, Link, Toggle } from '../ui/buttons'
+import { DataTable } from './data-table'
+import { fetchTable } from './fetch-table'
+import { ChildRows } from './value-tree'
+
+const LINE_CHARS = 80
+const PAGE_ROWS = 10
+
+interface ValueProps {
+  text: string
+  /** The entry in whose sandbox the value can still be opened. */
+  heldBy: string | null
+}
+
+export function Value({ text, heldBy }: ValueProps) {
+  const [isOpen, setOpen] = useState(false)
+  const [wantsText, setWantsText] = useState(false)
+  const isFound = useIsFound(text)
+  const table = useTable({ text, heldBy })
+  const showsTable = table !== null && !wantsText
+  const source = useMemo(
+    () => (showsTable && !isFound ? clip(text, LINE_CHARS) : layOut(parseRepr(text), LINE_CHARS)),
+    [text, showsTable, isFound],
+  )
+  return (
+    <>
+      <div className="value copyable">
+        {heldBy ? (
+          <Toggle isOpen={isOpen} aria-label="Open the value" onClick={() => setOpen(!isOpen)} />
+        ) : (
+          <span className="arrow" aria-hidden />
+        )}
+        <Code source={source} foldAfter={20} />
+        <CopyButton label="Copy the value" text={text} />
+      </div>
+      {isOpen && heldBy && (
+        <table className="table values" aria-label="Parts of the value">
+          <tbody>
+            <ChildRows path={{ root: { entryId: heldBy }, steps: [] }} />
+          </tbody>
+        </table>
+      )}
+      {showsTable && !isOpen && (
+        <DataTable table={table} pageRows={PAGE_ROWS}>
+          <Link onClick={() => setWantsText(true)}>Show as text</Link>
+        </DataTable>
+      )}
+      {table && wantsText && <Link onClick={() => setWantsText(false)}>Show as a table</Link>}
+    </>
+  )
+}
+
+/** From the text if that is whole, and otherwise from the sandbox. A single record needs no table. */
+function useTable({ text, heldBy }: ValueProps) {
+  const isLikely = startsLikeTable(text)
+  const own = useMemo(() => (isLikely ? tableOfReprs([text]) : null), [text, isLikely])
+  const isCut = isLikely && !own && text.includes('…')
+  const { answer } = useAnswer(isCut && heldBy ? text : null, () => fetchTable({ entryId: heldBy ?? '' }))
+  const table = own ?? (isCut ? answer : null)
+  return table && table.rows.length > 1 ? table : null
+}
