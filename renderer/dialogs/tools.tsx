@@ -14,6 +14,7 @@ import { unkeyed } from '../ui/text'
 
 export function ToolsDialog() {
   const { sources, isReadOnly } = useTab(({ info }) => info.tools)
+  const hasNoHost = useTab(({ view }) => view.settings.profile === 'python_repl')
   const [text, setText] = useState('')
   const [object, setObject] = useState('')
   const [choosesPython, setChoosesPython] = useState(false)
@@ -37,6 +38,11 @@ export function ToolsDialog() {
         Snippets in this tab can call these for real. A call that may change something waits for your approval. Previews
         and replays never call them.
       </p>
+      {hasNoHost && (
+        <p className="callout warning">
+          The python_repl profile offers snippets no tools. Choose another profile to call them.
+        </p>
+      )}
       <div className="row wrap">
         <Button
           disabled={isConnecting}

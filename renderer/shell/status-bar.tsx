@@ -10,6 +10,7 @@ export function StatusBar() {
   const announcement = useStore((state) => state.announcement)
   const info = useTab((tab) => tab.info)
   const toolCount = info.tools.sources.flatMap(({ tools }) => tools).length
+  const warningCount = info.tools.sources.flatMap(({ warnings }) => warnings).length
   const limits = limitsOf(useTab(({ view }) => view.settings))
   const activity = useTab(({ view }) => (view.paused ? 'Paused' : view.isBusy ? 'Running' : 'Ready'))
   return (
@@ -27,6 +28,7 @@ export function StatusBar() {
         onClick={() => runCommand('tools')}
       >
         {toolCount > 0 ? counted(toolCount, 'real tool') : 'No real tools'}
+        {warningCount > 0 && <span className="warning toned">, {counted(warningCount, 'problem')}</span>}
       </button>
       <span className="grow" />
       <span className={info.writeError ? 'error toned' : undefined}>{saveStatus(info)}</span>

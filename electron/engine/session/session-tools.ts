@@ -50,7 +50,7 @@ export class SessionTools {
       const code = isBridged
         ? `await ${BRIDGE}(${reprString(name)}, {${given.join(', ')}})`
         : `${target.isAsync ? 'await ' : ''}${target.name}(${given.join(', ')})`
-      return { name, about: real?.description?.trim().split('\n')[0] ?? '', code }
+      return { name: isBridged ? name : target.name, about: real?.description?.trim().split('\n')[0] ?? '', code }
     })
   }
 

@@ -34,13 +34,14 @@ paths:
       operationId: updatePet
       requestBody: { required: true, content: { application/json: { schema: &pet { $ref: '#/components/schemas/Pet' } } } }
       responses: { 200: { content: { application/json: { schema: *pet } } } }
-    delete: { responses: { 204: { description: Gone } } }
+    delete: { parameters: [{ name: limit, in: query, schema: { type: integer, default: 20 } }], responses: { 204: { description: Gone } } }
 components:
   parameters: { Id: { name: petId, in: path, schema: { type: integer } } }
   schemas:
-    Pet: { type: object, required: [age], properties: { age: { type: integer, minimum: 200, maximum: 201 } } }
+    Pet: { type: object, required: [id, age], properties: { id: { type: integer, readOnly: true }, age: { type: integer, minimum: 200, maximum: 201 } } }
 `)
   expect(readAs).toBe('OpenAPI with 2 operations')
+  expect(text).toContain('limit: int = 20')
   const session = sessions.open({ stubs: text })
   expect(
     await session.value(

@@ -15,11 +15,8 @@ export function operationsIn(api: JsonObject): ToolDefinition[] {
     return isObject(target) ? target : {}
   }
   // References are read from a schema's root, so each root holds the document's shared parts.
-  const rooted = (schema: JsonObject): JsonObject => ({
-    ...schema,
-    components: api.components ?? {},
-    definitions: api.definitions ?? {},
-  })
+  const shared = { components: api.components ?? {}, definitions: api.definitions ?? {} }
+  const sharedAsSent = asSent(shared)
   return Object.entries(followed(api.paths)).flatMap(([path, given]) => {
     const item = followed(given)
     return METHODS.filter((method) => isObject(item[method])).map((method) => {
@@ -29,7 +26,11 @@ export function operationsIn(api: JsonObject): ToolDefinition[] {
       const all: JsonObject[] = [...parameters, ...body]
       const properties = all.map((each) => [
         textOf(each.name),
-        { description: each.description ?? '', allOf: [schemaIn(each) ?? { ...each, required: [] }] },
+        {
+          description: each.description ?? '',
+          ...defaultIn(followed(schemaIn(each) ?? each)),
+          allOf: [schemaIn(each) ?? { ...each, required: [] }],
+        },
       ])
       const required = all.flatMap((each) => (each.required === true || each.in === 'path' ? textOf(each.name) : []))
       const responses = followed(operation.responses)
@@ -40,11 +41,25 @@ export function operationsIn(api: JsonObject): ToolDefinition[] {
           .map(textOf)
           .filter(Boolean)
           .join('\n\n'),
-        inputSchema: rooted({ properties: Object.fromEntries(properties), required }),
-        outputSchema: rooted({ allOf: [schemaIn(followed(responses[status])) ?? { type: 'null' }] }),
+        inputSchema: { ...asSent({ properties: Object.fromEntries(properties), required }), ...sharedAsSent },
+        outputSchema: { allOf: [schemaIn(followed(responses[status])) ?? { type: 'null' }], ...shared },
       }
     })
   })
+}
+
+/** A required property that is `readOnly` is required only in a response. */
+function asSent(schemas: JsonObject): JsonObject {
+  return JSON.parse(JSON.stringify(schemas), (_, part: Json) => {
+    if (!isObject(part) || !Array.isArray(part.required) || !isObject(part.properties)) return part
+    const { properties } = part
+    const isSent = (property: Json | undefined) => !(isObject(property) && property.readOnly === true)
+    return { ...part, required: part.required.filter((key) => isSent(properties[String(key)])) }
+  })
+}
+
+function defaultIn(schema: JsonObject): JsonObject {
+  return schema.default === undefined ? {} : { default: schema.default }
 }
 
 /** Of a parameter, a request body or a response. */

@@ -5,13 +5,17 @@ import { groupBy } from '../../group-by'
 import type { Value } from '../../monty/values'
 import { readArguments, readValue } from '../../python/read-value'
 import { Catalog } from '../declarations/catalog'
-import { matchCall } from '../declarations/signature'
+import { matchCall, newContract, type Signature } from '../declarations/signature'
 import { targetOf } from '../declarations/targets'
+import { CannotGenerate, generate } from './generate'
 import { type KeptCase, keepValue } from './keep-value'
 
 const MAX_CASES = 50
 
-/** A call with other arguments gets the last answer. A tool that has given none keeps its generated values. */
+/** What the user did at an approval says nothing of the tool. */
+const DENIED = /^RuntimeError\(['"][^ ]+: denied: /
+
+/** A call with other arguments gets the last value, or a generated one if the tool has only raised. */
 export function withRepliesKept(declared: Stubs, names: string[], callLines: readonly string[]): Stubs {
   const calls = callLines.flatMap((line) => readCallLine(line) ?? []).filter(({ note }) => note !== CALL_NOTES.stub)
   const byName = groupBy(calls, ({ name }) => name)
@@ -24,7 +28,8 @@ export function withRepliesKept(declared: Stubs, names: string[], callLines: rea
     for (const { arguments: spelled, answer } of byName.get(name) ?? []) {
       const given = readArguments(spelled, () => undefined)
       const value = answer && !answer.isRaised ? readValue(answer.text) : undefined
-      if (!given || !answer || (value === undefined && !answer.isRaised)) continue
+      if (value !== undefined) last = value
+      if (!given || !answer || (answer.isRaised ? DENIED.test(answer.text) : value === undefined)) continue
       const { given: passed, signature } = matchCall(catalog, signatures, given)
       const isNamed = ([key]: [string, Value]) =>
         signature.parameters.some((each) => each.name === key && !/args$/.test(each.kind))
@@ -32,8 +37,8 @@ export function withRepliesKept(declared: Stubs, names: string[], callLines: rea
         when: [...passed].filter(isNamed),
         ...(value === undefined ? { raises: answer.text } : { value }),
       })
-      if (value !== undefined) last = value
     }
+    if (last === undefined && cases.size > 0) last = generatedFor(name, signatures[0], catalog)
     // The more exact conditions come first.
     const others = [...cases.values()]
       .slice(-MAX_CASES)
@@ -44,4 +49,15 @@ export function withRepliesKept(declared: Stubs, names: string[], callLines: rea
     if (kept && 'source' in kept) stubs = withStubFile(stubs, kept.module, kept.source)
   }
   return stubs
+}
+
+function generatedFor(name: string, signature: Signature | undefined, catalog: Catalog): Value | undefined {
+  try {
+    return (
+      signature && generate(signature.returns, name, { seed: name, given: new Map(), contract: newContract(catalog) })
+    )
+  } catch (error) {
+    if (error instanceof CannotGenerate) return undefined
+    throw error
+  }
 }

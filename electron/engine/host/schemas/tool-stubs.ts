@@ -90,7 +90,7 @@ function writeTool(
   })
   const paragraphs = [
     description.trim(),
-    name === functionName ? '' : `The tool's own name is ${literal(name)}.`,
+    name === functionName || description.includes(literal(name)) ? '' : `The tool's own name is ${literal(name)}.`,
     notes.length > 0 ? `Args:\n${notes.join('\n')}` : '',
   ].filter(Boolean)
   const headerWith = (list: string) => `async def ${functionName}(${list}) -> ${returns}:`

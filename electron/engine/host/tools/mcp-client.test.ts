@@ -78,6 +78,7 @@ test('a server that pages, logs, fails half way, hangs and dies', async () => {
   await session.stop()
   expect((await hanging).error.message).toBe('Cancelled.')
   expect((await reply("'die', {}")).error.message).toMatch('has ended')
+  expect((await reply("'echo-keys', {'from': 'again'}")).value.structured_content).toEqual({ from: 'again' })
 })
 
 test('a long reply is cut with a notice, and one past the limit costs only its call', async () => {

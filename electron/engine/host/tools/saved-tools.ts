@@ -1,31 +1,69 @@
 // A session that has called real tools is saved with their stubs and with `answers = "recorded"`, so that it runs again
 // without them.
-import { stubSource, withStubFile } from '@shared/stubs'
+import { NO_STUBS, stubSource, withStubFile } from '@shared/stubs'
 import type { Cell } from '@shared/transcript'
 import type { SessionDocument } from '../../files/document'
 import { repr } from '../../monty/repr'
 import { dict, itemsOf, pairsOf, tuple } from '../../monty/values'
-import type { FunctionDeclaration } from '../../python/functions'
+import { applyEdits, replace } from '../../python/edits'
+import { type FunctionDeclaration, isRequired } from '../../python/functions'
 import { stringOf } from '../../python/literals'
 import { readValue } from '../../python/read-value'
-import { Catalog } from '../declarations/catalog'
+import { Catalog, isKind } from '../declarations/catalog'
 import { type GrantedTool, toolStubsAfter } from './toolbox'
 
 /** Code Mode calls a tool by its own name and keys, so the stub's docstring keeps those that are not Python's. */
 const SPELLING = "The tool's own name, and its own keys by parameter: "
 
+const ANY_TYPE = /^(Any|object|dict(\[str, Any\])?)$/
+
 export function withSavedTools<D extends SessionDocument>(document: D, tools: Iterable<GrantedTool>): D {
   const { stubs, settings, format } = document
   const granted = [...tools]
   if (format === 1 || granted.length === 0) return document
-  const declared = new Set(Catalog.of(stubs).scopes.get(null)?.names.keys())
-  const lacking = granted.filter((tool) => !declared.has(tool.functionName))
-  const source = [stubSource(stubs, null), toolStubsAfter(stubs, lacking.map(withSpelling))].filter(Boolean).join('\n')
+  const catalog = Catalog.of(stubs)
+  const own = stubSource(stubs, null)
+  const current = Catalog.of(withStubFile(NO_STUBS, null, toolStubsAfter(NO_STUBS, granted)))
+  const functionIn = (where: Catalog, { functionName }: GrantedTool) => {
+    const member = where.scopes.get(null)?.names.get(functionName)?.at(-1)
+    return isKind(member, 'function') ? member : undefined
+  }
+  const lacking = granted.filter((tool) => {
+    const [stub, real] = [functionIn(catalog, tool)?.declaration, functionIn(current, tool)?.declaration]
+    const hasOtherClasses = tool.declaration?.needs.some((text) => /^class /m.test(text) && !own.includes(text))
+    return !stub || (real && !standsFor(stub, real)) || (!stub.hasBody && hasOtherClasses)
+  })
+  // One with a body is the user's work. It stays, and the tool's stub after it is the one in force.
+  const outdated = lacking.flatMap((tool) => {
+    const { declaration, chunk } = functionIn(catalog, tool) ?? {}
+    if (!declaration || !chunk || declaration.hasBody || declaration.decorators.length > 0) return []
+    return replace({ start: chunk.start + declaration.node.start, end: chunk.start + declaration.node.end }, '')
+  })
+  const rest = outdated.length > 0 ? `${applyEdits(own, outdated).trimEnd()}\n` : own
+  const added = toolStubsAfter(withStubFile(stubs, null, rest), lacking.map(withSpelling))
+  const source = [rest, added].filter(Boolean).join('\n')
   return {
     ...document,
     settings: { ...settings, answers: settings.answers ?? 'recorded' },
     stubs: lacking.length > 0 ? withStubFile(stubs, null, source) : stubs,
   }
+}
+
+/** Whether the stub takes every call that the tool takes, and may answer as the tool does. */
+function standsFor(stub: FunctionDeclaration, real: FunctionDeclaration): boolean {
+  // A class is numbered where its name is taken.
+  const bare = (type: string | null) => type?.replace(/\s|(?<=[a-z])\d+\b/g, '')
+  const covers = (declared: string | null, wanted: string | null) =>
+    ANY_TYPE.test(declared ?? 'Any') || bare(declared) === bare(wanted)
+  const takesAll = real.parameters.every(({ name, annotation }) => {
+    const taker =
+      stub.parameters.find((each) => each.name === name) ?? stub.parameters.find(({ kind }) => kind === 'kwargs')
+    return taker && covers(taker.annotation, annotation)
+  })
+  const needsNoMore = stub.parameters
+    .filter(isRequired)
+    .every(({ name }) => real.parameters.some((each) => each.name === name && isRequired(each)))
+  return stub.isAsync === real.isAsync && takesAll && needsNoMore && covers(stub.returns, real.returns)
 }
 
 /** The checker needs the stub of a tool that a snippet names, even if no run got to the call. */

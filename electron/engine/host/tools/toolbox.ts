@@ -1,5 +1,5 @@
 // The real tools that a session has been granted, as stubs and as calls. It never changes: a grant makes a new one.
-import { isFramework, type ProfileName } from '@shared/settings'
+import type { ProfileName } from '@shared/settings'
 import { NO_STUBS, type Stubs, stubSource, withStubFile } from '@shared/stubs'
 import { messageOf } from '@shared/text'
 import type { CallArguments } from '../../monty/events'
@@ -44,7 +44,7 @@ export class Toolbox {
 
   /** The same tools, as this profile's host would offer them. */
   under(profile: ProfileName): Toolbox {
-    if (!isFramework(profile) || this.tools.size === 0) return this
+    if (profile === 'repl' || this.tools.size === 0) return this
     const sources = () =>
       this.sources.map((source) => ({ ...source, tools: source.tools.map((tool) => tool.under?.(profile) ?? tool) }))
     const view = this.views.get(profile) ?? new Toolbox(sources(), this.isReadOnly, this.approve)

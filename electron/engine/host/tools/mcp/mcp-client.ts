@@ -2,6 +2,7 @@
 import { Client } from '@modelcontextprotocol/sdk/client/index.js'
 import { ToolListChangedNotificationSchema } from '@modelcontextprotocol/sdk/types.js'
 import { MAX_TOOLS, SERVER_CALL_SECS, SERVER_START_SECS } from '@shared/bounds'
+import { isFramework } from '@shared/settings'
 import { clip, messageOf } from '@shared/text'
 import type { ToolOrigin } from '@shared/tools'
 import { applyEdits, format } from 'jsonc-parser'
@@ -38,6 +39,10 @@ export async function connectServer(
   }
 }
 
+const newClient = () => new Client({ name: 'monty-playground', version })
+const transportFor = (config: ServerConfig) =>
+  'url' in config ? httpTransport(config.url, config.headers) : new ServerProcess(config)
+
 class McpSource implements ToolSource {
   tools: RealTool[] = []
   warnings: string[] = []
@@ -45,8 +50,10 @@ class McpSource implements ToolSource {
   readonly origin: ToolOrigin
   readonly name: string
   readonly detail: string
-  private readonly client = new Client({ name: 'monty-playground', version })
-  private readonly transport
+  private client = newClient()
+  private transport
+  private reconnecting: Promise<void> | null = null
+  private isClosed = false
   private listing: Promise<void> = Promise.resolve()
   private listed = ''
 
@@ -57,7 +64,7 @@ class McpSource implements ToolSource {
     this.origin = config.origin
     this.name = config.name
     this.detail = describeServer(config)
-    this.transport = 'url' in config ? httpTransport(config.url, config.headers) : new ServerProcess(config)
+    this.transport = transportFor(config)
   }
 
   async connect(): Promise<void> {
@@ -71,7 +78,32 @@ class McpSource implements ToolSource {
     await first
   }
 
+  /** Starts a new MCP session. Calls that find the old one gone at the same time share it. */
+  private reconnect(lost: Client): Promise<void> {
+    if (this.isClosed || lost !== this.client) return this.reconnecting ?? Promise.resolve()
+    void lost.close()
+    this.client = newClient()
+    this.transport = transportFor(this.config)
+    this.reconnecting = this.connect().finally(() => {
+      this.reconnecting = null
+    })
+    return this.reconnecting
+  }
+
+  /** A process that has ended is started again. A server that has forgotten the session did not run the call. */
+  private async request(send: (client: Client) => Promise<JsonObject>): Promise<JsonObject> {
+    await this.reconnecting
+    if (!this.client.transport) await this.reconnect(this.client)
+    const { client, transport } = this
+    return send(client).catch(async (error: { code?: unknown }) => {
+      if (error.code !== 404 || !('sessionId' in transport) || !transport.sessionId) throw error
+      await this.reconnect(client)
+      return send(this.client)
+    })
+  }
+
   async close(): Promise<void> {
+    this.isClosed = true
     const { transport } = this
     if ('terminateSession' in transport) {
       const patience = new Promise((over) => setTimeout(over, GOODBYE_MS).unref())
@@ -88,7 +120,10 @@ class McpSource implements ToolSource {
     const { code, cause } = error as { code?: unknown; cause?: unknown }
     const causes: [boolean, string][] = [
       [/timed out/.test(message), `did not answer in ${secs} s`],
-      [hasEnded, `has ended${lastWords && `. It last wrote: ${lastWords}`}`],
+      [
+        hasEnded,
+        `has ended${this.listed && ', and the next call starts it again'}${lastWords && `. It last wrote: ${lastWords}`}`,
+      ],
       [
         'command' in config && code === 'ENOENT',
         `cannot start: ${'command' in config && config.command} was not found`,
@@ -137,7 +172,7 @@ class McpSource implements ToolSource {
       inputSchema,
       outputSchema: replySchema(outputSchema),
       isReadOnly,
-      under: (profile) => underFramework(tool, outputSchema, profile),
+      under: (profile) => (isFramework(profile) ? underFramework(tool, outputSchema, profile) : tool),
       call: async (given, { signal, confirm }) => {
         const { text } = await jsonArguments(inputSchema, given)
         if (!isReadOnly)
@@ -148,7 +183,7 @@ class McpSource implements ToolSource {
         const request = { method: 'tools/call', params: { name, arguments: exactArguments(text) } } as const
         // The SDK never removes its listener from a signal.
         const options = { signal: signal && AbortSignal.any([signal]), timeout: secs * 1000 }
-        const reply = await this.client.request(request, ANY_RESULT, options).then(
+        const reply = await this.request((client) => client.request(request, ANY_RESULT, options)).then(
           (result) => replyOf(result, outputSchema),
           (error: unknown) => ({ output: null, error: this.explain(error, secs) }),
         )

@@ -22,11 +22,16 @@ async function listening(start) {
   const { port } = probe.address()
   probe.close()
   const [command, args, env] = start(String(port))
-  const child = spawn(command, args, { env: { ...process.env, ...env }, stdio: 'ignore' })
-  onTestFinished(() => child.kill('SIGKILL'))
   const url = `http://127.0.0.1:${port}/mcp`
-  await vi.waitFor(() => fetch(url, { method: 'HEAD' }), { timeout: 40_000, interval: 200 })
-  return { url }
+  let child = null
+  onTestFinished(() => child.kill('SIGKILL'))
+  const restart = async () => {
+    if (child?.kill('SIGKILL')) await once(child, 'exit')
+    child = spawn(command, args, { env: { ...process.env, ...env }, stdio: 'ignore' })
+    await vi.waitFor(() => fetch(url, { method: 'HEAD' }), { timeout: 40_000, interval: 200 })
+  }
+  await restart()
+  return { url, restart }
 }
 
 const PYPI_CALLS = [
@@ -66,15 +71,17 @@ test.for(Object.keys(SERVERS))('%s', { timeout: 90_000 }, async (kind) => {
   expect(ours).toEqual((await judging).json())
 })
 
-test('headers reach the server and never the session file, and a changed list is followed', {
+test('headers reach the server and never the session file, and a changed list and a restart are followed', {
   timeout: 90_000,
 }, async () => {
-  const { url } = await SERVERS['PyPI, HTTP'][1]()
+  const { url, restart } = await SERVERS['PyPI, HTTP'][1]()
   const session = await sessionWith({ url, headers: { 'X-Token': 'hush-hush' } }, 'pydantic-ai')
   expect(await session.value('await token(), await numbers()')).toBe("('HUSH-HUSH', [1.0, 2.5])")
   await session.run('await grow()')
   await vi.waitFor(() => expect(session.tools.offered.tools.has('grown')).toBe(true))
   expect(await session.value('await grown()')).toBe("'new'")
   expect(writeSession(session.document) + JSON.stringify(session.tools.offered.sources[0].origin)).not.toContain('hush')
+  await restart()
+  expect(await session.value('await token()')).toBe("'HUSH-HUSH'")
   await expect(sessionWith({ url: `${url}/wrong` })).rejects.toThrow('no Streamable HTTP endpoint')
 })

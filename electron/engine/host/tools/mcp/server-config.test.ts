@@ -1,7 +1,7 @@
 import { expect, test, vi } from 'vitest'
 import { folderWith } from '../../../../cli/testing/cli'
 import { readListedTools } from './listed-tools'
-import { readServers, serversFromText } from './server-config'
+import { describeServer, readServers, serversFromText } from './server-config'
 
 const variable = (name) => `$\{${name}}`
 
@@ -46,4 +46,10 @@ test('an odd tool is named, and costs no other', () => {
       expect.stringMatching(each),
     ),
   )
+})
+
+test('the values in an envFile are not shown', () => {
+  const root = folderWith({ '.env': 'DATABASE=postgres://me:hush@db' })
+  const [server] = readServers('{"servers": {"a": {"command": "x", "envFile": ".env"}}}', `${root}/mcp.json`).servers
+  expect(describeServer(server)).toBe('DATABASE=… x')
 })

@@ -28,7 +28,12 @@ const SECRET = /key|token|secret|password|auth/i
 const EDITOR_FOLDER = /^\.(vscode|cursor|claude|gemini|roo|kiro|windsurf)$/
 
 export type CommandConfig = z.infer<typeof COMMAND>
-export type ServerConfig = (CommandConfig | z.infer<typeof ADDRESS>) & { name: string; origin: ToolOrigin }
+export type ServerConfig = (CommandConfig | z.infer<typeof ADDRESS>) & {
+  name: string
+  origin: ToolOrigin
+  /** The variables from its `envFile`, whose values are never shown. */
+  privateNames?: string[]
+}
 
 export interface Servers {
   servers: ServerConfig[]
@@ -83,6 +88,7 @@ function readServer(name: string, entry: JsonObject, path?: string): ServerConfi
   return {
     ...command,
     env: { ...fromFile, ...env },
+    ...(envFile && { privateNames: Object.keys(fromFile) }),
     cwd: isEditors ? resolve(workspace ?? '', cwd ?? '') : cwd,
     ...about,
   }
@@ -146,7 +152,8 @@ export function serversFromText(text: string): Servers {
   const [command, ...args] = parseArgsStringToArgv(text)
   if (!command) throw new FileError('give a command, an address, or the mcpServers JSON')
   const host = /^https?:\/\/(?:[^/@]*@)?([^/?#]+)/.exec(command)?.[1]
-  const name = host ?? [command, ...args].join(' ').match(/server-([\w-]+)/)?.[1] ?? basename(command)
+  const script = args.map((word) => /([\w-]+)\.(py|[cm]?[jt]s)$/.exec(word)?.[1]).find(Boolean)
+  const name = host ?? [command, ...args].join(' ').match(/server-([\w-]+)/)?.[1] ?? script ?? basename(command)
   return readServers(JSON.stringify({ mcpServers: { [name]: host ? { url: command } : { command, args } } }))
 }
 
@@ -162,7 +169,8 @@ export function describeServer(config: ServerConfig): string {
   const { command, args, env, cwd } = config
   const quoted = (text: string) => (/^[\w@%+=:,./-]+$/.test(text) ? text : JSON.stringify(text))
   const variables = Object.entries(env).map(
-    ([name, value]) => `${quoted(name)}=${SECRET.test(name) ? '…' : quoted(value)}`,
+    ([name, value]) =>
+      `${quoted(name)}=${SECRET.test(name) || config.privateNames?.includes(name) ? '…' : quoted(value)}`,
   )
   return [...variables, ...[command, ...args].map(quoted), ...(cwd ? [`(in ${quoted(cwd)})`] : [])].join(' ')
 }

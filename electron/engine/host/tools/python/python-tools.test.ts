@@ -157,3 +157,40 @@ test.for(['repl', 'pydantic-ai'])('kept as stubs, the tools answer as they did, 
     expect(sameResult((await kept.run(program)).recorded, session.view.entries[at].recorded)).toBe(true)
   expect(await kept.result(code)).toMatchObject({ value: '3', findings: [] })
 })
+
+const ORDERS = `from dataclasses import dataclass
+@dataclass
+class Order:
+    item: str
+def price(item: str, count: int = 1) -> str:
+    return f'{count} EUR'
+def find(number: int) -> int:
+    raise LookupError('none')
+def place(order: Order) -> int:
+    return len(order.item)
+`
+
+test.for(['def price(item: str) -> str: ...', 'def price(item: str, count: int = 1) -> float:\n    return 1.5'])(
+  'a saved session runs without its tools, even if it had the stub %j',
+  async (stubs) => {
+    const { session } = await connected(join(folderWith({ 'tools.py': ORDERS }), 'tools.py'), { stubs })
+    await session.run("price('a', count=3).lower()")
+    const reopened = await sessions.reopen(session)
+    await reopened.revisions.runAll()
+    expect(reopened.view.entries[0].result).toMatchObject({ value: "'3 eur'", findings: [] })
+    expect(reopened.stubs[0].source.includes('return 1.5')).toBe(stubs.includes('return 1.5'))
+  },
+)
+
+test('kept as stubs, a tool that only raised still raises, and one that took an object keeps its answer', async () => {
+  const { session } = await connected(join(folderWith({ 'tools.py': ORDERS }), 'tools.py'))
+  for (const program of ['find(7)', "place(Order(item='tea'))"]) await session.run(program)
+  const kept = sessions.open({ stubs: session.tools.asStubs() })
+  expect((await kept.result('find(7)')).error.type).toBe('LookupError')
+  expect(await kept.value("place(Order(item='tea'))")).toBe('3')
+})
+
+test('under Code Mode, a dict stands for a class', async () => {
+  const { session } = await connected(join(folderWith({ 'tools.py': ORDERS }), 'tools.py'), { profile: 'code-mode' })
+  expect(await session.value("(await call_tool('place', {'order': {'item': 'tea'}}))['output']")).toBe('3')
+})

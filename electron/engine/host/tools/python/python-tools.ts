@@ -126,13 +126,15 @@ class PythonSource implements ToolSource {
       dataDeclaration,
       ...names
     } = described
+    const needsClass = declaration?.needs.some((text) => /^class /m.test(text)) ?? false
     return {
       ...names,
       inputSchema,
       outputSchema,
       isReadOnly,
       declaration: (asData && dataDeclaration) || declaration,
-      under: (profile) => this.realTool(described, isFramework(profile)),
+      // Code Mode has no way to name a class, so a tool that needs one takes and gives data.
+      under: (profile) => this.realTool(described, isFramework(profile) || (profile === 'code-mode' && needsClass)),
       call: async (given, { signal, confirm }) => {
         if (!isReadOnly) await confirm({ detail: reprArguments(given, MAX_SHOWN_ARGUMENT_CHARS), isUnannotated: true })
         return this.call(names.name, given, asData, signal)
