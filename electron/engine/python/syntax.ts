@@ -66,6 +66,8 @@ export interface Tree {
 /** The grammar takes `match [a, b]:` for an annotated subscript, unless an operator stands in place of the space. */
 const MATCH_ON_A_LIST = /^([ \t]*match) (?= *\[.*:[ \t]*(#.*)?$)/gm
 
+const UNDER_A_STAR = ['attribute', 'subscript', 'call', 'binary_operator']
+
 let parser: Parser | undefined
 let loading: Promise<void> | undefined
 
@@ -99,12 +101,14 @@ function parseAfresh(source: string): Tree {
   if (!tree) throw new Error('The Python parser is used before loadParser() has finished')
   const cursor = tree.walk()
   const root = new Node(source, 'module', null, 0, source.length, null)
+  const splats: Node[] = []
   let parent: Node | null = cursor.gotoFirstChild() ? root : null
   while (parent) {
     const type = cursor.nodeType
     if (cursor.nodeIsNamed && type !== 'comment' && type !== 'line_continuation') {
       const node: Node = new Node(source, type, cursor.currentFieldName, cursor.startIndex, cursor.endIndex, parent)
       parent.children.push(node)
+      if (type === 'list_splat') splats.push(node)
       if (cursor.gotoFirstChild()) {
         parent = node
         continue
@@ -119,5 +123,27 @@ function parseAfresh(source: string): Tree {
   const { hasError } = tree.rootNode
   cursor.delete()
   tree.delete()
+  splats.forEach(liftSplat)
   return { root, hasError }
+}
+
+/** The grammar reads `[*a.pop()]` as `[(*a).pop()]`. This moves the star out, over the whole expression. */
+function liftSplat(splat: Node): void {
+  const [operand] = splat.children
+  const chain: Node[] = []
+  for (let node = splat.parent; node?.start === splat.start && UNDER_A_STAR.includes(node.type); node = node.parent)
+    chain.push(node)
+  const whole = chain.at(-1)
+  if (!operand || !whole) return
+  takePlaceOf(splat, operand)
+  takePlaceOf(whole, splat)
+  for (const node of chain) Object.assign(node, { start: operand.start })
+  Object.assign(whole, { parent: splat, field: null })
+  Object.assign(splat, { end: whole.end, children: [whole] })
+}
+
+function takePlaceOf(old: Node, node: Node): void {
+  const { parent, field } = old
+  parent?.children.splice(parent.children.indexOf(old), 1, node)
+  Object.assign(node, { parent, field })
 }

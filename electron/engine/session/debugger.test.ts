@@ -54,6 +54,12 @@ class Account:
 mine = Account('me', 10)
 left = mine.pay(3)
 mine.pay(left)`,
+  'stars before a call, a subscript and an operator': `rows = [[1, 2], [3]]
+parts = {}
+last = [*rows.pop()]
+*parts['head'], tail = [5, 6, 7]
+both = *rows.pop() + last, tail
+both`,
   'sort keys': `def length(word):
     size = len(word)
     return -size

@@ -30,7 +30,16 @@ export const LAST_STEP_CALL = `${hook('step')}(${FRAME}, 0, ${LOCALS}, 'end')`
 const NOT_RUN = ['global_statement', 'nonlocal_statement', 'future_import_statement']
 /** Functions and methods that change their first argument, or their object, beside a collection's usual methods. */
 const CHANGES_ITS_ARGUMENT = /^(shuffle|setattr|delattr|setitem|heap\w+|insort\w*|subtract|\w+_update|__\w+item__)$/
-const TARGET_LISTS = ['pattern_list', 'tuple_pattern', 'list_pattern', 'tuple', 'list', 'as_pattern_target']
+const TARGET_LISTS = [
+  'pattern_list',
+  'list_splat',
+  'list_splat_pattern',
+  'tuple_pattern',
+  'list_pattern',
+  'tuple',
+  'list',
+  'as_pattern_target',
+]
 
 export interface HookOptions {
   /** What its functions' frames are to call the snippet. */
