@@ -95,3 +95,18 @@ test('previews reach inside loops and functions', async ({ app }) => {
     /3\stimes,\slast:\sresult\s=\s6/,
   )
 })
+
+test('the arrows step after a click among the variables, and a rewind closes the debugger', async ({ app }) => {
+  await app.run('first = 1')
+  await app.run('total = 0\nfor n in range(3):\n    total += n')
+  await app.act(2, 'Debug')
+  const { region, slider } = debuggerOf(app)
+  await expect(slider).toBeFocused()
+  await app.page.keyboard.press('End')
+  await app.button('Go to where total last changed').click()
+  await expect(region).toContainText('Step 7 of')
+  await app.page.keyboard.press('ArrowLeft')
+  await expect(region).toContainText('Step 6 of')
+  await app.act(1, 'Rewind to here')
+  await expect(region).toBeHidden()
+})

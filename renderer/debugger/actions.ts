@@ -90,8 +90,11 @@ export function followRuns(): void {
       const old = before.tabs[tabId]?.view
       if (view === old) continue
       const hasRun = view.entries !== old?.entries && view.contextRevision !== old?.contextRevision
+      const isGone = Object.values(debugging?.run?.snippets ?? {}).some(
+        ({ entryId }) => entryId !== null && !view.entries.some(({ id }) => id === entryId),
+      )
       if (view.paused && view.paused.call.number !== old?.paused?.call.number) void debug('paused', undefined, tabId)
-      else if (debugging && (debugging.isAtPause ? !view.paused : hasRun || (view.isBusy && !old?.isBusy)))
+      else if (debugging && (debugging.isAtPause ? !view.paused : hasRun || isGone || (view.isBusy && !old?.isBusy)))
         forget(tabId)
     }
   })

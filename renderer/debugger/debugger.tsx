@@ -30,12 +30,24 @@ const BUTTONS: [CommandId, LucideIcon][] = [
 const mountSource = (element: HTMLDivElement) =>
   mountSteppedSource(element, (snippet, line, direction) => move({ kind: 'line', snippet, line, direction }))
 
+/** The source keeps the arrows for its cursor, and the details keep Up and Down for scrolling. */
+function moveByArrow(event: KeyboardEvent): void {
+  const isSideways = /Left|Right/.test(event.key)
+  const keeper = isSideways ? '.stepped-source' : '.debugger-body'
+  if (!event.key.startsWith('Arrow') || (event.target as Element).closest(keeper)) return
+  event.preventDefault()
+  move({
+    kind: isSideways ? 'step' : event.shiftKey ? 'out' : 'over',
+    direction: /Right|Down/.test(event.key) ? 1 : -1,
+  })
+}
+
 export default function Debugger() {
   const debugging = useTab((tab) => tab.debugging)
   if (!debugging) return null
   const { run, view, problem, id } = debugging
   return (
-    <section className="debugger" aria-label="Debugger" aria-busy={!view && !problem}>
+    <section className="debugger" aria-label="Debugger" aria-busy={!view && !problem} onKeyDown={moveByArrow}>
       <div className="strip">
         <h2>Debugger</h2>
         {run && view ? <Controls key={id} run={run} view={view} /> : <span className="grow" />}
@@ -55,7 +67,9 @@ export default function Debugger() {
           </section>
         </div>
       ) : (
-        <Empty title={problem ? 'This cannot be debugged' : 'Recording the steps…'}>{problem}</Empty>
+        <Empty title={problem ? 'This cannot be debugged' : 'Recording the steps…'}>
+          {problem ?? 'Press Esc to stop.'}
+        </Empty>
       )}
     </section>
   )
@@ -66,12 +80,7 @@ function Controls({ run: { stepCount }, view: { step } }: { run: SteppedRun; vie
   /** The thumb is ahead of the step while that is being fetched. */
   const [dragged, setDragged] = useState<{ from: number; to: number } | null>(null)
   useEffect(() => slider.current?.focus(), [])
-  const onKeyDown = (event: KeyboardEvent) => {
-    const direction = /Right|Down/.test(event.key) ? 1 : -1
-    if (!event.key.startsWith('Arrow')) return
-    event.preventDefault()
-    move({ kind: /Left|Right/.test(event.key) ? 'step' : event.shiftKey ? 'out' : 'over', direction })
-  }
+
   if (dragged && dragged.from !== step) setDragged(null)
   return (
     <>
@@ -87,7 +96,6 @@ function Controls({ run: { stepCount }, view: { step } }: { run: SteppedRun; vie
         min={1}
         max={stepCount}
         value={(dragged?.to ?? step) + 1}
-        onKeyDown={onKeyDown}
         onChange={({ target }) => {
           setDragged({ from: step, to: target.valueAsNumber - 1 })
           move({ kind: 'to', step: target.valueAsNumber - 1 })

@@ -182,11 +182,43 @@ test('moves go over, out, to a line and to the last change, in both directions',
 test('two names for one object are shown as such, and its parts open as they were', async () => {
   const walk = await debugSource('row = [0]\ngrid = [row] * 2\nother = row\nrow[0] = 7')
   walk.go({ kind: 'line', snippet: 0, line: 4, direction: 1 })
-  expect(walk.view.variables.map(({ sameAs }) => sameAs)).toEqual(['other', undefined, 'row'])
+  expect(walk.view.variables.map(({ sameAs }) => sameAs)).toEqual(['other and grid[0]', undefined, 'row and grid[0]'])
   const parts = () => walk.session.debugger.children({ ...walk.view, name: 'grid' }, []).items
-  expect(parts()).toMatchObject([{ preview: '[0]', sameAs: 'row' }, { sameAs: '[0]' }])
+  expect(parts()).toMatchObject([{ preview: '[0]', sameAs: 'row and other' }, { sameAs: 'row and other' }])
   walk.go({ kind: 'step', direction: 1 })
   expect(parts()[1]).toMatchObject({ preview: '[7]', isChanged: true })
+})
+
+test('a variable that is a part of another value says which', async () => {
+  const walk = await debugSource(`DEFAULTS = {'fees': [2.0]}
+def charge(terms):
+    fees = terms['fees']
+    fees.append(1 / 0)
+charge(dict(DEFAULTS))`)
+  expect(walk.view.variables.map(({ sameAs }) => sameAs)).toEqual([
+    undefined,
+    "terms['fees'] and DEFAULTS['fees'] at the top level",
+  ])
+})
+
+test.each([
+  ['passes through', 'data.clear()', 'inner:2 < outer:5 < <module>:10'],
+  ['is replaced in', 'data[1]', '<module>:13'],
+])('it opens where the error was raised, if that %s a finally clause', async (_, last, place) => {
+  const walk = await debugSource(`def inner(b):
+    return 1 / b
+def outer(d):
+    try:
+        return inner(d['b'])
+    finally:
+        print('outer')
+data = {'b': 0}
+try:
+    outer(data)
+finally:
+    print('top')
+    ${last}`)
+  expect(walk.place).toBe(place)
 })
 
 test('gathered tasks have their own stacks, and the calls so far follow the step', async () => {

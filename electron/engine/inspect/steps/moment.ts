@@ -11,6 +11,19 @@ const MAX_LABEL_CHARS = 60
 const BRACKETS: Record<string, string> = { list: '[]', tuple: '()', set: '{}', dict: '{}' }
 const DEFINITIONS = /^(function|type|module|builtin_function_or_method) /
 
+/** In looking for what else holds an object. */
+const MAX_SEARCHED_PARTS = 2_000
+
+/** A variable, or a part of an object. It is spelled only if it is shown. */
+interface Holder {
+  parent: Frame | Reference
+  key: string | number
+  /** The frame whose variable leads to it. */
+  root: Frame
+  path(): string
+  spell(): string
+}
+
 export class Moment {
   private readonly stack: Frame[]
 
@@ -26,19 +39,14 @@ export class Moment {
     const since = this.previousStepIn(frame)
     const rank = ({ name, reference }: { name: string; reference: Reference }) =>
       name === RETURNED ? 0 : DEFINITIONS.test(String(reference)) ? 2 : 1
-    const names = this.namesSeenFrom(frame)
+    const holders = this.holdersSeenFrom(frame)
     return this.timeline
       .variablesAt(this.step, frame)
       .sort((a, b) => rank(a) - rank(b))
-      .map(({ name, reference, step }) =>
-        this.row(
-          name,
-          reference,
-          step > since,
-          since,
-          names.get(reference)?.find((other) => other !== name),
-        ),
-      )
+      .map(({ name, reference, step }) => {
+        const others = holders.get(reference)?.filter(({ parent, key }) => parent !== frame || key !== name)
+        return this.row(name, reference, step > since, since, others)
+      })
   }
 
   /** @param path child indexes, from the variable down */
@@ -51,12 +59,11 @@ export class Moment {
     const since = this.previousStepIn(frame)
     const old = timeline.partsAt(since, parent)
     const oldItems = new Map(old?.items.map((item, at) => [this.labelOf(object, old, at), item]))
-    const names = this.namesSeenFrom(frame)
+    const holders = this.holdersSeenFrom(frame)
     return parts.items.map((item, at) => {
       const label = this.labelOf(object, parts, at)
-      const first = parts.items.indexOf(item)
-      const sibling = first < at && this.canChange(item) ? `[${this.labelOf(object, parts, first)}]` : undefined
-      return this.row(label, item, Boolean(old) && oldItems.get(label) !== item, since, sibling ?? names.get(item)?.[0])
+      const others = holders.get(item)?.filter((holder) => holder.parent !== parent || holder.key !== at)
+      return this.row(label, item, Boolean(old) && oldItems.get(label) !== item, since, others)
     })
   }
 
@@ -86,7 +93,7 @@ export class Moment {
     return opening + texts.join(', ') + closing
   }
 
-  private row(label: string, reference: Reference, isNew: boolean, since: number, sameAs?: string): ValueNode {
+  private row(label: string, reference: Reference, isNew: boolean, since: number, others: Holder[] = []): ValueNode {
     const object = this.objectOf(reference)
     const parts = this.timeline.partsAt(this.step, reference)
     const preview = this.spell(reference, MAX_PREVIEW_CHARS)
@@ -98,7 +105,13 @@ export class Moment {
       preview,
       expandable: object?.shape !== 'opaque' && Boolean(parts?.items.length),
       isChanged: isNew || this.timeline.lastChange(this.step, reference) > since,
-      sameAs,
+      sameAs:
+        this.canChange(reference) && others.length > 0
+          ? others
+              .slice(0, 2)
+              .map(({ spell }) => spell())
+              .join(' and ')
+          : undefined,
     }
   }
 
@@ -113,17 +126,37 @@ export class Moment {
     return shape === 'mapping' ? text : text.slice(1, -1)
   }
 
-  /** For each object that can change, the variables that are bound to it: the frame's own, and then its callers'. */
-  private namesSeenFrom(frame: Frame): Map<Reference, string[]> {
-    const names = new Map<Reference, string[]>()
-    for (const each of this.stack.slice(this.stack.indexOf(frame)))
-      for (const { name, reference } of this.timeline.variablesAt(this.step, each)) {
-        const known = names.get(reference) ?? []
-        const place = each === frame ? '' : each.caller ? ` in ${each.name}()` : ' at the top level'
-        if (name !== RETURNED && this.canChange(reference) && known.length < 2)
-          names.set(reference, [...known, name + place])
-      }
-    return names
+  /** For each object, what holds it: the variables of the frame and its callers, and then their parts, nearest first. */
+  private holdersSeenFrom(frame: Frame): Map<Reference, Holder[]> {
+    const holders = new Map<Reference, Holder[]>()
+    const add = (
+      reference: Reference,
+      parent: Holder['parent'],
+      key: Holder['key'],
+      root: Frame,
+      path: () => string,
+    ) => {
+      if (typeof reference !== 'number') return
+      const place = root === frame ? '' : root.caller ? ` in ${root.name}()` : ' at the top level'
+      const holder = { parent, key, root, path, spell: () => path() + place }
+      if (!holders.get(reference)?.push(holder)) holders.set(reference, [holder])
+    }
+    for (const root of this.stack.slice(this.stack.indexOf(frame)))
+      for (const { name, reference } of this.timeline.variablesAt(this.step, root))
+        if (name !== RETURNED) add(reference, root, name, root, () => name)
+    let room = MAX_SEARCHED_PARTS
+    for (const [reference, [nearest]] of holders) {
+      const [object, parts] = [this.objectOf(reference), this.timeline.partsAt(this.step, reference)]
+      if (!nearest || !object || !parts) continue
+      room -= parts.items.length
+      if (room < 0) break
+      for (const [at, item] of parts.items.entries())
+        add(item, reference, at, nearest.root, () => {
+          const label = this.labelOf(object, parts, at)
+          return nearest.path() + (['sequence', 'mapping'].includes(object.shape) ? `[${label}]` : `.${label}`)
+        })
+    }
+    return holders
   }
 
   private canChange(reference: Reference): boolean {

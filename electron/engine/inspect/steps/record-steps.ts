@@ -1,6 +1,6 @@
 // Replays a snippet on a copy, with hooks in it and in the functions of the snippets before it, and records its steps.
 import { MAX_STEPS } from '@shared/bounds'
-import type { Result, RunError } from '@shared/results'
+import type { Result } from '@shared/results'
 import { limitsOf } from '@shared/settings'
 import type { Journal } from '../../host/journal'
 import { parse } from '../../python/syntax'
@@ -9,6 +9,7 @@ import { MARK, MarkedLines } from '../../run/marked-lines'
 import { OutputBuffer } from '../../run/output'
 import type { Pipeline } from '../../run/pipeline'
 import { type Feed, feedBefore, historyOf, type RunRecord, type RunRequest } from '../../run/record'
+import { placeOfError } from './error-place'
 import { HOOKS, type HookOptions, hookCalls, LAST_STEP_CALL, surveyOf } from './hook-calls'
 import PROGRAM from './hooks.py?raw'
 import { withInstrumentation } from './instrumented-history'
@@ -120,16 +121,9 @@ async function record(pipeline: Pipeline, toStep: ToStep, dropped: number, signa
   })
   clearTimeout(timer)
   soFar.callCount = result.callCount
-  const raisedAt =
-    result.error &&
-    placeOfError(
-      timeline,
-      result.error,
-      request.cellId,
-      snippet,
-      earlier.map((feed) => feed.request.cellId),
-    )
-  if (raisedAt) timeline.add(['error', ...raisedAt], soFar)
+  const snippets = [...earlier.map((feed) => feed.request), request]
+  const raisedAt = result.error && placeOfError(timeline, result.error, snippets)
+  if (raisedAt) timeline.add(['error', raisedAt.frame.id, raisedAt.line], soFar)
   return {
     timeline,
     result: { ...result, output: output.segments, truncated: output.truncated, value },
@@ -157,30 +151,4 @@ function withHooks(source: string, options: HookOptions, constants: object): Ins
   const { root, hasError } = parse(source)
   if (hasError) return NO_INSTRUMENTATION
   return withProgram(root, { source: PROGRAM, constants, exports: HOOKS }, hookCalls(root, options))
-}
-
-/** The frame that raised, and the line. A `finally` may have run since, so it need not be the last step's. */
-function placeOfError(
-  { steps }: Timeline,
-  { frames }: RunError,
-  cellId: string,
-  snippet: number,
-  earlierIds: string[],
-): [number, number] | null {
-  for (const { entryId, name, line } of frames.toReversed()) {
-    const number = entryId === cellId ? snippet : earlierIds.indexOf(entryId ?? '')
-    const inFunction = steps.filter(
-      ({ frame, kind }) =>
-        kind === 'line' && frame.snippet === number && frame.name.split('.').at(-1) === (name ?? '<module>'),
-    )
-    const statement = inFunction.reduce(
-      (nearest, step) => (step.line <= line ? Math.max(nearest, step.line) : nearest),
-      0,
-    )
-    const returned = new Set(steps.flatMap(({ kind, frame }) => (kind === 'return' ? frame : [])))
-    const found = inFunction.findLast((step) => step.line === statement && !returned.has(step.frame))
-    if (found) return [found.frame.id, line]
-  }
-  const last = steps.at(-1)
-  return last ? [last.frame.id, last.line] : null
 }
