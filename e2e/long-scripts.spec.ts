@@ -138,3 +138,12 @@ test('an error is shown once, with its help', async ({ app }) => {
   await expect(outcome).toContainText('AttributeError')
   expect((await outcome.innerText()).match(/has no attribute/g)).toHaveLength(1)
 })
+
+test("asking about a list's method gives no false error", async ({ app }) => {
+  await app.run('out = [1]')
+  await app.write('out.append?')
+  await app.page.keyboard.press('Enter')
+  const card = app.page.getByRole('region', { name: 'About out.append' })
+  await expect(card).toContainText('append(')
+  await expect(card).not.toContainText('AttributeError')
+})

@@ -111,7 +111,7 @@ interface ProfileDefaults {
 export const PROFILE_DEFAULTS: Record<ProfileName, ProfileDefaults> = {
   repl: {
     label: 'REPL',
-    about: 'a host of your own that keeps one session of the official client',
+    about: 'a host of your own, where variables stay from one snippet to the next',
     keepsState: true,
     typeCheck: 'block',
     limits: ROOMY,

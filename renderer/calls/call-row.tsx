@@ -9,9 +9,9 @@ import { useTab } from '../state/store'
 import { Link } from '../ui/buttons'
 
 const ANSWERERS = {
-  body: 'body',
+  body: "stub's body",
   generated: 'generated',
-  user: 'you',
+  user: 'your answer',
   tool: 'real tool',
   recording: 'recording',
   os: 'files and environment',

@@ -5,11 +5,11 @@ import type { Move } from '@shared/steps'
 import { messageOf } from '@shared/text'
 import { focusPrompt } from '../editor/prompt-editor'
 import { ask, askQuietly } from '../state/bridge'
-import { setLayout } from '../state/changes'
+import { revealEntry, setLayout } from '../state/changes'
 import { type Debugging, here, toast, updateTab, useStore } from '../state/store'
 
 const NO_SUCH_STEP: Partial<Record<Move['kind'], string>> = {
-  line: 'No step is at that line.',
+  line: 'The run never stops at that line.',
   change: 'It has not changed before this step.',
 }
 
@@ -34,6 +34,8 @@ export async function debug(
   const isAtPause = target === 'paused'
   updateTab(tabId, { debugging: { id, isAtPause, isShown: !isAtPause, run: null, view: null, problem: null } })
   if (!isAtPause) setLayout({ isPromptFull: false })
+  // The transcript is about to shrink.
+  if (typeof target === 'object' && 'entryId' in target) revealEntry(target.entryId)
   try {
     const run = await ask('debug', { tabId, target })
     const from = { step: run?.opensAt ?? 0, frame: null }
@@ -64,7 +66,7 @@ export function move(wanted: Move): void {
     const why = NO_SUCH_STEP[wanted.kind]
     const shows = wanted.kind !== 'frame' && wanted.kind !== 'to'
     if (view) update(tabId, id, shows ? { view, isShown: true } : { view })
-    else if (why) toast(why)
+    else if (why) toast(why, 'remark')
   })
 }
 

@@ -1,4 +1,5 @@
 // The answer to `name?` or `help(name)`: what the hover would say, and the value.
+import type { Preview } from '@shared/findings'
 import { X } from 'lucide-react'
 import { Code } from '../editor/code'
 import { askQuietly } from '../state/bridge'
@@ -12,8 +13,12 @@ export default function AnswerCard({ name }: { name: string }) {
   const { answer } = useAnswer(name, async () => {
     const draft = { ...here(), source: name, editing: null }
     const hover = await askQuietly('hover', { ...draft, line: 1, column: name.lastIndexOf('.') + 2 })
-    const preview = (await askQuietly('assess', draft))?.previews[0]
-    return { hover, preview }
+    const previewOf = async (source: string) => (await askQuietly('assess', { ...draft, source }))?.previews[0]
+    const isMissing = (preview?: Preview) => preview?.isError && preview.text.startsWith('AttributeError')
+    const preview = await previewOf(name)
+    // On Monty a builtin type's method exists only when it is called.
+    const isMethod = isMissing(preview) && !isMissing(await previewOf(`${name}()`))
+    return { hover, preview: isMethod ? undefined : preview }
   })
   const { hover, preview } = answer ?? {}
   return (

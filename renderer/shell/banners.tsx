@@ -107,12 +107,14 @@ function Banner({ tone, text, children }: { tone: Tone; text: string; children?:
   )
 }
 
+const TOAST_TONES = { done: 'good', remark: 'info', problem: 'error' } as const
+
 export function Toasts() {
   const toasts = useStore((state) => state.toasts)
   return (
     <aside className="toasts" aria-label="Notifications" aria-live="polite">
       {toasts.map(({ id, kind, message }) => (
-        <Banner key={id} tone={kind === 'done' ? 'good' : 'error'} text={message}>
+        <Banner key={id} tone={TOAST_TONES[kind]} text={message}>
           {kind === 'problem' && <IconButton icon={X} label="Dismiss" onClick={() => dismissToast(id)} />}
         </Banner>
       ))}

@@ -14,7 +14,7 @@ export function Toolbar() {
       <select
         aria-label="Profile"
         className="profile-menu"
-        title={`Copies ${PROFILE_DEFAULTS[settings.profile].about}`}
+        title={`Behaves like ${PROFILE_DEFAULTS[settings.profile].about}`}
         value={settings.profile}
         onChange={({ target }) => setProfile(target.value as ProfileName)}
       >
@@ -22,7 +22,7 @@ export function Toolbar() {
         <button type="button">{PROFILE_DEFAULTS[settings.profile].label}</button>
         {PROFILES.map((profile) => (
           <option key={profile} value={profile}>
-            {PROFILE_DEFAULTS[profile].label} <small className="muted">Copies {PROFILE_DEFAULTS[profile].about}</small>
+            {PROFILE_DEFAULTS[profile].label} <small className="muted">Like {PROFILE_DEFAULTS[profile].about}</small>
           </option>
         ))}
       </select>

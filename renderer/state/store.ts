@@ -84,7 +84,8 @@ export type Dialog =
 export interface Toast {
   id: number
   message: string
-  kind: 'done' | 'problem'
+  /** Only a problem stays until it is dismissed. */
+  kind: 'done' | 'remark' | 'problem'
 }
 
 export interface AppState {
@@ -177,7 +178,7 @@ export function toast(message: string, kind: Toast['kind'] = 'done'): void {
   useStore.setState(({ toasts }) => ({
     toasts: [...toasts.filter((old) => old.message !== message).slice(-4), { id, message, kind }],
   }))
-  if (kind === 'done') setTimeout(dismissToast, Math.max(TOAST_MS, message.length * TOAST_MS_PER_CHAR), id)
+  if (kind !== 'problem') setTimeout(dismissToast, Math.max(TOAST_MS, message.length * TOAST_MS_PER_CHAR), id)
 }
 
 export function dismissToast(id: number): void {

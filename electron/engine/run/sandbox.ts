@@ -223,7 +223,8 @@ export class Sandbox {
     this.at = base
     const drifted: RunRecord[] = []
     for (const record of toReplay.reverse()) if (await this.replay(record, signal)) drifted.push(record)
-    if (drifted.length > 0) this.resources.onDrift(drifted)
+    // A history with instrumentation is the debugger's, and the session is not rebuilt from it.
+    if (drifted.length > 0 && !toReplay.at(-1)?.request.instrumentation) this.resources.onDrift(drifted)
   }
 
   /** Moves the runner to a new worker, with these limits and the present clock. @returns false if it is too large */

@@ -269,6 +269,18 @@ test('the prompt, and a snippet of a file that has not been run, can be debugged
   expect((await debugging(first, { source: 'answer * 2', editing: null })).run.value).toBe('84')
 })
 
+test('a clock that is read again is noted in the debugger, and not in the session', async () => {
+  const session = open()
+  await session.run('import time\nnow = time.time()\ndef since():\n    return now')
+  const walk = await debugging(session, { entryId: (await session.run('x = since()')).id })
+  expect([walk.run.notices, session.view.notice]).toEqual([[expect.stringContaining('clock was read again')], null])
+})
+
+test('a return at the top level shows its value', async () => {
+  const walk = await debugSource('total = 3\nreturn total + 1', { profile: 'fastmcp' })
+  expect(walk.go({ kind: 'to', step: 2 }).values).toMatchObject({ return: '4' })
+})
+
 test('no real tool is called again', async () => {
   const tool = countingTool()
   const walk = await debugSource('first = await real(n=1)\nsecond = await real(n=2)\nfirst + second', {

@@ -184,7 +184,7 @@ function toStepIn(session: Session, target: DebugTarget): ToStep {
 }
 
 function noticesOf(
-  { timeline, result, dropped, cutShort, generated }: Recording,
+  { timeline, result, dropped, cutShort, generated, rereadsClock }: Recording,
   { request }: ToStep,
   original: Result | null,
 ): string[] {
@@ -197,6 +197,7 @@ function noticesOf(
     dropped > 0 &&
       `The run is longer than ${counted(MAX_STEPS, 'step')}. These are its last; the first ${dropped.toLocaleString('en')} were not kept.`,
     original?.status === 'refused' && 'The host refuses this snippet. The steps show what it would do if it ran.',
+    rereadsClock && 'The clock was read again, so times here differ from those in the session.',
     faked.length > 0 && `The debugger calls no real tool, so it made up an answer for ${faked.join(', ')}.`,
     isComparable &&
       outcomeOf(original) !== outcomeOf(result) &&

@@ -14,7 +14,7 @@ export const HABIT_RULES: Rule[] = [
     kind: 'explains',
     message: 'This is a command for IPython, not Python.',
     help: 'Monty has no `%` magics, no `!` shell and no packages to install. To time code, use `time.perf_counter()`.',
-    find: ({ outline }) => mendedTogether("Set IPython's lines aside", magicsIn(outline.source)),
+    find: ({ outline }) => mendedTogether("Comment out IPython's lines", magicsIn(outline.source)),
   },
   {
     id: 'typography',

@@ -140,7 +140,7 @@ class HookWriter {
     const wrappers: [string, string][] = []
     const clause = isStepped ? clauseTestedBy(node) : undefined
     if (clause) wrappers.push([`(${stepAt(clause)} or (`, '))'])
-    if (parent?.type === 'return_statement' && parent.ancestor('function_definition'))
+    if (parent?.type === 'return_statement' && isStepped)
       wrappers.push([` ${hook('give_back')}(${FRAME}, (`, `), ${LOCALS})`])
     const change = changeTo(node)
     if (change) wrappers.push([`${hook('touch')}((`, change === 'parts' ? '), True)' : '))'])

@@ -8,7 +8,7 @@ import { type Instrumentation, NO_INSTRUMENTATION, withProgram } from '../../run
 import { MARK, MarkedLines } from '../../run/marked-lines'
 import { OutputBuffer } from '../../run/output'
 import type { Pipeline } from '../../run/pipeline'
-import { type Feed, feedBefore, historyOf, type RunRecord, type RunRequest } from '../../run/record'
+import { type Feed, feedBefore, findRecord, historyOf, type RunRecord, type RunRequest } from '../../run/record'
 import { placeOfError } from './error-place'
 import { HOOKS, type HookOptions, hookCalls, LAST_STEP_CALL, surveyOf } from './hook-calls'
 import PROGRAM from './hooks.py?raw'
@@ -34,6 +34,8 @@ export interface Recording {
   dropped: number
   /** Why the last step is not the run's end, if it is not. */
   cutShort: 'time' | 'call' | null
+  /** The snippet, or an earlier one that was replayed for its functions, has read a running clock again. */
+  rereadsClock: boolean
   /** The stubs that made a value up. */
   generated: string[]
 }
@@ -130,6 +132,10 @@ async function record(pipeline: Pipeline, toStep: ToStep, dropped: number, signa
     snippet,
     dropped,
     cutShort: signal?.aborted ? 'time' : cutShort,
+    rereadsClock: Boolean(
+      result.readsClock ||
+        findRecord(after, (record) => Boolean(record.request.instrumentation && record.result.readsClock)),
+    ),
     generated: [...generated.keys()],
   }
 }
