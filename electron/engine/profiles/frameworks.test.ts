@@ -122,7 +122,8 @@ const SCRIPTS = {
     },
     {
       programs: [
-        'import asyncio\nasync def later(secs):\n    await asyncio.sleep(secs)\n    print(secs)\nawait asyncio.gather(later(0.02), later(0.01), add(a=1), names())',
+        // The long wait ends first, since all that are pending are settled together, though in no fixed order.
+        'import asyncio\nasync def later(*waits):\n    for secs in waits:\n        await asyncio.sleep(secs)\n    print(waits)\nawait asyncio.gather(later(0.001, 0.001), later(0.1), add(a=1), names())',
         'await asyncio.gather(get_order(id=1), get_order(id=-1))',
         'str(add(a=1))[:10]',
         'for n in range(101):\n    await add(a=n)',
@@ -130,7 +131,8 @@ const SCRIPTS = {
       ],
     },
     {
-      limits: { max_suspensions: 9 },
+      // A call takes two suspensions. With an odd limit, pydantic-ai races the last call's start against the failure.
+      limits: { max_suspensions: 10 },
       programs: [
         "for n in range(9):\n    await pack(lines=[{'sku': 's' * 200, 'count': n}])",
         'n',
