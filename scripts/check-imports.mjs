@@ -9,7 +9,7 @@ const DOOR = 'electron/engine/api'
 const LAYERS = [
   ['electron/desktop', 'electron/cli', 'electron/main', 'electron/preload'],
   [DOOR],
-  ['learn', 'runtimes', 'convert', 'language'],
+  ['learn', 'runtimes', 'convert', 'language', 'port'],
   ['session'],
   ['analysis'],
   ['inspect'],

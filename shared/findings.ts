@@ -5,8 +5,10 @@ import { clip, counted } from './text'
 export type FindingSource = 'checker' | 'parser' | 'probe' | 'preview' | 'stubs' | 'contract'
 export type Severity = 'error' | 'warning' | 'info'
 
-interface Fix {
+export interface Fix {
   title: string
+  /** How the meaning may change, if it may. */
+  caveat?: string
   /** The whole snippet, rewritten. */
   source: string
 }
@@ -27,6 +29,8 @@ export interface Finding extends Range {
   refuses?: boolean
   /** ty objects, but the host does not check this snippet. */
   isAdvisory?: boolean
+  /** The snippet may run, and give something else than on CPython. */
+  differs?: boolean
   /** How many findings past the limit this one counts. */
   standsFor?: number
 }

@@ -1,4 +1,5 @@
 // "Can I use…?", lessons and Compare, as the window sees them.
+import type { Agreement } from './porting'
 import type { Recorded } from './results'
 
 const SECTIONS = ['language', 'builtins', 'methods', 'modules', 'members'] as const
@@ -45,5 +46,5 @@ export interface RuntimeInfo {
 
 export interface Comparison {
   columns: { label: string; note: string | null }[]
-  rows: { source: string; results: Recorded[]; differs: boolean }[]
+  rows: { source: string; results: Recorded[]; differs: boolean; cpython?: Pick<Agreement, 'status' | 'reason'> }[]
 }

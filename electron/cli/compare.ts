@@ -1,6 +1,13 @@
+import { describeAgreement } from '@shared/porting'
 import { streamText } from '@shared/results'
 import { counted, indent } from '@shared/text'
-import { compare as compareOn, defaultWorkerPath, describeRuntime, linesToCompare } from '../engine/api'
+import {
+  compare as compareOn,
+  defaultWorkerPath,
+  describeRuntime,
+  installedCPython,
+  linesToCompare,
+} from '../engine/api'
 import { EXIT } from './exit'
 import { printJson } from './json'
 import { readInput, type SessionOptions, workerPath } from './options'
@@ -8,7 +15,7 @@ import { say } from './text'
 
 type CompareOptions = Omit<SessionOptions, 'monty'> & { monty?: string[] }
 
-export async function compare(path: string, { monty = [], ...options }: CompareOptions): Promise<number> {
+export async function compare(path: string, { monty = [], python, ...options }: CompareOptions): Promise<number> {
   const { document, inCell } = await readInput(path, options)
   // One other version is compared with the bundled one.
   const given = monty.length > 1 ? monty : [defaultWorkerPath(), ...monty]
@@ -17,7 +24,10 @@ export async function compare(path: string, { monty = [], ...options }: CompareO
       (runtime) => runtime.path,
     ),
   )
-  const { columns, rows } = await compareOn(document, [...paths], true)
+  const { columns, rows } = await compareOn(document, [...paths], {
+    withInProcess: true,
+    cpython: python ? installedCPython(python) : undefined,
+  })
   if (options.json) {
     const snippets = rows.map(({ results, ...row }) => ({
       ...row,
@@ -33,8 +43,9 @@ export async function compare(path: string, { monty = [], ...options }: CompareO
   }
   const places = document.cells.flatMap(({ kind }, index) => (kind === 'snippet' ? inCell(index) : []))
   for (const { label, note } of columns) say(note ? `${label}: ${note}` : label)
-  for (const [at, { results, differs }] of rows.entries()) {
+  for (const [at, { results, differs, cpython }] of rows.entries()) {
     say(`\n${places[at]}: ${differs ? 'DIFFERS' : 'the same'}`)
+    if (cpython) say(indent(describeAgreement(cpython), '  '))
     const texts = results.map((result) => linesToCompare(result, result)[0].join('\n') || '(no output)')
     say(
       indent(

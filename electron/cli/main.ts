@@ -9,12 +9,15 @@ import { compare } from './compare'
 import { exportCommand, importCommand, importTraceCommand } from './convert'
 import { doctor } from './doctor'
 import { EXIT, UsageError } from './exit'
+import { fix } from './fix'
 import { withGrantOptions } from './grants'
 import { MONTY_OPTION, RUN_STOPPED_OPTION, withDocumentOptions, withSessionOptions } from './options'
 import { record } from './record'
 import { run } from './run'
 import { test } from './test'
 import { collect } from './world-options'
+
+const PYTHON_OPTION = ['--python <path>', 'a CPython to compare with; it runs the file outside any sandbox'] as const
 
 function program(): Command {
   const cli = new Command('monty-playground')
@@ -52,8 +55,17 @@ function program(): Command {
     .option('--calls', 'with --update: move a file to format 2, which records host calls')
     .option('--junit <file>', 'also write a JUnit report')
     .option(...RUN_STOPPED_OPTION)
-  withDocumentOptions(command('compare <file>', 'run on several Monty versions, and show what differs', compare))
+  withDocumentOptions(
+    command('compare <file>', 'run on several Monty versions and on CPython, and show what differs', compare),
+  )
+    .option(...PYTHON_OPTION)
     .option(MONTY_OPTION[0], `${MONTY_OPTION[1]}; repeatable`, collect)
+    .option('--json', 'print one JSON object')
+  withDocumentOptions(command('fix <file>', 'print the file rewritten into the subset that Monty runs', fix))
+    .option('--write', 'rewrite the file itself')
+    .option('--diff', 'print what changes, as a unified diff')
+    .option(...PYTHON_OPTION)
+    .option(...MONTY_OPTION)
     .option('--json', 'print one JSON object')
   command(
     'import <file>',

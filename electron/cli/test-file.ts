@@ -103,7 +103,7 @@ export async function testFile(
   return { ...tested, isUpdated: Boolean(options.update && isWorthWriting) }
 }
 
-async function rewrite(
+export async function rewrite(
   path: string,
   { opened }: Input,
   document: SessionDocument,
@@ -121,7 +121,7 @@ async function rewrite(
   if (warning) warn(`${path}: warning: ${warning}`)
 }
 
-function diffOf(expected: Recorded, actual: Recorded): string {
+export function diffOf(expected: Recorded, actual: Recorded): string {
   const [before, after] = linesToCompare(expected, actual)
   const parts = diffArrays(before, after, { maxEditLength: 2_000 }) ?? [
     { value: before, removed: true, added: false },

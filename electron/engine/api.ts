@@ -3,6 +3,7 @@
 
 import type { Finding } from '@shared/findings'
 import type { Completion, Cursor, Definition, Signatures } from '@shared/language'
+import type { Agreement, Port } from '@shared/porting'
 import type { Reference, RuntimeInfo } from '@shared/reference'
 import type { ExportTarget } from '@shared/settings'
 import { exportSession } from './convert/export'
@@ -13,6 +14,9 @@ import type { ToolSource } from './host/tools/tool'
 import type { Toolbox } from './host/tools/toolbox'
 import { Language, type Question } from './language/language'
 import { loadReference } from './learn/reference'
+import { type FixedFile, fixFile } from './port/fix-file'
+import { compareDraft, compareEntry, compareSession, fixDraft } from './port/porting'
+import type { CPython } from './runtimes/cpython/interpreter'
 import { findRuntime, runtimeInfo } from './runtimes/find'
 import type { Draft } from './session/draft-checks'
 import { explainFailure } from './session/explain-failure'
@@ -27,6 +31,7 @@ export { readingCode } from './convert/reading-code'
 export { type RecordedFile, Recorder } from './convert/runs/recorder'
 export { isTraceFile } from './convert/runs/traces/import-trace'
 export {
+  bytesOf,
   isJsonFile,
   type OpenedFile,
   openSessionFile,
@@ -44,7 +49,7 @@ export {
   naming,
   type SessionDocument,
 } from './files/document'
-export { PLAIN_STYLE } from './files/encoding'
+export { decodeText, PLAIN_STYLE } from './files/encoding'
 export { findSessions } from './files/find-sessions'
 export { codeInNotes, lineOfCall, lineOfSetting, strayBehaviours } from './files/header-lines'
 export { toMarkdown } from './files/markdown'
@@ -66,11 +71,12 @@ export { RuntimeUnusable } from './monty/runtime'
 export { NewestWins } from './newest-wins'
 export { loadParser } from './python/syntax'
 export { compare } from './runtimes/compare'
+export { DRIVER, installedCPython } from './runtimes/cpython/interpreter'
 export { diagnose } from './runtimes/doctor'
 export { fetchRuntime, isVersion } from './runtimes/fetch'
 export { randomSeed } from './session/revisions'
 export { defaultWorkerPath } from './session/services'
-export type { Forecast }
+export type { CPython, Forecast }
 
 /** A session, without the parts that only the engine uses. */
 export type Session = Omit<FullSession, 'services' | 'transcript' | 'queue' | 'analyser' | 'startBefore'>
@@ -125,6 +131,32 @@ export class Engine {
 
   explainFailure(session: Session, entryId: string): Promise<Finding[]> {
     return explainFailure(session as FullSession, entryId)
+  }
+
+  fixDraft(session: Session, draft: Draft, signal?: AbortSignal): Promise<Port> {
+    return fixDraft(session as FullSession, draft, signal)
+  }
+
+  fixFile(session: Session): Promise<FixedFile> {
+    return fixFile(session as FullSession)
+  }
+
+  compareDraft(
+    session: Session,
+    draft: Draft,
+    original: string,
+    cpython: CPython,
+    signal?: AbortSignal,
+  ): Promise<Agreement | null> {
+    return compareDraft(session as FullSession, draft, original, cpython, signal)
+  }
+
+  compareEntry(session: Session, entryId: string, cpython: CPython, signal?: AbortSignal): Promise<Agreement | null> {
+    return compareEntry(session as FullSession, entryId, cpython, signal)
+  }
+
+  compareSession(session: Session, cpython: CPython, originals: string[]): Promise<Agreement[]> {
+    return compareSession(session as FullSession, cpython, undefined, originals)
   }
 
   /** Throws `FileError` if the file is no trace or message history. */

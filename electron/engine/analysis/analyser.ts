@@ -16,6 +16,7 @@ import { Places } from '../run/places'
 import { type Conditions, type Feed, findFeed, historyOf, type RunRecord, type RunRequest } from '../run/record'
 import { withAdvice } from './advice'
 import { withSilencing } from './advice/false-alarms'
+import type { Subject } from './advice/rule'
 import { meaningsAfter } from './meanings'
 import { mountedModules, withMountAdvice } from './mounted-modules'
 import { needsOf, withGaps } from './probes/gaps'
@@ -46,6 +47,17 @@ const TOO_LONG: Finding = {
 
 export function isRejected(findings: Finding[], mode: TypeCheckMode): boolean {
   return findings.some((found) => found.refuses || (mode === 'block' && isRefusal(found)))
+}
+
+/** The snippet's syntax, with what its names mean after the snippets before it. */
+export function outlineOf({ conditions, history }: StartingPoint, source: string): Outline {
+  const [inputs, earlier] = [inputsOf(conditions.settings, source), meaningsAfter(history)]
+  return new Outline(source, (name) => (inputs.has(name) ? 'bound' : earlier(name)))
+}
+
+export function subjectOf({ conditions, history }: StartingPoint, outline: Outline, findings: Finding[]): Subject {
+  const wasRunEarlier = (text: string) => Boolean(findFeed(history, ({ request }) => request.source.includes(text)))
+  return { outline, catalog: conditions.host.catalog, findings, wasRunEarlier }
 }
 
 export class Analyser {
@@ -93,16 +105,14 @@ export class Analyser {
     )
     const isLarge = exceedsBytes(source, MAX_LIVE_CHECK_BYTES)
     // Parsed here while the worker checks.
-    const [inputs, earlier] = [inputsOf(settings, source), meaningsAfter(start.history)]
-    const outline =
-      isLarge && !profile.validate ? null : new Outline(source, (name) => (inputs.has(name) ? 'bound' : earlier(name)))
+    const outline = isLarge && !profile.validate ? null : outlineOf(start, source)
     const { parser, ...checked } = await checking
     const isAdvisory = typeCheckOf(settings) !== 'block'
     let findings = boundFindings(checked.findings).map((found) => (isAdvisory ? { ...found, isAdvisory } : found))
     if (!outline) return { findings, parser, outline }
 
     const { catalog } = host
-    findings = await withAdvice({ outline, catalog, findings }, this.probes)
+    findings = await withAdvice(subjectOf(start, outline, findings), this.probes)
     const mounted = mountedModules(start, outline)
     findings = withMountAdvice(findings, outline, mounted)
     if (!outline.hasError) {

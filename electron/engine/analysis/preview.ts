@@ -3,9 +3,9 @@
 // name, and a `__repr__` of the user's runs only in a further copy.
 import type { Preview } from '@shared/findings'
 import { positionAt } from '@shared/positions'
-import type { RunError } from '@shared/results'
+import { type RunError, streamText } from '@shared/results'
 import { type Limits, limitsOf } from '@shared/settings'
-import { clip } from '@shared/text'
+import { clip, head } from '@shared/text'
 import type { Print } from '../monty/events'
 import { type Outline, statementOf } from '../python/outline'
 import { isValueStatement, targetNames } from '../python/statements'
@@ -21,6 +21,7 @@ import { innerPreviews } from './inner-previews'
 export const DRAFT_ID = 'draft'
 
 const MAX_PREVIEWS = 100
+const MAX_PRINTED_CHARS = 50_000
 const MAX_PREVIEW_CHARS = 100
 /** Each costs a dump of the session, so only a small one gets any. */
 const MAX_OWN_REPRS = 5
@@ -48,6 +49,8 @@ export interface PreviewRun {
   generated: string[]
   previews: Preview[]
   reached: Set<Node>
+  /** The start of what it printed, and its value. */
+  shown: string
 }
 
 export async function preview(
@@ -108,12 +111,14 @@ export async function preview(
     generated: [...generated.keys()],
     previews: [...inner, ...watch.previews],
     reached: watch.reached,
+    shown: `${watch.printed}\n${result.value ?? ''}`,
   }
 }
 
 class ValueWatch implements Watch {
   readonly insertions: Insertion[]
   readonly reached = new Set<Node>()
+  printed = ''
   /** By a pause's label. */
   private readonly watched = new Map<number | null, { statement: Node; name?: string }>()
   private readonly texts = new Map<Node, string[]>()
@@ -154,6 +159,7 @@ class ValueWatch implements Watch {
 
   onPrint(print: Print): void {
     if (this.reached.size < this.places.length) this.marks.read(print.read())
+    if (this.printed.length < MAX_PRINTED_CHARS) this.printed += head(streamText(print.read()), MAX_PRINTED_CHARS)
   }
 
   private async describe(pause: Pause): Promise<string | null> {

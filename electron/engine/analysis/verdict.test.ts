@@ -89,38 +89,8 @@ test('every rewrite case belongs to a rule', () => {
 
 test.for([
   [
-    'an endless generator',
-    'def naturals():\n    n = 0\n    while True:\n        yield n\n        n += 1\nnext(naturals())',
-    'generator',
-  ],
-  [
-    'a generator over what its caller changes',
-    'work = [1]\ndef drain():\n    while work:\n        yield work.pop()\nfor x in drain():\n    work.append(x)',
-    'generator',
-  ],
-  [
-    'a generator whose exception is caught midway',
-    "def parse(rows):\n    for r in rows:\n        yield int(r)\ntry:\n    for n in parse(['1', 'x']):\n        print(n)\nexcept ValueError:\n    pass",
-    'generator',
-  ],
-  [
-    'a long generator of which one item is taken',
-    'def up():\n    n = 0\n    while n < 10**9:\n        n += 1\n        yield n\ng = up()\nnext(g)',
-    'generator',
-  ],
-  [
     'a property that a format string reads',
     "class T:\n    @property\n    def name(self):\n        return 'a'\n'{0.name}'.format(T())",
-    'method-decorator',
-  ],
-  [
-    'a generator that may raise after its caller has stopped',
-    "def parse(rows):\n    for r in rows:\n        yield int(r)\nfor n in parse(['1', 'x']):\n    break",
-    'generator',
-  ],
-  [
-    'a property whose name another object has too',
-    "from pathlib import Path\nclass T:\n    @property\n    def name(self):\n        return 'a'\np = Path('/a')\nT().name, p.name",
     'method-decorator',
   ],
   [
@@ -133,18 +103,9 @@ test.for([
     'from typing import TypedDict\nclass U(TypedDict):\n    x: int\nU.__annotations__',
     'typeddict',
   ],
-  ['an item of a deque', 'from collections import deque\nq = deque([1])\ndel q[0]', 'del'],
   ['a return that is not last', 'if True:\n    return 1', 'top-level-return'],
-  ['a bound method as a value', 'out = [1]\nadd = out.append', 'method-as-value'],
-  ['a function in re.sub', "import re\nre.sub('a', lambda m: 'b', 'a')", 're-sub-callable'],
   ['the environment', "import os\nos.environ['A']", 'os.environ'],
-  ['an any that does not stop early', "any(x == '' or x[5] for x in ['', 'a'])", 'next-on-generator-expression'],
   ['a deleted name that is read again', 'x = 1\ndel x\nx', 'del'],
-  [
-    'an exception class with behaviour',
-    'class Bad(Exception):\n    def __init__(self, code):\n        self.code = code\nBad(1).code',
-    'custom-exception',
-  ],
 ])('%s is explained, not rewritten', async ([, code, topic]) => {
   expect((await assessed(code)).findings.find((found) => found.topic === topic)).toMatchObject({
     fix: null,

@@ -1,21 +1,23 @@
 // One verdict on a snippet, from ty, Monty's parser, probes and a trial run.
 import { type Assessment, boundFindings, type Finding, finding, isRefusal, type Preview } from '@shared/findings'
-import { offsetAt, START } from '@shared/positions'
+import { offsetAt, type Range, START } from '@shared/positions'
 import { describeError, type RunError } from '@shared/results'
 import { hasRunningClock } from '@shared/settings'
 import { isRequired, readFunction } from '../python/functions'
 import { type Outline, statementOf } from '../python/outline'
 import { wordsOf } from '../python/statements'
 import { findRecord, historyOf } from '../run/record'
+import { withShownSetOrder } from './advice/differences'
 import { helpFor } from './advice/error-help'
 import { asFalseAlarm, withSilencing } from './advice/false-alarms'
-import type { Analyser, StartingPoint } from './analyser'
+import type { Subject } from './advice/rule'
+import { type Analyser, type StartingPoint, subjectOf } from './analyser'
 import { CAUSES, type Cause, Doubts } from './doubt'
 import { DRAFT_ID, preview } from './preview'
 import { withGaps } from './probes/gaps'
 import { methodNeeds } from './probes/method-needs'
 
-interface AssessOptions {
+export interface AssessOptions {
   budgetMs: number
   signal?: AbortSignal
   wantsPreviews?: boolean
@@ -56,9 +58,10 @@ export async function assess(
     preview(analyser.pipeline, start, outline, previewing),
     outline.hasError ? [] : methodNeeds(outline, (text) => analyser.askTy(start, text)),
   ])
-  const { catalog, toolbox } = start.conditions.host
+  const { toolbox } = start.conditions.host
+  const subject = subjectOf(start, outline, checked.findings)
   const faked = tried.generated.filter((name) => toolbox.tools.has(name)).join(', ') || null
-  let findings = await withGaps({ outline, catalog, findings: checked.findings }, analyser.probes, needs)
+  let findings = await withGaps(subject, analyser.probes, needs)
   const conclude = (verdict: Assessment['verdict'], reason: string | null = null, more: Preview[] = []): Assessment => {
     return {
       verdict,
@@ -75,20 +78,37 @@ export async function assess(
   if (!tried.error) {
     const hasRun = (found: Finding) => {
       const place = places.get(found)
+      const raised = tried.laterErrors.some((error) => isAt(found, placeOf(error)))
       return (
-        place && tried.reached.has(place) && !tried.brokeContract && !found.refuses && found.topic !== 'missing-await'
+        place &&
+        !raised &&
+        tried.reached.has(place) &&
+        !tried.brokeContract &&
+        !found.refuses &&
+        found.topic !== 'missing-await'
       )
     }
     findings = findings.map((found) => (hasRun(found) ? asFalseAlarm(found) : afterSuccess(found)))
+    findings = withShownSetOrder(findings, outline, tried.shown)
     for (const error of tried.laterErrors.filter((each) => isGap(each, outline)))
-      findings = withFailure(findings, error, 'warning', 'When it is called: ')
+      findings = withFailure({ ...subject, findings }, error, 'warning', 'When it is called: ')
     return conclude('runs', faked && `it rests on a made-up answer from ${faked}, since a trial calls no real tool`)
   }
   const { error } = tried
-  const cause = findings.some(isProof)
-    ? null
-    : doubtBehind(error, source, start, unfinished, tried.generated.length > 0)
-  findings = withFailure(findings, error, cause ? 'warning' : 'error', '')
+  // A gap that was foreseen at this very place is no matter of chance.
+  const wasForeseen = findings.some(
+    (found) =>
+      found.source === 'probe' &&
+      found.topic &&
+      !found.differs &&
+      isAt(found, placeOf(error)) &&
+      LOOKS_LIKE_A_GAP.test(error.type),
+  )
+  const cause =
+    findings.some(isProof) || wasForeseen
+      ? null
+      : doubtBehind(error, source, start, unfinished, tried.generated.length > 0)
+  findings = withFailure({ ...subject, findings }, error, cause ? 'warning' : 'error', '')
   const shown = wantsPreviews
     ? [{ line: placeOf(error).endLine, text: describeError(error).split('\n')[0] ?? '', isError: true }]
     : []
@@ -110,22 +130,26 @@ function placeOf({ frames }: RunError) {
   return frames.findLast(({ entryId }) => entryId === DRAFT_ID) ?? START
 }
 
+function isAt(found: Finding, at: Range): boolean {
+  return found.line <= at.endLine && at.line <= found.endLine && !found.falseAlarm
+}
+
 /** A probe's finding on the same line says the same, and more. */
-function withFailure(findings: Finding[], error: RunError, severity: 'error' | 'warning', prefix: string): Finding[] {
+function withFailure(subject: Subject, error: RunError, severity: 'error' | 'warning', prefix: string): Finding[] {
+  const { findings } = subject
   const at = placeOf(error)
-  const isHere = (found: Finding) => found.line <= at.line && at.line <= found.endLine && !found.falseAlarm
+  const advice = helpFor(error, subject, error.frames.filter(({ entryId }) => entryId === DRAFT_ID).toReversed())
   const isSame = (found: Finding) =>
-    isHere(found) &&
+    isAt(found, at) &&
     (found.source === 'probe'
-      ? !/^(ignored|reused|missing-await)/.test(found.code)
+      ? !found.differs && !found.code.startsWith('ignored')
       : isRefusal(found) && /^(unresolved|import)-/.test(found.code))
   if (!findings.some(isSame))
-    return [
-      ...findings,
-      { ...finding('preview', severity, error.type, prefix + describeError(error), at), ...helpFor(error) },
-    ]
+    return [...findings, { ...finding('preview', severity, error.type, prefix + describeError(error), at), ...advice }]
   return findings.map((found) =>
-    isSame(found) && severity === 'error' ? { ...found, ...(!found.help && helpFor(error)), severity } : found,
+    isSame(found) && severity === 'error'
+      ? { ...found, ...(!found.help && advice), fix: found.fix ?? advice.fix ?? null, severity }
+      : found,
   )
 }
 

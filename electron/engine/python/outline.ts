@@ -1,8 +1,8 @@
 // One snippet's syntax, indexed for the questions that probes and rewrites ask.
 import { type Range, rangeAt } from '@shared/positions'
-import { readParameters } from './functions'
+import { readParameters, readTypeParameters } from './functions'
 import { boundName, IMPORT_STATEMENTS, type Import, readImports } from './imports'
-import { isNameRead } from './names'
+import { isNameInAnnotation, isNameRead } from './names'
 import { namesBoundBy, SCOPES, targetNames, wordsOf } from './statements'
 import { type Node, parse } from './syntax'
 
@@ -42,7 +42,7 @@ export class Outline {
 
   constructor(
     readonly source: string,
-    private readonly earlier: (name: string) => Meaning = () => null,
+    readonly earlier: (name: string) => Meaning = () => null,
   ) {
     const tree = parse(source)
     this.root = tree.root
@@ -123,6 +123,22 @@ export class Outline {
     return rangeAt(this.source, start, end)
   }
 
+  /** Calls of a method with one of these names, on anything. */
+  methodCalls(...names: string[]): Node[] {
+    const attributes = names.flatMap((name) => this.named('attribute', name, 'attribute'))
+    return attributes.flatMap(({ field, parent }) => (field === 'function' && parent) || [])
+  }
+
+  /** The names and attributes that stand for one of these full names, also in annotations. */
+  mentionsOf(...names: string[]): Node[] {
+    const local = this.imports.filter(({ module, member }) => names.includes(`${module}.${member}`)).map(boundName)
+    const last = names.map((name) => name.slice(name.lastIndexOf('.') + 1))
+    return [...new Set([...local, ...last])]
+      .flatMap((name) => [...this.named('identifier', name), ...this.named('attribute', name, 'attribute')])
+      .filter((node) => node.type === 'attribute' || isNameRead(node) || isNameInAnnotation(node))
+      .filter((node) => names.includes(this.dotted(node) ?? ''))
+  }
+
   /** The innermost node that covers these offsets. */
   nodeAt(start: number, end: number): Node {
     const covers = (node: Node) => node.start <= start && end <= node.end
@@ -138,8 +154,11 @@ export class Outline {
   }
 }
 
-/** Whether the code takes care that the node may not work here: it never runs, or its failure is caught. */
-export function isGuarded(node: Node, catches = /Error|Exception/): boolean {
+/**
+ * Whether the code takes care that the node may not work here: it never runs, or its failure is caught.
+ * @param catches the exceptions whose handlers count. A bare `except` is taken for `BaseException`.
+ */
+export function isGuarded(node: Node, catches: RegExp | null): boolean {
   for (let inner = node; inner.parent; inner = inner.parent) {
     const { parent, field } = inner
     const condition = field === 'consequence' ? (parent.get('condition')?.text ?? '') : ''
@@ -149,10 +168,19 @@ export function isGuarded(node: Node, catches = /Error|Exception/): boolean {
       parent.type === 'try_statement' && field === 'body'
         ? parent.children.filter(({ type }) => type === 'except_clause')
         : []
-    if (handlers.some(({ children: [caught] }) => caught?.type === 'block' || catches.test(caught?.text ?? '')))
+    if (
+      handlers.some(({ children: [caught] }) =>
+        catches?.test(caught?.type === 'block' ? 'BaseException' : (caught?.text ?? '')),
+      )
+    )
       return true
   }
   return false
+}
+
+/** Whether only the type checker reads it. */
+export function isForTheChecker(node: Node): boolean {
+  return node.ancestor('type') !== undefined || isGuarded(node, null)
 }
 
 /** The statement that holds the node. */
@@ -187,7 +215,7 @@ export function callTaking(node: Node): Node | undefined {
 function namesBoundInAnyScope(node: Node): string[] {
   if (node.type === 'parameters' || node.type === 'lambda_parameters')
     return readParameters(node).map(({ name }) => name)
-  if (node.type === 'type_parameter' && node.field === 'type_parameters') return [...wordsOf(node.text)]
+  if (node.type === 'type_parameter' && node.field === 'type_parameters') return readTypeParameters(node)
   if (node.type === 'except_clause') return targetNames(node.get('alias'))
   return node.type === 'for_in_clause' ? targetNames(node.get('left')) : namesBoundBy(node)
 }

@@ -11,8 +11,9 @@ import { CallLog, type ContractBreach } from '../host/call-log'
 import { HandedOut } from '../host/declarations/handed-out'
 import type { Journal } from '../host/journal'
 import type { MontyException, Print } from '../monty/events'
-import { deathError, type FeedEnd, type FeedOptions, NO_USAGE, runFeed, type Usage } from '../monty/feed'
+import { deathError, type FeedEnd, type FeedHost, type FeedOptions, NO_USAGE, runFeed, type Usage } from '../monty/feed'
 import type { Thrown } from '../monty/requests'
+import type { Value } from '../monty/values'
 import type { Worker } from '../monty/worker'
 import type { Bridge } from '../profiles/profile'
 import { findChance } from '../python/chance'
@@ -42,6 +43,8 @@ export interface ExecutionOptions extends HostOptions {
   nameOf?(cellId: string): string
   /** The state has been restored, and the snippet is about to be fed. */
   onStart?(journalSoFar: () => Journal): void
+  /** Gives a host to use in place of the snippet's own, so as to hear all that the snippet is told. */
+  overhear?(host: FeedHost, inputs: Record<string, Value>): FeedHost
   /** There is more output, or a call has started or ended. `take` gives what is new. */
   onProgress?(take: () => Progress): void
 }
@@ -131,8 +134,9 @@ export class Execution {
     const isMoved = cwd !== (this.feed.before ? workingDirectory(this.feed.before.request) : '/')
     const onPrint = (print: Print) =>
       watch ? watch.onPrint(print, this.log.count) : this.output.add(print) && this.reportProgress()
+    const ownHost = this.bridge ?? router
     this.feedOptions = {
-      host: this.bridge ?? router,
+      host: this.options.overhear?.(ownHost, inputs) ?? ownHost,
       limits,
       usage: this.usage,
       signal,

@@ -1,4 +1,5 @@
-// One session on several Monty versions, with fakes for real tools.
+// One session on several Monty versions and on CPython, with fakes for real tools.
+import type { Agreement } from '@shared/porting'
 import type { Comparison } from '@shared/reference'
 import { NOTHING_RECORDED, type Recorded } from '@shared/results'
 import { limitsOf } from '@shared/settings'
@@ -6,19 +7,20 @@ import { isSnippet } from '@shared/transcript'
 import type { SessionDocument } from '../files/document'
 import { sameResult } from '../files/recorded-results'
 import { whyNoHostModules } from '../monty/runtime'
+import { compareSession } from '../port/porting'
 import { bySandbox } from '../profiles'
 import { loadParser } from '../python/syntax'
 import { startServices } from '../session/services'
 import { Session } from '../session/session'
+import type { CPython } from './cpython/interpreter'
 import { inProcessVersion, runInProcess } from './in-process'
 
-type Column = Comparison['columns'][number] & { records: Recorded[] }
+type Column = Comparison['columns'][number] & { records: Recorded[]; agreements?: Agreement[] }
 
 export async function compare(
   given: SessionDocument,
   workerPaths: string[],
-  withInProcess: boolean,
-  signal?: AbortSignal,
+  { withInProcess, cpython, signal }: { withInProcess: boolean; cpython?: CPython; signal?: AbortSignal },
 ): Promise<Comparison> {
   // The call lines stay, since they may be what answers. A snippet that was stopped runs too.
   const cells = given.cells.flatMap(({ recorded, ...cell }) =>
@@ -28,26 +30,48 @@ export async function compare(
   const document = { ...given, cells, seed: given.seed ?? 0 }
   await loadParser()
   const columns = await Promise.all([
-    ...workerPaths.map((path) => onWorker(document, path, signal)),
+    // CPython is told what the host told the first worker.
+    ...workerPaths.map((path, at) => onWorker(document, path, at === 0 ? cpython : undefined, signal)),
     ...(withInProcess ? [inProcess(document, signal)] : []),
   ])
+  const agreements = columns[0]?.agreements ?? []
+  const ofCPython = agreements
+    .slice(0, 1)
+    .map(({ label }) => ({ label, note: `It gets the host's answers from the run on ${columns[0]?.label}.` }))
   return {
-    columns: columns.map(({ label, note }) => ({ label, note })),
+    columns: [...columns.map(({ label, note }) => ({ label, note })), ...ofCPython],
     rows: cells.filter(isSnippet).map(({ source }, at) => {
       const results = columns.map(({ records }) => records[at] ?? NOTHING_RECORDED)
-      return { source, results, differs: results.some((result) => !sameResult(result, results[0] ?? result)) }
+      const differs = results.some((result) => !sameResult(result, results[0] ?? result))
+      const agreement = agreements[at]
+      return agreement
+        ? {
+            source,
+            results: [...results, agreement.cpython],
+            differs: differs || agreement.status === 'differs',
+            cpython: { status: agreement.status, reason: agreement.reason },
+          }
+        : { source, results, differs }
     }),
   }
 }
 
-async function onWorker(document: SessionDocument, path: string, signal?: AbortSignal): Promise<Column> {
+async function onWorker(
+  document: SessionDocument,
+  path: string,
+  cpython?: CPython,
+  signal?: AbortSignal,
+): Promise<Column> {
   const services = await startServices(path)
   const { runtime } = services.pool
   const session = new Session(services, document)
   signal?.addEventListener('abort', () => session.stop())
   if (!signal?.aborted) await session.revisions.runAll()
-  services.pool.close()
+  const agreements = await Promise.resolve(cpython && compareSession(session, cpython, signal)).finally(() =>
+    services.pool.close(),
+  )
   return {
+    agreements,
     label: `Monty ${runtime.version}`,
     note: document.stubs.some(({ module }) => module) ? whyNoHostModules(runtime) : null,
     records: session.view.entries.filter(isSnippet).map(({ recorded }) => recorded ?? NOTHING_RECORDED),

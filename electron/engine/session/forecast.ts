@@ -3,7 +3,7 @@ import { type Assessment, isRefusal } from '@shared/findings'
 import { type DiagnosticFormat, typeCheckOf } from '@shared/settings'
 import { isReset } from '@shared/transcript'
 import { isRejected, type StartingPoint } from '../analysis/analyser'
-import { assess } from '../analysis/verdict'
+import { type AssessOptions, assess } from '../analysis/verdict'
 import { Execution } from '../run/execution'
 import { conditionsAfter, type RunRequest } from '../run/record'
 import type { Session } from './session'
@@ -18,27 +18,31 @@ export interface Forecast extends Assessment {
 
 const BUDGET_MS = 2_000
 
+/** @param revise gives the source to use in place of a snippet's own */
 export async function* forecast(
   session: Session,
   rendering?: { format: DiagnosticFormat; color?: boolean },
+  revise?: (index: number, start: StartingPoint, options: AssessOptions) => Promise<string>,
 ): AsyncGenerator<Forecast> {
   const { analyser, transcript } = session
   const snippets = [...transcript.rows.entries()].filter(([, { kind }]) => kind !== 'note')
   const unfinished: string[] = []
   let done: Pick<StartingPoint, 'after' | 'history'> = { after: null, history: null }
   for (const [index, row] of snippets) {
-    const { source, skipCheck, id } = row
+    const { skipCheck, id } = row
     const own = { ...session.startBefore(id).conditions, settings: transcript.state.settings }
     const conditions = conditionsAfter(done.after, own)
     if (isReset(row.kind)) {
-      const reset: RunRequest = { ...conditions, cellId: id, source, check: 'off', resets: row.kind }
+      const reset: RunRequest = { ...conditions, cellId: id, source: row.source, check: 'off', resets: row.kind }
       const after = await analyser.pipeline.run(reset, done.after, { answers: 'replay', keep: true })
       done = { after, history: row.kind === 'restart' ? null : done.history }
       continue
     }
     const settings = skipCheck ? { ...conditions.settings, typeCheck: 'off' as const } : conditions.settings
     const start = { ...done, conditions: { ...conditions, settings } }
-    const assessment = await assess(analyser, start, source, { budgetMs: BUDGET_MS, unfinished })
+    const trying = { budgetMs: BUDGET_MS, unfinished }
+    const source = (await revise?.(index, start, trying)) ?? row.source
+    const assessment = await assess(analyser, start, source, trying)
     const { findings } = assessment
     const isRefused = isRejected(findings, typeCheckOf(settings))
     const rendered =

@@ -1,16 +1,20 @@
 // Runs the transcript's queued snippets, one at a time: check, run, record.
+
+import { exceedsBytes, MAX_LIVE_CHECK_BYTES } from '@shared/bounds'
 import { boundFindings, type Finding } from '@shared/findings'
 import { type Call, EMPTY_RESULT, type Progress, type Recorded, type Result } from '@shared/results'
 import { messageOf } from '@shared/text'
 import { type Decision, isReset } from '@shared/transcript'
 import { withErrorHelp } from '../analysis/advice/error-help'
 import type { Analyser, StartingPoint } from '../analysis/analyser'
+import { outlineOf, subjectOf } from '../analysis/analyser'
 import { afterSuccess } from '../analysis/verdict'
 import { comparableWithAnswer, sameCalls } from '../files/call-lines'
 import { sameResult } from '../files/recorded-results'
 import type { ToStep } from '../inspect/steps/record-steps'
 import { ROLLED_BACK, recordOfRefusal, recordWithoutEffect } from '../run/ending'
 import type { ExecutionOptions } from '../run/execution'
+import type { RunRequest } from '../run/record'
 import { type RunRecord, recordedOf } from '../run/record'
 import type { Services } from './services'
 import { callLinesIn, outOfContext, type Row, type Transcript } from './transcript'
@@ -164,7 +168,7 @@ export class Queue {
       askUser: (stubName, call, problem) =>
         problem !== null || transcript.state.pausePoints.includes(stubName) ? this.pause(call, problem) : undefined,
       onStubValue: this.onStubValue,
-      annotate: (ran) => withFindings(ran, findings, row.id),
+      annotate: (ran) => withFindings(ran, findings, start, request),
     })
     return running.finally(() => clearTimeout(timer))
   }
@@ -183,8 +187,15 @@ export class Queue {
 }
 
 /** @param foreseen what was found before the run */
-export function withFindings(result: Result, foreseen: Finding[], cellId: string): Result {
-  const explained = result.error ? withErrorHelp(foreseen, result.error, cellId) : foreseen.map(afterSuccess)
+export function withFindings(
+  result: Result,
+  foreseen: Finding[],
+  start: StartingPoint,
+  { cellId, source }: RunRequest,
+): Result {
+  const subject = () =>
+    subjectOf(start, outlineOf(start, exceedsBytes(source, MAX_LIVE_CHECK_BYTES) ? '' : source), foreseen)
+  const explained = result.error ? withErrorHelp(subject(), result.error, cellId) : foreseen.map(afterSuccess)
   return { ...result, findings: boundFindings([...explained, ...result.findings]) }
 }
 

@@ -79,15 +79,12 @@ export class Serving {
   private async run(cell: Cell, conditions: Conditions, keep: boolean, signal: AbortSignal) {
     const after = keep ? this.head : null
     const nameOf = () => '<snippet 1>'
-    const {
-      request,
-      findings,
-      result: refusal,
-    } = await this.analyser.admit(
-      { conditions: conditionsAfter(after, conditions, 'off'), after, history: feedBefore(after, conditions) },
-      { ...cell, id: CELL_ID },
-      nameOf,
-    )
+    const start = {
+      conditions: conditionsAfter(after, conditions, 'off'),
+      after,
+      history: feedBefore(after, conditions),
+    }
+    const { request, findings, result: refusal } = await this.analyser.admit(start, { ...cell, id: CELL_ID }, nameOf)
     const record = refusal
       ? recordOfRefusal(request, after, refusal)
       : await this.analyser.pipeline.run(request, after, {
@@ -95,7 +92,7 @@ export class Serving {
           keep,
           signal,
           nameOf,
-          annotate: (ran) => withFindings(ran, findings, CELL_ID),
+          annotate: (ran) => withFindings(ran, findings, start, request),
         })
     if (
       keep &&

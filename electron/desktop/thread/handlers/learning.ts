@@ -40,7 +40,7 @@ export const learningHandlers = {
     const { document } = sessionOf(tab, desktop)
     // The prompt's text may need what the session has defined.
     const cells = source === null ? document.cells : [...document.cells, snippet(normalizeSource(source))]
-    const comparison = await compare({ ...document, cells }, paths, withInProcess, signal)
+    const comparison = await compare({ ...document, cells }, paths, { withInProcess, signal })
     return signal.aborted ? null : { ...comparison, rows: comparison.rows.slice(source === null ? 0 : -1) }
   },
   stopComparing: () => comparing?.abort(),

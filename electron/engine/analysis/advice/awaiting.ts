@@ -3,7 +3,8 @@ import { insert, replace } from '../../python/edits'
 import { argumentsOf, callTaking, type Outline } from '../../python/outline'
 import { SCOPES } from '../../python/statements'
 import type { Node } from '../../python/syntax'
-import { type Hit, insertAbove, type Rewrite, type Rule, type Subject } from './rule'
+import { helper } from './helpers/library'
+import type { Hit, Rewrite, Rule, Subject } from './rule'
 
 /** Here a value is used as it is, so it cannot be on its way to an `await`. */
 const USES_THE_VALUE = [
@@ -42,6 +43,7 @@ export const AWAITING_RULES: Rule[] = [
             ? [awaitHit(call)]
             : [],
         ),
+    afterFailure: [/'(coroutine|external_future|Future)\w*' object/],
   },
   {
     id: 'gather-return-exceptions',
@@ -52,7 +54,7 @@ export const AWAITING_RULES: Rule[] = [
     find: ({ outline }) =>
       outline.callsTo('asyncio.gather').flatMap((call) => {
         const flag = argumentsOf(call).keywords.get('return_exceptions')
-        return flag ? [{ node: flag.parent ?? flag, rewrite: withoutFlag(call, flag, outline) }] : []
+        return flag ? [{ node: flag.parent ?? flag, rewrite: withoutFlag(call, flag) }] : []
       }),
   },
 ]
@@ -86,21 +88,19 @@ function isNeverAwaited(call: Node, outline: Outline): boolean {
   return target?.type === 'identifier' ? outline.reads(target.text).every(isConsumed) : isConsumed(call)
 }
 
-function withoutFlag(call: Node, flag: Node, outline: Outline): Rewrite | null {
-  if (flag.type !== 'false') return flag.type === 'true' ? settlingEach(call, outline) : null
+function withoutFlag(call: Node, flag: Node): Rewrite | null {
+  if (flag.type !== 'false') return flag.type === 'true' ? settlingEach(call) : null
   const kept = argumentsOf(call).positional.map(({ text }) => text)
   return { title: 'Leave it out', edits: [replace(call.get('arguments') ?? call, `(${kept.join(', ')})`)] }
 }
 
-function settlingEach(call: Node, outline: Outline): Rewrite {
-  const settle = outline.freshName('settled')
-  const helper = `async def ${settle}(awaitable):\n    try:\n        return await awaitable\n    except Exception as error:\n        return error\n`
+function settlingEach(call: Node): Rewrite {
+  const settle = helper('settled')
   const wrapped = argumentsOf(call).positional.map(({ type, text }) =>
     type === 'list_splat' ? `*[${settle}(each) for each in ${text.slice(1)}]` : `${settle}(${text})`,
   )
-  const [first = call] = outline.callsTo('asyncio.gather')
   return {
     title: 'Catch in each coroutine',
-    edits: [insertAbove(first, helper), replace(call.get('arguments') ?? call, `(${wrapped.join(', ')})`)],
+    edits: [replace(call.get('arguments') ?? call, `(${wrapped.join(', ')})`)],
   }
 }

@@ -5,12 +5,20 @@ import { readParameters } from '../../python/functions'
 import { argumentsOf, callTaking, type Outline } from '../../python/outline'
 import { wordsOf } from '../../python/statements'
 import type { Node } from '../../python/syntax'
-import { atom, isExhausted, operand, type Rewrite, type Rule, type Subject } from './rule'
+import { atom, isExhausted, operand } from './editing'
+import type { Rewrite, Rule, Subject } from './rule'
 
 const TYPES = ['str', 'bytes', 'list', 'dict', 'set', 'int', 'float']
 /** Methods of a builtin type that work on the type itself. */
 const ON_THE_TYPE = /^(__\w+__|from\w+|maketrans|mro)$/
 const LOOKUPS = ['get', 'count', 'index', 'find']
+const METHODS = [
+  ...wordsOf(`append extend insert pop remove sort reverse count index copy clear add discard get keys values items
+    update setdefault lower upper strip split join format replace startswith endswith popleft __getitem__ __contains__`),
+]
+const NOT_A_VALUE = new RegExp(
+  `'(str|bytes|list|tuple|dict|set|frozenset|\\w*\\.?(deque|Counter|defaultdict))' object has no attribute '(${METHODS.join('|')})'`,
+)
 
 export const CALLBACK_RULES: Rule[] = [
   {
@@ -33,6 +41,15 @@ export const CALLBACK_RULES: Rule[] = [
       outline
         .of('attribute')
         .flatMap((node) => (isMethodValue(node, outline) ? [{ node, rewrite: asLambda(node, outline) }] : [])),
+    afterFailure: [
+      NOT_A_VALUE,
+      (node, { outline }) => {
+        const method = node
+          .find('attribute')
+          .find((each) => each.field !== 'function' && METHODS.includes(each.get('attribute')?.text ?? ''))
+        return method ? asLambda(method, outline) : null
+      },
+    ],
   },
   {
     id: 'host-call-in-key',
@@ -50,6 +67,7 @@ export const CALLBACK_RULES: Rule[] = [
           ? [{ node: key, rewrite: withKeysFirst(call, key, subject.outline) }]
           : []
       }),
+    afterFailure: [/cannot suspend in this synchronous context/],
   },
 ]
 
@@ -100,9 +118,24 @@ function asLambda(node: Node, outline: Outline): Rewrite | null {
   const call = node.field === 'function' ? node.parent : null
   const [receiver, ...rest] =
     call?.get('arguments')?.type === 'argument_list' ? (call.get('arguments')?.children ?? []) : []
-  if (!call || !receiver || /splat|keyword/.test(receiver.type)) return null
+  if (!call) return asAnyCall(node, outline)
+  if (!receiver || /splat|keyword/.test(receiver.type)) return null
   const text = `${atom(receiver)}.${node.get('attribute')?.text}(${rest.map((each) => each.text).join(', ')})`
   return { title: 'Call it on the value', edits: [replace(call, text)] }
+}
+
+function asAnyCall(node: Node, outline: Outline): Rewrite | null {
+  const [method, owner] = [unboundMethod(node, outline), node.get('object')]
+  if (!owner || node.field === 'object') return null
+  const [own, args] = [outline.freshName('owner'), outline.freshName('args')]
+  // The default takes the owner now, as the method would have.
+  const text = method
+    ? `lambda ${own}, *${args}: ${own}.${method}(*${args})`
+    : `lambda *${args}, ${own}=${owner.text}: ${own}.${node.get('attribute')?.text}(*${args})`
+  const isAlone = /^(argument_list|keyword_argument|assignment|pair|list|tuple|return_statement)$/.test(
+    node.parent?.type ?? '',
+  )
+  return { title: 'Use a lambda', edits: [replace(node, isAlone ? text : `(${text})`)] }
 }
 
 function asComprehension(call: Node, outline: Outline): Rewrite | null {

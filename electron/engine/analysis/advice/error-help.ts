@@ -1,16 +1,14 @@
 // Help for an exception that has really been raised, where the source alone did not foretell it.
 import { type Finding, finding } from '@shared/findings'
+import { offsetAt, type Range } from '@shared/positions'
 import { describeError, type RunError } from '@shared/results'
 import { SAMPLES } from '../probes/samples'
-import { RULES } from '.'
+import { fixOf, RULES } from '.'
+import type { Subject } from './rule'
 import { substituteFor } from './substitutes'
 
-const BY_RULE: [RegExp, string][] = [
-  [/cannot suspend in this synchronous context/, 'host-call-in-key'],
-  [/'(list|generator)' object is not an iterator/, 'next-on-generator-expression'],
-  [/'(coroutine|external_future|Future)\w*' object/, 'missing-await'],
-  [/does not support subclassing '\w*(Error|Exception)'/, 'custom-exception'],
-]
+/** Errors so common that a rule has a part in one only if it finds something to rewrite at its place. */
+const NEEDS_ITS_PLACE = ['eager-iteration', 'fractional-timedelta', 'method-as-value']
 
 /** What a framework's host leaves out on purpose. */
 const WITHHELD: [RegExp, string][] = [
@@ -24,27 +22,29 @@ const WITHHELD: [RegExp, string][] = [
   ],
 ]
 
-const NOT_A_VALUE =
-  /^'(?:str|bytes|list|tuple|dict|set|frozenset|\w*\.?deque)' object has no attribute '(append|extend|insert|pop|remove|sort|reverse|count|index|copy|clear|add|discard|get|keys|values|items|update|setdefault|lower|upper|strip|split|join|format|replace|startswith|endswith)'/
+/** @param places where it was raised in the subject, innermost first */
+export function helpFor(
+  error: RunError,
+  subject: Subject,
+  places: Range[],
+): Pick<Finding, 'help' | 'topic'> & Partial<Pick<Finding, 'fix'>> {
+  const { outline } = subject
+  const nodes = places.map((at) =>
+    outline.nodeAt(offsetAt(outline.source, at), offsetAt(outline.source, { line: at.endLine, column: at.endColumn })),
+  )
+  for (const { id, topic = id, help, afterFailure: [pattern, rewriteAt] = [] } of RULES) {
+    if (!pattern?.test(describeError(error))) continue
+    const fix =
+      nodes
+        .map((node) => rewriteAt?.(node, subject))
+        .map((rewrite) => rewrite && fixOf(subject, [rewrite]))
+        .find(Boolean) ?? null
+    if (fix || !NEEDS_ITS_PLACE.includes(id)) return { help, topic, fix }
+  }
+  return generalHelp(error)
+}
 
-export function helpFor({ message, type, frames }: RunError): Pick<Finding, 'help' | 'topic'> {
-  const line = frames.at(-1)?.text ?? ''
-  const method = NOT_A_VALUE.exec(message)?.[1]
-  if (method && line && !line.includes(`.${method}(`))
-    return {
-      help: `In Monty a builtin type's method can be called, but is not itself a value. Call \`.${method}(…)\` where it is needed, or wrap it in a \`lambda\`.`,
-      topic: 'method-as-value',
-    }
-  if (message.includes('callable replacement'))
-    return {
-      help: 'Loop over `re.finditer`, and join the text between the matches with what you make of each.',
-      topic: 're-sub-callable',
-    }
-  if (/^(Index|Key|ZeroDivision|Value)Error$/.test(type) && /\b(any|all|next)\(.*\bfor\b/.test(line))
-    return {
-      help: 'Monty computes every item of a generator expression first, so `any`, `all` and `next` do not stop early. Use a loop with `break`.',
-      topic: 'next-on-generator-expression',
-    }
+function generalHelp({ message, type }: RunError): Pick<Finding, 'help' | 'topic'> {
   if (type === 'PermissionError' && message.startsWith('[Errno 30]'))
     return {
       help: 'The host mounts this folder read-only. Write to one that is mounted `rw` or `overlay`.',
@@ -52,8 +52,7 @@ export function helpFor({ message, type, frames }: RunError): Pick<Finding, 'hel
     }
   const withheld = WITHHELD.find(([pattern]) => pattern.test(message))
   if (withheld) return { help: withheld[1] }
-  const rule = RULES.find(({ id }) => BY_RULE.some(([pattern, wanted]) => wanted === id && pattern.test(message)))
-  if (rule) return { help: rule.help, topic: rule.id }
+
   const [, holder = '', attribute] = /'([\w.]+)'(?: object)? has no attribute '(\w+)'/.exec(message) ?? []
   const topic = attribute
     ? `${SAMPLES[holder]?.name ?? holder}.${attribute}`
@@ -65,9 +64,11 @@ export function helpFor({ message, type, frames }: RunError): Pick<Finding, 'hel
 }
 
 /** @param findings those from before the run */
-export function withErrorHelp(findings: Finding[], error: RunError, entryId: string): Finding[] {
-  const at = error.frames.findLast((frame) => frame.entryId === entryId)
-  const advice = helpFor(error)
+export function withErrorHelp(subject: Subject, error: RunError, entryId: string): Finding[] {
+  const { findings } = subject
+  const places = error.frames.filter((frame) => frame.entryId === entryId).toReversed()
+  const [at] = places
+  const advice = helpFor(error, subject, places)
   if (!at || !advice.help || findings.some(({ help, line }) => help && line === at.line)) return findings
   return [...findings, { ...finding('probe', 'error', error.type, describeError(error), at), ...advice }]
 }

@@ -1,71 +1,100 @@
 // Applies the rules: each hit explains the finding that is already at its place, or becomes one.
-import { type Finding, finding } from '@shared/findings'
+import { type Finding, type Fix, finding } from '@shared/findings'
 import { overlap, type Range } from '@shared/positions'
-import { applyEdits } from '../../python/edits'
-import { isGuarded } from '../../python/outline'
 import type { Probes } from '../probes/probes'
 import { AWAITING_RULES } from './awaiting'
+import { BUILTIN_RULES } from './builtins'
 import { CALLBACK_RULES } from './callbacks'
 import { CLASS_RULES } from './classes'
+import { DELETION_RULE } from './deletion'
+import { DIFFERENCE_RULES } from './differences'
+import { expectsAGap, foreseenFailure } from './foreseen'
+import { GENERATOR_RULES } from './generators/rules'
 import { HABIT_RULES } from './habits'
-import { ITERATION_RULES } from './iteration'
 import { LIBRARY_RULES } from './library'
+import { REGEX_RULES } from './regex'
 import { RESULT_RULES } from './results'
-import type { Hit, Rule, Subject } from './rule'
-import { SPECIAL_METHOD_RULES } from './special-methods'
+import { rewritten } from './rewriting'
+import type { Hit, Rewrite, Rule, Subject } from './rule'
+import { STAND_IN_RULES } from './stand-ins'
 import { STATEMENT_RULES } from './statements'
+import { TYPING_RULES } from './typing'
 
+/** Fix all takes them in this order, so one that may bring in work for another comes before it. */
 export const RULES: Rule[] = [
-  ...STATEMENT_RULES,
   ...HABIT_RULES,
-  ...ITERATION_RULES,
+  ...STATEMENT_RULES,
+  ...LIBRARY_RULES,
+  ...TYPING_RULES,
+  ...CLASS_RULES,
+  ...STAND_IN_RULES,
+  DELETION_RULE,
+  ...GENERATOR_RULES,
   ...CALLBACK_RULES,
   ...AWAITING_RULES,
-  ...CLASS_RULES,
   ...RESULT_RULES,
-  ...LIBRARY_RULES,
-  ...SPECIAL_METHOD_RULES,
+  ...BUILTIN_RULES,
+  ...REGEX_RULES,
+  ...DIFFERENCE_RULES,
 ]
 
-/** Each hit carries a copy of the whole snippet. */
-const MAX_HITS = 20
+const MAX_FINDINGS_PER_RULE = 20
 
 export async function withAdvice(subject: Subject, probes: Probes): Promise<Finding[]> {
   const { outline } = subject
   let { findings } = subject
-  for (const rule of RULES) {
-    const hits = rule.find(subject).slice(0, MAX_HITS)
-    if (hits.length === 0 || (rule.probe && !(await probes.failureOf(rule.probe)))) continue
-    const source = rewritten(outline.source, hits)
-    for (const { node, rewrite } of hits) {
+  for (const general of RULES) {
+    const hits = await hitsOf(general, subject, probes)
+    const fixes = new Map<string, Fix | null>()
+    for (const { node, rewrite, about, isLatent } of hits.slice(0, MAX_FINDINGS_PER_RULE)) {
+      const rule = { ...general, ...about }
       const at = outline.rangeOf(node)
-      const advice = {
-        help: rule.help,
-        topic: rule.topic ?? rule.id,
-        fix: rewrite ? { title: rewrite.title, source } : null,
-      }
+      if (rewrite && !fixes.has(rewrite.title)) fixes.set(rewrite.title, fixOf(subject, alike(hits, rewrite)))
+      const advice = { help: rule.help, topic: rule.topic ?? rule.id, fix: fixes.get(rewrite?.title ?? '') ?? null }
       const isExplained = (found: Finding) =>
-        found.source !== 'probe' && !found.topic && overlap(found, at) && !isAboutAPart(found, at)
+        rule.kind !== 'differs' || rule.id === 'missing-await'
+          ? found.source !== 'probe' && !found.topic && overlap(found, at) && !isAboutAPart(found, at)
+          : false
       const isSaid = findings.some(isExplained)
       // The parser's own words do not say what to do, and it names only its first objection.
       findings = findings.map((found) => (isExplained(found) ? { ...found, ...advice } : found))
-      const whole = outline.nodeAt(node.start, node.end)
-      if (isSaid || rule.kind === 'explains' || (rule.kind === 'fails' && isGuarded(whole))) continue
-      const severity = rule.kind === 'fails' && outline.isUnconditional(whole) ? 'error' : 'warning'
-      findings = [...findings, { ...finding('probe', severity, rule.id, rule.message, at), ...advice }]
+      if (isSaid || rule.kind === 'explains') continue
+      const found =
+        rule.kind === 'fails' && !rule.isSyntax
+          ? foreseenFailure(rule.id, rule.message, outline.nodeAt(node.start, node.end), at, outline)
+          : finding('probe', rule.isSyntax ? 'error' : 'warning', rule.id, rule.message, at)
+      findings = [...findings, { ...found, ...advice, ...(rule.kind === 'differs' && !isLatent && { differs: true }) }]
     }
   }
   return findings
+}
+
+/** The places where the rule applies on this worker, but for those where the code expects the gap. */
+export async function hitsOf(rule: Rule, subject: Subject, probes: Probes): Promise<Hit[]> {
+  const hits: Hit[] = []
+  for (const hit of rule.find(subject)) {
+    const probe = hit.about?.probe ?? rule.probe
+    if (probe && !(await probes.failureOf(probe))) continue
+    const mayBeExpected = rule.kind === 'fails' && !rule.isSyntax
+    if (!mayBeExpected || !expectsAGap(subject.outline.nodeAt(hit.node.start, hit.node.end))) hits.push(hit)
+  }
+  return hits
+}
+
+/** One click mends every hit that is mended in the same way. */
+export function alike(hits: Hit[], { title }: Rewrite): Rewrite[] {
+  return hits.flatMap(({ rewrite }) => (rewrite?.title === title ? rewrite : []))
+}
+
+export function fixOf(subject: Subject, rewrites: Rewrite[]): Fix | null {
+  const source = rewritten(subject, rewrites)
+  const caveat = [...new Set(rewrites.flatMap((rewrite) => rewrite.caveat ?? []))].join(' ')
+  if (source === null || source === subject.outline.source) return null
+  return { title: rewrites[0]?.title ?? '', source, ...(caveat && { caveat }) }
 }
 
 /** ty's objection to a name or an operation inside the construct would stand after any rewrite of it. */
 function isAboutAPart(found: Finding, at: Range): boolean {
   const startsInside = found.line > at.line || (found.line === at.line && found.column > at.column)
   return startsInside && found.source === 'checker' && !/syntax|import/.test(found.code)
-}
-
-/** One click mends every hit of the rule. Hits may share edits. */
-function rewritten(source: string, hits: Hit[]): string {
-  const edits = new Map(hits.flatMap(({ rewrite }) => rewrite?.edits ?? []).map((edit) => [JSON.stringify(edit), edit]))
-  return applyEdits(source, [...edits.values()])
 }

@@ -1,12 +1,13 @@
 // Tries a snippet's imports, builtins, module members and base classes on a fresh worker, one at a time.
-import { type Finding, finding, isRefusal } from '@shared/findings'
+import { type Finding, isRefusal } from '@shared/findings'
 import { overlap } from '@shared/positions'
 import { describeError } from '@shared/results'
 import { spellImport, topLevelName } from '../../python/imports'
 import { isNameRead } from '../../python/names'
-import { isGuarded, type Outline } from '../../python/outline'
+import type { Outline } from '../../python/outline'
 import type { Node } from '../../python/syntax'
 import { asFalseAlarm } from '../advice/false-alarms'
+import { expectsAGap, foreseenFailure } from '../advice/foreseen'
 import type { Subject } from '../advice/rule'
 import { substituteFor } from '../advice/substitutes'
 import type { Probes } from './probes'
@@ -22,12 +23,6 @@ export interface Need {
 
 const MAX_NEEDS = 300
 const MAX_GAPS = 30
-const CATCHERS = {
-  'missing-module': /ImportError|ModuleNotFoundError|Exception/,
-  'missing-member': /ImportError|AttributeError|Exception/,
-  'missing-builtin': /NameError|Exception/,
-  'unsupported-base': /TypeError|Exception/,
-}
 
 /** What the worker lacks becomes a finding. What it has, and ty objects to, becomes a false alarm. */
 export async function withGaps(
@@ -67,15 +62,8 @@ export async function withGaps(
     const advice = { help, topic: code === 'missing-builtin' && !help ? undefined : name }
     if (findings.some(isHere))
       findings = findings.map((found) => (isHere(found) && !found.help ? { ...found, ...advice } : found))
-    else if (!isGuarded(node, CATCHERS[code])) {
-      findings = [
-        ...findings,
-        {
-          ...finding('probe', outline.isUnconditional(node) ? 'error' : 'warning', code, describeError(failure), at),
-          ...advice,
-        },
-      ]
-    }
+    else if (!expectsAGap(node))
+      findings = [...findings, { ...foreseenFailure(code, describeError(failure), node, at, outline), ...advice }]
   }
   return findings
 }

@@ -1,7 +1,7 @@
 // Puts the calls to hooks.py into a snippet. They add to the text and never change it, so every place maps back.
 import { positionAt } from '@shared/positions'
 import { stringOf } from '../../python/literals'
-import { isChangingMethod } from '../../python/names'
+import { isChangingMethod, isEchoed, isTarget } from '../../python/names'
 import { isOutsideScopes, targetNames } from '../../python/statements'
 import { type Node, parse } from '../../python/syntax'
 import { after, before, type Insertion, ownName } from '../../run/instrument'
@@ -30,16 +30,6 @@ export const LAST_STEP_CALL = `${hook('step')}(${FRAME}, 0, ${LOCALS}, 'end')`
 const NOT_RUN = ['global_statement', 'nonlocal_statement', 'future_import_statement']
 /** Functions and methods that change their first argument, or their object, beside a collection's usual methods. */
 const CHANGES_ITS_ARGUMENT = /^(shuffle|setattr|delattr|setitem|heap\w+|insort\w*|subtract|\w+_update|__\w+item__)$/
-const TARGET_LISTS = [
-  'pattern_list',
-  'list_splat',
-  'list_splat_pattern',
-  'tuple_pattern',
-  'list_pattern',
-  'tuple',
-  'list',
-  'as_pattern_target',
-]
 
 export interface HookOptions {
   /** What its functions' frames are to call the snippet. */
@@ -168,11 +158,6 @@ function isDocstring(statement: Node): boolean {
   return isFirst && statement.type === 'expression_statement' && stringOf(statement.children[0]) !== undefined
 }
 
-/** `f'{x=}'` prints the expression's own text. */
-function isEchoed({ type, source, children: [expression] }: Node): boolean {
-  return type === 'interpolation' && /^\s*=/.test(source.slice(expression?.end, (expression?.end ?? 0) + 20))
-}
-
 /** The `while`, `elif` or `except` that this expression decides on. */
 function clauseTestedBy(node: Node): Node | undefined {
   const { parent, field } = node
@@ -197,13 +182,6 @@ function globalsOf(definition: Node): string[] {
 function calledName(call: Node | null | undefined): string {
   const called = call?.type === 'call' ? call.get('function') : undefined
   return (called?.type === 'identifier' ? called : called?.get('attribute'))?.text ?? ''
-}
-
-function isTarget(node: Node): boolean {
-  let target = node
-  while (target.parent && TARGET_LISTS.includes(target.parent.type)) target = target.parent
-  const isLeft = target.field === 'left' && /assignment$|^for_/.test(target.parent?.type ?? '')
-  return isLeft || target.type === 'as_pattern_target' || node.ancestor('delete_statement') !== undefined
 }
 
 function mayChangeInPlace(assignment: Node | null): boolean {

@@ -1,0 +1,108 @@
+// `fix`: rewrites a file into the subset. The result goes to standard output, and all that is said of it to standard error.
+import { type Agreement, describeAgreement, type Port } from '@shared/porting'
+import { indent } from '@shared/text'
+import type { Cell } from '@shared/transcript'
+import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff'
+import { bytesOf, decodeText, displayName, type Engine, installedCPython, readSession } from '../engine/api'
+import { EXIT, UsageError } from './exit'
+import { findingJson, printJson } from './json'
+import { type Input, openInput, readInput, type SessionOptions, withEngine } from './options'
+import { diffOf, rewrite } from './test-file'
+import { findingText, warn, write } from './text'
+
+interface FixOptions extends SessionOptions {
+  write?: boolean
+  diff?: boolean
+}
+
+export async function fix(path: string, options: FixOptions): Promise<number> {
+  const input = await readInput(path, options)
+  const { opened } = input
+  const name = displayName(path)
+  if (options.write && (path === '-' || opened.isNotebook))
+    throw new UsageError(
+      `${name}: --write rewrites a Python file; it cannot rewrite ${path === '-' ? 'standard input' : 'a notebook'}`,
+    )
+  const { changes, ports, cells, agreements } = await withEngine(options.monty, (engine) =>
+    fixed(engine, input, options),
+  )
+  const document = { ...opened.document, cells }
+  const [before, after] = [opened.document, document].map((each) => decodeText(bytesOf(each, opened)).text)
+  const { cellLines } = readSession(after ?? '')
+  const placeOf = (index: number, { line, column } = { line: 1, column: 1 }) =>
+    `${name}:${(cellLines[index] ?? 1) + line - 1}:${column}`
+  const snippets = [...ports].map(([index, port]) => ({ index, port, agreement: agreements.get(index) }))
+
+  if (options.write && after !== before) await rewrite(path, input, document, false)
+  if (options.json) {
+    const reported = snippets.map(({ port: { source, verdict, reason, left }, agreement }) => ({
+      source,
+      verdict,
+      reason,
+      left: left.map(findingJson),
+      cpython: agreement,
+    }))
+    printJson({ source: after, changes, snippets: reported })
+  } else {
+    if (options.diff && after !== before)
+      write(
+        process.stdout,
+        createTwoFilesPatch(name, name, before ?? '', after ?? '', '', '', { headerOptions: FILE_HEADERS_ONLY }),
+      )
+    if (!options.diff && !options.write) write(process.stdout, after ?? '')
+    for (const { title, reason, caveat } of changes) warn(`${title}: ${reason}${caveat ? `\n  Mind: ${caveat}` : ''}`)
+    for (const { index, port, agreement } of snippets) {
+      for (const found of leftOf(port, agreement)) warn(findingText(placeOf(index, found), found))
+      if (port.verdict === 'unknown') warn(`${placeOf(index)}: cannot tell whether it runs: ${port.reason}`)
+      if (agreement) warn(`${placeOf(index)}: ${describeAgreement(agreement)}`)
+      if (agreement?.status === 'differs')
+        warn(
+          indent(
+            `- the original on CPython, + the result on Monty\n${diffOf(agreement.cpython, agreement.monty)}`,
+            '  ',
+          ),
+        )
+    }
+  }
+  return snippets.every(({ port, agreement }) => isDone(port, agreement)) ? EXIT.ok : EXIT.failed
+}
+
+/** CPython has settled whether a difference that might show does. */
+function leftOf({ left }: Port, agreement?: Agreement): Port['left'] {
+  return left.filter(({ differs }) => !differs || agreement?.status !== 'same')
+}
+
+function isDone(port: Port, agreement?: Agreement): boolean {
+  const runs = port.verdict === 'runs' || (agreement?.status === 'same' && !agreement.monty.error)
+  return runs && leftOf(port, agreement).length === 0 && agreement?.status !== 'differs'
+}
+
+async function fixed(engine: Engine, input: Input, { python }: FixOptions) {
+  const { changes, ports } = await engine.fixFile(await openInput(engine, input))
+  const originals = input.document.cells
+  let cells = originals.map(
+    (cell, at): Cell =>
+      (ports.get(at)?.source ?? cell.source) === cell.source ? cell : { ...cell, source: ports.get(at)?.source ?? '' },
+  )
+  const agreements = new Map<number, Agreement | undefined>()
+  const isOutdated = cells.some((cell, at) => cell !== originals[at]) && cells.some(({ recorded }) => recorded)
+  if (!python && !isOutdated) return { changes, ports, cells, agreements }
+
+  const session = engine.open({ ...input.document, cells, seed: input.document.seed ?? 0 })
+  await session.revisions.runAll()
+  const compared = python
+    ? await engine.compareSession(
+        session,
+        installedCPython(python),
+        originals.map(({ source }) => source),
+      )
+    : []
+  for (const [index, { kind, result }] of session.view.entries.entries())
+    if (kind === 'snippet' && result) agreements.set(index, compared.shift())
+  // A result that the file records was had from the old source.
+  if (isOutdated)
+    cells = cells.map((cell, at) =>
+      cell.recorded ? { ...cell, recorded: session.document.cells[at]?.recorded ?? null } : cell,
+    )
+  return { changes, ports, cells, agreements }
+}

@@ -1,0 +1,154 @@
+// Each program is run as it is on CPython, and as Fix all leaves it on Monty, with the type check on.
+import { streamText } from '@shared/results'
+import { expect, test } from 'vitest'
+import { allHelpers } from '../analysis/advice/helpers/library'
+import { cpython } from '../testing/cpython'
+import { readCase, useSessions } from '../testing/sessions'
+import { compareDraft, fixDraft } from './porting'
+
+const sessions = useSessions()
+const DIFFERENCES = JSON.parse(readCase('differences.json'))
+
+function programsIn(file) {
+  return readCase(file)
+    .split(/^# %% /m)
+    .slice(1)
+    .map((text) => [text.slice(0, text.indexOf('\n')), text.slice(text.indexOf('\n') + 1)])
+}
+
+async function fixed(source, options) {
+  const session = sessions.open(options)
+  return fixDraft(session, { source, editing: null }).finally(() => session.dispose())
+}
+
+const usedHelpers = new Set()
+
+async function expectToAgree(source) {
+  const session = sessions.open()
+  const port = await fixDraft(session, { source, editing: null })
+  const left = port.left.map(({ line, message }) => `${port.source.split('\n')[line - 1]}: ${message}`)
+  expect([port.verdict, left], port.source).toEqual(['runs', []])
+  expect(port.changes).not.toEqual([])
+  const { monty, cpython: theirs } = await compareDraft(
+    session,
+    { source: port.source, editing: null },
+    source,
+    cpython,
+  )
+  expect([theirs.error, streamText(theirs.output) === '']).toEqual([null, false])
+  expect(streamText(monty.output).split('\n'), port.source).toEqual(streamText(theirs.output).split('\n'))
+  expect((await session.result(port.source)).status).toBe('ok')
+  expect((await fixed(port.source)).changes).toEqual([])
+  for (const comment of source.match(/ # .*/g) ?? []) expect(port.source).toContain(comment.trim())
+  for (const [, name] of port.source.matchAll(/^(?:async def |def |class )?([A-Za-z_]+)/gm)) usedHelpers.add(name)
+  await session.dispose()
+}
+
+test.for(programsIn('ordinary-programs.py'))('%s', ([, source]) => expectToAgree(source))
+
+test.for(programsIn('helper-trials.py'))('on seeded random inputs, the helpers for %s', ([, source]) =>
+  expectToAgree(`import random\nrandom.seed(7)\n${source}`),
+)
+
+test('those programs have tried every helper', () => {
+  expect(allHelpers().flatMap(({ name }) => (usedHelpers.has(name) ? [] : name))).toEqual([])
+})
+
+test.for(DIFFERENCES.filter(({ kind }) => kind === 'rewrite'))(
+  'a rewrite keeps the meaning: $id',
+  async ({ code, cpython }) => {
+    const { source } = await fixed(code)
+    expect(streamText((await sessions.open().result(source)).output), source).toBe(cpython)
+  },
+)
+
+test.for(DIFFERENCES.filter(({ kind }) => kind !== 'rewrite'))(
+  '$id gets a finding, and Fix all mends it or leaves that',
+  async ({ code, cpython }) => {
+    const { findings } = await sessions.open({ typeCheck: 'off' }).assess(code, 5_000)
+    expect(findings.filter(({ source }) => source === 'probe')).not.toEqual([])
+    const { source, left } = await fixed(code)
+    const printed = streamText((await sessions.open().result(source)).output)
+    expect(left.length === 0, source).toBe(printed === cpython)
+  },
+)
+
+test('a certain gap is not blamed on chance', async () => {
+  const { code } = DIFFERENCES.find(({ id }) => id === 'gap-blamed-on-chance')
+  expect((await sessions.open().assess(code, 5_000)).verdict).toBe('fails')
+})
+
+test("every construct that Monty's parser refuses is marked at once", async () => {
+  const code =
+    'def g():\n    yield 1\nd = {1: 1}\ndel d[1]\nclass A:\n    @property\n    def x(self):\n        return 1'
+  const { findings } = await sessions.open().assess(code, 5_000)
+  expect(findings.map(({ line, severity }) => `${severity} ${line}`).sort()).toEqual(['error 2', 'error 4', 'error 6'])
+})
+
+test('only the helpers that are used are put in, and not again in a later snippet', async () => {
+  const session = sessions.open()
+  const draft = { source: 'import heapq\nh = [3]\nheapq.heappush(h, 1)\nh', editing: null }
+  const first = await fixDraft(session, draft)
+  expect(first.source.match(/(?<=^def )\w+/gm)).toEqual(['_rise', 'heappush'])
+  await session.run(first.source)
+  const second = await fixDraft(session, draft)
+  expect(second.source).not.toContain('def heappush')
+  expect(await session.value(second.source)).toBe('[1, 3]')
+})
+
+test.for([
+  ['import numpy\nnumpy.zeros(1)', /numpy/],
+  ['def never():\n    import sqlite3\n    return sqlite3', /sqlite3/],
+  ['def never():\n    return nope', /nope/],
+  ["def never():\n    return add('1')", /Expected `int`/],
+  ['x = (', /./],
+])('what no rewrite mends is left, and not silenced: %j', async ([source, message]) => {
+  const port = await fixed(source, { stubs: 'def add(n: int) -> int: ...' })
+  expect(port).toMatchObject({ source, changes: [] })
+  expect(port.left[0].message).toMatch(message)
+})
+
+test("a snippet's own inputs stay at its top", async () => {
+  const { source } = await fixed("#<- word = 'a-b'\nprint(word.translate(str.maketrans('-', ' ')))")
+  expect(streamText((await sessions.open().result(source)).output)).toBe('a b\n')
+})
+
+test.for([
+  [
+    'an endless generator',
+    'def naturals():\n    n = 0\n    while True:\n        yield n\n        n += 1\nnext(naturals())',
+  ],
+  [
+    'a generator over what its caller changes',
+    'work = [1]\ndef drain():\n    while work:\n        yield work.pop()\nfor x in drain():\n    print(x, x < 3 and work.append(x + 1))',
+  ],
+  [
+    'a generator whose exception is caught midway',
+    "def parse(rows):\n    for r in rows:\n        yield int(r)\ntry:\n    for n in parse(['1', 'x']):\n        print(n)\nexcept ValueError:\n    pass",
+  ],
+  [
+    'a long generator of which one item is taken',
+    'def up():\n    n = 0\n    while n < 10**9:\n        n += 1\n        yield n\ng = up()\nnext(g)',
+  ],
+  [
+    'a generator that may raise after its caller has stopped',
+    "def parse(rows):\n    for r in rows:\n        yield int(r)\nfor n in parse(['1', 'x']):\n    break",
+  ],
+  [
+    'a property whose name another object has too',
+    "from pathlib import Path\nclass T:\n    @property\n    def name(self):\n        return 'a'\np = Path('/a')\nT().name, p.name",
+  ],
+  ['an item of a deque', 'from collections import deque\nq = deque([1])\ndel q[0]\nq'],
+  ['a bound method as a value', 'out = [1]\nadd = out.append\nadd(2)\nout'],
+  ['a function in re.sub', "import re\nre.sub('a', lambda m: 'b', 'a')"],
+  ['an any that does not stop early', "any(x == '' or x[5] for x in ['', 'a'])"],
+  [
+    'an exception class with behaviour',
+    'class Bad(Exception):\n    def __init__(self, code):\n        self.code = code\nBad(1).code',
+  ],
+])('the simplest rewrite would change the meaning of %s, and the one that is made does not', async ([, original]) => {
+  const session = sessions.open()
+  const { source, left } = await fixDraft(session, { source: original, editing: null })
+  const { status, monty } = await compareDraft(session, { source, editing: null }, original, cpython)
+  expect([status, monty.error, left], source).toEqual(['same', null, []])
+})

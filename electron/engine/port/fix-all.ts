@@ -1,0 +1,120 @@
+// Fix all: rewrites a snippet until it runs and passes the type check, or until no rewrite is left.
+import { exceedsBytes, MAX_LIVE_CHECK_BYTES } from '@shared/bounds'
+import { type Assessment, type Finding, type Fix, isRefusal } from '@shared/findings'
+import { type Change, isObstacle, type Port } from '@shared/porting'
+import { alike, fixOf, hitsOf, RULES } from '../analysis/advice'
+import { SILENCING, silenced } from '../analysis/advice/false-alarms'
+import { type Analyser, outlineOf, type StartingPoint, subjectOf } from '../analysis/analyser'
+import { type AssessOptions, assess } from '../analysis/verdict'
+import { parse } from '../python/syntax'
+
+/** Each trial shows at most one failure that the source did not foretell. */
+const MAX_TRIALS = 25
+const MAX_REWRITES = 300
+/** A rewrite that has come back this often is undoing another. */
+const MAX_REPEATS = 40
+
+export async function fixAll(
+  analyser: Analyser,
+  start: StartingPoint,
+  original: string,
+  options: AssessOptions,
+): Promise<Port> {
+  const fixing = new Fixing(analyser, start, original)
+  for (let trials = 1; ; trials++) {
+    await fixing.applyRules()
+    const assessment = await assess(analyser, start, fixing.source, options)
+    if (trials < MAX_TRIALS && !options.signal?.aborted && fixing.mend(assessment)) continue
+    const { verdict, reason, findings } = assessment
+    return {
+      original,
+      source: fixing.source,
+      changes: fixing.changes,
+      verdict,
+      reason,
+      left: findings.filter(isObstacle),
+    }
+  }
+}
+
+export class Fixing {
+  readonly changes: Change[] = []
+  /** Every text that it has been, so that two rewrites cannot go round in a circle. */
+  private readonly seen: Set<string>
+  private readonly repeats = new Map<string, number>()
+
+  constructor(
+    private readonly analyser: Analyser,
+    private readonly start: StartingPoint,
+    public source: string,
+  ) {
+    this.seen = new Set([source])
+  }
+
+  /** Makes the rewrites that the source alone calls for. They need neither the checker nor a trial. */
+  async applyRules(): Promise<void> {
+    if (exceedsBytes(this.source, MAX_LIVE_CHECK_BYTES) || parse(this.source).hasError) return
+    const { start, analyser } = this
+    let subject = subjectOf(start, outlineOf(start, this.source), [])
+    for (let before = ''; before !== this.source; ) {
+      before = this.source
+      for (const rule of RULES.filter(({ kind }) => kind !== 'explains')) {
+        const tried = new Set<string>()
+        for (let hits = await hitsOf(rule, subject, analyser.probes); ; ) {
+          const hit = hits.find(({ rewrite }) => rewrite && !tried.has(rewrite.title))
+          if (!hit?.rewrite) break
+          if (this.take(fixOf(subject, alike(hits, hit.rewrite)), hit.about?.message ?? rule.message)) {
+            subject = subjectOf(start, outlineOf(start, this.source), [])
+            hits = await hitsOf(rule, subject, analyser.probes)
+          } else tried.add(hit.rewrite.title)
+        }
+      }
+    }
+  }
+
+  /** Takes one rewrite that the checker or the trial has led to. Silencing the checker comes last. */
+  mend({ findings, verdict }: Assessment): boolean {
+    const fixable = findings.filter((found) => isObstacle(found) && found.fix && found.fix.title !== SILENCING)
+    if (fixable.some(({ fix, message }) => this.take(fix, message))) return true
+    const objections =
+      verdict === 'fails'
+        ? findings.filter(({ falseAlarm }) => falseAlarm)
+        : findings.filter((found) => this.maySilence(found))
+    const isUnproven = objections.some(({ falseAlarm }) => !falseAlarm)
+    const fix = {
+      ...silenced(objections, this.source).fix,
+      ...(isUnproven && { caveat: 'The trial run did not reach every such line, so an objection may be right.' }),
+    }
+    return this.take(fix, "Monty's checker objects to code that Python allows.")
+  }
+
+  /** Not a name that may really be missing, nor a call that breaks a stub's contract. */
+  private maySilence(found: Finding): boolean {
+    if (!isRefusal(found) || found.refuses) return false
+    const line = this.source.split('\n')[found.line - 1] ?? ''
+    const callsTheHost = [...this.start.conditions.host.catalog.all()].some(({ declaration }) =>
+      line.includes(`${declaration.name}(`),
+    )
+    if (callsTheHost && /argument|overload/.test(found.code)) return false
+    return found.falseAlarm || !(found.topic || /^(unresolved-reference|import-not-found)$/.test(found.code))
+  }
+
+  private take(fix: Fix | null, reason: string): boolean {
+    if (!fix || this.seen.has(fix.source) || this.seen.size > MAX_REWRITES) return false
+    const { source, title, caveat } = fix
+    const repeats = (this.repeats.get(title) ?? 0) + 1
+    if (repeats > MAX_REPEATS || (parse(source).hasError && !parse(this.source).hasError)) return false
+    this.repeats.set(title, repeats)
+    this.seen.add(source)
+    this.source = source
+    addChange(this.changes, { title, reason, ...(caveat && { caveat }) })
+    return true
+  }
+}
+
+export function addChange(changes: Change[], change: Change): void {
+  const same = changes.find(({ title }) => title === change.title)
+  if (!same) changes.push(change)
+  else if (change.caveat && !same.caveat?.includes(change.caveat))
+    same.caveat = [same.caveat, change.caveat].filter(Boolean).join(' ')
+}

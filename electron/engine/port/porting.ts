@@ -1,0 +1,76 @@
+// Fix all and the comparison with CPython, for a session that is open.
+import type { Agreement, Port } from '@shared/porting'
+import { normalizeSource } from '@shared/text'
+import { snippet } from '@shared/transcript'
+import { DRAFT_ID } from '../analysis/preview'
+import { agreements, twinsUpTo } from '../runtimes/cpython/agreement'
+import type { CPython } from '../runtimes/cpython/interpreter'
+import type { Draft } from '../session/draft-checks'
+import { withFindings } from '../session/queue'
+import type { Session } from '../session/session'
+import { fixAll } from './fix-all'
+
+const TRIAL_BUDGET_MS = 2_000
+
+export function fixDraft(session: Session, { source, editing }: Draft, signal?: AbortSignal): Promise<Port> {
+  return fixAll(session.analyser, session.startBefore(editing), normalizeSource(source), {
+    budgetMs: TRIAL_BUDGET_MS,
+    signal,
+  })
+}
+
+/** Runs the draft on a copy of the session, and `original` on CPython. */
+export async function compareDraft(
+  session: Session,
+  { source, editing }: Draft,
+  original: string,
+  cpython: CPython,
+  signal?: AbortSignal,
+): Promise<Agreement | null> {
+  const { analyser, transcript } = session
+  const start = session.startBefore(editing)
+  const { request, findings } = await analyser.admit(
+    start,
+    { ...snippet(source, { skipCheck: true }), id: DRAFT_ID },
+    String,
+  )
+  const journal = editing === null ? undefined : transcript.find(editing)?.record?.journal
+  const record = await analyser.pipeline.run(request, start.after, {
+    answers: 'replay',
+    keep: false,
+    skipsWaits: true,
+    journal,
+    signal,
+    annotate: (ran) => withFindings(ran, findings, start, request),
+  })
+  return (await agreements(cpython, twinsUpTo(record, original), analyser.pipeline, signal)).at(-1) ?? null
+}
+
+/** null if it has not run. */
+export async function compareEntry(
+  session: Session,
+  entryId: string,
+  cpython: CPython,
+  signal?: AbortSignal,
+): Promise<Agreement | null> {
+  const record = session.transcript.find(entryId)?.record
+  return record
+    ? ((await agreements(cpython, twinsUpTo(record), session.analyser.pipeline, signal)).at(-1) ?? null)
+    : null
+}
+
+/**
+ * For each snippet of a session that has run, in order.
+ * @param originals what CPython is to run in place of each cell's source
+ */
+export function compareSession(
+  session: Session,
+  cpython: CPython,
+  signal?: AbortSignal,
+  originals: string[] = [],
+): Promise<Agreement[]> {
+  const twins = session.transcript.rows.flatMap(({ kind, record, source }, at) =>
+    kind === 'snippet' && record ? { record, source: originals[at] ?? source } : [],
+  )
+  return agreements(cpython, twins, session.analyser.pipeline, signal)
+}

@@ -1,0 +1,161 @@
+// Runs snippets on CPython, and says whether each did there what it did on Monty.
+import type { Agreement } from '@shared/porting'
+import {
+  appendOutput,
+  describeError,
+  NOTHING_RECORDED,
+  type Recorded,
+  recordOf,
+  type Segment,
+  streamText,
+} from '@shared/results'
+import { hasRunningClock } from '@shared/settings'
+import { CAUSES, Doubts } from '../../analysis/doubt'
+import { Catalog } from '../../host/declarations/catalog'
+import type { Thrown } from '../../monty/requests'
+import { wordsOf } from '../../python/statements'
+import type { Pipeline } from '../../run/pipeline'
+import { feedBefore, findRecord, type RunRecord } from '../../run/record'
+import type { CPython } from './interpreter'
+import { jobFor, TooManyFiles, type Twin } from './job'
+
+interface Ran {
+  output: Segment[]
+  value: string | null
+  error: Thrown | null
+  /** A host function that it called in a way that Monty did not. */
+  unanswered: string | null
+}
+
+const TIME_LIMIT_SECS = 20
+/** How much of a result that was cut is compared. */
+const CUT_CHARS = 1_000
+/** What tells one interpreter or one run from another. */
+const PARTICULAR = [
+  'id',
+  'hash',
+  'getsizeof',
+  'platform',
+  'version',
+  'version_info',
+  'implementation',
+  'urandom',
+  'st_mtime',
+]
+const PYODIDE_QUIRK = /ZoneInfoNotFound|ssize_t|index-sized|C long|MemoryError|Pyodide|start new thread/
+const HOST_REFUSAL = /^PermissionError|is not supported in this environment$|limit.* exceeded/
+
+/** The runs that a record builds on, oldest first, and then itself. */
+export function twinsUpTo(last: RunRecord, source = last.request.source): Twin[] {
+  const twins = [{ record: last, source }]
+  for (let record: RunRecord | null = last; record && feedBefore(record.previous, record.request); ) {
+    record = findRecord(record.previous, ({ hasEffect, request }) => hasEffect && !request.resets)
+    if (record) twins.push({ record, source: record.request.source })
+  }
+  return twins.reverse()
+}
+
+export async function agreements(
+  cpython: CPython,
+  twins: Twin[],
+  pipeline: Pipeline,
+  stop?: AbortSignal,
+): Promise<Agreement[]> {
+  const untold = (reason: string) =>
+    twins.map(
+      ({ record }): Agreement => ({
+        status: 'unknown',
+        reason,
+        label: 'CPython',
+        monty: recordOf(record.result),
+        cpython: NOTHING_RECORDED,
+      }),
+    )
+  let timeout: AbortSignal | undefined
+  try {
+    const [job] = await Promise.all([jobFor(twins, pipeline, stop), cpython.start?.()])
+    stop?.throwIfAborted()
+    timeout = AbortSignal.timeout(TIME_LIMIT_SECS * 1000)
+    const { version, results }: { version: string; results: Ran[] } = JSON.parse(
+      await cpython.run(job, AbortSignal.any([timeout, ...(stop ? [stop] : [])])),
+    )
+    const doubts = new Doubts(Catalog.of([]), false)
+    return twins.map((twin, at) => {
+      const chance = doubts
+        .follow(twin.source)
+        .map(({ cause }) => cause)
+        .find((cause) => cause && (cause !== 'clock' || hasRunningClock(twin.record.request.settings)))
+      const ran = results[at] ?? { output: [], value: null, error: null, unanswered: null }
+      const theirs = {
+        output: appendOutput([], ran.output),
+        value: ran.value,
+        error: ran.error && describeError(ran.error),
+      }
+      const [status, reason] = judged(twin, ran, theirs, chance ? CAUSES[chance] : null, cpython.isPyodide)
+      return { status, reason, label: `CPython ${version}`, monty: recordOf(twin.record.result), cpython: theirs }
+    })
+  } catch (error) {
+    if (stop?.aborted) return untold('it was stopped')
+    if (timeout?.aborted) return untold(`CPython did not finish in ${TIME_LIMIT_SECS} s`)
+    if (error instanceof TooManyFiles) return untold(error.message)
+    throw error
+  }
+}
+
+function judged(
+  { record: { result }, source }: Twin,
+  ran: Ran,
+  theirs: Recorded,
+  chance: string | null,
+  isPyodide: boolean,
+): [Agreement['status'], string | null] {
+  const ours = recordOf(result)
+  const [mine, yours] = [comparable(ours), comparable(theirs)]
+  const isSameFailure = result.error?.type.replace(/.*\./, '') === ran.error?.type
+  const isNoPython =
+    /^(Syntax|Indentation|Tab)Error$/.test(ran.error?.type ?? '') &&
+    result.findings.some(({ code, source }) => source === 'parser' || code === 'invalid-syntax')
+  if (isNoPython || (!ran.unanswered && mine.join('\0') === yours.join('\0'))) return ['same', null]
+  if (ran.unanswered)
+    return result.status === 'ok' && !chance
+      ? ['differs', `CPython calls \`${ran.unanswered}\` in a way that Monty did not.`]
+      : ['unknown', `CPython needs an answer from \`${ran.unanswered}\` that the run on Monty did not get`]
+  if (result.status === 'refused') return ['differs', "Monty's type check refuses it."]
+  if (result.status === 'stopped' || HOST_REFUSAL.test(ours.error ?? ''))
+    return ['unknown', 'the host cut the run on Monty short']
+  if (result.truncated && mine.every((text, at) => text.slice(0, CUT_CHARS) === yours[at]?.slice(0, CUT_CHARS)))
+    return ['unknown', 'the results start alike, and are too long to compare']
+  if (isPyodide && PYODIDE_QUIRK.test(theirs.error ?? ''))
+    return ['unknown', 'this CPython is a 32-bit build for browsers, with no threads or time zones']
+
+  const foreseen =
+    result.findings.find(({ severity, source }) => result.error && severity === 'error' && source !== 'checker') ??
+    result.findings.find(({ differs }) => differs)
+  if (foreseen && (result.error || !chance)) return ['differs', foreseen.message]
+  const particular = PARTICULAR.find(
+    (name) => wordsOf(source).has(name) && new RegExp(`\\b${name}\\(|(sys|os|\\))\\.${name}\\b`).test(source),
+  )
+  if ((chance || particular) && isSameFailure) return ['unknown', `it depends on ${chance ?? `\`${particular}\``}`]
+  if (result.error && isSameFailure && mine[0] === yours[0])
+    return ['differs', 'Monty words this error in another way.']
+  const sorted = (texts: string[]) => [...texts.join('')].sort().join('')
+  if (sorted(mine) === sorted(yours) && /\bset\(|\{[^:]*\}/.test(source))
+    return [
+      'differs',
+      "Only the order differs. A Monty set keeps its items in the order that they came, and CPython's does not.",
+    ]
+  return [
+    'differs',
+    mine.join() === yours.join().replaceAll('__main__.', '') ? "Monty leaves `__main__.` out of a class's name." : null,
+  ]
+}
+
+/** Without what differs between any two runs: an address, and the rest of a default repr around one. */
+function comparable({ output, value, error }: Recorded): string[] {
+  return [
+    streamText(output, 'stdout'),
+    streamText(output, 'stderr'),
+    value ?? '',
+    error?.replace(/^[\w.]*\./, '') ?? '',
+  ].map((text) => text.replace(/<(?:[^<>\n]|<\w+>)* at 0x[0-9a-fA-F]+>/g, '<object>'))
+}

@@ -1,0 +1,358 @@
+# Runs a session's snippets on CPython. A job holds all that the host told them on Monty, so nothing here reaches a
+# host, and no tool is ever called. job.ts makes the jobs.
+import ast
+import asyncio
+import base64
+import builtins
+import collections
+import decimal
+import importlib
+import inspect
+import io
+import json
+import os
+import pathlib
+import platform
+import random
+import selectors
+import shutil
+import sys
+import tempfile
+import time
+import types
+import warnings
+from collections.abc import Callable, Coroutine, Iterator
+from typing import Any
+
+# A part of a job or of a reply, as JSON has it.
+Data = dict[str, Any]
+
+IN_A_BROWSER = sys.platform == 'emscripten'
+REAL_TIME = time.time
+
+
+class Unanswered(BaseException):
+    """The snippet made a host call that it did not make on Monty."""
+
+
+class Returned(BaseException):
+    """A `return` at the top level, which Monty allows."""
+
+
+class TopLevelReturns(ast.NodeTransformer):
+    def visit_Return(self, node: ast.Return) -> ast.AST:
+        raising = ast.Raise(ast.Call(ast.Name('__returned__', ast.Load()), [node.value or ast.Constant(None)], []))
+        return ast.fix_missing_locations(ast.copy_location(raising, node))
+
+    def visit_FunctionDef(self, node: ast.AST) -> ast.AST:
+        return node
+
+    visit_AsyncFunctionDef = visit_FunctionDef
+
+
+class SkippingLoop(asyncio.BaseEventLoop):
+    """An event loop with no sockets, whose clock jumps to the next timer."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.now = 0.0
+        self._selector = self
+
+    def time(self) -> float:
+        return self.now
+
+    def select(self, timeout: float | None) -> list[selectors.SelectorKey]:
+        if timeout is None:
+            raise RuntimeError('every task is waiting, and nothing can wake one')
+        self.now += timeout
+        return []
+
+    def _process_events(self, events: object) -> None:
+        pass
+
+    def _write_to_self(self) -> None:
+        pass
+
+
+def run_to_end(coroutine: Coroutine[object, object, object], **options: object) -> object:
+    # Monty allows `asyncio.run` beside a top-level `await`, and in a browser a loop is always running.
+    outer = asyncio._get_running_loop()
+    task = asyncio.current_task() if outer else None
+    if outer and task:
+        asyncio.tasks._leave_task(outer, task)
+    asyncio._set_running_loop(None)
+    try:
+        return SkippingLoop().run_until_complete(coroutine)
+    finally:
+        asyncio._set_running_loop(outer)
+        if outer and task:
+            asyncio.tasks._enter_task(outer, task)
+
+
+class Stream(io.TextIOBase):
+    def __init__(self, name: str, session: 'Session') -> None:
+        self.stream, self.session = name, session
+
+    def write(self, text: str) -> int:
+        kept = text[: self.session.room]
+        self.session.room -= len(kept)
+        if kept:
+            self.session.output.append({'stream': self.stream, 'text': kept})
+        return len(text)
+
+
+class Anything:
+    """In a recorded call's arguments, stands for an object of the snippet's own."""
+
+    def __eq__(self, other: object) -> bool:
+        return True
+
+    __hash__ = object.__hash__
+
+
+class HostObject:
+    """An object or a class that lives in the host."""
+
+    def __init__(self, session: 'Session', key: str) -> None:
+        self._session, self._key, self._shown = session, key, ''
+
+    def __getattr__(self, name: str) -> object:
+        return self._session.attribute(self._key, name)
+
+    def __call__(self, *args: object, **kwargs: object) -> object:
+        return self._session.call(f'{self._key}.__call__', args, kwargs)
+
+    def __instancecheck__(self, value: object) -> bool:
+        return isinstance(value, HostObject) and vars(value).get('_class') == self._key
+
+    def __repr__(self) -> str:
+        return self._shown
+
+
+class Disk:
+    """The sandbox's files. In a browser they are at their own paths. Elsewhere they are in a temporary folder."""
+
+    def __init__(self) -> None:
+        self.root = '' if IN_A_BROWSER else os.path.realpath(tempfile.mkdtemp())
+        self.mounts: list[str] = []
+        self.clear, self.real_chdir = shutil.rmtree, os.chdir
+
+    def fill(self, mounts: list[str], files: dict[str, str | None]) -> None:
+        for path in self.mounts:
+            # In a browser `/` holds Python itself.
+            if self.root or path != '/':
+                self.clear(self.root + path, ignore_errors=True)
+        if self.root and mounts and not self.mounts:
+            self.redirect()
+        self.mounts = mounts or self.mounts
+        for path, content in files.items():
+            real = pathlib.Path(self.root + path)
+            (real if content is None else real.parent).mkdir(parents=True, exist_ok=True)
+            if content is not None:
+                real.write_bytes(base64.b64decode(content))
+
+    def real(self, path: object) -> object:
+        text = os.fspath(path) if isinstance(path, (str, pathlib.PurePath)) else ''
+        is_mounted = any(f'{text}/'.startswith(mount.rstrip('/') + '/') for mount in self.mounts)
+        is_elsewhere = text.startswith((self.root, sys.base_prefix, sys.prefix))
+        return self.root + text if text and is_mounted and not is_elsewhere else path
+
+    def redirect(self) -> None:
+        def redirected(function: Callable[..., object]) -> Callable[..., object]:
+            return lambda *args, **kwargs: function(*map(self.real, args), **kwargs)
+
+        for name in ['stat', 'lstat', 'listdir', 'mkdir', 'rmdir', 'unlink', 'remove', 'rename', 'replace', 'chdir']:
+            setattr(os, name, redirected(getattr(os, name)))
+        for module in [builtins, io]:
+            setattr(module, 'open', redirected(open))  # noqa: B010
+        scandir, getcwd, root = os.scandir, os.getcwd, self.root
+
+        class Listing:
+            def __init__(listing, path: object = '.') -> None:
+                listing.entries = list(scandir(str(self.real(path))))
+                listing.prefix = '' if str(path).startswith(root) else root
+
+            def __iter__(listing) -> Iterator[object]:
+                for entry in listing.entries:
+                    methods = {name: getattr(entry, name) for name in dir(entry) if not name.startswith('_')}
+                    yield types.SimpleNamespace(**{**methods, 'path': entry.path.removeprefix(listing.prefix)})
+
+            def __enter__(listing) -> object:
+                return listing
+
+            def __exit__(listing, *details: object) -> None:
+                pass
+
+        vars(os).update(scandir=Listing, getcwd=lambda: getcwd().removeprefix(root) or '/')
+
+
+class Session:
+    def __init__(self, seed: str) -> None:
+        self.main = sys.modules['__main__'] = types.ModuleType('__main__')
+        self.objects: dict[str, HostObject] = {}
+        self.step: Data = {}
+        self.output: list[Data] = []
+        self.room = 0
+        for name, module in list(sys.modules.items()):
+            if name != '__main__' and isinstance(module, types.ModuleType) and vars(module).get('__from_the_host__'):
+                del sys.modules[name]
+        random.seed(seed)
+        decimal.setcontext(decimal.Context())
+
+    def read(self, expression: str) -> Any:  # noqa: ANN401
+        names = {
+            'datetime': importlib.import_module('datetime'),
+            'Decimal': decimal.Decimal,
+            'PosixPath': pathlib.Path,
+            'nan': float('nan'),
+            'inf': float('inf'),
+            'anything': Anything(),
+            'named_tuple': lambda name, fields, items: collections.namedtuple(name, fields, rename=True)(*items),
+            'host_function': lambda name: lambda *args, **kwargs: self.call(name, args, kwargs),
+            'host_object': self.host_object,
+            'host_module': self.host_module,
+        }
+        return eval(expression, names)
+
+    def host_object(self, key: str, class_key: str, shown: str, attributes: Data) -> HostObject:
+        found = self.objects.setdefault(key, HostObject(self, key))
+        vars(found).update(attributes, _shown=shown, _class=class_key)
+        return found
+
+    def host_module(self, name: str, attributes: Data) -> types.ModuleType:
+        module = sys.modules[name] = types.ModuleType(name)
+        vars(module).update(attributes, __from_the_host__=True)
+        return module
+
+    def attribute(self, key: str, name: str) -> object:
+        lookups = [each for each in self.step['lookups'] if each['name'] == f'{key}.{name}']
+        if lookups:
+            if len(lookups) > 1:
+                self.step['lookups'].remove(lookups[0])
+            return self.outcome(lookups[0])
+        if name.startswith('_'):
+            raise AttributeError(name)
+        return lambda *args, **kwargs: self.call(f'{key}.{name}', args, kwargs)
+
+    def call(self, name: str, args: tuple[object, ...], kwargs: Data) -> object:
+        for answer in self.step['calls']:
+            if answer['name'] == name and self.read(answer['arguments']) == (args, kwargs):
+                self.step['calls'].remove(answer)
+                return self.later(answer) if answer['isAsync'] else self.outcome(answer)
+        raise Unanswered(name.rpartition('.')[2])
+
+    async def later(self, answer: Data) -> object:
+        await asyncio.sleep(answer['delaySecs'])
+        return self.outcome(answer)
+
+    def outcome(self, answer: Data) -> object:
+        if 'value' in answer:
+            return self.read(answer['value'])
+        raise getattr(builtins, answer['error']['type'], Exception)(answer['error']['message'])
+
+    def prepare(self, step: Data) -> None:
+        self.step, self.output, self.room = step, [], step['maxChars']
+        os.environ.clear()
+        os.environ.update(step['environment'])
+        set_clock(step['clock'], step['offsetSecs'])
+        if step['files'] is not None:
+            DISK.fill(step['mounts'], step['files'])
+        if step['cwd'] is not None:
+            os.makedirs(DISK.root + step['cwd'], exist_ok=True)
+            DISK.real_chdir(DISK.root + step['cwd'])
+        names = vars(self.main)
+        names['__returned__'] = Returned
+        for name, expression in step['hostNames'].items():
+            names.setdefault(name, self.read(expression))
+        names.update({name: self.read(expression) for name, expression in step['inputs'].items()})
+        for expression in step['modules']:
+            self.read(expression)
+        sys.path[:] = [DISK.root + folder for folder in step['moduleFolders']] + OWN_PATH
+        importlib.invalidate_caches()
+
+    def evaluate(self, source: str) -> object:
+        tree = TopLevelReturns().visit(ast.parse(source, '<snippet>'))
+        last = tree.body.pop() if tree.body and isinstance(tree.body[-1], ast.Expr) else ast.Expr(ast.Constant(None))
+        ending = ast.fix_missing_locations(ast.Expression(last.value))
+        flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
+        codes = [compile(tree, '<snippet>', 'exec', flags), compile(ending, '<snippet>', 'eval', flags)]
+
+        async def both() -> object:
+            value = None
+            for code in codes:
+                value = eval(code, vars(self.main))
+                value = await value if code.co_flags & inspect.CO_COROUTINE else value
+            return value
+
+        try:
+            if any(code.co_flags & inspect.CO_COROUTINE for code in codes):
+                return run_to_end(both())
+            return [eval(code, vars(self.main)) for code in codes][-1]
+        except Returned as returned:
+            return returned.args[0]
+
+    def run(self, step: Data) -> Data:
+        self.prepare(step)
+        result: Data = {'output': self.output, 'value': None, 'error': None, 'unanswered': None}
+        streams = sys.stdout, sys.stderr
+        sys.stdout, sys.stderr = Stream('stdout', self), Stream('stderr', self)
+        try:
+            value = self.evaluate(step['source'])
+            result['value'] = None if value is None else repr(value)[: step['maxChars']]
+        except Unanswered as call:
+            result['unanswered'] = str(call)
+        except BaseException as error:
+            message = error.msg if isinstance(error, SyntaxError) else str(error)
+            result['error'] = {'type': type(error).__name__, 'message': message}
+        finally:
+            sys.stdout, sys.stderr = streams
+        return result
+
+
+def set_clock(fixed: float | None, offset_secs: int) -> None:
+    """The `datetime` that is written in C reads the system's clock itself, so the one in Python takes its place."""
+    vars(time).update(
+        time=REAL_TIME if fixed is None else lambda: fixed,
+        localtime=lambda secs=None: time.gmtime((time.time() if secs is None else secs) + offset_secs),
+    )
+    if fixed is not None and '_datetime' in sys.modules and sys.modules['_datetime'] is not None:
+        vars(sys)['modules'].update(_datetime=None)
+        sys.modules.pop('datetime', None)
+
+
+def run(job_text: str) -> str:
+    """A job that goes on from the last one runs only its new steps."""
+    job = json.loads(job_text)
+    keys = [step['key'] for step in job['steps']]
+    if keys[: len(DONE)] != list(DONE):
+        DONE.clear()
+    for step in job['steps'][len(DONE) :]:
+        if step['isFirst'] or not DONE:
+            SESSIONS[:] = [Session(step['seed'])]
+        DONE[step['key']] = SESSIONS[0].run(step)
+    return json.dumps({'version': platform.python_version(), 'results': list(DONE.values())})
+
+
+def run_as_a_process() -> None:
+    reply = os.fdopen(os.dup(1), 'w')
+    os.dup2(2, 1)
+    try:
+        reply.write(run(sys.stdin.buffer.read().decode()))
+        reply.flush()
+    finally:
+        DISK.clear(DISK.root, ignore_errors=True)
+    os._exit(0)
+
+
+DONE: dict[int, Data] = {}
+SESSIONS: list[Session] = []
+DISK = Disk()
+OWN_PATH = list(sys.path)
+# The globals of this module must outlive its place in `sys.modules`, which each session takes.
+DRIVER = sys.modules.get('__main__')
+warnings.simplefilter('ignore')
+vars(asyncio).update(run=run_to_end)
+vars(time).update(sleep=lambda secs: None)
+# Pyodide is a 32-bit build.
+vars(sys).update(maxsize=2**63 - 1)
+sys.dont_write_bytecode = True
