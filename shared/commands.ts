@@ -31,6 +31,7 @@ export const COMMANDS = {
   addNote: { label: 'Add Note', keys: 'CmdOrCtrl+Shift+M', menu: ['Edit', 1] },
   format: { label: 'Format with Ruff', keys: 'Alt+Shift+F', menu: ['Edit', 0] },
   applyFix: { label: 'Apply the Rewrite', keys: 'Alt+Enter', menu: ['Edit', 0] },
+  fixAll: { label: 'Fix All', keys: 'Alt+Shift+Enter', menu: ['Edit', 0] },
   addModule: { label: 'Add Host Module…', menu: ['Edit', 1] },
   removeModule: { label: 'Remove Host Module…', menu: ['Edit', 1] },
   behaviour: { label: 'Stub Behaviour: Pause, Raise, Script, Delay, Keep Last Value…', menu: ['Edit', 1] },
@@ -69,7 +70,8 @@ export const COMMANDS = {
   tools: { label: 'Real Tools: Python, MCP Servers and Workspace…', menu: ['Session', 3] },
   modelView: { label: 'What a Model Would See…', menu: ['Session', 4] },
   runtime: { label: 'Choose the Runtime…', menu: ['Session', 4] },
-  compare: { label: 'Compare Monty Versions…', menu: ['Session', 4] },
+  compare: { label: 'Compare Monty Versions and CPython…', menu: ['Session', 4] },
+  toggleCPython: { label: 'Compare Every Run with CPython, or Stop Doing So', menu: ['Session', 4] },
 
   debug: { label: 'Debug the Prompt or the Last Snippet', words: 'debugger trace', keys: 'F5', menu: ['Debug', 0] },
   step: { label: 'Step', keys: 'F7', menu: ['Debug', 1] },

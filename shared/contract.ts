@@ -4,6 +4,7 @@ import type { FileView, FolderListing } from './files'
 import type { Assessment, Finding, StubFinding } from './findings'
 import type { CheckerView, ContextPage, ListText, Received, StubState, ValuePage } from './inspection'
 import type { Completion, Definition, Signatures } from './language'
+import type { Agreement, Port } from './porting'
 import type { Comparison, Lesson, Reference, RuntimeInfo } from './reference'
 import { layoutSchema, preferencesSchema, promptSchema, sandboxPathSchema, settingsSchema } from './schemas'
 import { DIAGNOSTIC_FORMATS, EXPORT_TARGETS, type SettingProblem } from './settings'
@@ -144,7 +145,16 @@ export const REQUESTS = {
   fetchRuntime: z.strictObject({ version: text }),
   useRuntime: z.strictObject({ path: text }),
   /** `source` is null for the whole session. */
-  compare: tab.extend({ paths: z.array(text).max(20), withInProcess: z.boolean(), source: text.nullable() }),
+  compare: tab.extend({
+    paths: z.array(text).max(20),
+    withInProcess: z.boolean(),
+    withCPython: z.boolean(),
+    source: text.nullable(),
+  }),
+  fixAll: draft,
+  /** The draft runs on Monty, and `original` on CPython. */
+  compareDraft: draft.extend({ original: text }),
+  compareEntry: entry,
   stopComparing: none,
 
   setStubFile: tab.extend({ module, source: text }),
@@ -218,6 +228,9 @@ interface Answers {
   reference: Reference
   runtimes: RuntimeInfo[]
   compare: Comparison | null
+  fixAll: Port & { diff: string }
+  compareDraft: Agreement | null
+  compareEntry: Agreement | null
 }
 
 export type Method = keyof typeof REQUESTS

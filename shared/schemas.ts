@@ -119,6 +119,7 @@ export const preferencesSchema: z.ZodType<Partial<Preferences>> = z
   .object({
     theme: z.enum(THEMES),
     showsPreviews: z.boolean(),
+    comparesWithCPython: z.boolean(),
     fontSize: within(PREFERENCE_RANGES.fontSize),
     zoomPercent: within(PREFERENCE_RANGES.zoomPercent),
     checkpointBudgetMb: within(PREFERENCE_RANGES.checkpointBudgetMb),

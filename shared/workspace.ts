@@ -39,6 +39,7 @@ export interface Preferences {
   zoomPercent: number
   checkpointBudgetMb: number
   showsPreviews: boolean
+  comparesWithCPython: boolean
 }
 
 export const PREFERENCE_RANGES = {
@@ -70,6 +71,7 @@ export const DEFAULT_PREFERENCES: Preferences = {
   zoomPercent: 100,
   checkpointBudgetMb: 256,
   showsPreviews: true,
+  comparesWithCPython: false,
 }
 
 export interface TabInfo {

@@ -5,13 +5,15 @@ import { Worker } from 'node:worker_threads'
 import { CHANNELS } from '@shared/channels'
 import { messageOf } from '@shared/text'
 import { type AppEvent, type Preferences, THEMES } from '@shared/workspace'
-import { app, type BrowserWindow, clipboard, nativeTheme } from 'electron'
+import { app, type BrowserWindow, clipboard, nativeTheme, session } from 'electron'
 import { connect, type MainFunctions, type ThreadData, type ThreadFunctions } from './bridge'
+import { CPythonWindow } from './cpython-window'
 import { dialogsOver } from './dialogs'
 import { logError } from './error-log'
 import { BUILD_FOLDER } from './folders'
 import { serveRequests } from './ipc'
 import { installMenu } from './menu'
+import { CONTENT_SECURITY_POLICY } from './policy'
 import { secureBeforeReady, secureSession } from './security'
 import { createWindow } from './window'
 
@@ -47,14 +49,17 @@ export function startDesktop(): void {
 class DesktopApp {
   private readonly userDataFolder = app.getPath('userData')
   private readonly window: BrowserWindow
+  private readonly cpython = new CPythonWindow()
   private recent: string[] = []
   private thread: ThreadFunctions
 
   constructor(paths: string[]) {
     nativeTheme.themeSource = storedTheme(this.userDataFolder)
-    secureSession()
+    secureSession(session.defaultSession, CONTENT_SECURITY_POLICY, { '': join(BUILD_FOLDER, 'renderer') })
     this.showMenu()
     this.window = createWindow()
+    // Its hidden window would keep the app from quitting.
+    this.window.on('closed', () => this.cpython.end())
     // Not sooner: with a thread that starts before the window does, Electron on Linux sometimes never paints the page.
     this.thread = this.startThread(paths)
     serveRequests(this.window, () => this.thread)
@@ -84,6 +89,9 @@ class DesktopApp {
       emit: (event) => this.emit(event),
       applyPreferences: (preferences) => this.applyPreferences(preferences),
       copyText: (text) => clipboard.writeText(text),
+      startCPython: (driver) => this.cpython.start(driver),
+      runOnCPython: (job) => this.cpython.run(job),
+      endCPython: () => this.cpython.end(),
       reportFault: (where, error) => this.reportFault(where, error),
     })
     // It catches its own exceptions, so this is the end of its memory. The drafts bring the tabs back.

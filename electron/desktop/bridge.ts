@@ -25,6 +25,9 @@ export interface MainFunctions extends Dialogs {
   emit(event: AppEvent): void
   applyPreferences(preferences: Preferences): void
   copyText(text: string): void
+  startCPython(driver: string): Promise<void>
+  runOnCPython(job: string): Promise<string>
+  endCPython(): void
   reportFault(where: 'engine' | 'window', error: unknown): void
 }
 

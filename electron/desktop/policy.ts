@@ -17,6 +17,10 @@ export const CONTENT_SECURITY_POLICY = [
   "frame-ancestors 'none'",
 ].join('; ')
 
+/** For the hidden page that holds CPython. It can load Pyodide's own files, and nothing else. */
+export const CPYTHON_POLICY =
+  "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; worker-src 'self'; connect-src 'self'"
+
 export function isOwnUrl(url: string | undefined): boolean {
   const parsed = url && URL.canParse(url) ? new URL(url) : null
   return parsed?.protocol === `${SCHEME}:` && parsed.host === 'playground'

@@ -1,13 +1,16 @@
 // Applies the policy: the page comes from a scheme of our own, and has no network, permissions or way out.
 import { readFile } from 'node:fs/promises'
-import { extname, join } from 'node:path'
-import { app, protocol, session } from 'electron'
-import { BUILD_FOLDER } from './folders'
-import { CONTENT_SECURITY_POLICY, fileForUrl, SCHEME } from './policy'
+import { extname } from 'node:path'
+import { app, protocol, type Session } from 'electron'
+import { fileForUrl, SCHEME } from './policy'
 
 const MEDIA_TYPES: Record<string, string> = {
   '.html': 'text/html; charset=utf-8',
   '.js': 'text/javascript; charset=utf-8',
+  '.mjs': 'text/javascript; charset=utf-8',
+  '.json': 'application/json',
+  '.wasm': 'application/wasm',
+  '.zip': 'application/zip',
   '.css': 'text/css; charset=utf-8',
   '.woff2': 'font/woff2',
   '.ttf': 'font/ttf',
@@ -15,7 +18,7 @@ const MEDIA_TYPES: Record<string, string> = {
 
 export function secureBeforeReady(): void {
   protocol.registerSchemesAsPrivileged([
-    { scheme: SCHEME, privileges: { standard: true, secure: true, codeCache: true } },
+    { scheme: SCHEME, privileges: { standard: true, secure: true, codeCache: true, supportFetchAPI: true } },
   ])
   app.on('web-contents-created', (_, contents) => {
     contents.setWindowOpenHandler(() => ({ action: 'deny' }))
@@ -24,21 +27,22 @@ export function secureBeforeReady(): void {
   })
 }
 
-export function secureSession(): void {
-  const { defaultSession } = session
-  defaultSession.setPermissionRequestHandler((_, __, answer) => answer(false))
-  defaultSession.setPermissionCheckHandler(() => false)
+/** @param folders what the session's pages are served, by the start of a URL's path. The first that fits is used. */
+export function secureSession(own: Session, policy: string, folders: Record<string, string>): void {
+  own.setPermissionRequestHandler((_, __, answer) => answer(false))
+  own.setPermissionCheckHandler(() => false)
   // The spell checker downloads dictionaries.
-  defaultSession.setSpellCheckerEnabled(false)
-  defaultSession.setSpellCheckerLanguages([])
+  own.setSpellCheckerEnabled(false)
+  own.setSpellCheckerLanguages([])
   const elsewhere = ['http://*/*', 'https://*/*', 'ws://*/*', 'wss://*/*', 'file://*/*']
-  defaultSession.webRequest.onBeforeRequest({ urls: elsewhere }, (_, answer) => answer({ cancel: true }))
+  own.webRequest.onBeforeRequest({ urls: elsewhere }, (_, answer) => answer({ cancel: true }))
 
-  protocol.handle(SCHEME, async ({ url }) => {
-    const file = fileForUrl(join(BUILD_FOLDER, 'renderer'), url)
+  own.protocol.handle(SCHEME, async ({ url }) => {
+    const [start, folder] = Object.entries(folders).find(([path]) => new URL(url).pathname.startsWith(`${path}/`)) ?? []
+    const file = folder && fileForUrl(folder, url.replace(`${start}/`, '/'))
     const type = file && MEDIA_TYPES[extname(file)]
     const body = file && type && (await readFile(file).catch(() => null))
     if (!body) return new Response(null, { status: 404 })
-    return new Response(body, { headers: { 'content-type': type, 'content-security-policy': CONTENT_SECURITY_POLICY } })
+    return new Response(body, { headers: { 'content-type': type, 'content-security-policy': policy } })
   })
 }

@@ -133,8 +133,8 @@ export class Engine {
     return explainFailure(session as FullSession, entryId)
   }
 
-  fixDraft(session: Session, draft: Draft, signal?: AbortSignal): Promise<Port> {
-    return fixDraft(session as FullSession, draft, signal)
+  fixDraft(session: Session, draft: Draft): Promise<Port & { diff: string }> {
+    return fixDraft(session as FullSession, draft)
   }
 
   fixFile(session: Session): Promise<FixedFile> {

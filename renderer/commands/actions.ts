@@ -1,13 +1,16 @@
 // What each command does.
 import type { CommandId } from '@shared/commands'
 import { cleanPaste } from '@shared/paste'
+import { typeCheckOf } from '@shared/settings'
 import type { Direction } from '@shared/steps'
 import { type Layout, PREFERENCE_RANGES } from '@shared/workspace'
 import { closeDebugger, debug, move, showPause } from '../debugger/actions'
 import { promptText } from '../editor/documents'
 import { formatFocused } from '../editor/language-providers'
-import { focusPrompt, setPromptText } from '../editor/prompt-editor'
+import { focusPrompt } from '../editor/prompt-editor'
 import { focusStubs, setStubText, shownModule } from '../editor/stub-editor'
+import { applyFix, fixAll } from '../porting/actions'
+import { summarize } from '../prompt/summary'
 import { send } from '../state/bridge'
 import { setLayout, setPreferences, setProfile, setSettings } from '../state/changes'
 import { activeTab, type Dialog, here, openDialog, toast, updateTab, useStore } from '../state/store'
@@ -86,10 +89,11 @@ const ACTIONS: Record<CommandId, () => unknown> = {
   addNote: () => insertEntry('note', null),
   format: formatFocused,
   applyFix() {
-    const { source, findings } = activeTab().live
-    const fix = source === promptText() && findings.find((found) => found.fix)?.fix
-    return fix ? setPromptText(fix.source) : toast('There is no rewrite for this snippet.')
+    const { live, view } = activeTab()
+    const fix = live.source === promptText() && summarize(live, typeCheckOf(view.settings)).about?.fix
+    return fix ? applyFix(fix) : toast('There is no rewrite for what the verdict names.')
   },
+  fixAll: () => (promptText().trim() ? fixAll() : onLastSnippet(fixAll)()),
   addModule() {
     const reason = useStore.getState().runtime?.noHostModules
     return reason ? toast(reason, 'problem') : openDialog({ kind: 'addModule' })
@@ -107,8 +111,10 @@ const ACTIONS: Record<CommandId, () => unknown> = {
   run: () => submitPrompt(),
   runAnyway: () => (promptText().trim() ? submitPrompt(true) : onLastSnippet((id) => act('runAnyway', id))()),
   stop() {
-    const { view, editing, debugging, askedAbout } = activeTab()
+    const { view, editing, debugging, askedAbout, porting } = activeTab()
     if (debugging?.isShown) closeDebugger()
+    else if (useStore.getState().cpythonJobs > 0) void send('stop', here())
+    else if (porting && !view.isBusy) updateTab(here().tabId, { porting: null })
     else if (askedAbout && !view.isBusy) updateTab(here().tabId, { askedAbout: null })
     else if (editing && !view.isBusy) cancelEdit()
     else void send('stop', here())
@@ -148,6 +154,7 @@ const ACTIONS: Record<CommandId, () => unknown> = {
       : onLastSnippet((entryId) => openDialog({ kind: 'modelView', entryId }))(),
   runtime: dialog({ kind: 'runtime' }),
   compare: dialog({ kind: 'compare' }),
+  toggleCPython: () => setPreferences({ comparesWithCPython: !useStore.getState().preferences.comparesWithCPython }),
 
   debug() {
     const { view, editing } = activeTab()

@@ -32,6 +32,7 @@ export function submitPrompt(skipCheck = false): void {
   // Cleaning drops the prose around a fence, and the output in a pasted session.
   if (source.split('\n').length < text.trim().split('\n').length) documentsOf()?.setAside(text)
   keepCursor(source)
+  if (activeTab().porting) updateTab(here().tabId, { porting: null })
   if (edited) {
     void send('editEntry', { ...here(), entryId: edited.id, source, skipCheck })
     documentsOf()?.setEditing(null, { isSent: true })
@@ -50,19 +51,15 @@ export function addToPrompt(code: string): void {
 }
 
 export function editEntry(entryId: string): void {
+  updateTab(here().tabId, { porting: null })
   documentsOf()?.setEditing(entryId)
   if (editedEntry()?.kind === 'snippet') void send('replayAbove', { ...here(), entryId })
   const { reveal } = useStore.getState()
   restoreCursor(reveal?.entryId === entryId && typeof reveal.part === 'number' ? reveal.part : undefined)
 }
 
-/** The rewrite goes to the prompt, to be read before it runs. */
-export function rewriteEntry(entryId: string, source: string): void {
-  editEntry(entryId)
-  setPromptText(source)
-}
-
 export function cancelEdit(): void {
+  updateTab(here().tabId, { porting: null })
   const edited = editedEntry()
   if (edited && promptText() !== edited.source) toast('The edit was set aside. Up brings it back.')
   documentsOf()?.setEditing(null)

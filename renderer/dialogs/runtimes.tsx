@@ -1,4 +1,6 @@
 // Choosing a Monty, and comparing several.
+
+import { describeAgreement } from '@shared/porting'
 import type { Comparison, RuntimeInfo } from '@shared/reference'
 import { counted, messageOf } from '@shared/text'
 import { type SyntheticEvent, useEffect, useState } from 'react'
@@ -11,9 +13,10 @@ import { RecordedOutcome } from '../transcript/outcome'
 import { Button, Segmented } from '../ui/buttons'
 import { Modal } from '../ui/modal'
 import { Sheet } from '../ui/sheet'
-import { unkeyed } from '../ui/text'
+import { Message, unkeyed } from '../ui/text'
 
 const IN_PROCESS = '@pydantic/monty'
+const CPYTHON = 'CPython'
 const SUBJECTS = ['prompt', 'session'] as const
 
 function useRuntimes() {
@@ -102,6 +105,7 @@ export function CompareDialog() {
     ...here(),
     paths,
     withInProcess: !leftOut.includes(IN_PROCESS),
+    withCPython: !leftOut.includes(CPYTHON),
     source: subject === 'prompt' ? promptText() : null,
   }
   const key = JSON.stringify(request)
@@ -110,6 +114,7 @@ export function CompareDialog() {
   const choices = [
     ...(runtimes ?? []).map((runtime) => [runtime.path, labelOf(runtime)] as const),
     [IN_PROCESS, IN_PROCESS] as const,
+    [CPYTHON, CPYTHON] as const,
   ]
   return (
     <Modal title="Compare" shape="wide">
@@ -159,11 +164,16 @@ function ComparisonTable({ columns, rows }: Comparison) {
         </tr>
       </thead>
       <tbody>
-        {unkeyed(rows, ({ source, results, differs }) => (
+        {unkeyed(rows, ({ source, results, differs, cpython }) => (
           <tr className={differs ? 'differs' : undefined}>
             <td>
               {differs && <span className="badge warning">differs</span>}
               <Code source={source} foldAfter={8} />
+              {cpython && cpython.status !== 'same' && (
+                <small className="help muted">
+                  <Message text={describeAgreement(cpython)} />
+                </small>
+              )}
             </td>
             {unkeyed(results, (recorded) => (
               <td>

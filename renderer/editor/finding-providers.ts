@@ -29,7 +29,14 @@ export function registerFindingProviders(): void {
         if (!fix) return []
         const textEdit = { range: model.getFullModelRange(), text: fix.source }
         const edits = [{ resource: model.uri, versionId: model.getVersionId(), textEdit }]
-        return [{ title: fix.title, kind: 'quickfix', isPreferred: true, edit: { edits } }]
+        return [
+          {
+            title: fix.caveat ? `${fix.title} (${fix.caveat.replaceAll('`', '')})` : fix.title,
+            kind: 'quickfix',
+            isPreferred: true,
+            edit: { edits },
+          },
+        ]
       })
       return { actions, dispose() {} }
     },

@@ -96,7 +96,9 @@ export function setPromptText(text: string): void {
 
 function moveToEnd(editor: Editor): void {
   const end = editor.getModel()?.getFullModelRange().getEndPosition()
-  if (end) editor.setPosition(end)
+  if (!end) return
+  editor.setPosition(end)
+  editor.revealPosition(end, monaco.editor.ScrollType.Immediate)
 }
 
 function runWithEnter(editor: Editor, run: () => void): void {

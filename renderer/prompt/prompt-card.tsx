@@ -7,7 +7,7 @@ import { cancelEdit, editedEntry, submitPrompt } from '../commands/entries'
 import { keysOf } from '../commands/keys'
 import { mountPrompt } from '../editor/prompt-editor'
 import { send } from '../state/bridge'
-import { here, useTab } from '../state/store'
+import { here, useStore, useTab } from '../state/store'
 import { Button, IconButton, Link } from '../ui/buttons'
 import { PauseCard } from './pause-card'
 import { ResizeHandle } from './resize-handle'
@@ -16,10 +16,14 @@ import { VerdictLine } from './verdict-line'
 
 const AnswerCard = lazy(() => import('./answer-card'))
 
+const PortCard = lazy(() => import('../porting/port-card'))
+
 const mount = (element: HTMLDivElement) => mountPrompt(element, () => submitPrompt())
 
 export function PromptCard() {
   const isBusy = useTab(({ view }) => view.isBusy)
+  const isComparing = useStore(({ cpythonJobs }) => cpythonJobs > 0)
+  const porting = useTab((tab) => tab.porting)
   const undoable = useTab(({ view }) => view.undoable)
   const edited = useTab(editedEntry)
   const number = useTab(({ view }) => edited && snippetNumbers(view.entries).get(edited.id))
@@ -29,6 +33,7 @@ export function PromptCard() {
   return (
     <div className={`prompt-area ${isPromptFull ? 'full' : ''}`}>
       <Suspense>{askedAbout && <AnswerCard key={askedAbout} name={askedAbout} />}</Suspense>
+      <Suspense>{porting && <PortCard {...porting} />}</Suspense>
       <PauseCard />
       <ReviewCard />
       {undoable && !edited && !isBusy && (
@@ -70,7 +75,7 @@ export function PromptCard() {
               onClick={() => runCommand('debug')}
             />
           )}
-          {isBusy && (
+          {(isBusy || isComparing) && (
             <Button aria-label="Stop" onClick={() => send('stop', here())}>
               Stop <kbd aria-hidden>{keysOf('stop')}</kbd>
             </Button>

@@ -55,6 +55,7 @@ function load(snapshot: TabSnapshot): TabState {
     live: NO_LIVE,
     askedAbout: null,
     debugging: null,
+    porting: null,
     stubFindings: [],
     summaries: [],
     offers: [],

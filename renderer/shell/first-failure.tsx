@@ -4,7 +4,8 @@ import { clip } from '@shared/text'
 import { type Entry, snippetNumbers } from '@shared/transcript'
 import { X } from 'lucide-react'
 import { useEffect, useEffectEvent, useState } from 'react'
-import { editEntry, rewriteEntry } from '../commands/entries'
+import { editEntry } from '../commands/entries'
+import { FixButton } from '../porting/fix-button'
 import { ask } from '../state/bridge'
 import { revealEntry } from '../state/changes'
 import { activeTab, here, useTab } from '../state/store'
@@ -58,7 +59,7 @@ function Failure({ entry: { id, recorded }, number, onDismiss }: { entry: Entry;
           </p>
         )}
       </div>
-      {found?.fix && <Button onClick={() => rewriteEntry(id, found.fix?.source ?? '')}>{found.fix.title}</Button>}
+      {found?.fix && <FixButton fix={found.fix} entryId={id} />}
       <Button onClick={() => editEntry(id)}>Mend it</Button>
       <Button onClick={() => revealEntry(id)}>Show</Button>
       <IconButton icon={X} label="Dismiss" onClick={onDismiss} />

@@ -1,6 +1,7 @@
 import { limitsOf } from '@shared/settings'
 import { counted, formatBytes } from '@shared/text'
 import type { TabInfo } from '@shared/workspace'
+import { ToggleLeft, ToggleRight } from 'lucide-react'
 import { runCommand } from '../commands/actions'
 import { keysOf } from '../commands/keys'
 import { useStore, useTab } from '../state/store'
@@ -8,6 +9,7 @@ import { useStore, useTab } from '../state/store'
 export function StatusBar() {
   const version = useStore((state) => state.runtime?.version)
   const announcement = useStore((state) => state.announcement)
+  const comparesRuns = useStore(({ preferences }) => preferences.comparesWithCPython)
   const info = useTab((tab) => tab.info)
   const toolCount = info.tools.sources.flatMap(({ tools }) => tools).length
   const warningCount = info.tools.sources.flatMap(({ warnings }) => warnings).length
@@ -29,6 +31,15 @@ export function StatusBar() {
       >
         {toolCount > 0 ? counted(toolCount, 'real tool') : 'No real tools'}
         {warningCount > 0 && <span className="warning toned">, {counted(warningCount, 'problem')}</span>}
+      </button>
+      <button
+        type="button"
+        role="switch"
+        aria-checked={comparesRuns}
+        title="Run every snippet on CPython too, and mark what differs"
+        onClick={() => runCommand('toggleCPython')}
+      >
+        {comparesRuns ? <ToggleRight className="good toned" /> : <ToggleLeft />} Compare with CPython
       </button>
       <span className="grow" />
       <span className={info.writeError ? 'error toned' : undefined}>{saveStatus(info)}</span>

@@ -1,5 +1,8 @@
 // What the window shows. The text being edited is not here: Monaco's models own it.
+
+import type { Answer } from '@shared/contract'
 import type { Assessment, Finding, StubFinding } from '@shared/findings'
+import type { Agreement } from '@shared/porting'
 import type { RuntimeInfo } from '@shared/reference'
 import type { SteppedRun, StepView } from '@shared/steps'
 import type { StubSummary } from '@shared/stubs'
@@ -29,6 +32,14 @@ export interface Debugging {
   problem: string | null
 }
 
+/** Fix all, from when it is asked for until its report is closed. */
+export interface Porting {
+  /** null while it is at work. */
+  port: Answer<'fixAll'> | null
+  /** null while CPython runs. */
+  agreement: Agreement | null
+}
+
 /** A place in the transcript: an entry, one of its lines, its result, or what the find bar has found in it. */
 export interface Reveal {
   /** `end` follows new entries. */
@@ -47,6 +58,7 @@ export interface TabState {
   /** The name of a `name?` whose answer is shown. */
   askedAbout: string | null
   debugging: Debugging | null
+  porting: Porting | null
   stubFindings: StubFinding[]
   summaries: StubSummary[]
   /** Files that have just been added, each with the code that reads it. */
@@ -95,6 +107,8 @@ export interface AppState {
   referenceProgress: number
   /** What the fetch of a Monty version is doing, while one runs. */
   fetchStep: string | null
+  /** How many comparisons with CPython are running or waiting. */
+  cpythonJobs: number
   tabs: Record<string, TabState>
   order: string[]
   activeId: string
@@ -120,6 +134,7 @@ export const useStore = create<AppState>(() => ({
   solved: [],
   referenceProgress: 0,
   fetchStep: null,
+  cpythonJobs: 0,
   tabs: {},
   order: [],
   activeId: '',

@@ -3,11 +3,14 @@ import type { Finding } from '@shared/findings'
 import { type Recorded, type Result, replyText, wasStopped } from '@shared/results'
 import { counted } from '@shared/text'
 import type { Entry } from '@shared/transcript'
+import { lazy, Suspense } from 'react'
 import { CallList } from '../calls/call-row'
-import { act, editEntry, rewriteEntry } from '../commands/entries'
+import { act, editEntry } from '../commands/entries'
 import { Code } from '../editor/code'
+import { fixAll } from '../porting/actions'
+import { FixButton } from '../porting/fix-button'
 import { send } from '../state/bridge'
-import { here, openDialog } from '../state/store'
+import { here, openDialog, useStore } from '../state/store'
 import { Button, Disclosure } from '../ui/buttons'
 import { FindingText } from '../ui/finding'
 import { Message, unkeyed } from '../ui/text'
@@ -16,11 +19,14 @@ import { HostOffers } from './host-offers'
 import { Output } from './output'
 import { Traceback } from './traceback'
 
+const EntryAgreement = lazy(() => import('../porting/entry-agreement'))
+
 const FIRST_FINDINGS = 5
 const MAX_OPEN_CALLS = 10
 
 export function Outcome({ entry }: { entry: Entry }) {
   const { result, recorded, previous, nowRefused } = entry
+  const comparesRuns = useStore(({ preferences }) => preferences.comparesWithCPython)
   if (!result && entry.phase === 'recorded' && wasStopped(recorded)) return <Skipped entry={entry} />
   if (!result) return recorded && entry.phase !== 'running' && <RecordedOutcome recorded={recorded} />
   return (
@@ -48,6 +54,11 @@ export function Outcome({ entry }: { entry: Entry }) {
       {result.error && showsError(result) && <Traceback entryId={entry.id} error={result.error} />}
       <Findings entry={entry} result={result} />
       <HostOffers entry={entry} result={result} />
+      <Suspense>
+        {comparesRuns && entry.phase === 'done' && (result.status === 'ok' || result.status === 'error') && (
+          <EntryAgreement entryId={entry.id} result={result} />
+        )}
+      </Suspense>
       {unkeyed(result.notices, (notice) => (
         <p className="notice">{notice}</p>
       ))}
@@ -116,16 +127,22 @@ function Findings({ entry, result }: { entry: Entry; result: Result }) {
       <p>
         <FindingText finding={found} isRepeat={isRepeat(found)} />
       </p>
-      {found.fix && <Button onClick={() => rewriteEntry(entry.id, found.fix?.source ?? '')}>{found.fix.title}</Button>}
+      {found.fix && <FixButton fix={found.fix} entryId={entry.id} />}
     </div>
   )
   const rest = findings.slice(FIRST_FINDINGS)
+  // Only a trial shows that an objection of the checker's is a false alarm.
+  const fixingAll = (status === 'refused' || findings.some(({ fix }) => fix)) && (
+    <Button onClick={() => fixAll(entry.id)}>Fix all</Button>
+  )
   return (
     <>
       {unkeyed(findings.slice(0, FIRST_FINDINGS), draw)}
       {rest.length > 0 && <Disclosure label={counted(rest.length, 'more finding')}>{unkeyed(rest, draw)}</Disclosure>}
+      {status !== 'refused' && fixingAll}
       {status === 'refused' && (
         <div className="row wrap">
+          {fixingAll}
           <Button onClick={() => editEntry(entry.id)}>Edit</Button>
           {!entry.skipCheck && !findings.some(({ refuses, code }) => refuses || code === 'invalid-syntax') && (
             <Button onClick={() => act('runAnyway', entry.id)}>Run anyway</Button>

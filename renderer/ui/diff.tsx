@@ -1,6 +1,6 @@
 import { unkeyed } from './text'
 
-const TONES: Record<string, string> = { '+': 'good toned', '-': 'error toned', '@': 'muted' }
+const TONES: Record<string, string> = { '+': 'good toned', '-': 'error toned', '@': 'muted', '⋯': 'muted' }
 
 /** A unified diff, in a box that scrolls. */
 export function Diff({ text, className }: { text: string; className: string }) {

@@ -7,6 +7,7 @@ import { connect, type MainFunctions, type ThreadData, type ThreadFunctions } fr
 import { hostFileHandlers, takeDrop } from './handlers/host-files'
 import { languageHandlers } from './handlers/language'
 import { learningHandlers } from './handlers/learning'
+import { portingHandlers } from './handlers/porting'
 import { sessionHandlers } from './handlers/session'
 import { stubHandlers } from './handlers/stubs'
 import { tabHandlers } from './handlers/tabs'
@@ -24,6 +25,7 @@ const HANDLERS: Handlers = {
   ...languageHandlers,
   ...toolHandlers,
   ...learningHandlers,
+  ...portingHandlers,
 }
 
 const { userDataFolder, paths }: ThreadData = workerData

@@ -49,7 +49,7 @@ export interface PreviewRun {
   generated: string[]
   previews: Preview[]
   reached: Set<Node>
-  /** The start of what it printed, and its value. */
+  /** The start of what it printed, and its last preview. */
   shown: string
 }
 
@@ -111,7 +111,7 @@ export async function preview(
     generated: [...generated.keys()],
     previews: [...inner, ...watch.previews],
     reached: watch.reached,
-    shown: `${watch.printed}\n${result.value ?? ''}`,
+    shown: [watch.printed, watch.previews.at(-1)?.text].join('\n'),
   }
 }
 

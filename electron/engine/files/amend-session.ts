@@ -6,6 +6,7 @@ import { diffArrays } from 'diff'
 import { FileError, type Format, type SessionDocument } from './document'
 import { fileCellText } from './file-cells'
 import { HEADER_END, HEADER_START, writeHeader } from './header'
+import { isMarker } from './markers'
 import { type Block, type Layout, readLayout, readSession } from './read-session'
 import { writeRecord } from './records'
 import { cellText, lacksCalls, writeSession, writeStubs } from './write-session'
@@ -125,7 +126,10 @@ function amendedCells({ blocks, document: opened }: Layout, { cells, format }: S
         waiting = []
       } else if (cell) {
         const previous = old[oldAt - 1]
-        ;((previous && amended.get(previous)) ?? waiting).push(...spaced(cellText(cell, format)))
+        // A plain Python file stays one.
+        const isPlain = blocks.length === 1 && cells.length === 1 && !cell.recorded && !blocks[0]?.body.some(isMarker)
+        const text = isPlain ? cellText(cell, format).replace(/^# %%\n/, '') : cellText(cell, format)
+        ;((previous && amended.get(previous)) ?? waiting).push(...spaced(text))
       }
     }
   }

@@ -46,6 +46,13 @@ async function expectToAgree(source) {
 
 test.for(programsIn('ordinary-programs.py'))('%s', ([, source]) => expectToAgree(source))
 
+test('those programs as one, where their rewrites meet', () =>
+  expectToAgree(
+    programsIn('ordinary-programs.py')
+      .flatMap(([name, source]) => (name === 'typing' ? [] : source))
+      .join(''),
+  ))
+
 test.for(programsIn('helper-trials.py'))('on seeded random inputs, the helpers for %s', ([, source]) =>
   expectToAgree(`import random\nrandom.seed(7)\n${source}`),
 )
@@ -68,7 +75,7 @@ test.for(DIFFERENCES.filter(({ kind }) => kind !== 'rewrite'))(
     const { findings } = await sessions.open({ typeCheck: 'off' }).assess(code, 5_000)
     expect(findings.filter(({ source }) => source === 'probe')).not.toEqual([])
     const { source, left } = await fixed(code)
-    const printed = streamText((await sessions.open().result(source)).output)
+    const printed = streamText((await sessions.open({ seed: 1 }).result(source)).output)
     expect(left.length === 0, source).toBe(printed === cpython)
   },
 )
@@ -98,7 +105,6 @@ test('only the helpers that are used are put in, and not again in a later snippe
 
 test.for([
   ['import numpy\nnumpy.zeros(1)', /numpy/],
-  ['def never():\n    import sqlite3\n    return sqlite3', /sqlite3/],
   ['def never():\n    return nope', /nope/],
   ["def never():\n    return add('1')", /Expected `int`/],
   ['x = (', /./],
@@ -106,6 +112,12 @@ test.for([
   const port = await fixed(source, { stubs: 'def add(n: int) -> int: ...' })
   expect(port).toMatchObject({ source, changes: [] })
   expect(port.left[0].message).toMatch(message)
+})
+
+test('a module that only an unused function imports no longer refuses the snippet, and is still left', async () => {
+  const { source, left } = await fixed("def never():\n    import sqlite3\n    return sqlite3\n'ran'")
+  expect(left).toMatchObject([{ severity: 'warning', line: 2, message: expect.stringContaining('sqlite3') }])
+  expect(await sessions.open().value(source)).toBe("'ran'")
 })
 
 test("a snippet's own inputs stay at its top", async () => {
@@ -149,6 +161,6 @@ test.for([
 ])('the simplest rewrite would change the meaning of %s, and the one that is made does not', async ([, original]) => {
   const session = sessions.open()
   const { source, left } = await fixDraft(session, { source: original, editing: null })
-  const { status, monty } = await compareDraft(session, { source, editing: null }, original, cpython)
-  expect([status, monty.error, left], source).toEqual(['same', null, []])
+  const { monty, cpython: theirs } = await compareDraft(session, { source, editing: null }, original, cpython)
+  expect([monty, monty.error, left], source).toEqual([theirs, null, []])
 })

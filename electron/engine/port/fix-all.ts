@@ -2,8 +2,10 @@
 import { exceedsBytes, MAX_LIVE_CHECK_BYTES } from '@shared/bounds'
 import { type Assessment, type Finding, type Fix, isRefusal } from '@shared/findings'
 import { type Change, isObstacle, type Port } from '@shared/porting'
-import { alike, fixOf, hitsOf, RULES } from '../analysis/advice'
+import { hitsOf, RULES } from '../analysis/advice'
 import { SILENCING, silenced } from '../analysis/advice/false-alarms'
+import { rewritten } from '../analysis/advice/rewriting'
+import type { Hit, Rule, Subject } from '../analysis/advice/rule'
 import { type Analyser, outlineOf, type StartingPoint, subjectOf } from '../analysis/analyser'
 import { type AssessOptions, assess } from '../analysis/verdict'
 import { parse } from '../python/syntax'
@@ -59,23 +61,35 @@ export class Fixing {
     for (let before = ''; before !== this.source; ) {
       before = this.source
       for (const rule of RULES.filter(({ kind }) => kind !== 'explains')) {
-        const tried = new Set<string>()
-        for (let hits = await hitsOf(rule, subject, analyser.probes); ; ) {
-          const hit = hits.find(({ rewrite }) => rewrite && !tried.has(rewrite.title))
-          if (!hit?.rewrite) break
-          if (this.take(fixOf(subject, alike(hits, hit.rewrite)), hit.about?.message ?? rule.message)) {
-            subject = subjectOf(start, outlineOf(start, this.source), [])
-            hits = await hitsOf(rule, subject, analyser.probes)
-          } else tried.add(hit.rewrite.title)
-        }
+        while (this.takeHits(await hitsOf(rule, subject, analyser.probes), rule, subject))
+          subject = subjectOf(start, outlineOf(start, this.source), [])
       }
     }
+  }
+
+  /** All at once, since each step costs a parse. If that cannot be done, those of the first kind that can. */
+  private takeHits(all: Hit[], rule: Rule, subject: Subject): boolean {
+    const hits = all.flatMap(({ rewrite, about }) =>
+      rewrite ? { rewrite, reason: about?.message ?? rule.message } : [],
+    )
+    const titles = [...new Set(hits.map(({ rewrite }) => rewrite.title))]
+    const kinds = titles.map((title) => hits.filter(({ rewrite }) => rewrite.title === title))
+    return [...(kinds.length > 1 ? [hits] : []), ...kinds].some((some) => {
+      const source = rewritten(
+        subject,
+        some.map(({ rewrite }) => rewrite),
+      )
+      return this.take(
+        source,
+        some.map(({ rewrite: { title, caveat }, reason }) => ({ title, reason, ...(caveat && { caveat }) })),
+      )
+    })
   }
 
   /** Takes one rewrite that the checker or the trial has led to. Silencing the checker comes last. */
   mend({ findings, verdict }: Assessment): boolean {
     const fixable = findings.filter((found) => isObstacle(found) && found.fix && found.fix.title !== SILENCING)
-    if (fixable.some(({ fix, message }) => this.take(fix, message))) return true
+    if (fixable.some(({ fix, message }) => fix && this.takeFix(fix, message))) return true
     const objections =
       verdict === 'fails'
         ? findings.filter(({ falseAlarm }) => falseAlarm)
@@ -85,7 +99,7 @@ export class Fixing {
       ...silenced(objections, this.source).fix,
       ...(isUnproven && { caveat: 'The trial run did not reach every such line, so an objection may be right.' }),
     }
-    return this.take(fix, "Monty's checker objects to code that Python allows.")
+    return this.takeFix(fix, "Monty's checker objects to code that Python allows.")
   }
 
   /** Not a name that may really be missing, nor a call that breaks a stub's contract. */
@@ -96,18 +110,24 @@ export class Fixing {
       line.includes(`${declaration.name}(`),
     )
     if (callsTheHost && /argument|overload/.test(found.code)) return false
+    // The rest of the snippet runs without it, and a probe's finding takes the place of the checker's.
+    if (found.code === 'import-not-found' && /^\s/.test(line)) return true
     return found.falseAlarm || !(found.topic || /^(unresolved-reference|import-not-found)$/.test(found.code))
   }
 
-  private take(fix: Fix | null, reason: string): boolean {
-    if (!fix || this.seen.has(fix.source) || this.seen.size > MAX_REWRITES) return false
-    const { source, title, caveat } = fix
+  private takeFix({ source, ...change }: Fix, reason: string): boolean {
+    return this.take(source, [{ ...change, reason }])
+  }
+
+  private take(source: string | null, changes: Change[]): boolean {
+    if (source === null || this.seen.has(source) || this.seen.size > MAX_REWRITES) return false
+    const title = changes[0]?.title ?? ''
     const repeats = (this.repeats.get(title) ?? 0) + 1
     if (repeats > MAX_REPEATS || (parse(source).hasError && !parse(this.source).hasError)) return false
     this.repeats.set(title, repeats)
     this.seen.add(source)
     this.source = source
-    addChange(this.changes, { title, reason, ...(caveat && { caveat }) })
+    for (const change of changes) addChange(this.changes, change)
     return true
   }
 }

@@ -2,7 +2,10 @@
 import type { Agreement, Port } from '@shared/porting'
 import { normalizeSource } from '@shared/text'
 import { snippet } from '@shared/transcript'
+import { createTwoFilesPatch, OMIT_HEADERS } from 'diff'
+import { LAST_LINE, nameDefinedBy, sectionOf } from '../analysis/advice/helpers/library'
 import { DRAFT_ID } from '../analysis/preview'
+import { Outline } from '../python/outline'
 import { agreements, twinsUpTo } from '../runtimes/cpython/agreement'
 import type { CPython } from '../runtimes/cpython/interpreter'
 import type { Draft } from '../session/draft-checks'
@@ -12,11 +15,22 @@ import { fixAll } from './fix-all'
 
 const TRIAL_BUDGET_MS = 2_000
 
-export function fixDraft(session: Session, { source, editing }: Draft, signal?: AbortSignal): Promise<Port> {
-  return fixAll(session.analyser, session.startBefore(editing), normalizeSource(source), {
+export async function fixDraft(session: Session, { source, editing }: Draft): Promise<Port & { diff: string }> {
+  const port = await fixAll(session.analyser, session.startBefore(editing), normalizeSource(source), {
     budgetMs: TRIAL_BUDGET_MS,
-    signal,
   })
+  const [before = '', after = ''] = [port.original, port.source].map((text) => `${withHelpersFolded(text)}\n`)
+  const patch = createTwoFilesPatch('', '', before, after, '', '', { context: 2, headerOptions: OMIT_HEADERS })
+  return { ...port, diff: patch.replace(/^@@.*\n/, '').replace(/^@@.*/gm, '⋯') }
+}
+
+/** In a diff they would hide the changes to the user's own lines. */
+function withHelpersFolded(source: string): string {
+  const { start, end, definitions } = sectionOf(new Outline(source))
+  const names = [...definitions.values()].map(nameDefinedBy).join(', ')
+  return start === null
+    ? source
+    : `${source.slice(0, start)}# Helpers, folded here: ${names}${source.slice(end + LAST_LINE.length + 1)}`
 }
 
 /** Runs the draft on a copy of the session, and `original` on CPython. */

@@ -37,6 +37,7 @@ export class Outline {
   private readonly indexes = new Map<string, Map<string | undefined, Node[]>>()
   private readonly bound = new Set<string>()
   private readonly meanings = new Map<string, Meaning>()
+  private callees: [call: Node, dotted: string][] | undefined
   /** The offset of the first `return` at the top level. */
   private firstReturn: number | undefined
 
@@ -100,7 +101,8 @@ export class Outline {
   }
 
   callsTo(...names: string[]): Node[] {
-    return this.of('call').filter((call) => names.includes(this.dotted(call.get('function')) ?? ''))
+    this.callees ??= this.of('call').map((call) => [call, this.dotted(call.get('function')) ?? ''])
+    return this.callees.filter(([, callee]) => names.includes(callee)).map(([call]) => call)
   }
 
   reads(name: string): Node[] {
@@ -187,12 +189,6 @@ export function isForTheChecker(node: Node): boolean {
 export function statementOf(node: Node): Node {
   let statement = node
   while (statement.parent && !['block', 'module'].includes(statement.parent.type)) statement = statement.parent
-  return statement
-}
-
-export function topStatementOf(node: Node): Node {
-  let statement = node
-  while (statement.parent?.parent) statement = statement.parent
   return statement
 }
 

@@ -1,7 +1,7 @@
 // Python source as a tree of plain objects. The grammar is tree-sitter's, which recovers from errors and accepts more
 // than Python does: whether code is valid is for ty and Monty to say, never for this module.
 import { createRequire } from 'node:module'
-import { Language, Parser } from 'web-tree-sitter'
+import { Language, Parser, type TreeCursor } from 'web-tree-sitter'
 import { recentMemo } from '../memo'
 
 export class Node {
@@ -96,6 +96,15 @@ export function unparenthesized(node: Node): Node {
   return inner
 }
 
+const kinds: { type: string; isNamed: boolean }[] = []
+
+/** Each question to the cursor is a call into WebAssembly, so what the node's kind settles is asked once. */
+function kindAt(cursor: TreeCursor): { type: string; isNamed: boolean } {
+  const id = cursor.nodeTypeId
+  kinds[id] ??= { type: cursor.nodeType, isNamed: cursor.nodeIsNamed }
+  return kinds[id]
+}
+
 function parseAfresh(source: string): Tree {
   const tree = parser?.parse(source.replace(MATCH_ON_A_LIST, '$1~'))
   if (!tree) throw new Error('The Python parser is used before loadParser() has finished')
@@ -104,8 +113,8 @@ function parseAfresh(source: string): Tree {
   const splats: Node[] = []
   let parent: Node | null = cursor.gotoFirstChild() ? root : null
   while (parent) {
-    const type = cursor.nodeType
-    if (cursor.nodeIsNamed && type !== 'comment' && type !== 'line_continuation') {
+    const { type, isNamed } = kindAt(cursor)
+    if (isNamed && type !== 'comment' && type !== 'line_continuation') {
       const node: Node = new Node(source, type, cursor.currentFieldName, cursor.startIndex, cursor.endIndex, parent)
       parent.children.push(node)
       if (type === 'list_splat') splats.push(node)

@@ -105,7 +105,12 @@ export class RunEnding {
     const plain = watch ? NO_VALUE : await pause.describePlain()
     if (pause.failure) return this.finish(pause.failure, runner, null)
     const { keepsState, reply } = execution.request.profile
-    if (keepsState && !reply) return this.finish(fed, runner, plain, pause.callId)
+    if (keepsState && !reply) {
+      // A run that is kept has its value described in its checkpoint.
+      const own = plain || options.keep ? null : await this.sandbox.copyAtPause(pause, limits)
+      const described = await own?.describeValue(MAX_VALUE_CHARS).finally(() => own.release())
+      return this.finish(fed, runner, plain ?? described ?? null, pause.callId)
+    }
 
     // The value really crosses to the host, and may break the memory limit on its way.
     const copy = plain ? null : await this.sandbox.copyAtPause(pause, limits)

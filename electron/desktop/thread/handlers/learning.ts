@@ -1,7 +1,8 @@
 // Lessons, the reference, runtimes and Compare.
 import { normalizeSource } from '@shared/text'
 import { snippet } from '@shared/transcript'
-import { compare, fetchRuntime, loadLessons, solutionTo } from '../../../engine/api'
+import { type CPython, compare, fetchRuntime, loadLessons, solutionTo } from '../../../engine/api'
+import { withCPython } from '../cpython'
 import { sessionOf } from './session'
 import type { Handlers } from './types'
 
@@ -32,7 +33,7 @@ export const learningHandlers = {
     await workspace.addRuntime(await fetchRuntime(version.trim(), (step) => main.emit({ type: 'fetchProgress', step })))
   },
   useRuntime: ({ path }, { workspace }) => workspace.useRuntime(path),
-  async compare({ paths, withInProcess, source, ...tab }, desktop) {
+  async compare({ paths, withInProcess, withCPython: wantsCPython, source, ...tab }, desktop) {
     for (const path of paths) desktop.workspace.runtimes.refuseUnknown(path)
     comparing?.abort()
     comparing = new AbortController()
@@ -40,7 +41,9 @@ export const learningHandlers = {
     const { document } = sessionOf(tab, desktop)
     // The prompt's text may need what the session has defined.
     const cells = source === null ? document.cells : [...document.cells, snippet(normalizeSource(source))]
-    const comparison = await compare({ ...document, cells }, paths, { withInProcess, signal })
+    const compareWith = (cpython?: CPython) =>
+      compare({ ...document, cells }, paths, { withInProcess, cpython, signal })
+    const comparison = await (wantsCPython ? withCPython(desktop.main, compareWith, signal) : compareWith())
     return signal.aborted ? null : { ...comparison, rows: comparison.rows.slice(source === null ? 0 : -1) }
   },
   stopComparing: () => comparing?.abort(),

@@ -1,5 +1,6 @@
 // Running, revising and looking into a session.
 import { clip, normalizeSource } from '@shared/text'
+import { stopCPython } from '../cpython'
 import type { Desktop, Handlers } from './types'
 
 const MAX_VIEW_CHARS = 200_000
@@ -15,7 +16,10 @@ export const sessionHandlers = {
     void session.run(source, skipCheck)
   },
   runAnyway: (params, desktop) => sessionOf(params, desktop).runAnyway(params.entryId),
-  stop: (params, desktop) => sessionOf(params, desktop).stop(),
+  stop(params, desktop) {
+    stopCPython()
+    return sessionOf(params, desktop).stop()
+  },
   decide: (params, desktop) => sessionOf(params, desktop).decide(params.decision),
   runAll: (params, desktop) => sessionOf(params, desktop).revisions.runAll(),
   restart: (params, desktop) => sessionOf(params, desktop).revisions.restart(),

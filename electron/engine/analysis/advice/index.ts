@@ -26,10 +26,10 @@ export const RULES: Rule[] = [
   ...STATEMENT_RULES,
   ...LIBRARY_RULES,
   ...TYPING_RULES,
+  ...GENERATOR_RULES,
   ...CLASS_RULES,
   ...STAND_IN_RULES,
   DELETION_RULE,
-  ...GENERATOR_RULES,
   ...CALLBACK_RULES,
   ...AWAITING_RULES,
   ...RESULT_RULES,
@@ -82,7 +82,7 @@ export async function hitsOf(rule: Rule, subject: Subject, probes: Probes): Prom
 }
 
 /** One click mends every hit that is mended in the same way. */
-export function alike(hits: Hit[], { title }: Rewrite): Rewrite[] {
+function alike(hits: Hit[], { title }: Rewrite): Rewrite[] {
   return hits.flatMap(({ rewrite }) => (rewrite?.title === title ? rewrite : []))
 }
 

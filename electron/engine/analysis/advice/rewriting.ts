@@ -1,9 +1,11 @@
 // Makes rewrites: their edits, then the helpers and imports that those call for.
+
+import { chunksOf } from '../../python/chunks'
 import { applyEdits, collide, type Edit, insert, replace } from '../../python/edits'
 import { IMPORT_STATEMENTS, spellImport } from '../../python/imports'
 import { isEchoed } from '../../python/names'
 import { Outline } from '../../python/outline'
-import { bindingsOf } from '../../python/statements'
+import { isOutsideScopes, namesBoundBy } from '../../python/statements'
 import type { Node } from '../../python/syntax'
 import { lineEndOf, lineStartOf } from './editing'
 import {
@@ -54,42 +56,45 @@ function keepingEchoes(outline: Outline, edits: Edit[]): Edit[] {
     })
 }
 
-function withHelpers(
-  marked: string,
-  keepingNames: string[],
-  { outline: before, wasRunEarlier }: Subject,
-): string | null {
+function withHelpers(marked: string, keepingNames: string[], { outline, wasRunEarlier }: Subject): string | null {
   const marks = [...marked.matchAll(MARKED)].map(([, mark = '']) => mark)
+  const importMarks = marks.filter((mark) => mark.includes('.'))
   const helpers = withDependencies([...keepingNames, ...marks.filter((mark) => !mark.includes('.'))])
-  const own = new Outline(marked.replace(MARKED, PLACEHOLDER), before.earlier)
-  const { definitions } = sectionOf(own)
+  const { definitions } = sectionOf(outline)
   const wasRun = ({ name, spell }: Helper) =>
-    !name.startsWith('_') && !own.binds(name) && wasRunEarlier?.(spell(String))
+    !name.startsWith('_') && !outline.binds(name) && wasRunEarlier?.(spell(String))
+  // The rewrite may free a name, by removing its import. Only that is worth parsing the snippet again for.
+  const isTaken = (name: string) =>
+    outline.meaningOf(name) && new Outline(marked.replace(MARKED, PLACEHOLDER), outline.earlier).meaningOf(name)
   const names = new Map(
     helpers.map((each) => {
       const known = definitions.get(each.name)
-      const isFree = keepingNames.includes(each.name) || !own.meaningOf(each.name) || wasRun(each)
-      return [each.name, known ? nameDefinedBy(known) : isFree ? each.name : numbered(each.name, own)]
+      if (known) return [each.name, nameDefinedBy(known)]
+      const isFree = keepingNames.includes(each.name) || !isTaken(each.name) || wasRun(each)
+      return [each.name, isFree ? each.name : numbered(each.name, outline)]
     }),
   )
   const nameOf = (mark: string) => names.get(mark) ?? mark.slice(mark.lastIndexOf('.') + 1)
   const fresh = helpers.filter((each) => !definitions.has(each.name) && !wasRun(each))
-  const rebound = new Set(bindingsOf(own.source).map(({ name }) => name))
-  const isRebound = (name: string) => rebound.has(name) && own.binds(name)
-  if (
-    fresh.some(({ reads }) => reads.some(isRebound)) ||
-    marks.some((mark) => mark.includes('.') && isRebound(nameOf(mark)))
-  )
-    return null
+  const isRebound = (name: string) =>
+    outline.binds(name) && [...outline.root.walk(isOutsideScopes)].some((node) => namesBoundBy(node).includes(name))
+  if ([...fresh.flatMap(({ reads }) => reads), ...importMarks.map(nameOf)].some(isRebound)) return null
 
   const asImport = (mark: string) =>
     spellImport({ module: mark.slice(0, mark.lastIndexOf('.')), member: nameOf(mark), alias: null })
-  const imports = [
-    ...marks.filter((mark) => mark.includes('.')).map(asImport),
-    ...fresh.flatMap((each) => each.imports),
-  ]
-  const outline = new Outline(marked.replace(MARKED, (_, mark: string) => nameOf(mark)))
-  return applyEdits(outline.source, additions(outline, new Set(imports), fresh, nameOf))
+  const imports = new Set([...importMarks.map(asImport), ...fresh.flatMap((each) => each.imports)])
+  const source = marked.replace(MARKED, (_, mark: string) => nameOf(mark))
+  if (imports.size + fresh.length === 0) return source
+  return applyEdits(source, additions(new Outline(openingOf(source)), imports, fresh, nameOf))
+}
+
+/** As much of the source as imports and helpers can be added to, with the statement after that. */
+function openingOf(source: string): string {
+  const helpersEnd = source.indexOf(LAST_LINE)
+  const next = chunksOf(source).find(
+    ({ start, text }) => start > helpersEnd && !/^(#.*\n|\s)*(import\b|from\b|[rR]?['"]|$)/.test(text),
+  )
+  return next ? source.slice(0, next.start + next.text.length) : source
 }
 
 function numbered(name: string, outline: Outline): string {

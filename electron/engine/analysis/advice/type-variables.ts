@@ -1,5 +1,6 @@
 // `TypeVar` and `Generic` become type parameters, which Monty reads and never evaluates.
 import { type Edit, insert, replace } from '../../python/edits'
+import { readTypeParameters } from '../../python/functions'
 import { hierarchyOf, itemOf } from '../../python/hierarchy'
 import { argumentsOf, isForTheChecker, type Outline, statementOf } from '../../python/outline'
 import { wordsOf } from '../../python/statements'
@@ -31,7 +32,9 @@ function asTypeParameters(calls: Node[], outline: Outline): Rewrite | null {
     const heading = ['superclasses', 'parameters', 'return_type'].map((field) => definition.get(field)?.text ?? '')
     const outer = [...declared].flatMap(([other, names]) => (definition.end <= other.end ? names : []))
     const names = [...wordsOf(heading.join(' '))].filter((name) => spelled.has(name) && !outer.includes(name))
-    if (names.length === 0 || definition.get('type_parameters')) continue
+    const own = readTypeParameters(definition.get('type_parameters'))
+    if (own.length > 0) declared.set(definition, own)
+    if (names.length === 0 || own.length > 0) continue
     declared.set(definition, names)
     edits.push(insert(definition.get('name')?.end ?? 0, `[${names.map((name) => spelled.get(name)).join(', ')}]`))
   }

@@ -312,10 +312,10 @@ class Session:
 def set_clock(fixed: float | None, offset_secs: int) -> None:
     """The `datetime` that is written in C reads the system's clock itself, so the one in Python takes its place."""
     vars(time).update(
-        time=REAL_TIME if fixed is None else lambda: fixed,
+        time=REAL_TIME if fixed is None else lambda: float(fixed),
         localtime=lambda secs=None: time.gmtime((time.time() if secs is None else secs) + offset_secs),
     )
-    if fixed is not None and '_datetime' in sys.modules and sys.modules['_datetime'] is not None:
+    if fixed is not None and sys.modules.get('_datetime', True) is not None:
         vars(sys)['modules'].update(_datetime=None)
         sys.modules.pop('datetime', None)
 
@@ -324,13 +324,13 @@ def run(job_text: str) -> str:
     """A job that goes on from the last one runs only its new steps."""
     job = json.loads(job_text)
     keys = [step['key'] for step in job['steps']]
-    if keys[: len(DONE)] != list(DONE):
+    if keys[: len(DONE)] != list(DONE)[: len(keys)]:
         DONE.clear()
     for step in job['steps'][len(DONE) :]:
         if step['isFirst'] or not DONE:
             SESSIONS[:] = [Session(step['seed'])]
         DONE[step['key']] = SESSIONS[0].run(step)
-    return json.dumps({'version': platform.python_version(), 'results': list(DONE.values())})
+    return json.dumps({'version': platform.python_version(), 'results': [DONE[key] for key in keys]})
 
 
 def run_as_a_process() -> None:

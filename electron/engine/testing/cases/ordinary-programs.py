@@ -199,6 +199,11 @@ for amount in [20, -1, 0, 1, 2, 3, 5, 6]:
     except Exception as error:
         print('other', type(error).__name__)
 
+try:
+    sorted([20], key=withdraw)
+except Overdrawn as error:
+    print('through a builtin', error.short)
+
 # %% enums
 from enum import Enum, IntEnum, StrEnum, auto
 
@@ -427,7 +432,7 @@ import sys
 from collections import Counter, deque
 from datetime import UTC, datetime
 from timeit import timeit
-from types import SimpleNamespace
+from types import NoneType, SimpleNamespace
 
 MISSING = object()
 
@@ -452,5 +457,5 @@ del ages['a'], queue[1], counts['z'], letters[::2]
 add = letters.append
 add('z')
 print(ages, queue, counts, letters, ages.get('q', MISSING) is MISSING, Outer.Inner.size, Outer.high)
-print(list(map(str.upper, filter(None, ['a', '', 'b']))), next(map(len, ['abc'])), callable(add), callable(1))
+print(list(map(str.upper, filter(None, ['a', '', 'b']))), next(map(len, ['abc'])), callable(add), callable(1), NoneType)
 print(asyncio.run(main()), datetime(2020, 1, 1, tzinfo=UTC), timeit(lambda: 1, number=2) >= 0, SimpleNamespace(a=1))

@@ -6,7 +6,7 @@ import { hierarchyOf, isMethod } from '../../../python/hierarchy'
 import type { Outline } from '../../../python/outline'
 import type { Node } from '../../../python/syntax'
 import { insertBelow, passTo, prependArgument, removeItems, removeStatement } from '../editing'
-import { helper } from '../helpers/library'
+import { helper, isInHelper } from '../helpers/library'
 import type { Rewrite, Rule, Subject } from '../rule'
 import { asMethod } from './properties'
 
@@ -70,7 +70,14 @@ function usesOf(
     const type = evidentClass(owner, outline)
     const named = hierarchy.named(owner.text)?.name
     const isOther = (named ?? type) !== null && !related.has(named ?? type ?? '')
-    if (isOther || outline.dotted(owner) || isBuiltinType(type) || owner.text.startsWith('super(')) return []
+    if (
+      isOther ||
+      isInHelper(use, outline) ||
+      outline.dotted(owner) ||
+      isBuiltinType(type) ||
+      owner.text.startsWith('super(')
+    )
+      return []
     const isClass = named || /^(cls|type\(.*\)|.*\.__class__)$/.test(owner.text)
     return { use, owner, through: isClass ? 'class' : type ? 'instance' : 'unknown' }
   })
@@ -98,7 +105,9 @@ function asClassFunction(methods: FunctionDeclaration[], hasNamesakes: boolean, 
     hierarchy.familyOf(owners).length === 1 && !methods.some(({ node }) => node.text.includes('super('))
   const [{ parameters: [first] = [], definition } = {}] = methods
   if (standsAlone && first && definition) {
-    const reads = outline.reads(first.name).filter(({ start }) => definition.start < start && start < definition.end)
+    const reads = (definition.get('body')?.find('identifier') ?? []).filter(
+      ({ text, field }) => text === first.name && field !== 'attribute' && field !== 'name',
+    )
     return {
       title: 'Name the class in place of cls',
       edits: [

@@ -8,7 +8,7 @@ import { callTaking, type Outline } from '../../../python/outline'
 import { wordsOf } from '../../../python/statements'
 import type { Node } from '../../../python/syntax'
 import { insertBelow, isSimple, removeStatement } from '../editing'
-import { helper } from '../helpers/library'
+import { helper, isInHelper } from '../helpers/library'
 import type { Rewrite, Subject } from '../rule'
 
 /** What builtin types and the standard library's have too. */
@@ -34,7 +34,7 @@ export function asMethod(name: string, methods: FunctionDeclaration[], subject: 
   const edits = methods.flatMap((method) => declared(method, setter))
   for (const use of outline.named('attribute', name, 'attribute')) {
     const owner = use.get('object') ?? use
-    if (use.ancestor('decorator') || outline.dotted(owner)) continue
+    if (use.ancestor('decorator') || outline.dotted(owner) || isInHelper(use, outline)) continue
     const named = hierarchy.named(owner.text)
     if (named && family.includes(named)) return null
     const type = evidentClass(owner, outline)

@@ -49,12 +49,12 @@ export function allHelpers(): Helper[] {
   return Object.values(SOURCES).flatMap((source) => [...helpersIn(source).values()])
 }
 
-export function helperNamed(name: string): Helper {
+const helperNamed = recentMemo(500, (name): Helper => {
   const sources = Object.values(SOURCES).filter((source) => source.includes(name))
   const found = sources.map((source) => helpersIn(source).get(name)).find(Boolean)
   if (!found) throw new Error(`There is no helper ${name}`)
   return found
-}
+})
 
 /** These helpers and all that they use, each after what it uses. */
 export function withDependencies(names: Iterable<string>): Helper[] {

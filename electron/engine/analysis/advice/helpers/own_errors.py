@@ -25,7 +25,7 @@ class OwnError:
         return f'{type(self).__name__}({", ".join([repr(each) for each in self.args])})'
 
 
-carried_errors: dict[int, tuple[BaseException, OwnError]] = {}
+carried_errors: list[tuple[BaseException, OwnError]] = []
 
 
 def as_builtin(error: Any) -> BaseException:
@@ -36,13 +36,16 @@ def as_builtin(error: Any) -> BaseException:
         return error
     # A KeyError quotes its text itself.
     carrier = error.raised_as(str(error.args[0] if error.raised_as is KeyError and error.args else error))
-    carried_errors[id(carrier)] = (carrier, error)
+    carried_errors[:] = [(carrier, error), *carried_errors[:99]]
     return carrier
 
 
 def as_raised(caught: BaseException) -> Any:
     """The program's own exception, if that is what was caught."""
-    return carried_errors[id(caught)][1] if id(caught) in carried_errors else caught
+    same = [error for carrier, error in carried_errors if carrier is caught]
+    # One that has passed through a builtin, such as `list`, is a copy.
+    alike = [error for carrier, error in carried_errors[:1] if repr(carrier) == repr(caught)]
+    return [*same, *alike, caught][0]
 
 
 def catching(*classes: Any) -> Any:

@@ -4,11 +4,15 @@ from typing import Any
 from .heapq import heappop, heappush
 
 
-class Queue:
+class Queue[T]:
     """Monty has no threads, so it never waits."""
 
-    def __init__(self) -> None:
+    def __init__(self, maxsize: int = 0) -> None:
         self.queue: Any = deque()
+        self.maxsize = maxsize
+
+    def full(self) -> bool:
+        return 0 < self.maxsize <= len(self.queue)
 
     def put(self, item: Any) -> None:
         self.queue.append(item)
@@ -26,14 +30,14 @@ class Queue:
         return len(self.queue) == 0
 
 
-class LifoQueue(Queue):
+class LifoQueue[T](Queue):
     def get(self) -> Any:
         return self.queue.pop()
 
 
-class PriorityQueue(Queue):
-    def __init__(self) -> None:
-        self.queue = []
+class PriorityQueue[T](Queue):
+    def __init__(self, maxsize: int = 0) -> None:
+        self.queue, self.maxsize = [], maxsize
 
     def put(self, item: Any) -> None:
         heappush(self.queue, item)

@@ -1,5 +1,7 @@
 from typing import Any
 
+NoneType = type(None)
+
 
 class SimpleNamespace:
     def __init__(self, **attributes: Any) -> None:

@@ -1,0 +1,68 @@
+import { readFileSync } from 'node:fs'
+import { expect, test } from 'vitest'
+import { cli, folderWith } from './testing/cli'
+
+const PLAIN =
+  '#!/usr/bin/env python\n"""Counts."""\nimport string\n\nseen = {"a": 1}  # so far\ndel seen["a"]\nprint(seen, string.digits)\n'
+const SESSION = `# %%
+class Box:
+    @property
+    def size(self):
+        return 3
+#!> refused
+
+# %% [markdown]
+# A note.
+
+# %%
+Box().size + 1
+#!> refused
+`
+
+test('a plain file stays plain, and then runs', async () => {
+  const { code, stdout, stderr } = await cli(['fix', '-'], { input: PLAIN })
+  expect([code, stderr]).toEqual([0, expect.stringContaining('Monty has no `del` statement')])
+  expect(stdout).toMatch(
+    /^#!\/usr\/bin\/env python\n"""Counts."""\n.*\nseen = \{"a": 1\} {2}# so far\nseen.pop\("a"\)\nprint\(seen, digits\)\n$/s,
+  )
+  expect(stdout).not.toContain('%%')
+  expect((await cli(['run', '-'], { input: stdout })).stdout).toContain('{} 0123456789')
+  expect(await cli(['fix', '-'], { input: stdout })).toMatchObject({ code: 0, stdout, stderr: '' })
+})
+
+test('--diff changes nothing, and --write keeps the line ends', async () => {
+  const cwd = folderWith({ 'a.py': PLAIN.replaceAll('\n', '\r\n') })
+  expect((await cli(['fix', 'a.py', '--diff'], { cwd })).stdout).toMatch(/^--- a\.py\n\+\+\+ a\.py\n@@.*\n-del seen/s)
+  expect(readFileSync(`${cwd}/a.py`, 'utf8')).toContain('del seen')
+  expect(await cli(['fix', 'a.py', '--write'], { cwd })).toMatchObject({ code: 0, stdout: '' })
+  expect(readFileSync(`${cwd}/a.py`, 'utf8')).toContain('# so far\r\nseen.pop("a")\r\n')
+})
+
+test("a session's snippets are rewritten together, and its results are renewed", async () => {
+  const cwd = folderWith({ 'a.py': SESSION })
+  expect((await cli(['fix', 'a.py', '--write', '--python', 'python3'], { cwd })).code).toBe(0)
+  expect(readFileSync(`${cwd}/a.py`, 'utf8')).toContain('# A note.\n\n# %%\nBox().size() + 1\n#=> 4\n')
+  expect((await cli(['test', 'a.py'], { cwd })).code).toBe(0)
+})
+
+test('what is left is said with its place, and fails', async () => {
+  const { code, stderr } = await cli(['fix', '-'], { input: 'x = {1: 1}\ndel x[1]\nimport sqlite3\nsqlite3.connect\n' })
+  expect([code, stderr]).toEqual([1, expect.stringMatching(/:3:8: error.*sqlite3/)])
+})
+
+test('--python finds a difference that nothing foretold', async () => {
+  const input = 'print(type(iter([])).__name__, type(zip()).__name__)\n'
+  expect((await cli(['fix', '-'], { input })).code).toBe(0)
+  const { code, stderr } = await cli(['fix', '-', '--python', 'python3'], { input })
+  expect([code, stderr]).toEqual([1, expect.stringMatching(/CPython gives something else.*- #> list_iterator zip/s)])
+  const { columns, snippets } = (await cli(['compare', '-', '--python', 'python3', '--json'], { input })).json()
+  expect([columns.at(-1).label, snippets[0].results.at(-1).stdout]).toEqual([
+    expect.stringContaining('CPython 3.'),
+    'list_iterator zip\n',
+  ])
+})
+
+test('a --python that is not there is bad usage', async () => {
+  const { code, stderr } = await cli(['fix', '-', '--python', 'absent'], { input: '1' })
+  expect([code, stderr]).toEqual([2, expect.stringContaining('--python absent: there is no such program')])
+})
