@@ -14,11 +14,12 @@ import json
 import platform
 import re
 import sys
+import tempfile
 import warnings
 from collections.abc import Iterator
 from pathlib import Path, PurePath
 
-Row = dict[str, str | None]
+Row = dict[str, object]
 
 ROOT = Path(__file__).parent.parent
 
@@ -30,6 +31,10 @@ UNCALLED = set(
     """breakpoint copyright credits exit help id input license open quit hash dir vars globals locals now
     today utcnow astimezone fromtimestamp timestamp setcontext getcontext localcontext purge main test""".split()
 )
+OF_THE_CLASS = ('min', 'max', 'resolution')
+ONLY_MONTY_RUNS = ('top-level-return',)
+# Importing one of these opens a browser or prints.
+UNIMPORTED = ('antigravity', 'this', 'idlelib')
 SAMPLES = {
     'str': "'Monty Python'",
     'bytes': "b'Monty Python'",
@@ -49,7 +54,7 @@ SAMPLES = {
     'decimal.Decimal': "decimal.Decimal('2.50')",
     'pathlib.Path': "pathlib.Path('/no/such/report.tar.gz')",
     're.Pattern': "re.compile('o')",
-    're.Match': "re.search('(o)', 'Monty')",
+    're.Match': "list(re.finditer('(o)', 'Monty'))[0]",
 }
 ARGUMENTS = [
     *['[3, 1, 2]', '2', '0.5', "'o'", "b'o'", "b'TW9udHk='", "'[1]'", '[1]', '1', "{'k': 3}", ''],
@@ -98,7 +103,12 @@ def result_of(code: str, stubs: str = '') -> str:
             return asyncio.run(run(tree, mode))
 
     try:
-        with contextlib.redirect_stdout(io.StringIO()), contextlib.redirect_stderr(io.StringIO()):
+        with (
+            tempfile.TemporaryDirectory() as folder,
+            contextlib.chdir(folder),
+            contextlib.redirect_stdout(io.StringIO()),
+            contextlib.redirect_stderr(io.StringIO()),
+        ):
             exec(stubs, namespace)
             tree = ast.parse(code)
             last: ast.expr = ast.Constant(None)
@@ -111,9 +121,27 @@ def result_of(code: str, stubs: str = '') -> str:
         return f'!{type(error).__name__}'
 
 
-def row(id: str, section: str, group: str | None, example: str, is_compared: bool = True, title: str = '') -> Row:
-    result = result_of(example) if is_compared else None
-    return {'id': id, 'title': title or id, 'section': section, 'group': group, 'example': example, 'cpython': result}
+def row(id: str, section: str, group: str | None, example: str, is_used: bool = True, **more: object) -> Row:
+    """An example that only names the thing has no result to compare."""
+    result = result_of(example)
+    if result.startswith('!') and id not in ONLY_MONTY_RUNS:
+        sys.exit(f'The example for {id} raises {result[1:]} in CPython:\n{example}')
+    own = {'id': id, 'title': id, 'section': section, 'topic': group or id, 'group': group, 'example': example}
+    return own | {'cpython': result if is_used else None} | more
+
+
+def written_members() -> dict[tuple[str, str], str]:
+    examples = {}
+    for line in (ROOT / 'scripts/reference-members.txt').read_text().splitlines():
+        if found := re.fullmatch(r'([\w.]+): (.*?) \| (.*)', line):
+            owner, names, code = found.groups()
+            for name in names.split():
+                full = name if owner == 'builtins' else f'{owner}.{name}'
+                examples[owner, name] = code.replace(' // ', '\n').replace('NAME', full).replace('WORD', name)
+    return examples
+
+
+WRITTEN = written_members()
 
 
 def steady_call(id: str, setup: str, callee: str, suffix: str = '') -> str | None:
@@ -137,14 +165,18 @@ def member_row(
     id: str, section: str, group: str, setup: str, access: str, member: object, may_call: bool, suffix: str = ''
 ) -> Row:
     name = id.rsplit('.', 1)[-1]
+    if written := WRITTEN.get((group, name)):
+        # A method's sample is left out if the example has no use for it.
+        needed = setup if re.search(r'\bvalue\b', written) else re.sub(r'value = .*\n', '', setup)
+        return row(id, section, group, needed + written)
     is_exception = isinstance(member, type) and issubclass(member, BaseException)
     if callable(member) and may_call and name not in UNCALLED and not is_exception:
         if example := steady_call(id, setup, access, suffix):
             return row(id, section, group, example)
-    is_constant = may_call and isinstance(member, (int, float, str, bytes))
-    # Monty's methods can be called but are not values, so even a method that is only named needs its brackets.
-    brackets = '()' if section == 'methods' and callable(member) else ''
-    return row(id, section, group, setup + access + brackets, is_constant)
+    is_data = may_call and not callable(member) and ' at 0x' not in repr(member)
+    # Monty's methods can be called but are not values, so it takes a call to tell whether one is there.
+    more = {'isMethod': True} if section == 'methods' and callable(member) else {}
+    return row(id, section, group, setup + access, is_data, **more)
 
 
 def public(holder: object) -> list[tuple[str, object]]:
@@ -153,12 +185,17 @@ def public(holder: object) -> list[tuple[str, object]]:
     return [(name, member) for name, member in members if not inspect.ismodule(member)]
 
 
+def is_importable(module: str) -> bool:
+    return module not in UNIMPORTED and not result_of(f'import {module}').startswith('!')
+
+
 def reference_rows() -> Iterator[Row]:
     parts = re.split(r'^# %% (.+)\n', (ROOT / 'scripts/reference-examples.txt').read_text(), flags=re.M)
-    written = [
-        (*marker.partition(' | ')[::2], code.strip()) for marker, code in zip(parts[1::2], parts[2::2], strict=True)
-    ]
-    yield from (row(id, 'language', None, code, title=title) for id, title, code in written if title)
+    written = [(marker.split(' | '), code.strip()) for marker, code in zip(parts[1::2], parts[2::2], strict=True)]
+    for (id, *about), code in written:
+        if about:
+            words = about[2].split('; ') if about[2:] else []
+            yield row(id, 'language', None, code, title=about[0], topic=about[1], words=words)
     for name, member in public(builtins):
         if name not in ('True', 'False', 'None'):
             yield member_row(name, 'builtins', 'builtins', '', name, member, True)
@@ -168,11 +205,15 @@ def reference_rows() -> Iterator[Row]:
         exec(setup, namespace)
         for name, member in public(namespace['value']):
             may_call = owner != 'pathlib.Path' or hasattr(PurePath, name)
-            yield member_row(f'{owner}.{name}', 'methods', owner, setup, f'value.{name}', member, may_call, ', value')
-    examples = {id: code for id, title, code in written if not title}
-    for module in sorted(name for name in sys.stdlib_module_names if not name.startswith('_')):
-        example = examples.get(module)
-        yield row(module, 'modules', None if example else 'modules', example or f'import {module}', bool(example))
+            is_of_the_class = getattr(member, '__self__', None) is type(namespace['value']) or name in OF_THE_CLASS
+            own = (re.sub(r'value = .*\n', '', setup), owner) if is_of_the_class else (setup, 'value')
+            if (owner, name) != ('collections.Counter', 'fromkeys'):
+                opening = setup if (owner, name) in WRITTEN else own[0]
+                yield member_row(f'{owner}.{name}', 'methods', owner, opening, f'{own[1]}.{name}', member, may_call, ', value')
+    examples = {id: code for (id, *about), code in written if not about}
+    for module in sorted(name for name in sys.stdlib_module_names if not name.startswith('_') and is_importable(name)):
+        example = examples.get(module) or WRITTEN.get(('modules', module))
+        yield row(module, 'modules', None if example else 'modules', example or f'import {module}', bool(example), topic='modules')
     for module in sorted(CALLED_MODULES + NAMED_MODULES):
         for name, member in public(importlib.import_module(module)):
             id = f'{module}.{name}'

@@ -21,6 +21,7 @@ export const COMMANDS = {
   saveStubs: { label: 'Save Stubs as .pyi…', menu: ['File', 2] },
   importStubs: { label: 'Import Stubs from a File…', menu: ['File', 2] },
   exportSession: { label: 'Export a Host, a .pyi or a Prompt…', menu: ['File', 2] },
+  shareSession: { label: 'Export as HTML, Markdown or a Notebook…', words: 'share ipynb jupyter', menu: ['File', 2] },
   closeTab: { label: 'Close Tab', keys: 'CmdOrCtrl+W', menu: ['File', 3] },
   reopenTab: { label: 'Reopen Closed Tab', keys: 'CmdOrCtrl+Shift+T', menu: ['File', 3] },
 
@@ -112,7 +113,10 @@ export const COMMANDS = {
 
   learn: { label: 'Learn Monty…', words: 'lessons tutorial course exercises', keys: 'F1', menu: ['Help', 0] },
   reference: { label: 'Can I Use…?', words: 'reference documentation docs', keys: 'CmdOrCtrl+K', menu: ['Help', 0] },
-  shortcuts: { label: 'Keyboard Shortcuts', words: 'keys', menu: ['Help', 1] },
+  versus: { label: 'Monty versus Python', words: 'differences cheat sheet', menu: ['Help', 0] },
+  newLesson: { label: 'New Lesson', words: 'teach course', menu: ['Help', 1] },
+  addExercise: { label: 'Add Exercise…', words: 'teach lesson', menu: ['Help', 1] },
+  shortcuts: { label: 'Keyboard Shortcuts', words: 'keys', menu: ['Help', 2] },
 } satisfies Record<string, CommandInfo>
 
 export type CommandId = keyof typeof COMMANDS

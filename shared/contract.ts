@@ -1,11 +1,12 @@
 // Everything that the window may ask of the main process. The main process validates each request against `REQUESTS`.
 import { z } from 'zod'
+import type { Grade, Lesson } from './exercises'
 import type { FileView, FolderListing } from './files'
 import type { Assessment, Finding, StubFinding } from './findings'
 import type { CheckerView, ContextPage, ListText, Received, StubState, ValuePage } from './inspection'
 import type { Completion, Definition, Signatures } from './language'
 import type { Agreement, Port } from './porting'
-import type { Comparison, Lesson, Reference, RuntimeInfo } from './reference'
+import type { Comparison, ExampleRewrite, Reference, RuntimeInfo } from './reference'
 import { layoutSchema, preferencesSchema, promptSchema, sandboxPathSchema, settingsSchema } from './schemas'
 import { DIAGNOSTIC_FORMATS, EXPORT_TARGETS, type SettingProblem } from './settings'
 import type { SteppedRun, StepView } from './steps'
@@ -137,9 +138,23 @@ export const REQUESTS = {
   saveExport: z.strictObject({ target, text }),
 
   lessons: none,
-  openLesson: z.strictObject({ id }),
-  solution: z.strictObject({ title: text }),
+  chooseLessonFolder: none,
+  openLesson: z.strictObject({ id: text, isOwn: z.boolean() }),
+  newLesson: none,
+  /** Once it has run. `entryId` is null for the last one. */
+  grade: tab.extend({ entryId: id.nullable() }),
+  /** `entryId` is null for a new one. */
+  saveExercise: tab.extend({
+    entryId: id.nullable(),
+    name: text.min(1),
+    given: text,
+    exercise: z.strictObject({ task: text, hints: z.array(text), check: text, solution: text }),
+  }),
+  openLink: z.strictObject({ url: text.max(2_000) }),
   reference: none,
+  rewriteExample: z.strictObject({ id, section: id }),
+  versusPage: none,
+  saveVersusPage: z.strictObject({ format: z.enum(['markdown', 'html']) }),
   runtimes: none,
   addRuntime: z.strictObject({ kind: z.enum(['file', 'folder']) }),
   fetchRuntime: z.strictObject({ version: text }),
@@ -223,8 +238,11 @@ interface Answers {
   importStubs: { text: string; readAs: string }
   exportSession: { text: string; note: string | null }
   saveExport: boolean
-  lessons: Lesson[]
-  solution: string | null
+  lessons: { lessons: Lesson[]; problems: string[]; folder: string | null }
+  grade: Grade[]
+  rewriteExample: ExampleRewrite | null
+  versusPage: string
+  saveVersusPage: boolean
   reference: Reference
   runtimes: RuntimeInfo[]
   compare: Comparison | null

@@ -1,4 +1,4 @@
-// "Can I use…?", lessons and Compare, as the window sees them.
+// "Can I use…?" and Compare, as the window sees them.
 import type { Agreement } from './porting'
 import type { Recorded } from './results'
 
@@ -9,6 +9,10 @@ export interface ReferenceRow {
   id: string
   title: string
   section: Section
+  /** What it is browsed under: a part of the language, a module or a type. */
+  topic: string
+  /** What else people call it. */
+  words: string[]
   example: string
   isAccepted: boolean
   runs: boolean
@@ -18,6 +22,22 @@ export interface ReferenceRow {
   monty: string
   cpython: string | null
   substitute: string | null
+  /** What the host must give for it to run. */
+  needs: string | null
+  /** The ids of the language rows in which another use of it fails or differs. */
+  gaps: string[]
+}
+
+/** An example as Fix all leaves it. */
+export interface ExampleRewrite {
+  /** With the helpers folded into one line. */
+  shown: string
+  source: string
+  caveat: string
+}
+
+export function isGap({ runs, agrees, isAccepted }: ReferenceRow): boolean {
+  return !runs || agrees === false || !isAccepted
 }
 
 export interface Reference {
@@ -25,16 +45,6 @@ export interface Reference {
   cpythonVersion: string
   rows: ReferenceRow[]
 }
-
-export interface Lesson {
-  id: string
-  title: string
-  summary: string
-  /** Their titles, which no two exercises share. */
-  exercises: string[]
-}
-
-export const EXERCISE_PREFIX = 'Exercise: '
 
 export interface RuntimeInfo {
   path: string

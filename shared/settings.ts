@@ -19,7 +19,9 @@ export const DIAGNOSTIC_FORMATS = [
 ] as const
 export type DiagnosticFormat = (typeof DIAGNOSTIC_FORMATS)[number]
 
-export const EXPORT_TARGETS = ['python', 'typescript', 'pyi', 'prompt'] as const
+const SHARE_TARGETS = ['html', 'markdown', 'ipynb'] as const
+export type ShareTarget = (typeof SHARE_TARGETS)[number]
+export const EXPORT_TARGETS = ['python', 'typescript', 'pyi', 'prompt', ...SHARE_TARGETS] as const
 export type ExportTarget = (typeof EXPORT_TARGETS)[number]
 
 export const MOUNT_MODES = ['ro', 'rw', 'overlay'] as const

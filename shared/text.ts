@@ -54,3 +54,7 @@ export function dedent(text: string): string {
   const lines = text.split('\n')
   return lines.map((line) => (line.startsWith(common) ? line.slice(common.length) : line.trimStart())).join('\n')
 }
+
+export function isWebLink(url: string): boolean {
+  return URL.canParse(url) && /^https?:$/.test(new URL(url).protocol)
+}

@@ -101,7 +101,7 @@ export interface TabSnapshot {
 
 export interface WorkspaceSnapshot {
   runtime: RuntimeInfo
-  /** The titles of the exercises that have been solved. */
+  /** The exercises that have been solved, as `progressKey` names them. */
   solved: string[]
   tabs: TabSnapshot[]
   activeId: string

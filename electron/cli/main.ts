@@ -4,6 +4,7 @@ import { DIAGNOSTIC_FORMATS, EXPORT_TARGETS } from '@shared/settings'
 import { Command, CommanderError, Option } from 'commander'
 import { version } from '../../package.json'
 import { FileError, RuntimeUnusable } from '../engine/api'
+import { canIUse } from './can-i-use'
 import { check } from './check'
 import { compare } from './compare'
 import { exportCommand, importCommand, importTraceCommand } from './convert'
@@ -74,7 +75,13 @@ function program(): Command {
     cli.command('stubs').description('work with stubs'),
   ).option('--name <name>', "the function's name, for a schema or a sample")
   withGrantOptions(
-    withDocumentOptions(command('export <file>', 'print the stubs as a host, a .pyi or a prompt', exportCommand)),
+    withDocumentOptions(
+      command(
+        'export <file>',
+        'print the session to be read, or its stubs as a host, a .pyi or a prompt',
+        exportCommand,
+      ),
+    ),
   )
     .addOption(new Option('--to <kind>', 'what to print').choices(EXPORT_TARGETS).makeOptionMandatory())
     .option(...MONTY_OPTION)
@@ -91,6 +98,13 @@ function program(): Command {
   )
     .option(...MONTY_OPTION)
     .option('--record <file>', 'add every call to this session file')
+  command('can-i-use [query...]', 'say whether Monty has something, from examples run on the worker', canIUse)
+    .option('--gaps', 'only what fails, differs or is refused')
+    .addOption(
+      new Option('--page <format>', 'print the whole page "Monty versus Python"').choices(['markdown', 'html']),
+    )
+    .option(...MONTY_OPTION)
+    .option('--json', 'print one JSON object')
   command('doctor', 'say which Monty and ty were found, then try them', doctor).option(...MONTY_OPTION)
   return cli
 }

@@ -29,6 +29,8 @@ export interface TestedFile {
   differences: { place: string; diff: string }[]
   /** Arguments and results that are not of the types that the stubs declare. Format 1 passes with them. */
   breaches: { place: string; message: string }[]
+  /** Exercises that pass as they are given, or fail with their solution. */
+  flaws: { place: string; message: string }[]
   isUpdated: boolean
   cases: { name: string; seconds: number; isSkipped: boolean; failure: string }[]
 }
@@ -39,7 +41,11 @@ const CONTEXT_LINES = 3
 const NO_CALLS: Recorded = { ...NOTHING_RECORDED, calls: [] }
 
 export function hasFailed(outcome: FileOutcome, { update }: TestOptions): boolean {
-  return 'error' in outcome || outcome.breaches.length > 0 || (!update && outcome.differences.length > 0)
+  return (
+    'error' in outcome ||
+    outcome.breaches.length + outcome.flaws.length > 0 ||
+    (!update && outcome.differences.length > 0)
+  )
 }
 
 export async function testFile(
@@ -67,9 +73,11 @@ export async function testFile(
     skipped: [],
     differences: [],
     breaches: [],
+    flaws: [],
     isUpdated: false,
     cases: [],
   }
+  const flawsByCell = await engine.flawsInLesson(session)
   for (const [index, { kind, result, title }] of session.view.entries.entries()) {
     if (kind !== 'snippet') continue
     const place = inCell(index)
@@ -81,7 +89,9 @@ export async function testFile(
       .filter(({ source }) => source === 'contract' && format > 1)
       .map((found) => ({ place: inCell(index, found), message: found.message }))
     tested.differences.push(...differences)
+    const flaws = flawsByCell.has(index) ? [{ place, message: `${title}: ${flawsByCell.get(index)}` }] : []
     tested.breaches.push(...breaches)
+    tested.flaws.push(...flaws)
     if (!result) tested.skipped.push(place)
     tested.cases.push({
       name: `snippet ${++tested.snippets}${title && `: ${title}`}`,
@@ -89,7 +99,7 @@ export async function testFile(
       isSkipped: !result,
       failure: [
         ...differences.map(({ diff }) => `${place}: - recorded, + now\n${diff}`),
-        ...breaches.map((each) => `${each.place}: ${each.message}`),
+        ...[...breaches, ...flaws].map((each) => `${each.place}: ${each.message}`),
       ].join('\n'),
     })
   }

@@ -113,6 +113,7 @@ class Report {
     const { file, snippets, skipped, differences, breaches, isUpdated } = outcome
     for (const { place, diff } of differences) say(`${place}: the result differs (- recorded, + now)\n${diff}`)
     for (const { place, message } of breaches) say(`${place}: a contract is broken: ${message}`)
+    for (const { place, message } of outcome.flaws) say(`${place}: ${message}`)
     for (const place of skipped) say(`${place}: warning: ${SKIPPED}`)
     const total = `${counted(snippets, 'snippet')}${skipped.length > 0 ? `, ${skipped.length} skipped` : ''}`
     const failures = outcome.cases.filter(({ failure }) => failure).length

@@ -1,5 +1,5 @@
 // The system's own dialogs. A path reaches the engine through these, never from the page.
-import { type BrowserWindow, dialog } from 'electron'
+import { type BrowserWindow, dialog, shell } from 'electron'
 
 const FILTERS = {
   openSession: [{ name: 'Sessions, notebooks and traces', extensions: ['py', 'ipynb', 'json', 'jsonl', 'ndjson'] }],
@@ -46,6 +46,19 @@ export function dialogsOver(window: BrowserWindow) {
       const { response } = await dialog.showMessageBox(window, { ...options, type: 'question' })
       questions.delete(id)
       return buttons[response]
+    },
+
+    /** The system's dialog shows the address, since a link's text may say anything. */
+    async openLink(url: string): Promise<void> {
+      const options = { message: 'Open this link in your browser?', detail: url, buttons: ['Cancel', 'Open'] }
+      const { response } = await dialog.showMessageBox(window, {
+        ...options,
+        type: 'question',
+        defaultId: 0,
+        cancelId: 0,
+        noLink: true,
+      })
+      if (response === 1) await shell.openExternal(url)
     },
 
     withdraw(id: string): void {

@@ -1,11 +1,13 @@
 // The one door to the engine: the window and the command line import nothing else of it. What passes through is
 // plain data, and the sessions that `Engine.open` hands out.
 
+import type { Exercise, Grade } from '@shared/exercises'
 import type { Finding } from '@shared/findings'
 import type { Completion, Cursor, Definition, Signatures } from '@shared/language'
 import type { Agreement, Port } from '@shared/porting'
-import type { Reference, RuntimeInfo } from '@shared/reference'
+import type { ExampleRewrite, Reference, ReferenceRow, RuntimeInfo } from '@shared/reference'
 import type { ExportTarget } from '@shared/settings'
+import type { Entry } from '@shared/transcript'
 import { exportSession } from './convert/export'
 import { type ImportedTrace, importTrace } from './convert/runs/traces/import-trace'
 import type { GrantedDocument } from './files/document'
@@ -13,7 +15,9 @@ import type { ServerConfig } from './host/tools/mcp/server-config'
 import type { ToolSource } from './host/tools/tool'
 import type { Toolbox } from './host/tools/toolbox'
 import { Language, type Question } from './language/language'
+import { flawIn, flawsInLesson, gradeEntry } from './learn/grading'
 import { loadReference } from './learn/reference'
+import { rewriteOf, versusPage } from './learn/versus'
 import { type FixedFile, fixFile } from './port/fix-file'
 import { compareDraft, compareEntry, compareSession, fixDraft } from './port/porting'
 import type { CPython } from './runtimes/cpython/interpreter'
@@ -52,7 +56,6 @@ export {
 export { decodeText, PLAIN_STYLE } from './files/encoding'
 export { findSessions } from './files/find-sessions'
 export { codeInNotes, lineOfCall, lineOfSetting, strayBehaviours } from './files/header-lines'
-export { toMarkdown } from './files/markdown'
 export { readSession } from './files/read-session'
 export { linesToCompare, sameResult } from './files/recorded-results'
 export { writeSession } from './files/write-session'
@@ -65,7 +68,7 @@ export type { Approver, ToolSource } from './host/tools/tool'
 export { Toolbox } from './host/tools/toolbox'
 export { openWorkspace } from './host/tools/workspace-tools'
 export { format } from './language/format'
-export { firstSession, isExercise, isSolved, loadLessons, solutionTo } from './learn/lessons'
+export { firstSession, lessonTemplate, loadLessons } from './learn/lessons'
 export { killWithParent } from './monty/reaper'
 export { RuntimeUnusable } from './monty/runtime'
 export { NewestWins } from './newest-wins'
@@ -87,6 +90,7 @@ type EditorPlace = Draft & Cursor & { stubModule?: string | null }
 /** One Monty runtime, with its workers, checkers and checkpoints. */
 export class Engine {
   private readonly language: Language
+  private versus: Promise<string> | null = null
   private measuring: Promise<Reference> | null = null
 
   private constructor(
@@ -188,6 +192,31 @@ export class Engine {
   reference(onProgress: (share: number) => void): Promise<Reference> {
     this.measuring ??= loadReference(this.services.pool, this.cacheFolder, onProgress)
     return this.measuring
+  }
+
+  rewriteOf(row: ReferenceRow): Promise<ExampleRewrite | null> {
+    return rewriteOf(this.services, row)
+  }
+
+  async versusPage(format: 'markdown' | 'html'): Promise<string> {
+    this.versus ??= this.reference(() => {}).then((reference) => versusPage(this.services, reference))
+    return format === 'html' ? (await import('./convert/sharing/notes')).htmlPage(await this.versus) : this.versus
+  }
+
+  async asMarkdown(session: Session, entries: readonly Entry[]): Promise<string> {
+    return (await import('./convert/sharing/share')).share(session.document, entries, this.runtime.version, 'markdown')
+  }
+
+  grade(session: Session, entryId: string | null): Promise<Grade[]> {
+    return gradeEntry(session as FullSession, entryId)
+  }
+
+  flawIn(session: Session, given: string, at: string | null, exercise: Exercise): Promise<string | null> {
+    return flawIn(session as FullSession, given, at, exercise)
+  }
+
+  flawsInLesson(session: Session): Promise<Map<number, string>> {
+    return flawsInLesson(session as FullSession)
   }
 
   close(): void {

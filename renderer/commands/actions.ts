@@ -74,7 +74,8 @@ const ACTIONS: Record<CommandId, () => unknown> = {
   },
   saveStubs: () => send('saveStubs', { ...here(), module: shownModule() }),
   importStubs: dialog({ kind: 'import' }),
-  exportSession: dialog({ kind: 'export' }),
+  exportSession: dialog({ kind: 'export', target: 'python' }),
+  shareSession: dialog({ kind: 'export', target: 'html' }),
   closeTab: () => closeTab(here().tabId),
   reopenTab: async () => (await send('reopenTab', {})) === false && toast('There is no closed tab to reopen.'),
 
@@ -202,6 +203,9 @@ const ACTIONS: Record<CommandId, () => unknown> = {
 
   learn: dialog({ kind: 'learn' }),
   reference: dialog({ kind: 'reference' }),
+  versus: dialog({ kind: 'versus' }),
+  newLesson: () => send('newLesson', {}),
+  addExercise: dialog({ kind: 'exercise', entryId: null }),
   shortcuts: dialog({ kind: 'shortcuts' }),
 }
 

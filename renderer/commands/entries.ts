@@ -1,11 +1,12 @@
 // What can be done with the prompt and with an entry of the transcript.
 import { exceedsBytes, MAX_SOURCE_BYTES } from '@shared/bounds'
+import { isAnswerKey } from '@shared/exercises'
 import { cleanPaste } from '@shared/paste'
 import type { Entry } from '@shared/transcript'
 import { documentsOf, promptText } from '../editor/documents'
 import { focusPrompt, keepCursor, restoreCursor, setPromptText } from '../editor/prompt-editor'
 import { send } from '../state/bridge'
-import { revealEntry } from '../state/changes'
+import { noteAttempt, revealEntry } from '../state/changes'
 import { activeTab, here, toast, until, updateTab, useStore } from '../state/store'
 
 export const TOO_LARGE = `This snippet is larger than the limit of ${MAX_SOURCE_BYTES / 1e6} MB, so it cannot run.`
@@ -34,14 +35,22 @@ export function submitPrompt(skipCheck = false): void {
   keepCursor(source)
   if (activeTab().porting) updateTab(here().tabId, { porting: null })
   if (edited) {
-    void send('editEntry', { ...here(), entryId: edited.id, source, skipCheck })
+    const tab = here()
+    void send('editEntry', { ...tab, entryId: edited.id, source, skipCheck }).then(() => grade(tab.tabId, edited.id))
     documentsOf()?.setEditing(null, { isSent: true })
     revealEntry(edited.id, 'result')
   } else {
     void send('run', { ...here(), source, skipCheck })
+    void grade(here().tabId, null)
     setPromptText('')
     revealEntry('end')
   }
+}
+
+/** Only what the learner submits is graded, so Run All solves nothing and scolds nobody. */
+async function grade(tabId: string, entryId: string | null): Promise<void> {
+  if (!useStore.getState().tabs[tabId]?.view.entries.some(isAnswerKey)) return
+  for (const each of (await send('grade', { tabId, entryId })) ?? []) noteAttempt(tabId, each.title, { grade: each })
 }
 
 /** Below what is being typed. An example that has not been touched makes way. */

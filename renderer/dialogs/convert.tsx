@@ -1,4 +1,4 @@
-// Stubs in, and stubs out.
+// Stubs in, and stubs or the whole session out.
 import type { ExportTarget } from '@shared/settings'
 import { useState } from 'react'
 import { Code } from '../editor/code'
@@ -15,6 +15,9 @@ const TARGETS: Record<ExportTarget, string> = {
   typescript: 'A TypeScript host, for @pydantic/monty',
   pyi: 'A clean .pyi',
   prompt: 'A prompt for a model',
+  html: 'The session and its results, as one HTML file',
+  markdown: 'The session and its results, as Markdown',
+  ipynb: 'The session and its results, as a Jupyter notebook',
 }
 const TYPING_PAUSE_MS = 100
 
@@ -65,8 +68,8 @@ export function ImportDialog() {
   )
 }
 
-export function ExportDialog() {
-  const [target, setTarget] = useState<ExportTarget>('python')
+export function ExportDialog({ first }: { first: ExportTarget }) {
+  const [target, setTarget] = useState(first)
   const { answer, error } = useAnswer(target, async () => ({
     target,
     ...(await ask('exportSession', { ...here(), target })),
@@ -99,7 +102,11 @@ export function ExportDialog() {
         </Button>
       </div>
       {exported?.note && <p className="muted">{exported.note}</p>}
-      <Sheet label="Exported text" error={error} waiting="Running the session afresh, with fakes for real tools…">
+      <Sheet
+        label="Exported text"
+        error={error}
+        waiting="Making it. If the session must run for that, fakes stand in for real tools…"
+      >
         {exported && (
           <Code source={text} foldAfter={500} tone={target === 'python' || target === 'pyi' ? undefined : 'plain'} />
         )}

@@ -3,6 +3,7 @@ import type { Dialog } from '../state/store'
 import { BehaviourDialog } from './behaviour'
 import { CloseTabDialog } from './close-tab'
 import { ExportDialog, ImportDialog } from './convert'
+import { ExerciseDialog } from './exercise'
 import { FileDialog, NewFileDialog, RenameFileDialog } from './host-file'
 import { LearnDialog } from './learn'
 import { LimitsDialog } from './limits'
@@ -15,6 +16,7 @@ import { CompareDialog, RuntimeDialog } from './runtimes'
 import { ShortcutsDialog } from './shortcuts'
 import { TableDialog } from './table'
 import { ToolsDialog } from './tools'
+import { VersusDialog } from './versus'
 import './dialogs.css'
 
 export default function Dialogs({ dialog }: { dialog: Dialog }) {
@@ -56,7 +58,11 @@ export default function Dialogs({ dialog }: { dialog: Dialog }) {
     case 'import':
       return <ImportDialog />
     case 'export':
-      return <ExportDialog />
+      return <ExportDialog first={dialog.target} />
+    case 'exercise':
+      return <ExerciseDialog entryId={dialog.entryId} />
+    case 'versus':
+      return <VersusDialog />
     case 'learn':
       return <LearnDialog />
     case 'reference':

@@ -56,6 +56,7 @@ function load(snapshot: TabSnapshot): TabState {
     askedAbout: null,
     debugging: null,
     porting: null,
+    attempts: {},
     stubFindings: [],
     summaries: [],
     offers: [],

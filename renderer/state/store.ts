@@ -1,9 +1,11 @@
 // What the window shows. The text being edited is not here: Monaco's models own it.
 
 import type { Answer } from '@shared/contract'
+import type { Grade } from '@shared/exercises'
 import type { Assessment, Finding, StubFinding } from '@shared/findings'
 import type { Agreement } from '@shared/porting'
 import type { RuntimeInfo } from '@shared/reference'
+import type { ExportTarget } from '@shared/settings'
 import type { SteppedRun, StepView } from '@shared/steps'
 import type { StubSummary } from '@shared/stubs'
 import type { SessionView } from '@shared/transcript'
@@ -59,6 +61,8 @@ export interface TabState {
   askedAbout: string | null
   debugging: Debugging | null
   porting: Porting | null
+  /** By the exercise's title: the last answer's grade, and how many hints have been shown. */
+  attempts: Record<string, { grade?: Grade; hints?: number }>
   stubFindings: StubFinding[]
   summaries: StubSummary[]
   /** Files that have just been added, each with the code that reads it. */
@@ -77,11 +81,13 @@ export type Dialog =
         | 'addModule'
         | 'tools'
         | 'import'
-        | 'export'
+        | 'versus'
         | 'learn'
         | 'runtime'
         | 'compare'
     }
+  | { kind: 'export'; target: ExportTarget }
+  | { kind: 'exercise'; entryId: string | null }
   | { kind: 'newFile'; path?: string }
   | { kind: 'file'; path: string }
   | { kind: 'renameFile'; path: string }

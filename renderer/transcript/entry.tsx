@@ -1,4 +1,4 @@
-import { EXERCISE_PREFIX } from '@shared/reference'
+import { isAnswerKey, isExercise, readExercise } from '@shared/exercises'
 import { wasStopped } from '@shared/results'
 import { formatDuration } from '@shared/text'
 import { type Entry, isReset } from '@shared/transcript'
@@ -6,12 +6,14 @@ import { LoaderCircle, RotateCcw, Trash2 } from 'lucide-react'
 import { lazy, memo, Suspense, useState } from 'react'
 import { act } from '../commands/entries'
 import { Code } from '../editor/code'
+import { useTab } from '../state/store'
 import { IconButton } from '../ui/buttons'
 import { EntryActions } from './entry-actions'
-import { ExerciseControls } from './exercise'
 import { Outcome } from './outcome'
 
 const Note = lazy(() => import('./note'))
+
+const ExerciseControls = lazy(() => import('./exercise'))
 
 const FOLDED_LINES = 20
 /** In fewer, a line is found without a number. */
@@ -28,6 +30,12 @@ interface EntryProps {
 export const EntryView = memo(function EntryView({ entry, number, isMarked, markedLine }: EntryProps) {
   const { kind, source, title, phase, result } = entry
   const [isPointedAt, setPointedAt] = useState(false)
+  const isAnswer = useTab(({ attempts }) => Object.values(attempts).some(({ grade }) => grade?.entryId === entry.id))
+  // An exercise's title stands above its task.
+  const hasTask = useTab(
+    ({ view }) => isExercise(entry) && view.entries[view.entries.indexOf(entry) - 1]?.title === title,
+  )
+  const markdown = isAnswerKey(entry) ? readExercise(source).task : source
   if (isReset(kind)) return <ResetLine entry={entry} />
   const hasFailed = result?.status === 'error' || result?.status === 'refused'
   return (
@@ -47,10 +55,10 @@ export const EntryView = memo(function EntryView({ entry, number, isMarked, mark
       <div className="stack">
         <div>
           {kind === 'snippet' && <Facts entry={entry} />}
-          {title && <h2 className="entry-title">{title}</h2>}
+          {title && !hasTask && <h2 className="entry-title">{title}</h2>}
           {kind === 'note' ? (
-            <Suspense fallback={<p>{source}</p>}>
-              <Note markdown={source} />
+            <Suspense fallback={<p>{markdown}</p>}>
+              <Note markdown={markdown} />
             </Suspense>
           ) : (
             <Code
@@ -65,7 +73,7 @@ export const EntryView = memo(function EntryView({ entry, number, isMarked, mark
         {kind === 'snippet' && (
           <div className="stack outcome">
             <Outcome entry={entry} />
-            {title.startsWith(EXERCISE_PREFIX) && <ExerciseControls entry={entry} />}
+            <Suspense>{(isExercise(entry) || isAnswer) && <ExerciseControls entry={entry} />}</Suspense>
           </div>
         )}
       </div>

@@ -1,17 +1,26 @@
-// A note in Markdown. HTML stays text, and links and images lead nowhere.
-import { clip } from '@shared/text'
+// A note in Markdown. HTML stays text, images load nothing, and a web link opens only once the user has confirmed it.
+import { clip, isWebLink } from '@shared/text'
 import Markdown, { type Components } from 'react-markdown'
+import remarkGfm from 'remark-gfm'
 import { Code } from '../editor/code'
+import { send } from '../state/bridge'
+import { Link } from '../ui/buttons'
 
 const MAX_RENDERED_CHARS = 50_000
 
 const COMPONENTS: Components = {
-  a: ({ children, href }) => (
-    <span>
-      {children}
-      {href && href !== children && <span className="muted"> ({href})</span>}
-    </span>
-  ),
+  a: ({ children, href = '' }) =>
+    isWebLink(href) ? (
+      <Link role="link" title={href} onClick={() => send('openLink', { url: href })}>
+        {children}
+      </Link>
+    ) : (
+      <span>
+        {children}
+        {href && href !== children && <span className="muted"> ({href})</span>}
+      </span>
+    ),
+  input: ({ checked }) => <span>{checked ? '☑' : '☐'}</span>,
   img: ({ alt }) => <span className="muted">[image: {alt}]</span>,
   h1: 'h2',
   pre({ node }) {
@@ -21,11 +30,13 @@ const COMPONENTS: Components = {
   },
 }
 
-export default function Note({ markdown }: { markdown: string }) {
+export default function Note({ markdown, maxChars = MAX_RENDERED_CHARS }: { markdown: string; maxChars?: number }) {
   return (
     <div className="prose">
       {markdown ? (
-        <Markdown components={COMPONENTS}>{clip(markdown, MAX_RENDERED_CHARS)}</Markdown>
+        <Markdown components={COMPONENTS} remarkPlugins={[remarkGfm]}>
+          {clip(markdown, maxChars)}
+        </Markdown>
       ) : (
         <p className="muted">An empty note</p>
       )}

@@ -3,7 +3,8 @@ import './transcript.css'
 import { type Entry, snippetNumbers } from '@shared/transcript'
 import { useVirtualizer } from '@tanstack/react-virtual'
 import { useCallback, useEffect, useLayoutEffect, useRef } from 'react'
-import { activeTab, type Reveal, useStore, useTab } from '../state/store'
+import { activeTab, openDialog, type Reveal, useStore, useTab } from '../state/store'
+import { Link } from '../ui/buttons'
 import { Empty } from '../ui/text'
 import { bringIntoView } from './bring-into-view'
 import { EntryView } from './entry'
@@ -95,8 +96,16 @@ export function Transcript() {
       >
         {entries.length === 0 && (
           <Empty title="Try Python the way Monty runs it">
-            Write a snippet below and run it. It can call any function that the host stubs declare, and its variables
-            stay for the next one.
+            <p>Write a snippet below and run it. Its variables stay for the next one.</p>
+            <p>The host stubs, at the right, are the functions that it can call outside its sandbox.</p>
+            <p>
+              For a type error, Block refuses the snippet as a real host does, Warn runs it anyway, and Off does not
+              look.
+            </p>
+            <p>
+              New to Monty? Take <Link onClick={() => openDialog({ kind: 'learn' })}>the lessons</Link>, or look
+              something up in <Link onClick={() => openDialog({ kind: 'reference' })}>the reference</Link>.
+            </p>
           </Empty>
         )}
         <div ref={content} style={{ height: list.getTotalSize(), paddingTop: items[0]?.start }}>

@@ -1,5 +1,5 @@
 # /// monty-playground
-# format = 1
+# format = 2
 # ///
 
 # %% [module tools]
@@ -11,6 +11,9 @@ _sent = []
 def send(*, to: str, body: str) -> int:
     _sent.append(to)
     return len(_sent)
+
+def sent_to() -> list[str]:
+    return _sent
 
 # %% [markdown]
 # # Host modules
@@ -26,6 +29,7 @@ send(to='ada@example.com', body='Hello')
 # %%
 import tools.mail
 tools.VERSION, tools.mail.send(to='ada@example.com', body='Hello')
+#-> tools.mail.send(to='ada@example.com', body='Hello') => 1
 #=> ('2', 1)
 
 # %% [markdown]
@@ -34,9 +38,70 @@ tools.VERSION, tools.mail.send(to='ada@example.com', body='Hello')
 
 # %%
 tools.mail.send(to='alan@example.com', body='Hello')
+#-> tools.mail.send(to='alan@example.com', body='Hello') => 2
 #=> 2
 
+# %% [markdown]
+# What crosses between the host and the sandbox is a copy. Changing a list that the host gave you changes nothing
+# there.
+
+# %%
+tools.mail.sent_to().clear()
+tools.mail.sent_to()
+#-> tools.mail.sent_to() => ['ada@example.com', 'alan@example.com']
+#-> tools.mail.sent_to() => ['ada@example.com', 'alan@example.com']
+#=> ['ada@example.com', 'alan@example.com']
+
+# %% [markdown] Exercise: import from a host module
+# Get `greet` to run.
+#
+# Hint: `from tools.mail import send`
+#
+# Check:
+#     import tools.mail
+#     greet('grace@example.com')
+#     assert tools.mail.sent_to()[-1] == 'grace@example.com'
+#
+# Solution:
+#     from tools.mail import send
+#
+#     def greet(address: str) -> int:
+#         return send(to=address, body='Hello')
+
 # %% Exercise: import from a host module
-number = send(to='grace@example.com', body='Hello')
-assert number >= 1
+def greet(address: str) -> int:
+    return send(to=address, body='Hello')
 #!> refused: [unresolved-reference] Name `send` used when not defined
+
+# %% [markdown] Exercise: never mail twice
+# A mail cannot be taken back, and a snippet may be run again. Make `announce` mail only those who have had no mail
+# yet, each once, and give their addresses.
+#
+# Hint: `tools.mail.sent_to()` says who has had one.
+#
+# Hint: An address may also be in the list twice.
+#
+# Check:
+#     import tools.mail
+#     tools.mail.send(to='a@example.com', body='Hello')
+#     assert announce(['a@example.com', 'b@example.com', 'b@example.com']) == ['b@example.com']
+#     assert announce(['b@example.com']) == []
+#     assert tools.mail.sent_to().count('b@example.com') == 1
+#
+# Solution:
+#     import tools.mail
+#
+#     def announce(addresses: list[str]) -> list[str]:
+#         mailed = tools.mail.sent_to()
+#         fresh = [address for address in dict.fromkeys(addresses) if address not in mailed]
+#         for address in fresh:
+#             tools.mail.send(to=address, body='News')
+#         return fresh
+
+# %% Exercise: never mail twice
+import tools.mail
+
+def announce(addresses: list[str]) -> list[str]:
+    for address in addresses:
+        tools.mail.send(to=address, body='News')
+    return addresses

@@ -1,6 +1,7 @@
 # /// monty-playground
 # format = 1
 # type-check = "off"
+# seed = 343500619
 # ///
 
 # %% [stubs]
@@ -163,8 +164,44 @@ outer(), eval('locals()', {}, own) is own, eval('locals()', space) is space
 # `max_memory` for the rest of the session, even if it raises. Text that is refused first, for its syntax or by
 # the recursion limit, leaves nothing behind. So do not `eval` in a long loop.
 
+# %% [markdown] Exercise: give the text its names
+# Make `work_out` evaluate the formula with the names in `values`, and no others.
+#
+# Hint: The second argument of `eval` holds its names.
+#
+# Check:
+#     assert work_out('price * count', {'price': 4, 'count': 3}) == 12
+#     assert work_out('a + 1', {'a': 1}) == 2
+#
+# Solution:
+#     def work_out(formula: str, values: dict[str, int]) -> int:
+#         return eval(formula, values)
+
 # %% Exercise: give the text its names
-formula = 'price * count'
-total = eval(formula, {})  # The price is 4 and the count is 3.
-assert total == 12
+def work_out(formula: str, values: dict[str, int]) -> int:
+    return eval(formula, {})
+
+work_out('price * count', {'price': 4, 'count': 3})
 #!> NameError: name 'price' is not defined
+
+# %% [markdown] Exercise: get the results out
+# Make `settings` give the names that a script assigns, with their values. The script may read `defaults`, which must
+# not change.
+#
+# Hint: With two dicts, `exec` reads from the first and assigns to the second.
+#
+# Check:
+#     defaults = {'base': 10}
+#     assert settings('low = base - 1\nhigh = low * 2', defaults) == {'low': 9, 'high': 18}
+#     assert defaults == {'base': 10}
+#
+# Solution:
+#     def settings(script: str, defaults: dict[str, int]) -> dict[str, int]:
+#         assigned = {}
+#         exec(script, dict(defaults), assigned)
+#         return assigned
+
+# %% Exercise: get the results out
+def settings(script: str, defaults: dict[str, int]) -> dict[str, int]:
+    exec(script)
+    return locals()

@@ -7,7 +7,13 @@
 def search(query: str) -> list[str]:
     return [f'{query}-1', f'{query}-2']
 
+_priced = []
+
+def priced() -> list[str]:
+    return _priced
+
 def price(item: str) -> int:
+    _priced.append(item)
     if not item.startswith('tea'):
         raise KeyError(item)
     return len(item)
@@ -53,10 +59,52 @@ await call_tool('price', {'item': 'tea'})
 #> trying tea
 #!> RuntimeError: not run, because an earlier call failed: KeyError: jam
 
+# %% [markdown] Exercise: one program, several calls
+# Put the summed price of all that a search for `'tea'` finds in `total`.
+#
+# Hint: Each call is `await call_tool('name', {...})`.
+#
+# Hint: The tool's own result is under `['output']`.
+#
+# Check:
+#     assert total == 10
+#     assert (await call_tool('priced', {}))['output'][-2:] == ['tea-1', 'tea-2']
+#
+# Solution:
+#     total = 0
+#     for item in (await call_tool('search', {'query': 'tea'}))['output']:
+#         total += (await call_tool('price', {'item': item}))['output']
+
 # %% Exercise: one program, several calls
 total = 0
 for item in search('tea'):
     total += price(item)
-assert total == 10
 #!> refused: [not-a-function] Tools are not Python functions: write `await call_tool('search', {...})`.
 #!> refused: [not-a-function] Tools are not Python functions: write `await call_tool('price', {...})`.
+
+# %% [markdown] Exercise: look before you call
+# Only tea has a price, and one failed call ends the program. Put the prices of the teas among `wanted` in `prices`,
+# by name.
+#
+# Hint: Do not make the call that would fail: test `item.startswith('tea')` first.
+#
+# Check:
+#     assert prices == {'tea-green': 9, 'tea-black': 9}
+#     assert (await call_tool('priced', {}))['output'][-2:] == ['tea-green', 'tea-black']
+#
+# Solution:
+#     wanted = ['tea-green', 'jam', 'tea-black']
+#     prices = {}
+#     for item in wanted:
+#         if item.startswith('tea'):
+#             prices[item] = (await call_tool('price', {'item': item}))['output']
+
+# %% Exercise: look before you call
+wanted = ['tea-green', 'jam', 'tea-black']
+prices = {}
+for item in wanted:
+    try:
+        prices[item] = (await call_tool('price', {'item': item}))['output']
+    except KeyError:
+        pass
+#!> RuntimeError: not run, because an earlier call failed: KeyError: jam

@@ -21,7 +21,7 @@ export function ensureTestWheels() {
   ensureWheels(
     'test-official-client.txt',
     join(runtimeDir, 'official-client'),
-    'the official Python client, pydantic-ai, FastMCP and Ruff, for the tests',
+    'the official Python client, pydantic-ai, FastMCP, nbformat and Ruff, for the tests',
   )
 }
 

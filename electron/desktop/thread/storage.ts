@@ -38,6 +38,7 @@ const stateSchema = z.object({
   recent: z.array(z.string()),
   preferences: preferencesSchema,
   solved: z.array(z.string()).optional(),
+  lessonFolder: z.string().optional(),
   /** The worker in use, if it is not the bundled one, and all that have been added. */
   runtime: z.string().optional(),
   runtimes: z.array(z.string()).optional(),

@@ -3,7 +3,6 @@ import { basename } from 'node:path'
 import { wasStopped } from '@shared/results'
 import { messageOf } from '@shared/text'
 import { NO_TOOLS } from '@shared/tools'
-import type { Entry } from '@shared/transcript'
 import {
   type AppEvent,
   type Layout,
@@ -36,7 +35,6 @@ export interface TabSetting {
   storage: Storage
   emit(event: AppEvent): void
   openSession(document: SessionDocument): Session
-  onRan(entry: Entry): void
 }
 
 /** With the write itself, well inside the second of typing that a crash may cost. */
@@ -57,6 +55,7 @@ export class Tab {
   private info: TabInfo
   private prompt: Prompt
   private layout: Layout
+  private untouched: string | null = null
   private changes = 0
   private draftError: string | null = null
   private saveError: string | null = null
@@ -132,6 +131,11 @@ export class Tab {
 
   link(path: string, opened: OpenedFile | null, hash = opened && hashOf(opened.bytes)): void {
     this.adopt(new LinkedFile(path, opened, hash, () => void this.followDisk()))
+  }
+
+  /** It is a copy of something that is kept elsewhere, so there is nothing to save until it is changed. */
+  markUntouched(): void {
+    this.untouched = this.isBlank ? null : this.written()
   }
 
   set(change: { prompt?: Prompt; layout?: Layout }): void {
@@ -274,15 +278,26 @@ export class Tab {
       this.batch.add(event, session.isBusy)
       if (event.type !== 'progress') this.touch()
       if (event.type === 'state' && event.state.isBusy === false) this.grants.endRun()
-      if (event.type === 'entry' && event.entry.phase === 'done') this.setting.onRan(event.entry)
     })
   }
 
   /** Works out whether the tab differs from its file. @returns the session's text */
   private refresh(): string {
     const text = writeSession(this.session.document)
-    this.update({ isDirty: this.file ? text !== this.file.text || this.info.isFileMissing : !this.isBlank })
+    this.update({
+      isDirty: this.file ? text !== this.file.text || this.info.isFileMissing : !this.isBlank && !this.isUntouched,
+    })
     return text
+  }
+
+  private get isUntouched(): boolean {
+    return this.untouched !== null && this.untouched === this.written()
+  }
+
+  /** What someone has written in it, as opposed to what running it gives. */
+  private written(): string {
+    const { document } = this.session
+    return writeSession({ ...document, seed: null, cells: document.cells.map((cell) => ({ ...cell, recorded: null })) })
   }
 
   private update(change: Partial<TabInfo>): void {

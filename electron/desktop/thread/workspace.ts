@@ -3,7 +3,6 @@ import { randomUUID } from 'node:crypto'
 import { realpath } from 'node:fs/promises'
 import { parse } from 'node:path'
 import { messageOf } from '@shared/text'
-import type { Entry } from '@shared/transcript'
 import {
   type AppEvent,
   DEFAULT_LAYOUT,
@@ -17,9 +16,7 @@ import {
   codeInNotes,
   type Engine,
   firstSession,
-  isExercise,
   isJsonFile,
-  isSolved,
   lineOfCall,
   lineOfSetting,
   naming,
@@ -38,6 +35,7 @@ const MAX_RECENT = 10
 export class Workspace {
   preferences: Preferences
   recent: string[]
+  lessonFolder: string | undefined
   private solved: string[]
   private tabs: Tab[] = []
   activeId = ''
@@ -51,6 +49,7 @@ export class Workspace {
     this.preferences = { ...DEFAULT_PREFERENCES, ...stored?.preferences }
     this.recent = stored?.recent ?? []
     this.solved = stored?.solved ?? []
+    this.lessonFolder = stored?.lessonFolder
     this.applyBudget()
     emit({ type: 'recent', recent: this.recent })
   }
@@ -97,8 +96,8 @@ export class Workspace {
     return this.tabs.some((tab) => tab.id === id)
   }
 
-  titled(title: string): Tab | undefined {
-    return this.tabs.find((tab) => tab.title === title)
+  titled(title: string): Tab[] {
+    return this.tabs.filter((tab) => tab.title === title)
   }
 
   /** Adds a tab and brings it to the front. */
@@ -178,6 +177,17 @@ export class Workspace {
     this.remember()
   }
 
+  async noteSolved(keys: string[]): Promise<void> {
+    this.solved = [...new Set([...this.solved, ...keys])]
+    this.emit({ type: 'solved', solved: this.solved })
+    await this.remember()
+  }
+
+  async setLessonFolder(folder: string): Promise<void> {
+    this.lessonFolder = folder
+    await this.remember()
+  }
+
   async addRuntime(path: string): Promise<void> {
     await this.runtimes.add(path)
     await this.remember()
@@ -218,6 +228,7 @@ export class Workspace {
       prompt,
       layout,
     })
+    if (!path && !isDirty) tab.markUntouched()
     if (draft.tools?.length) tab.grants.remember(draft.tools)
     if (path && (isAsLeft || follows)) tab.link(path, opened)
     else if (path) {
@@ -239,17 +250,9 @@ export class Workspace {
       storage: this.storage,
       emit: this.emit,
       openSession: (document) => this.engine.open(document),
-      onRan: (entry) => void this.noteIfSolved(entry),
     })
     this.tabs.push(tab)
     return tab
-  }
-
-  private async noteIfSolved(entry: Entry): Promise<void> {
-    if (!isExercise(entry) || !(await isSolved(entry))) return
-    this.solved = [...new Set([...this.solved, entry.title])]
-    this.emit({ type: 'solved', solved: this.solved })
-    await this.remember()
   }
 
   private async showExample(): Promise<void> {
@@ -271,6 +274,7 @@ export class Workspace {
         recent,
         preferences,
         solved,
+        lessonFolder: this.lessonFolder,
         ...this.runtimes.stored,
       })
       .catch((error: unknown) =>

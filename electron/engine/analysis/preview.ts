@@ -87,8 +87,8 @@ export async function preview(
       if (cause === 'restore') unfinished = 'the session is too large to try it on a copy'
       if (cause === 'time' || cause === 'death') unfinished = outOfTime
     },
-    async afterwards(feed, hasFailed) {
-      for (const call of hasFailed ? [] : laterCalls) {
+    async afterwards(feed, ran) {
+      for (const call of ran.error ? [] : laterCalls) {
         const error = await feed(`${call}\nNone`)
         if (error === undefined) break
         if (error) laterErrors.push(error)

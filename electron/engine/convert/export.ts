@@ -1,4 +1,4 @@
-// A session's stubs, carried out of the playground.
+// A session, or its stubs, carried out of the playground.
 
 import { wasStopped } from '@shared/results'
 import { type ExportTarget, isFramework } from '@shared/settings'
@@ -6,6 +6,7 @@ import { counted } from '@shared/text'
 import type { GrantedDocument } from '../files/document'
 import { Catalog } from '../host/declarations/catalog'
 import type { Services } from '../session/services'
+import { Session } from '../session/session'
 import { cleanStubs, modelPrompt } from './prompt'
 import { pythonHost } from './python-host'
 import { rehearse } from './rehearsal'
@@ -16,6 +17,15 @@ export async function exportSession(
   document: GrantedDocument,
   target: ExportTarget,
 ): Promise<{ text: string; note: string | null }> {
+  if (target === 'html' || target === 'markdown' || target === 'ipynb') {
+    const { share } = await import('./sharing/share')
+    const hasRun = document.cells.some(({ recorded }) => recorded)
+    const session = new Session(services, document)
+    if (!hasRun) await session.revisions.runAll()
+    await session.dispose()
+    const text = share(document, session.view.entries, services.pool.runtime.version, target)
+    return { text, note: hasRun ? null : 'The session had no results, so it was run, with fakes for real tools.' }
+  }
   if (target === 'pyi') {
     const note =
       document.stubs.length > 1

@@ -167,9 +167,7 @@ export async function modelPrompt(pool: Pool, document: GrantedDocument): Promis
   const { rows, montyVersion } = await measureReference(
     pool,
     undefined,
-    cpython().rows.filter(
-      ({ id }) => id === 'inheritance' || (id !== 'missing-await' && RULES.some((rule) => rule.id === id)),
-    ),
+    cpython().rows.filter(({ id }) => RULES.some((rule) => rule.id === id)),
   )
   const isChecked = typeCheckOf(settings) === 'block'
   const named = async (group: string, wanted: boolean) =>

@@ -9,6 +9,10 @@ export interface Example {
   id: string
   title: string
   section: Section
+  topic: string
+  words?: string[]
+  /** The example only names a method, which takes a call to find on Monty. */
+  isMethod?: boolean
   /** Examples of one group are simple enough to share a sandbox and a check. */
   group: string | null
   example: string

@@ -50,20 +50,23 @@ export async function runExamples(pool: Pool, examples: Example[]): Promise<Trie
   return tried
 }
 
-function withRepr({ example, group }: Example): string {
+function withRepr({ example: written, group, isMethod }: Example): string {
+  const example = isMethod ? `${written}()` : written
   const lastLine = example.lastIndexOf('\n') + 1
   const last =
-    group === null ? lastExpression(example) : group === 'modules' ? null : { start: lastLine, end: example.length }
+    group === null
+      ? lastExpression(example)
+      : /^import \S+$/.test(example)
+        ? null
+        : { start: lastLine, end: example.length }
   return last ? `${example.slice(0, last.start)}repr((${example.slice(last.start, last.end)}\n))` : example
 }
 
 /** Whether ty accepts each. Several are checked as one program, each in a function of its own. */
 export async function checkExamples(lane: Lane, examples: Example[]): Promise<boolean[]> {
-  const texts = examples.map(({ example, group, cpython }, at) => {
-    if (group === null) return example
-    const named = cpython === null ? example.replace(/\(\)$/, '') : example
-    return `def example_${at}():\n    ${named.replaceAll('\n', '\n    ')}`
-  })
+  const texts = examples.map(({ example, group }, at) =>
+    group === null ? example : `def example_${at}():\n    ${example.replaceAll('\n', '\n    ')}`,
+  )
   const raw = await lane.check(contextOf({ globals: '', modules: new Map() }, [], 'block'), texts.join('\n'))
   const refusedLines = checkerFindings(raw)
     .filter(isRefusal)

@@ -17,6 +17,7 @@ import { checkExamples, runExamples, type Tried } from './measure'
 
 const HOST_REFUSALS: [refusal: RegExp, needed: string][] = [
   [/^PermissionError: Permission denied: /, 'It needs a host that mounts the folder. Here, add one in the Files tab.'],
+  [/^RuntimeError: 'os\.urandom' is not supported/, 'It needs a host that gives the sandbox randomness.'],
   [
     /^RuntimeError: 'os\.(getenv|environ)' is not supported/,
     'It needs a host that sets variables. Here, use the Environment tab.',
@@ -48,6 +49,7 @@ export async function loadReference(
   cacheFolder: string,
   onProgress: (share: number) => void,
 ): Promise<Reference> {
+  if (!cacheFolder) return measureReference(pool, onProgress)
   const path = join(cacheFolder, `reference-${version}-${pool.runtime.version}-${cpython().hash}.json`)
   const cached: Reference | null = await readFile(path, 'utf8')
     .then(JSON.parse)
@@ -87,11 +89,14 @@ export async function measureReference(
   const rows = [...groups.values()]
     .flat()
     .flatMap((example, at) => (tried[at] ? rowOf(example, tried[at], accepted[at] ?? false) : []))
+  const byId = new Map(rows.filter(({ section }) => section !== 'language').map((row) => [row.id, row]))
+  for (const row of rows.filter((each) => !each.runs || each.agrees === false))
+    for (const word of row.words) byId.get(word)?.gaps.push(row.id)
   return { montyVersion: pool.runtime.version, cpythonVersion: cpython().version, rows }
 }
 
 function rowOf(each: Example, { runs, result }: Tried, isAccepted: boolean): ReferenceRow {
-  const { id, title, section, example, cpython: expected } = each
+  const { id, title, section, topic, words = [], example, cpython: expected } = each
   // The examples run with no host, which refuses what a host with a mount or an environment would answer.
   const needed = HOST_REFUSALS.find(([refusal]) => refusal.test(result))?.[1]
   const agrees = runs && expected !== null ? result === expected : null
@@ -100,18 +105,22 @@ function rowOf(each: Example, { runs, result }: Tried, isAccepted: boolean): Ref
     id,
     title,
     section,
+    topic,
+    words,
     example,
     isAccepted,
     runs: runs || needed !== undefined,
     agrees,
     monty: result,
     cpython: expected?.replace(/^!/, 'raises ') ?? null,
-    substitute: needed ?? (isFine ? null : adviceOn(each, result)),
+    substitute: isFine || needed ? null : adviceOn(each, result),
+    needs: needed ?? null,
+    gaps: [],
   }
 }
 
 function adviceOn({ id, example, group }: Example, result: string): string | null {
-  const direct = RULES.find((rule) => rule.id === id)?.help ?? substituteFor(id)
+  const direct = RULES.find((rule) => rule.id === id || rule.topic === id)?.help ?? substituteFor(id)
   if (direct || (group !== null && group !== 'builtins')) return direct ?? null
   const subject = { outline: new Outline(example), catalog: Catalog.of(NO_STUBS), findings: [] }
   const missing = /(?:named|name) '([\w.]+)'/.exec(result)?.[1]

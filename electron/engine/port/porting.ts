@@ -25,7 +25,7 @@ export async function fixDraft(session: Session, { source, editing }: Draft): Pr
 }
 
 /** In a diff they would hide the changes to the user's own lines. */
-function withHelpersFolded(source: string): string {
+export function withHelpersFolded(source: string): string {
   const { start, end, definitions } = sectionOf(new Outline(source))
   const names = [...definitions.values()].map(nameDefinedBy).join(', ')
   return start === null

@@ -24,7 +24,7 @@ export interface RunOptions extends ExecutionOptions {
   /** Told why a run did not get to its own end: a limit, its worker's death, or a state that cannot be restored. */
   onCutShort?(cause: Interruption | 'restore'): void
   /** On a copy, once the snippet has ended. `feed` runs more code, and gives undefined once no more can run. */
-  afterwards?(feed: (code: string) => Promise<RunError | null | undefined>, hasFailed: boolean): Promise<void>
+  afterwards?(feed: (code: string) => Promise<RunError | null | undefined>, result: Result): Promise<void>
 }
 
 export const ROLLED_BACK = 'The session is as it was before this snippet.'
@@ -144,7 +144,7 @@ export class RunEnding {
     const record = this.withValue(end, result, value ?? NO_VALUE)
     if (options.afterwards && !cause) {
       if (pausedAt !== null) void runner.send(resumeWith(pausedAt, 'None'))
-      await options.afterwards((code) => this.feedForItsError(runner, code), result.error !== null)
+      await options.afterwards((code) => this.feedForItsError(runner, code), result)
     }
     if (!options.keep) return record
     sandbox.settle(record, pausedAt)

@@ -1,6 +1,7 @@
 // Changes to what has already happened in a session: rewind, edit, delete, restart, and taking those back. Each is
 // only a new list of rows, since the rows' records say what the state is.
 import { randomInt } from 'node:crypto'
+import { isExercise } from '@shared/exercises'
 import { wasStopped } from '@shared/results'
 import { type Cell, snippet } from '@shared/transcript'
 import pLimit from 'p-limit'
@@ -64,16 +65,17 @@ export class Revisions {
     return this.revise(label, (rows) => rows.map((row) => (row.phase === 'recorded' ? row : replayed(row))), onUndo)
   }
 
-  /** Brings what is above an entry of a recording into the context, so that an edit of it is judged against that. */
+  /** Brings what is above an exercise, or an entry of a recording, into the context, so that an edit is judged against that. */
   async replayAbove(entryId: string): Promise<void> {
     const { rows, state } = this.transcript
-    if (state.settings.answers !== 'recorded' || state.isBusy || rows.some(({ phase }) => phase === 'done')) return
-    await this.replayBefore(entryId)
+    const row = this.transcript.find(entryId)
+    const isUnrunRecording = state.settings.answers === 'recorded' && !rows.some(({ phase }) => phase === 'done')
+    if (row && !state.isBusy && (isUnrunRecording || isExercise(row))) await this.replayBefore(entryId)
   }
 
-  /** Brings what is above an entry into the context, unless all of that is in it. No real tool is called. */
-  async replayBefore(entryId: string): Promise<void> {
-    const index = this.transcript.indexOf(entryId)
+  /** Brings what is above an entry into the context, unless all of that is in it. No real tool is called. @param entryId null for the end */
+  async replayBefore(entryId: string | null): Promise<void> {
+    const index = entryId === null ? this.transcript.rows.length : this.transcript.indexOf(entryId)
     if (this.transcript.rows.slice(0, index).some(isUnrun))
       await this.revise('Replay', (all) => all.map((row, at) => (at < index ? replayed(row) : row)))
   }
@@ -92,7 +94,7 @@ export class Revisions {
   }
 
   /** Runs the snippet afresh and replays those below it. If any above it is not in the context, replays all of them. */
-  async edit(entryId: string, change: Pick<Partial<Cell>, 'source' | 'skipCheck'>): Promise<void> {
+  async edit(entryId: string, change: Pick<Partial<Cell>, 'source' | 'skipCheck' | 'title'>): Promise<void> {
     if (this.transcript.find(entryId)?.kind === 'note') return this.transcript.update(entryId, change)
     return this.revise('Edit', (rows) => {
       const index = this.transcript.indexOf(entryId)
@@ -120,9 +122,9 @@ export class Revisions {
   }
 
   /** Adds an entry that has not run. Editing it runs it. @param afterId null for the end */
-  insert(kind: 'snippet' | 'note', source: string, afterId: string | null): string {
+  insert(kind: 'snippet' | 'note', source: string, afterId: string | null, title = ''): string {
     const { rows } = this.transcript
-    const row = newRow(snippet(source, { kind }))
+    const row = newRow(snippet(source, { kind, title }))
     this.forgetUndo()
     this.transcript.replaceAll(rows.toSpliced(afterId ? this.transcript.indexOf(afterId) + 1 : rows.length, 0, row))
     return row.id

@@ -1,7 +1,24 @@
 // Lessons, the reference, runtimes and Compare.
-import { normalizeSource } from '@shared/text'
-import { snippet } from '@shared/transcript'
-import { type CPython, compare, fetchRuntime, loadLessons, solutionTo } from '../../../engine/api'
+import {
+  answerKeyOf,
+  EXERCISE_PREFIX,
+  isAnswerKey,
+  isExercise,
+  lessonTitleOf,
+  progressKey,
+  writeExercise,
+} from '@shared/exercises'
+import { isWebLink, normalizeSource } from '@shared/text'
+import { type Cell, snippet } from '@shared/transcript'
+import {
+  type CPython,
+  compare,
+  fetchRuntime,
+  lessonTemplate,
+  loadLessons,
+  naming,
+  writeBytes,
+} from '../../../engine/api'
 import { withCPython } from '../cpython'
 import { sessionOf } from './session'
 import type { Handlers } from './types'
@@ -9,17 +26,79 @@ import type { Handlers } from './types'
 let comparing: AbortController | undefined
 
 export const learningHandlers = {
-  lessons: async () => (await loadLessons()).map(({ document: _, ...lesson }) => lesson),
-  async openLesson({ id }, { workspace }) {
-    const lesson = (await loadLessons()).find((each) => each.id === id)
-    if (!lesson) throw new Error('There is no such lesson.')
-    const opened = workspace.titled(lesson.title)
-    if (opened) workspace.activate(opened.id)
-    else workspace.show(workspace.engine.open(lesson.document), { title: lesson.title })
+  async lessons(_, { workspace: { lessonFolder } }) {
+    const found = await Promise.all(
+      [undefined, ...(lessonFolder ? [lessonFolder] : [])].map((folder) => loadLessons(folder)),
+    )
+    return {
+      lessons: found.flatMap(({ lessons }) => lessons.map(({ document: _, ...lesson }) => lesson)),
+      problems: found.flatMap(({ problems }) => problems),
+      folder: lessonFolder ?? null,
+    }
   },
-  solution: ({ title }) => solutionTo(title),
+  async chooseLessonFolder(_, { workspace, main }) {
+    const folder = await main.chooseFolder('Choose a folder of lessons')
+    if (folder) await workspace.setLessonFolder(folder)
+  },
+  /** It opens as a copy, so that a learner never saves over it. */
+  async openLesson({ id, isOwn }, { workspace }) {
+    const lesson = (await loadLessons(isOwn ? workspace.lessonFolder : undefined)).lessons.find(
+      (each) => each.id === id,
+    )
+    if (!lesson) throw new Error('There is no such lesson.')
+    const title = lesson.title || lesson.id
+    // A tab of that name may hold the lesson as it used to be.
+    const keysOf = (cells: readonly Cell[]) => JSON.stringify(cells.filter(isAnswerKey).map(({ source }) => source))
+    const opened = workspace
+      .titled(title)
+      .find(({ session }) => keysOf(session.view.entries) === keysOf(lesson.document.cells))
+    if (opened) workspace.activate(opened.id)
+    else workspace.show(workspace.engine.open(lesson.document), { title }, (tab) => tab.markUntouched())
+  },
+  async newLesson(_, { workspace }) {
+    workspace.show(workspace.engine.open(await lessonTemplate()), { title: 'My lesson' }, (tab) => tab.markUntouched())
+  },
+  async grade({ entryId, ...tab }, desktop) {
+    const session = sessionOf(tab, desktop)
+    const grades = await desktop.workspace.engine.grade(session, entryId)
+    const solved = grades.flatMap(({ title, problem }) =>
+      problem ? [] : progressKey(lessonTitleOf(session.view.entries), title),
+    )
+    if (solved.length > 0) await desktop.workspace.noteSolved(solved)
+    return grades
+  },
+  async saveExercise({ entryId, name, given, exercise, ...tab }, desktop) {
+    const session = sessionOf(tab, desktop)
+    const { revisions, view } = session
+    const title = EXERCISE_PREFIX + name.replace(/\s+/g, ' ').trim()
+    if (view.entries.some((entry) => isExercise(entry) && entry.title === title && entry.id !== entryId))
+      throw new Error('The lesson has an exercise of that name.')
+    await revisions.replayBefore(entryId)
+    const flaw = await desktop.workspace.engine.flawIn(session, given, entryId, exercise)
+    if (flaw) throw new Error(`The exercise is not ready: ${flaw}`)
+    const old = answerKeyOf(view.entries, view.entries.find(({ id }) => id === entryId)?.title ?? title)
+    const above = view.entries[view.entries.findIndex(({ id }) => id === entryId) - 1]
+    if (old) await revisions.edit(old.id, { source: writeExercise(exercise), title })
+    else revisions.insert('note', writeExercise(exercise), above?.id ?? null, title)
+    await revisions.edit(entryId ?? revisions.insert('snippet', '', null), { source: given, title })
+  },
+  async openLink({ url }, { main }) {
+    if (!isWebLink(url)) throw new Error('Only a web link can be opened.')
+    await main.openLink(new URL(url).href)
+  },
+
   reference: (_, { workspace, main }) =>
     workspace.engine.reference((share) => main.emit({ type: 'referenceProgress', share })),
+  async rewriteExample({ id, section }, { workspace: { engine } }) {
+    const row = (await engine.reference(() => {})).rows.find((each) => each.id === id && each.section === section)
+    return row ? engine.rewriteOf(row) : null
+  },
+  versusPage: (_, { workspace }) => workspace.engine.versusPage('markdown'),
+  async saveVersusPage({ format }, { workspace, main }) {
+    const path = await main.chooseDestination('any', `monty-versus-python.${format === 'html' ? 'html' : 'md'}`)
+    if (path) await naming(path, async () => writeBytes(path, await workspace.engine.versusPage(format)))
+    return path !== null
+  },
 
   runtimes: (_, { workspace }) => workspace.runtimes.known(),
   async addRuntime({ kind }, { workspace, main }) {

@@ -1,5 +1,4 @@
 // Tabs, files and preferences.
-import { toMarkdown } from '../../../engine/api'
 import type { Handlers } from './types'
 
 const REAL_DATA =
@@ -16,10 +15,10 @@ export const tabHandlers = {
   },
   logError: ({ text }, { main }) => main.reportFault('window', text),
   copyText: ({ text }, { main }) => main.copyText(text),
-  copyMarkdown({ tabId, entryId }, { workspace, main }) {
-    const { document, view } = workspace.tab(tabId).session
-    const entries = view.entries.filter(({ id }) => entryId === null || id === entryId)
-    return main.copyText(toMarkdown(document, entries, workspace.engine.runtime.version))
+  async copyMarkdown({ tabId, entryId }, { workspace, main }) {
+    const { session } = workspace.tab(tabId)
+    const entries = session.view.entries.filter(({ id }) => entryId === null || id === entryId)
+    return main.copyText(await workspace.engine.asMarkdown(session, entries))
   },
 
   newTab: (_, { workspace }) => void workspace.show(workspace.engine.open()),

@@ -13,7 +13,15 @@ import { connect, plansFor, plansForServers, serversInFile } from '../connecting
 import { sessionOf } from './session'
 import type { Handlers } from './types'
 
-const EXPORT_NAMES = { python: 'host.py', typescript: 'host.ts', pyi: 'stubs.pyi', prompt: 'prompt.md' }
+const EXPORT_NAMES = {
+  python: 'host.py',
+  typescript: 'host.ts',
+  pyi: 'stubs.pyi',
+  prompt: 'prompt.md',
+  html: 'session.html',
+  markdown: 'session.md',
+  ipynb: 'session.ipynb',
+}
 
 const START_SERVER = 'Start this MCP server?'
 

@@ -2,8 +2,11 @@
 
 import { type Finding, finding } from '@shared/findings'
 import { clip } from '@shared/text'
+import { replace } from '../../python/edits'
 import { evidentType, itemTypeOf } from '../../python/evident-types'
+import { isNameRead } from '../../python/names'
 import { callTaking, type Outline } from '../../python/outline'
+import { isOutsideScopes, namesBoundBy, SCOPES, wordsOf } from '../../python/statements'
 import type { Node } from '../../python/syntax'
 import { passTo } from './editing'
 import { isInHelper } from './helpers/library'
@@ -14,6 +17,10 @@ const SET_ORDER = {
   message: "A Monty set keeps its items in the order that they came. CPython's orders numbers by their hash.",
   help: 'Sort it where the order shows.',
 }
+/** The builtins whose names people also give to variables. */
+const LIKELY_VARIABLES =
+  wordsOf(`abs all any bin bool bytes chr dict filter float format hash hex id int iter len list map max min
+  next object oct open ord pow property range round set slice sorted str sum tuple type zip`)
 const NUMBERS = String.raw`(?:-?[\d.]+|\(-?\d[\d., -]{0,80}\))`
 const SHOWN_SET = new RegExp(String.raw`\{${NUMBERS}(?:, ${NUMBERS})+\}`, 'g')
 
@@ -35,6 +42,13 @@ export const DIFFERENCE_RULES: Rule[] = [
             rewrite: isListed ? { title: 'Sort it', edits: passTo('sorted', node), caveat } : null,
           }))
       }),
+  },
+  {
+    id: 'comprehension-variable',
+    kind: 'differs',
+    message: 'Outside a function, Monty reads the builtin of this name in place of the loop variable.',
+    help: 'Give the variable another name.',
+    find: ({ outline }) => outline.of('for_in_clause').flatMap((clause) => namedLikeBuiltins(clause, outline)),
   },
   {
     id: 'key-error-text',
@@ -77,6 +91,25 @@ function isSetOfNumbers(node: Node, outline: Outline): boolean {
   const type = evidentType(node, outline)
   const holdsNumbers = /^(frozen)?set\[/.test(type ?? '') && /^(int|float)$/.test(itemTypeOf(type) ?? '')
   return holdsNumbers && !(node.type === 'set' && isInCPythonsOrder(node.children.map(({ text }) => text)))
+}
+
+function namedLikeBuiltins(clause: Node, outline: Outline): Hit[] {
+  const targets = clause.ancestor(...SCOPES) ? [] : (clause.get('left')?.find('identifier') ?? [])
+  // The first loop's items are worked out before any of the variables exists.
+  const outside = clause.parent?.children[1]?.get('right')?.find('identifier') ?? []
+  return targets.flatMap((target) => {
+    const { text } = target
+    if (!LIKELY_VARIABLES.has(text)) return []
+    const reads =
+      clause.parent
+        ?.find('identifier')
+        .filter((node) => node.text === text && isNameRead(node) && !outside.includes(node)) ?? []
+    const edits = [target, ...reads].map((node) => replace(node, outline.freshName(`${text}_`)))
+    const isGlobal =
+      outline.earlier(text) || [...outline.root.walk(isOutsideScopes)].some((node) => namesBoundBy(node).includes(text))
+    const about = { probe: `${isGlobal ? `${text} = 0\n` : ''}assert [${text} for ${text} in [1]] == [1]` }
+    return reads.length > 0 ? { node: target, about, rewrite: { title: 'Rename the variable', edits } } : []
+  })
 }
 
 function readingTheKey(clause: Node, outline: Outline): Hit[] {

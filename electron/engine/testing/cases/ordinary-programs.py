@@ -456,6 +456,7 @@ ages, queue, counts, letters = {'a': 1, 'b': 2}, deque([1, 2, 3]), Counter('aab'
 del ages['a'], queue[1], counts['z'], letters[::2]
 add = letters.append
 add('z')
+print([id * 2 for id in range(3) if id], {type: max for type, max in [('a', 1)]})
 print(ages, queue, counts, letters, ages.get('q', MISSING) is MISSING, Outer.Inner.size, Outer.high)
 print(list(map(str.upper, filter(None, ['a', '', 'b']))), next(map(len, ['abc'])), callable(add), callable(1), NoneType)
 print(asyncio.run(main()), datetime(2020, 1, 1, tzinfo=UTC), timeit(lambda: 1, number=2) >= 0, SimpleNamespace(a=1))

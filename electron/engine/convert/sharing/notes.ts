@@ -1,0 +1,73 @@
+// Markdown that is safe to hand on. The libraries are slow to load, so this module is imported when it is wanted.
+import { isWebLink } from '@shared/text'
+import type { Nodes, Root } from 'mdast'
+import { remark } from 'remark'
+import remarkGfm from 'remark-gfm'
+import remarkHtml from 'remark-html'
+import { visit } from 'unist-util-visit'
+
+/** HTML becomes text, an image loads nothing, and only a web link leads anywhere. As in the window. */
+function asText(node: Nodes): string | null {
+  if (node.type === 'html') return node.value
+  if (node.type === 'image' || node.type === 'imageReference') return `[image: ${node.alt ?? ''}]`
+  return null
+}
+
+function harmless(tree: Root): void {
+  visit(tree, (node, index, parent) => {
+    if ((node.type === 'link' || node.type === 'definition') && !isWebLink(node.url)) node.url = '#'
+    const value = asText(node)
+    if (value === null || !parent || index === undefined) return
+    const isBlock = ['root', 'blockquote', 'listItem', 'footnoteDefinition'].includes(parent.type)
+    parent.children[index] = isBlock
+      ? { type: 'paragraph', children: [{ type: 'text', value }] }
+      : { type: 'text', value }
+  })
+}
+
+const markdown = () =>
+  remark()
+    .use(remarkGfm)
+    .use(() => harmless)
+
+/** Written anew, which also closes a fence that the note left open. */
+export function safeMarkdown(note: string): string {
+  return String(markdown().data('settings', { bullet: '-' }).processSync(note)).trimEnd()
+}
+
+/** Text as Markdown that reads as that text. */
+export function asMarkdownText(text: string): string {
+  return remark()
+    .use(remarkGfm)
+    .stringify({ type: 'root', children: [{ type: 'paragraph', children: [{ type: 'text', value: text }] }] })
+    .trimEnd()
+}
+
+const STYLE = `:root { color-scheme: light dark; font: 16px/1.55 system-ui, sans-serif }
+body { max-width: 52rem; margin: 2rem auto; padding: 0 1rem }
+pre, code { font: 0.875rem/1.5 ui-monospace, monospace }
+pre { margin: 0.5rem 0; padding: 0.6rem 0.8rem; border-radius: 6px; background: #8881; white-space: pre-wrap; overflow-wrap: anywhere }
+pre:has(.language-text) { margin-bottom: 1.2rem; border-left: 3px solid #8886; border-radius: 0; background: none }
+table { border-collapse: collapse }
+th, td { padding: 0.25rem 0.7rem; border: 1px solid #8886 }`
+
+/** One file, with no script. Its own policy forbids any, and any request. */
+export function htmlPage(text: string): string {
+  const body = String(markdown().use(remarkHtml).processSync(text))
+  const title = /<h[12]>([^<]*)/.exec(body)?.[1] || 'A Monty session'
+  return `<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<title>${title}</title>
+<style>
+${STYLE}
+</style>
+</head>
+<body>
+${body}</body>
+</html>
+`
+}

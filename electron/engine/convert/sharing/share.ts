@@ -1,0 +1,95 @@
+// A session with its results, to be read: as Markdown, as one HTML file or as a notebook.
+import { isAnswerKey, readExercise } from '@shared/exercises'
+import { type Recorded, type Result, streamText } from '@shared/results'
+import { limitsOf, type ShareTarget, typeCheckOf } from '@shared/settings'
+import { type Cell, isReset } from '@shared/transcript'
+import type { SessionDocument } from '../../files/document'
+import { fenced } from '../../files/markdown'
+import { asMarkdownText, htmlPage, safeMarkdown } from './notes'
+
+/** A cell that has just run has its traceback too. */
+type Shown = Cell & { result?: Result | null }
+
+export function share(
+  document: SessionDocument,
+  cells: readonly Shown[],
+  montyVersion: string,
+  target: ShareTarget,
+): string {
+  const host = hostBlocks(document, montyVersion)
+  if (target === 'ipynb') return notebook(host.join('\n\n'), cells)
+  // A session that opens with a note has its title there.
+  const [first, ...rest] = cells.map(cellBlocks)
+  const blocks = cells[0]?.kind === 'note' ? [first ?? [], host, ...rest] : [host, first ?? [], ...rest]
+  const markdown = `${blocks.flat().join('\n\n')}\n`
+  return target === 'html' ? htmlPage(markdown) : markdown
+}
+
+function hostBlocks({ settings, stubs }: SessionDocument, montyVersion: string): string[] {
+  const limits = Object.entries(limitsOf(settings)).map(([key, value]) => `\`${key}=${value}\``)
+  return [
+    `Monty ${montyVersion}, profile \`${settings.profile}\`, type check \`${typeCheckOf(settings)}\`, ${limits.join(', ')}`,
+    ...stubs
+      .filter(({ source }) => source.trim())
+      .flatMap(({ module, source }) => [
+        module ? `Host module ${asMarkdownText(module)}:` : 'Host stubs:',
+        fenced(source, 'python'),
+      ]),
+  ]
+}
+
+/** What stands above a snippet's code, or is all of any other cell. An exercise keeps its check and its solution back. */
+function proseOf(cell: Shown): string[] {
+  const { kind, source, title, skipCheck } = cell
+  if (isReset(kind))
+    return [kind === 'restart' ? '*A new Monty session starts here.*' : "*The stubs' state is reset here.*"]
+  if (kind === 'note') return [safeMarkdown(isAnswerKey(cell) ? readExercise(source).task : source)]
+  return [...(title ? [`**${asMarkdownText(title)}**`] : []), ...(skipCheck ? ['With `skip_type_check`:'] : [])]
+}
+
+function cellBlocks(cell: Shown): string[] {
+  if (cell.kind !== 'snippet') return proseOf(cell)
+  const { output = [], value, error, calls = [] } = cell.recorded ?? {}
+  const result = [
+    ...calls.map((call) => `-> ${call}`),
+    streamText(output).replace(/\n$/, ''),
+    value,
+    cell.result?.error?.traceback ?? error,
+  ].filter(Boolean)
+  return [
+    ...proseOf(cell),
+    fenced(cell.source, 'python'),
+    ...(result.length > 0 ? [fenced(result.join('\n'), 'text')] : []),
+  ]
+}
+
+function notebook(host: string, cells: readonly Shown[]): string {
+  let count = 0
+  const markdown = (source: string) => ({ cell_type: 'markdown', metadata: {}, source })
+  const written = cells.flatMap((cell) => {
+    const prose = proseOf(cell).map(markdown)
+    if (cell.kind !== 'snippet') return prose
+    const outputs = cell.recorded ? outputsOf(cell.recorded, cell.result, count + 1) : []
+    return [...prose, { cell_type: 'code', metadata: {}, execution_count: ++count, source: cell.source, outputs }]
+  })
+  const all = written
+    .toSpliced(cells[0]?.kind === 'note' ? 1 : 0, 0, markdown(host))
+    .map((cell, at) => ({ id: `cell-${at + 1}`, ...cell }))
+  const metadata = {
+    kernelspec: { name: 'python3', display_name: 'Python 3', language: 'python' },
+    language_info: { name: 'python' },
+  }
+  return `${JSON.stringify({ cells: all, metadata, nbformat: 4, nbformat_minor: 5 }, null, 1)}\n`
+}
+
+function outputsOf({ output, value, error }: Recorded, result: Result | null | undefined, count: number): object[] {
+  const [ename = '', ...message] = error?.split(': ') ?? []
+  const traceback = (result?.error?.traceback ?? error ?? '').split('\n')
+  return [
+    ...output.map(({ stream, text }) => ({ output_type: 'stream', name: stream, text })),
+    ...(value === null
+      ? []
+      : [{ output_type: 'execute_result', execution_count: count, metadata: {}, data: { 'text/plain': value } }]),
+    ...(error === null ? [] : [{ output_type: 'error', ename, evalue: message.join(': '), traceback }]),
+  ]
+}

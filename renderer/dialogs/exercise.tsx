@@ -1,0 +1,93 @@
+// Add Exercise, and editing one. It is kept only if it fails as given and passes with its solution.
+import { answerKeyOf, EXERCISE_PREFIX, readExercise } from '@shared/exercises'
+import { useId, useState } from 'react'
+import { ask } from '../state/bridge'
+import { revealEntry } from '../state/changes'
+import { activeTab, here } from '../state/store'
+import { Form, Modal } from '../ui/modal'
+
+export function ExerciseDialog({ entryId }: { entryId: string | null }) {
+  const [{ name, given, task, hints, check, solution }] = useState(() => {
+    const { entries } = activeTab().view
+    const { title = '', source = '' } = entries.find(({ id }) => id === entryId) ?? {}
+    return {
+      ...readExercise(answerKeyOf(entries, title)?.source ?? ''),
+      name: title.slice(EXERCISE_PREFIX.length),
+      given: source,
+    }
+  })
+  const save = async (field: (name: string) => string) => {
+    const ownHints = field('hints')
+      .split('\n')
+      .filter((line) => line.trim())
+    const exercise = { task: field('task'), hints: ownHints, check: field('check'), solution: field('solution') }
+    await ask('saveExercise', {
+      ...here(),
+      entryId,
+      name: field('name'),
+      given: field('given') || '# Your answer goes here.',
+      exercise,
+    })
+    revealEntry(entryId ?? 'end')
+  }
+  return (
+    <Modal title={entryId ? 'Edit the exercise' : 'Add an exercise'} shape="wide">
+      <Form submitLabel={entryId ? 'Save' : 'Add'} onSubmit={save}>
+        <input
+          name="name"
+          aria-label="Name"
+          placeholder="Its name, such as: double a number"
+          required
+          defaultValue={name}
+        />
+        <div className="exercise-parts">
+          <Part name="task" label="Task" text={task} example="Write `double(n)`." />
+          <Part
+            name="hints"
+            label="Hints, one on each line"
+            text={hints.map((hint) => hint.replaceAll('\n', ' ')).join('\n')}
+            example="Multiply by two."
+          />
+          <Part name="given" label="Starting code" text={given} example={'def double(n):\n    return n'} isCode />
+          <Part name="solution" label="Solution" text={solution} example={'def double(n):\n    return 2 * n'} isCode />
+          <Part
+            name="check"
+            label="Check, which runs after the answer"
+            text={check}
+            example={'assert double(2) == 4\nassert double(-5) == -10'}
+            isCode
+          />
+        </div>
+      </Form>
+    </Modal>
+  )
+}
+
+function Part({
+  name,
+  label,
+  text,
+  example,
+  isCode,
+}: {
+  name: string
+  label: string
+  text: string
+  example: string
+  isCode?: boolean
+}) {
+  const id = useId()
+  return (
+    <div className="stack">
+      <label htmlFor={id}>{label}</label>
+      <textarea
+        id={id}
+        name={name}
+        className={isCode ? 'mono' : undefined}
+        rows={isCode ? 5 : 3}
+        defaultValue={text}
+        placeholder={example}
+      />
+    </div>
+  )
+}

@@ -1,0 +1,97 @@
+// An exercise is a snippet whose title starts with `Exercise:`. A note of the same title is its answer key: the task,
+// and then any of `Hint:`, `Check:` and `Solution:`, each at the start of a line.
+import { indent } from './text'
+import type { Cell } from './transcript'
+
+export const EXERCISE_PREFIX = 'Exercise: '
+
+export interface Exercise {
+  /** In Markdown, as the hints are. */
+  task: string
+  hints: string[]
+  /** Python that runs after the learner's snippet, and raises if that is wrong. */
+  check: string
+  solution: string
+}
+
+export interface Lesson {
+  id: string
+  title: string
+  summary: string
+  /** Their titles. */
+  exercises: string[]
+  /** From the user's own folder. */
+  isOwn: boolean
+}
+
+export interface Grade {
+  /** The exercise's title. */
+  title: string
+  /** The entry that answered it. */
+  entryId: string
+  /** What was expected, or why the answer could not be checked. null if it is right. */
+  problem: string | null
+}
+
+const PART = /^(hint|check|solution)[ \t]*:[ \t]*/gim
+
+export function isExercise({ kind, title }: Pick<Cell, 'kind' | 'title'>): boolean {
+  return kind === 'snippet' && /^exercise ?:/i.test(title)
+}
+
+export function isAnswerKey({ kind, title }: Pick<Cell, 'kind' | 'title'>): boolean {
+  return kind === 'note' && /^exercise ?:/i.test(title)
+}
+
+export function answerKeyOf<C extends Cell>(cells: readonly C[], title: string): C | undefined {
+  const plain = (text: string) => text.toLowerCase().replace(/\s+/g, '')
+  return cells.find((cell) => isAnswerKey(cell) && plain(cell.title) === plain(title))
+}
+
+export function readExercise(note: string): Exercise {
+  const [task = '', ...rest] = note.split(PART)
+  const parts = (name: string) => rest.filter((_, at) => at % 2 === 1 && rest[at - 1]?.toLowerCase() === name)
+  const [check, solution] = ['check', 'solution'].map((name) => parts(name).map(codeIn).join('\n'))
+  return {
+    task: task.trim(),
+    hints: parts('hint').map((hint) => hint.trim()),
+    check: check ?? '',
+    solution: solution ?? '',
+  }
+}
+
+/** Indented, or in a fence. */
+function codeIn(text: string): string {
+  const lines = text
+    .replace(/^\s*```\w*\n|\n\s*```\s*$/g, '')
+    .replace(/^\s*\n|\s+$/g, '')
+    .split('\n')
+  const margin = /^[ \t]*/.exec(lines[0] ?? '')?.[0] ?? ''
+  return lines.map((line) => (line.startsWith(margin) ? line.slice(margin.length) : line)).join('\n')
+}
+
+export function writeExercise({ task, hints, check, solution }: Exercise): string {
+  // A line of the task or a hint must not be taken for the start of another part.
+  const prose = (text: string) => text.replace(PART, ' $&')
+  return [
+    prose(task),
+    ...hints.map((hint) => `Hint: ${prose(hint).trim()}`),
+    `Check:\n${indent(check)}`,
+    `Solution:\n${indent(solution)}`,
+  ].join('\n\n')
+}
+
+/** A lesson opens with a note whose first line is its heading. */
+export function lessonTitleOf([first]: readonly Cell[]): string {
+  return (first?.kind === 'note' && /^#+ +(.*)/.exec(first.source)?.[1]) || ''
+}
+
+/** How an exercise is named in the list of those that are solved. */
+export function progressKey(lessonTitle: string, title: string): string {
+  return `${lessonTitle}\n${title}`
+}
+
+/** The first release listed a solved exercise by its title alone. */
+export function isSolved(solved: readonly string[], lessonTitle: string, title: string): boolean {
+  return solved.includes(progressKey(lessonTitle, title)) || solved.includes(title)
+}
