@@ -25,6 +25,7 @@ const DIALOGS = {
   Compare: 'different results',
   'Learn Monty': 'First steps',
   'Can I Use': 'Measured on',
+  'Add Exercise': 'Starting code',
   'Close Tab': 'Save',
 }
 

@@ -28,9 +28,26 @@ const built = (ending) =>
   )
 writeFileSync(join(home, 's.py'), '# %% [stubs]\ndef double(n: int) -> int:\n    return n * 2\n# %%\ndouble(21)\n')
 
+writeFileSync(join(home, 'port.py'), 'import heapq\nprint(heapq.heappop([1]))\n')
+writeFileSync(join(home, 'tools.py'), 'def half(n: int) -> float:\n    return n / 2\n')
+
+const PYTHON = shell('python3', ['-c', 'import sys; print(sys.executable)']).trim()
+const PYTHON_ENV = { PYTHONPATH: join(ROOT, '.runtime/official-client') }
+const AGENT = `import os, pydantic_monty
+with pydantic_monty.Monty() as pool, pool.checkout() as session:
+    print(session.feed_run('6 * 7'), flush=True)
+os._exit(0)`
+
 async function use(name, command, env) {
   expect(shell(command, ['run', 's.py'], { env })).toBe('42\n')
   expect(shell(command, ['doctor'], { env })).not.toContain(ROOT)
+  expect(shell(command, ['fix', 'port.py'], { env })).toContain('def heappop')
+  expect(shell(command, ['can-i-use', 'inheritance'], { env })).toContain('Inheritance: yes')
+  expect(shell(command, ['export', 's.py', '--to', 'html'], { env })).toContain('<html')
+  expect(
+    shell(command, ['record', '-o', 'run.py', '--', PYTHON, '-c', AGENT], { env: { ...env, ...PYTHON_ENV } }),
+  ).toBe('42\n')
+  expect(shell(command, ['test', 'run.py', '--tools', 'tools.py', '--python', PYTHON], { env })).toContain('ok ')
   const profile = join(home, `profile of ${name}`)
   const app = spawn(command, ['s.py', `--user-data-dir=${profile}`, '--remote-debugging-port=0'], {
     cwd: home,
@@ -44,6 +61,8 @@ async function use(name, command, env) {
     const page = context.pages()[0] ?? (await context.waitForEvent('page'))
     await page.getByRole('button', { name: 'Run All' }).click()
     await expect(page.getByRole('article')).toContainText('42')
+    await page.getByRole('switch', { name: 'Compare with CPython' }).click()
+    await expect(page.getByRole('article')).toContainText('CPython gives the same.', { timeout: 60_000 })
     await page.getByRole('textbox', { name: 'Snippet' }).focus()
     await page.keyboard.type('dou')
     await expect(page.getByRole('listbox', { name: 'Suggest' })).toContainText('double', { timeout: 20_000 })

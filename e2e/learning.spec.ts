@@ -1,23 +1,109 @@
+import { execFileSync } from 'node:child_process'
+import { readFileSync } from 'node:fs'
 import { expect, ROOT, test } from './playground'
 
 const OLD_MONTY = `${ROOT}/.runtime/monty-1.0.0`
 
-test('a learner finishes a lesson, and that is remembered', async ({ launch }) => {
+test('a learner is graded by behaviour, in place or at the prompt, and that is remembered', async ({ launch }) => {
   const app = await launch()
-  await app.button('Learn').click()
+  await app.button('the lessons').click()
   await app.dialog.getByRole('button', { name: 'First steps' }).click()
-  await app.button('Run All').click()
-  await expect(app.entry(4)).toHaveClass(/done/)
-  await expect(app.entry(4)).toContainText('AssertionError')
-  await app.button('Try it').click()
-  await app.write("dearest = sorted(prices, key=lambda name: prices[name])[-1]\nassert dearest == 'scone'")
+  const tab = app.page.getByRole('navigation', { name: 'Sessions' }).getByRole('button', { name: /^First steps/ })
+  await app.button('Try it', app.entry(4)).click()
+  await expect(app.entry(1)).toHaveClass(/done/)
+  await expect(app.status).toContainText('Draft kept')
+  await expect(tab).toHaveText('First steps')
+
+  await app.write("def dearest(prices):\n    return 'scone'")
+  await app.page.keyboard.press('ControlOrMeta+Enter')
+  await expect(app.entry(4)).toContainText(/Not yet\. dearest\(.*\) should be 'cake', and is 'scone'/)
+  await expect(tab).not.toHaveText('First steps')
+  await app.button('Show a hint', app.entry(4)).click()
+  await expect(app.entry(4)).toContainText('takes a key=')
+  await expect(app.button('Show the next hint')).toBeVisible()
+  await app.button('Try again').click()
+  await app.write('def dearest(menu):\n    return sorted(menu, key=lambda name: menu[name])[-1]')
   await app.page.keyboard.press('ControlOrMeta+Enter')
   await expect(app.entry(4)).toContainText('Solved.')
+
+  await app.write('def cost(order, prices):\n    return sum([prices[item] for item in order if item in prices])')
+  await app.page.keyboard.press('ControlOrMeta+Enter')
+  await expect(app.entry(7)).toContainText('Solved “a price that may be missing”.')
   await app.electron.close()
 
   const again = await launch()
   await again.page.keyboard.press('F1')
-  await expect(again.dialog).toContainText('1 of 13 done')
+  await expect(again.dialog).toContainText(/2 of \d+ exercises solved.*First steps 2 of 3/s)
+})
+
+test('a teacher makes a lesson, Learn lists its folder, and it exports as one page', async ({ launch, folder }) => {
+  const app = await launch()
+  await app.command('New Lesson')
+  await expect(app.page.getByRole('heading', { name: 'My lesson' })).toBeVisible()
+  await app.command('Add Exercise')
+  const fill = (label, text) => app.dialog.getByLabel(label).fill(text)
+  await fill('Name', 'double')
+  await fill('Task', 'See [the table](https://example.com/a).\n\n| n | double |\n|---|---|\n| 2 | 4 |')
+  await fill('Starting code', 'def double(n):\n    return n')
+  await fill('Solution', 'def double(n):\n    return n * n')
+  await fill('Check', 'assert double(2) == 4\nassert double(3) == 6')
+  await app.button('Add', app.dialog).click()
+  await expect(app.dialog.getByRole('alert')).toContainText(/solution does not pass.*should be 6, and is 9/)
+  await fill('Solution', 'def double(n):\n    return n * 2')
+  await app.button('Add', app.dialog).click()
+  await expect(app.page.getByRole('table')).toContainText('double')
+  await expect(app.page.getByRole('log')).not.toContainText('n * 2')
+
+  await app.electron.evaluate(({ shell }) => {
+    shell.openExternal = async (url) => void globalThis.opened.push(url)
+    globalThis.opened = []
+  })
+  for (const button of [0, 1]) {
+    await app.answerDialogs({ button })
+    await app.page.getByRole('link', { name: 'the table' }).click()
+    await expect
+      .poll(() => app.electron.evaluate(() => globalThis.asked))
+      .toEqual([expect.stringContaining('https://example.com/a')])
+  }
+  expect(await app.electron.evaluate(() => globalThis.opened)).toEqual(['https://example.com/a'])
+
+  await app.answerDialogs({ path: folder.write('course/1.py', '') })
+  await app.page.keyboard.press('ControlOrMeta+s')
+  await expect(app.status).toContainText('Saved')
+  execFileSync(process.execPath, [`${ROOT}/scripts/launch.mjs`, 'test', `${folder.path}/course`])
+
+  await app.answerDialogs({ path: `${folder.path}/lesson.html` })
+  await app.command('Export as HTML')
+  await app.button('Save…').click()
+  await expect(app.page.getByText('Exported', { exact: true })).toBeVisible()
+  expect(readFileSync(`${folder.path}/lesson.html`, 'utf8')).toMatch(/<h1>My lesson<\/h1>.*<table>.*def double/s)
+  await app.page.keyboard.press('Escape')
+
+  await app.answerDialogs({ path: `${folder.path}/course` })
+  await app.page.keyboard.press('F1')
+  await app.button('List a folder of lessons…').click()
+  await app.dialog.getByRole('button', { name: 'My lesson' }).click()
+  await expect(app.page).toHaveTitle(/^My lesson/)
+  await app.button('Show a solution').click()
+  await expect(app.prompt).toContainText('n * 2')
+  await app.page.keyboard.press('ControlOrMeta+Enter')
+  await expect(app.entry(1)).toContainText('Solved.')
+})
+
+test('the reference is browsed and filtered, shows a gap with its rewrite, and makes one page', async ({ app }) => {
+  await app.page.keyboard.press('ControlOrMeta+k')
+  const [details, rows] = [app.dialog.getByLabel('Details'), app.dialog.getByRole('listbox').getByRole('option')]
+  await app.dialog.getByPlaceholder('inheritance').fill('re.sub')
+  await app.button('re.sub with a function', details).click({ timeout: 30_000 })
+  await expect(details).toContainText(/As Fix all rewrites it.*sub_with\(/s)
+  await app.dialog.getByPlaceholder('inheritance').fill('')
+  await app.dialog.getByLabel('Topic or module').selectOption('Classes')
+  await expect(rows.filter({ hasText: /^Inheritance/ })).toHaveCount(1)
+  await app.dialog.getByLabel('Only what fails or differs').check()
+  await expect(rows.filter({ hasText: /^Inheritance/ })).toHaveCount(0)
+  await expect(rows.filter({ hasText: '@property' })).toHaveCount(1)
+  await app.button('Monty versus Python').click()
+  await expect(app.dialog.getByRole('heading', { name: 'del: fails' })).toBeVisible({ timeout: 30_000 })
 })
 
 test('a finding links to its row, and an example opens in the prompt', async ({ app }) => {
@@ -26,8 +112,8 @@ test('a finding links to its row, and an example opens in the prompt', async ({ 
   await expect(app.dialog.getByLabel('Details')).toContainText(/heapq.*ModuleNotFoundError.*bisect/s, {
     timeout: 30_000,
   })
-  await app.dialog.getByRole('combobox').fill('math.sqrt')
-  await expect(app.dialog.getByRole('option').first()).toContainText(/math\.sqrt.*yes.*yes.*yes/)
+  await app.dialog.getByPlaceholder('inheritance').fill('math.sqrt')
+  await expect(app.dialog.getByRole('listbox').getByRole('option').first()).toContainText(/math\.sqrt.*yes.*yes.*yes/)
   await app.button('Open in the prompt').click()
   await expect(app.prompt).toContainText('math.sqrt(')
 })
@@ -43,6 +129,7 @@ test('a learner compares versions, then works on the old one', async ({ launch }
     'Monty 1.7.0',
     'Monty 1.0.0',
     /@pydantic\/monty 0\.0\.18/,
+    /^CPython 3\.14/,
   ])
   await expect(app.dialog.getByRole('row').last()).toContainText(/differs.*3.*AttributeError/)
   await app.page.keyboard.press('Escape')

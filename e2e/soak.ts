@@ -22,6 +22,11 @@ const KINDS = [
   'tab',
   'kill',
   'killDuring',
+  'debug',
+  'file',
+  'fixAll',
+  'cpython',
+  'share',
 ]
 const SOURCES = [
   'n = 1',
@@ -32,6 +37,8 @@ const SOURCES = [
   'nope',
   'tick()',
   "{'k': [1, 2]}",
+  "len(open('/data/a.txt').read())",
+  'import heapq\nheapq.heappop([1])',
 ]
 
 const profile = mkdtempSync(join(tmpdir(), 'monty-soak-'))
@@ -48,6 +55,8 @@ const ask = (method, params = {}) =>
     [method, params],
   )
 const tabId = (await ask('start')).activeId
+
+await ask('writeFile', { tabId, path: '/data/a.txt', text: '', isNew: true })
 
 async function settled() {
   for (;;) {
@@ -91,6 +100,13 @@ for (const [done, { kind, source, choice }] of actions.entries()) {
     if (kind === 'killDuring') kill(choice)
   } else if (kind === 'kill') kill(choice)
   else if (kind === 'type') await app.write(source)
+  else if (kind === 'debug') {
+    await ask('debug', { tabId, target: { source, editing: null } })
+    await ask('closeDebugger', { tabId })
+  } else if (kind === 'file') await ask('writeFile', { tabId, path: '/data/a.txt', text: String(choice), isNew: false })
+  else if (kind === 'fixAll') await ask('fixAll', { tabId, source, editing: null })
+  else if (kind === 'cpython') await ask('compareDraft', { tabId, source, editing: null, original: source })
+  else if (kind === 'share') await ask('exportSession', { tabId, target: 'html' })
   else if (kind === 'stubs')
     await ask('setStubFile', { tabId, module: null, source: `def tick() -> int:\n    return ${choice}` })
   else if (kind === 'tab') {

@@ -209,11 +209,20 @@ def reference_rows() -> Iterator[Row]:
             own = (re.sub(r'value = .*\n', '', setup), owner) if is_of_the_class else (setup, 'value')
             if (owner, name) != ('collections.Counter', 'fromkeys'):
                 opening = setup if (owner, name) in WRITTEN else own[0]
-                yield member_row(f'{owner}.{name}', 'methods', owner, opening, f'{own[1]}.{name}', member, may_call, ', value')
+                yield member_row(
+                    f'{owner}.{name}', 'methods', owner, opening, f'{own[1]}.{name}', member, may_call, ', value'
+                )
     examples = {id: code for (id, *about), code in written if not about}
     for module in sorted(name for name in sys.stdlib_module_names if not name.startswith('_') and is_importable(name)):
         example = examples.get(module) or WRITTEN.get(('modules', module))
-        yield row(module, 'modules', None if example else 'modules', example or f'import {module}', bool(example), topic='modules')
+        yield row(
+            module,
+            'modules',
+            None if example else 'modules',
+            example or f'import {module}',
+            bool(example),
+            topic='modules',
+        )
     for module in sorted(CALLED_MODULES + NAMED_MODULES):
         for name, member in public(importlib.import_module(module)):
             id = f'{module}.{name}'

@@ -45,7 +45,7 @@ export async function compare(path: string, { monty = [], python, ...options }: 
   for (const { label, note } of columns) say(note ? `${label}: ${note}` : label)
   for (const [at, { results, differs, cpython }] of rows.entries()) {
     say(`\n${places[at]}: ${differs ? 'DIFFERS' : 'the same'}`)
-    if (cpython) say(indent(describeAgreement(cpython), '  '))
+    if (cpython && (cpython.status !== 'same' || !differs)) say(indent(describeAgreement(cpython), '  '))
     const texts = results.map((result) => linesToCompare(result, result)[0].join('\n') || '(no output)')
     say(
       indent(

@@ -62,6 +62,17 @@ test('--python finds a difference that nothing foretold', async () => {
   ])
 })
 
+test('--write keeps the original if the result differs from it', async () => {
+  const source = 'd = {1: 1}\ndel d[1]\nprint(type(zip()).__name__)\n'
+  const cwd = folderWith({ 'a.py': source })
+  const { code, stderr } = await cli(['fix', 'a.py', '--write', '--python', 'python3'], { cwd })
+  expect([code, stderr, readFileSync(`${cwd}/a.py`, 'utf8')]).toEqual([
+    1,
+    expect.stringContaining('not written'),
+    source,
+  ])
+})
+
 test('a --python that is not there is bad usage', async () => {
   const { code, stderr } = await cli(['fix', '-', '--python', 'absent'], { input: '1' })
   expect([code, stderr]).toEqual([2, expect.stringContaining('--python absent: there is no such program')])

@@ -29,11 +29,16 @@ export async function fix(path: string, options: FixOptions): Promise<number> {
   const document = { ...opened.document, cells }
   const [before, after] = [opened.document, document].map((each) => decodeText(bytesOf(each, opened)).text)
   const { cellLines } = readSession(after ?? '')
+  const differs = [...agreements.values()].some((each) => each?.status === 'differs')
+  const differsFromDisk = after !== before && (!options.write || differs)
   const placeOf = (index: number, { line, column } = { line: 1, column: 1 }) =>
-    `${name}:${(cellLines[index] ?? 1) + line - 1}:${column}`
+    `${name}${differsFromDisk ? ' (rewritten)' : ''}:${(cellLines[index] ?? 1) + line - 1}:${column}`
   const snippets = [...ports].map(([index, port]) => ({ index, port, agreement: agreements.get(index) }))
 
-  if (options.write && after !== before) await rewrite(path, input, document, false)
+  // The original is all that a later comparison could be made with.
+  if (options.write && after !== before && differs)
+    warn(`${name}: not written, since CPython gives something else. Leave --python out to write it anyway.`)
+  else if (options.write && after !== before) await rewrite(path, input, document, false)
   if (options.json) {
     const reported = snippets.map(({ port: { source, verdict, reason, left }, agreement }) => ({
       source,

@@ -6,6 +6,7 @@ import { type FormEvent, type ReactNode, useId, useState } from 'react'
 import { focusPrompt } from '../editor/prompt-editor'
 import { closeDialog, useStore } from '../state/store'
 import { Button, IconButton } from './buttons'
+import { Message } from './text'
 
 interface ModalProps {
   title: string
@@ -84,7 +85,7 @@ export function Form({ submitLabel, onSubmit, extra, children }: FormProps) {
       {children}
       {problem && (
         <p role="alert" className="callout error toned">
-          {problem}
+          <Message text={problem} />
         </p>
       )}
       <div className="row">

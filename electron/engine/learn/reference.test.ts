@@ -63,7 +63,7 @@ describe('the rows', () => {
     ['inheritance', 'inheritance', true],
     ['super()', 'super', false],
     ['property', 'property', false],
-    ['@staticmethod', 'staticmethod', false],
+    ['@staticmethod', 'classes-staticmethod', false],
     ['datetime.now', 'datetime.datetime.now', true],
     ['date.today', 'datetime.date.today', true],
     ['strptime', 'datetime.datetime.strptime', true],

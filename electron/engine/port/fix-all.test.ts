@@ -164,3 +164,47 @@ test.for([
   const { monty, cpython: theirs } = await compareDraft(session, { source, editing: null }, original, cpython)
   expect([monty, monty.error, left], source).toEqual([theirs, null, []])
 })
+
+test.for([
+  [
+    'class T:\n    def __init__(self):\n        self._c = 0\n    @property\n    def c(self):\n        return self._c\n    @c.setter\n    def c(self, v):\n        self._c = max(v, 0)\nt = T()',
+    "t.c = -5\nprint(t.c, 'yes' if t.c else 'no')",
+    '0 no\n',
+  ],
+  [
+    "class E(ValueError):\n    pass\ndef f():\n    raise E('x')",
+    'for kind in [E, ValueError]:\n    try:\n        f()\n    except kind as e:\n        print(type(e).__name__)',
+    'E\nE\n',
+  ],
+  ['class A:\n    def __len__(self):\n        return 0\na = A()', 'print(len(a), not a)', '0 True\n'],
+  ['from enum import Enum\nclass C(Enum):\n    A = 1', "print(list(C), C['A'])", '[<C.A: 1>] C.A\n'],
+  [
+    'class J:\n    def __lt__(self, other):\n        return False',
+    'import heapq\nh = [J()]\nheapq.heappush(h, J())\nprint(len(h))',
+    '2\n',
+  ],
+])(
+  "a later snippet gets the rewrites that an earlier one's class calls for: %j",
+  async ([first, original, printed]) => {
+    const session = sessions.open()
+    await session.value((await fixDraft(session, { source: first, editing: null })).source)
+    const { source, changes } = await fixDraft(session, { source: original, editing: null })
+    const { status, cpython: theirs } = await compareDraft(session, { source, editing: null }, original, cpython)
+    expect([status, streamText(theirs.output), changes.length > 0], source).toEqual(['same', printed, true])
+    expect(streamText((await session.result(source)).output), source).toBe(printed)
+  },
+)
+
+test('a method that is used as the property it was is not silenced', async () => {
+  const session = sessions.open()
+  await session.value('class T:\n    def c(self):\n        return 0\nt = T()')
+  for (const source of ['t.c = -5', "print('yes' if t.c else 'no')"])
+    expect(await fixDraft(session, { source, editing: null })).toMatchObject({ source, left: [{ source: 'checker' }] })
+})
+
+test('a property that is read by a computed name is left, with the line that does it', async () => {
+  const { left } = await fixed(
+    "class A:\n    @property\n    def v(self):\n        return 1\nfor name in ['v']:\n    print(getattr(A(), name))",
+  )
+  expect(left[0].help).toMatch(/^Line 5 reads `v` by its name/)
+})

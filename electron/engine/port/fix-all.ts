@@ -49,6 +49,8 @@ export class Fixing {
     private readonly analyser: Analyser,
     private readonly start: StartingPoint,
     public source: string,
+    /** The part of the source whose changes are listed. */
+    private readonly partOf = (source: string) => source,
   ) {
     this.seen = new Set([source])
   }
@@ -90,10 +92,7 @@ export class Fixing {
   mend({ findings, verdict }: Assessment): boolean {
     const fixable = findings.filter((found) => isObstacle(found) && found.fix && found.fix.title !== SILENCING)
     if (fixable.some(({ fix, message }) => fix && this.takeFix(fix, message))) return true
-    const objections =
-      verdict === 'fails'
-        ? findings.filter(({ falseAlarm }) => falseAlarm)
-        : findings.filter((found) => this.maySilence(found))
+    const objections = findings.filter((found) => this.maySilence(found) && (found.falseAlarm || verdict !== 'fails'))
     const isUnproven = objections.some(({ falseAlarm }) => !falseAlarm)
     const fix = {
       ...silenced(objections, this.source).fix,
@@ -109,6 +108,8 @@ export class Fixing {
     const callsTheHost = [...this.start.conditions.host.catalog.all()].some(({ declaration }) =>
       line.includes(`${declaration.name}(`),
     )
+    // What was a property in CPython may be a method here, and then the checker is right.
+    if (/Did you mean to call this method|to attribute `\w+` of type `\(.*\) ->/.test(found.message)) return false
     if (callsTheHost && /argument|overload/.test(found.code)) return false
     // The rest of the snippet runs without it, and a probe's finding takes the place of the checker's.
     if (found.code === 'import-not-found' && /^\s/.test(line)) return true
@@ -126,8 +127,8 @@ export class Fixing {
     if (repeats > MAX_REPEATS || (parse(source).hasError && !parse(this.source).hasError)) return false
     this.repeats.set(title, repeats)
     this.seen.add(source)
+    if (this.partOf(source) !== this.partOf(this.source)) for (const change of changes) addChange(this.changes, change)
     this.source = source
-    for (const change of changes) addChange(this.changes, change)
     return true
   }
 }

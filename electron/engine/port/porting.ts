@@ -5,20 +5,32 @@ import { snippet } from '@shared/transcript'
 import { createTwoFilesPatch, OMIT_HEADERS } from 'diff'
 import { LAST_LINE, nameDefinedBy, sectionOf } from '../analysis/advice/helpers/library'
 import { DRAFT_ID } from '../analysis/preview'
+import { weakMemo } from '../memo'
 import { Outline } from '../python/outline'
 import { agreements, twinsUpTo } from '../runtimes/cpython/agreement'
 import type { CPython } from '../runtimes/cpython/interpreter'
 import type { Draft } from '../session/draft-checks'
 import { withFindings } from '../session/queue'
 import type { Session } from '../session/session'
-import { fixAll } from './fix-all'
+import { addChange, fixAll } from './fix-all'
+import { rewrittenInContext } from './in-context'
 
 const TRIAL_BUDGET_MS = 2_000
 
+/** For each session, what Fix all made each of its results from. */
+const originalsIn = weakMemo((_: Session) => new Map<string, string>())
+
+function originalOf(session: Session): (source: string) => string {
+  return (source) => originalsIn(session).get(source.trim()) ?? source
+}
+
 export async function fixDraft(session: Session, { source, editing }: Draft): Promise<Port & { diff: string }> {
-  const port = await fixAll(session.analyser, session.startBefore(editing), normalizeSource(source), {
-    budgetMs: TRIAL_BUDGET_MS,
-  })
+  const [start, original] = [session.startBefore(editing), normalizeSource(source)]
+  const begun = await rewrittenInContext(session.analyser, start, original, originalOf(session))
+  const ended = await fixAll(session.analyser, start, begun?.source ?? original, { budgetMs: TRIAL_BUDGET_MS })
+  const port = { ...ended, original, changes: begun?.changes ?? [] }
+  for (const change of ended.changes) addChange(port.changes, change)
+  if (port.changes.length > 0) originalsIn(session).set(port.source.trim(), originalOf(session)(original))
   const [before = '', after = ''] = [port.original, port.source].map((text) => `${withHelpersFolded(text)}\n`)
   const patch = createTwoFilesPatch('', '', before, after, '', '', { context: 2, headerOptions: OMIT_HEADERS })
   return { ...port, diff: patch.replace(/^@@.*\n/, '').replace(/^@@.*/gm, '⋯') }
@@ -57,7 +69,16 @@ export async function compareDraft(
     signal,
     annotate: (ran) => withFindings(ran, findings, start, request),
   })
-  return (await agreements(cpython, twinsUpTo(record, original), analyser.pipeline, signal)).at(-1) ?? null
+  const asRun = twinsUpTo(record, original)
+  const asWritten = asRun.map((twin) => ({ ...twin, source: originalOf(session)(twin.source) }))
+  const agreement = (await agreements(cpython, asWritten, analyser.pipeline, signal)).at(-1) ?? null
+  // A snippet that fails after the originals may have been written for what they became.
+  const mayBeForTheRewrites =
+    agreement?.cpython.error &&
+    !agreement.monty.error &&
+    asRun.some((twin, at) => twin.source !== asWritten[at]?.source)
+  if (!mayBeForTheRewrites) return agreement
+  return (await agreements(cpython, asRun, analyser.pipeline, signal)).at(-1) ?? null
 }
 
 /** null if it has not run. */

@@ -146,7 +146,8 @@ export function removeStatement(statement: Node): Edit {
   const { source, start, end, margin, parent } = statement
   const rest = /^[ \t]*(\n|$)/.exec(source.slice(end))?.[0]
   const isNeeded = parent?.type === 'block' && parent.children.length === 1
-  if (statement.type === 'decorator' && rest === undefined) return replace({ start, end: source.indexOf('#', end) }, '')
+  const hasAComment = /^[ \t]*#/.test(source.slice(end)) && startsItsLine(statement)
+  if (hasAComment && !isNeeded) return replace({ start, end: source.indexOf('#', end) }, '')
   if (rest === undefined || !startsItsLine(statement) || isNeeded) return replace(statement, 'pass')
   // The blank lines below go too, unless they are all that parts what was above from what follows.
   const isAfterAGap = start === 0 || source.slice(0, start - margin.length).endsWith('\n\n')

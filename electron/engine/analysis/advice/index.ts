@@ -24,6 +24,7 @@ import { TYPING_RULES } from './typing'
 export const RULES: Rule[] = [
   ...HABIT_RULES,
   ...STATEMENT_RULES,
+  ...DIFFERENCE_RULES,
   ...LIBRARY_RULES,
   ...TYPING_RULES,
   ...GENERATOR_RULES,
@@ -35,7 +36,6 @@ export const RULES: Rule[] = [
   ...RESULT_RULES,
   ...BUILTIN_RULES,
   ...REGEX_RULES,
-  ...DIFFERENCE_RULES,
 ]
 
 const MAX_FINDINGS_PER_RULE = 20

@@ -4,7 +4,7 @@ import { chunksOf } from '../../python/chunks'
 import { applyEdits, collide, type Edit, insert, replace } from '../../python/edits'
 import { IMPORT_STATEMENTS, spellImport } from '../../python/imports'
 import { isEchoed } from '../../python/names'
-import { Outline } from '../../python/outline'
+import { Outline, statementOf } from '../../python/outline'
 import { isOutsideScopes, namesBoundBy } from '../../python/statements'
 import type { Node } from '../../python/syntax'
 import { lineEndOf, lineStartOf } from './editing'
@@ -38,8 +38,32 @@ export function rewritten(subject: Subject, rewrites: Rewrite[]): string | null 
     keepingNames.push(...(rewrite.imported ?? []))
   }
   const all = [...edits.values()]
-  const marked = applyEdits(source, [...all, ...keepingEchoes(subject.outline, all)])
+  const marked = applyEdits(source, [
+    ...all,
+    ...keepingEchoes(subject.outline, all),
+    ...keepingComments(subject.outline, all),
+  ])
   return marked.includes('\0') || keepingNames.length > 0 ? withHelpers(marked, keepingNames, subject) : marked
+}
+
+/** A comment inside what is replaced goes above its statement. */
+function keepingComments(outline: Outline, edits: Edit[]): Edit[] {
+  const { source } = outline
+  return edits.flatMap(({ start, end, text }) => {
+    const found = [...source.slice(start, end).matchAll(/#/g)].map(({ index }) => start + index)
+    const outsideStrings = found.filter(
+      (at) => !outline.of('string').some((string) => string.start < at && at < string.end),
+    )
+    const lines = outsideStrings.filter(
+      (at, index) => index === 0 || source.slice(outsideStrings[index - 1], at).includes('\n'),
+    )
+    const lost = lines.map((at) => /.*/.exec(source.slice(at))?.[0] ?? '').filter((comment) => !text.includes(comment))
+    if (lost.length === 0) return []
+    const statement = statementOf(outline.nodeAt(start, start + 1))
+    return statement.parent
+      ? insert(lineStartOf(statement), lost.map((comment) => `${statement.margin}${comment}\n`).join(''))
+      : []
+  })
 }
 
 /** `{size=}` would print the rewritten expression, so it becomes `size={size!r}`. */
@@ -150,7 +174,7 @@ function additions(outline: Outline, imports: Set<string>, fresh: Helper[], name
 }
 
 /** Below a `#!` line, the snippet's inputs, or other opening comments that a blank line sets apart. */
-function startOfCode({
+export function startOfCode({
   source,
   root: {
     children: [first],

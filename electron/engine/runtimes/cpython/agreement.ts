@@ -13,6 +13,7 @@ import { hasRunningClock } from '@shared/settings'
 import { CAUSES, Doubts } from '../../analysis/doubt'
 import { Catalog } from '../../host/declarations/catalog'
 import type { Thrown } from '../../monty/requests'
+import { chunksOf } from '../../python/chunks'
 import { wordsOf } from '../../python/statements'
 import type { Pipeline } from '../../run/pipeline'
 import { feedBefore, findRecord, type RunRecord } from '../../run/record'
@@ -42,6 +43,9 @@ const PARTICULAR = [
   'urandom',
   'st_mtime',
 ]
+/** An import, a definition, or a variable that is set from a module's function. */
+const SHOWS_NOTHING =
+  /^(#.*\n|\s)*((import|from|def|class|async def)\b|@|\w+ *= *(time|random|datetime|date)\.[\w.]+\([^()]*\)\s*$)/
 const PYODIDE_QUIRK = /ZoneInfoNotFound|ssize_t|index-sized|C long|MemoryError|Pyodide|start new thread/
 const HOST_REFUSAL = /^PermissionError|is not supported in this environment$|limit.* exceeded/
 
@@ -81,8 +85,10 @@ export async function agreements(
     )
     const doubts = new Doubts(Catalog.of([]), false)
     return twins.map((twin, at) => {
+      const chunks = chunksOf(twin.source)
       const chance = doubts
         .follow(twin.source)
+        .filter((_, index) => !SHOWS_NOTHING.test(chunks[index]?.text ?? ''))
         .map(({ cause }) => cause)
         .find((cause) => cause && (cause !== 'clock' || hasRunningClock(twin.record.request.settings)))
       const ran = results[at] ?? { output: [], value: null, error: null, unanswered: null }

@@ -344,7 +344,7 @@ def run_as_a_process() -> None:
     os._exit(0)
 
 
-DONE: dict[int, Data] = {}
+DONE: dict[str, Data] = {}
 SESSIONS: list[Session] = []
 DISK = Disk()
 OWN_PATH = list(sys.path)

@@ -61,7 +61,7 @@ export async function jobFor(twins: Twin[], pipeline: Pipeline, signal?: AbortSi
     if (!signal?.aborted) heard.set(record, overheard)
     steps.push({
       ...overheard,
-      key: keys.get(record),
+      key: `${keys.get(record)} ${source === request.source}`,
       source,
       isFirst,
       seed: String(seed),

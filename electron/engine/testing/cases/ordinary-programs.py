@@ -48,7 +48,7 @@ for each in [t, Room()]:
     print(each.name, each.celsius)
 for each in [t, Temperature(0)]:
     print(each.to_f(10), type(each.from_f(50)).__name__)
-print(f'{t.celsius=}', Indoor.count, Temperature.count)
+print(f'{t.celsius=}', Indoor.count, Temperature.count, getattr(t, 'celsius'), hasattr(t, 'celsius'))
 try:
     t.celsius = -300
 except ValueError as error:
@@ -149,6 +149,8 @@ def drain(stack):
     return len(stack)
 
 
+stacks = [Stack()]
+print(any(stacks), all([Stack(1), Stack()]), any(stack for stack in stacks))
 for each in [Stack(1, 2), [1], Stack()]:
     print(len(each), list(reversed(each)), bool(each), each != 1, 'full' if each else 'empty', drain(each))
 
@@ -203,6 +205,16 @@ try:
     sorted([20], key=withdraw)
 except Overdrawn as error:
     print('through a builtin', error.short)
+
+
+def attempt(amount, expected):
+    try:
+        return withdraw(amount)
+    except expected as error:
+        return error
+
+
+print([isinstance(attempt(amount, (BankError, KeyError)), Exception) for amount in [20, -1, 6]])
 
 # %% enums
 from enum import Enum, IntEnum, StrEnum, auto
@@ -453,7 +465,12 @@ async def main():
 
 
 ages, queue, counts, letters = {'a': 1, 'b': 2}, deque([1, 2, 3]), Counter('aab'), list('abcdef')
-del ages['a'], queue[1], counts['z'], letters[::2]
+del (
+    ages['a'],  # a key
+    queue[1],
+    counts['z'],  # not there
+    letters[::2],
+)
 add = letters.append
 add('z')
 print([id * 2 for id in range(3) if id], {type: max for type, max in [('a', 1)]})

@@ -58,7 +58,7 @@ function asPlainClasses(outline: Outline): Rewrite | null {
     ],
     ...(isMixed && {
       caveat:
-        'A member equals its value, but is no longer a real `int` or `str`: `json.dumps` and `join` need its `.value`.',
+        'A member equals its value, but is no longer a real `int` or `str`: a test for truth, `json.dumps` and string methods need its `.value`.',
     }),
   }
 }

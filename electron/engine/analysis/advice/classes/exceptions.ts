@@ -10,7 +10,7 @@ import { helper, isHelper, isInHelper } from '../helpers/library'
 import type { Rewrite, Rule } from '../rule'
 
 const EXCEPTION = /^\w*(Error|Exception)$|^StopIteration$/
-const OWN_HELPERS = ['OwnError', 'as_builtin', 'as_raised', 'catching']
+const OWN_HELPERS = ['OwnError', 'as_builtin', 'as_raised', 'catching', 'is_error']
 
 export const EXCEPTION_RULES: Rule[] = [
   {
@@ -82,6 +82,10 @@ function carriedByBuiltins(outline: Outline): Rewrite | null {
     title: 'Carry it in a builtin exception',
     edits: [
       ...roots.flatMap((own) => declared(own, outline)),
+      ...outline
+        .callsTo('isinstance')
+        .filter((call) => isOutsideHelpers(call) && asksForAnException(call, names))
+        .map((call) => replace(call.get('function') ?? call, helper('is_error'))),
       ...upwards.map((owner) => replace(owner, helper('OwnError'))),
       ...outline
         .of('raise_statement')
@@ -92,9 +96,14 @@ function carriedByBuiltins(outline: Outline): Rewrite | null {
         .filter(isOutsideHelpers)
         .flatMap((clause) => catching(clause, names, outline)),
     ],
-    caveat:
-      'A traceback, `__exit__` and other snippets see the builtin exception, and `isinstance` does not take your class for one.',
+    caveat: 'If nothing catches it, the traceback names the builtin exception. So does what `__exit__` is given.',
   }
+}
+
+function asksForAnException(call: Node, names: Set<string>): boolean {
+  return [...wordsOf(argumentsOf(call).positional[1]?.text ?? '')].some(
+    (word) => names.has(word) || EXCEPTION.test(word),
+  )
 }
 
 function declared(own: OwnClass, outline: Outline): Edit[] {
@@ -119,7 +128,9 @@ function catching(clause: Node, names: Set<string>, outline: Outline): Edit[] {
   const [header, body] = [clause.children[0], clause.children.at(-1)]
   const caught = header?.type === 'as_pattern' ? header.children[0] : header
   if (!caught || !body || caught === body || isHelper(caught.get('function'), outline, 'catching')) return []
-  const isOwn = [...wordsOf(caught.text)].some((word) => names.has(word))
+  const isOwn = [...wordsOf(caught.text)].some(
+    (word) => names.has(word) || (outline.binds(word) && word !== header?.get('alias')?.text),
+  )
   const alias = header?.get('alias')?.text
   // The builtin exception has the same text.
   const isOnlyPrinted = (read: Node) =>

@@ -8,7 +8,7 @@ import type { Node } from '../../../python/syntax'
 import { insertBelow, passTo, prependArgument, removeItems, removeStatement } from '../editing'
 import { helper, isInHelper } from '../helpers/library'
 import type { Rewrite, Rule, Subject } from '../rule'
-import { asMethod } from './properties'
+import { asMethod, placeThatReadsByName } from './properties'
 
 const OF_A_PROPERTY = /^(property|cached_property|setter|getter|deleter)$/
 
@@ -28,7 +28,11 @@ export const METHOD_DECORATOR_RULE: Rule = {
     return decorators.map((node) => {
       const name = node.parent?.get('definition')?.get('name')?.text ?? ''
       if (!rewrites.has(name)) rewrites.set(name, rewriteOf(name, subject))
-      return { node, rewrite: rewrites.get(name) }
+      const obstacle = rewrites.get(name) ? undefined : placeThatReadsByName(name, subject.outline)
+      const help =
+        obstacle &&
+        `Line ${subject.outline.rangeOf(obstacle).line} reads \`${name}\` by its name, where no call can be added. Write \`.${name}\` there, and this can be rewritten.`
+      return { node, rewrite: rewrites.get(name), about: help ? { help } : {} }
     })
   },
 }

@@ -1,15 +1,17 @@
 // Rewrites a property as a method, and its setter as another.
-import { type Edit, replace, wrap } from '../../../python/edits'
+
+import { type Edit, insert, replace, wrap } from '../../../python/edits'
 import { evidentClass } from '../../../python/evident-types'
 import { decoratorName, decoratorsOf, type FunctionDeclaration } from '../../../python/functions'
 import { hierarchyOf, type OwnClass } from '../../../python/hierarchy'
+import { stringOf } from '../../../python/literals'
 import { isTarget } from '../../../python/names'
-import { callTaking, type Outline } from '../../../python/outline'
+import { argumentsOf, callTaking, type Outline } from '../../../python/outline'
 import { wordsOf } from '../../../python/statements'
 import type { Node } from '../../../python/syntax'
 import { insertBelow, isSimple, removeStatement } from '../editing'
 import { helper, isInHelper } from '../helpers/library'
-import type { Rewrite, Subject } from '../rule'
+import { type Rewrite, SNIPPET_BREAK, type Subject } from '../rule'
 
 /** What builtin types and the standard library's have too. */
 const COMMON_ATTRIBUTES = wordsOf(`args year month day hour minute second microsecond tzinfo days seconds microseconds
@@ -20,7 +22,7 @@ export function asMethod(name: string, methods: FunctionDeclaration[], subject: 
   const { outline } = subject
   const hierarchy = hierarchyOf(outline)
   const having = (decorator: string) => methods.filter(({ decorators }) => decorators.includes(decorator))
-  if (having('deleter').length + having('getter').length > 0 || isReadByName(name, outline)) return null
+  if (having('deleter').length + having('getter').length > 0 || placeThatReadsByName(name, outline)) return null
   const owners = [...new Set(methods.flatMap(({ node }) => hierarchy.around(node) ?? []))]
   const family = hierarchy.familyOf(owners)
   const setter = having('setter').length > 0 ? outline.freshName(`set_${name}`) : null
@@ -42,6 +44,12 @@ export function asMethod(name: string, methods: FunctionDeclaration[], subject: 
     const own = isUpwards ? hierarchy.around(use) : hierarchy.named(type)
     const isOwn = own && family.includes(own)
     if (named || (!isOwn && type && !(own && ancestors.includes(own))) || (!isOwn && use.field === 'function')) continue
+    // A later snippet may have been written for the method already.
+    if (
+      use.field === 'function' &&
+      outline.source.lastIndexOf(SNIPPET_BREAK, use.start) > (methods[0]?.node.start ?? 0)
+    )
+      continue
     const isCertain = isOwn || !isShared
     const dot = { start: owner.end, end: use.end }
     if (!isTarget(use)) {
@@ -70,6 +78,10 @@ export function asMethod(name: string, methods: FunctionDeclaration[], subject: 
       ...(needsBrackets ? wrap(value, '(', ')') : []),
     )
   }
+  for (const call of outline.callsTo('getattr').filter((each) => isNamed(each, name))) {
+    const end = argumentsOf(call).positional[1]?.end ?? call.end
+    edits.push(replace(call.get('function') ?? call, helper('get_property')), insert(end, `, ${classes}`))
+  }
   return { title: 'Make properties methods', edits, caveat: 'Other snippets must call them too.' }
 }
 
@@ -83,15 +95,32 @@ function declared({ name, node, definition, decorators }: FunctionDeclaration, s
   return [...removed.map(removeStatement), ...renaming, ...caching]
 }
 
-/** By `getattr`, a format string or a `case`, where no call can be added. */
-function isReadByName(name: string, outline: Outline): boolean {
-  const inText = outline.of('string_content').some(({ text, parent }) => {
-    const taker = parent && callTaking(parent)?.get('function')?.text
-    return (
-      new RegExp(`\\{\\w*\\.${name}\\b`).test(text) || (text === name && /(get|set)attr$|attrgetter$/.test(taker ?? ''))
-    )
+/** `getattr(owner, 'name')`, with no default. */
+function isNamed(call: Node, name: string): boolean {
+  const { positional } = argumentsOf(call)
+  return positional.length === 2 && stringOf(positional[1]) === name
+}
+
+/** A string or a `case` that reaches the property by its name, where no call can be added. */
+export function placeThatReadsByName(name: string, outline: Outline): Node | undefined {
+  const hasComputedNames = outline
+    .callsTo('getattr', 'setattr')
+    .some((call) => !isInHelper(call, outline) && argumentsOf(call).positional[1]?.type !== 'string')
+  const inText = outline.of('string_content').find(({ text, parent }) => {
+    const call = parent && callTaking(parent)
+    const taker = call?.get('function')?.text ?? ''
+    const isMended =
+      call &&
+      /^(getattr|hasattr|get_property|set_property)$/.test(taker) &&
+      (taker !== 'getattr' || isNamed(call, name))
+    const isAName =
+      text === name &&
+      !isMended &&
+      parent?.field !== 'subscript' &&
+      (hasComputedNames || /(get|set)attr$|attrgetter$/.test(taker))
+    return isAName || new RegExp(`\\{\\w*\\.${name}\\b`).test(text)
   })
-  return inText || outline.of('keyword_pattern').some(({ children }) => children[0]?.text === name)
+  return inText ?? outline.of('keyword_pattern').find(({ children }) => children[0]?.text === name)
 }
 
 /** Whether something outside the family may have an attribute of this name. */

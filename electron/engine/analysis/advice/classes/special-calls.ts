@@ -27,10 +27,16 @@ export function inPlaceOf(builtin: string, method: string, helperName: string): 
 }
 
 export const testingTruth: SpecialCalls = (instances, outline) => {
+  const searched = outline
+    .callsTo('any', 'all')
+    .flatMap((call) => (isInHelper(call, outline) ? [] : argumentsOf(call).positional))
   const tested = [
     ...outline.of('if_statement', 'elif_clause', 'while_statement').map((node) => node.get('condition')),
     ...outline.of('assert_statement', 'if_clause', 'not_operator').map(({ children }) => children[0]),
     ...outline.of('conditional_expression').map(({ children }) => children[1]),
+    ...searched.flatMap(({ type, children }) =>
+      /comprehension|generator/.test(type) ? children.slice(0, 1) : /^(list|tuple)$/.test(type) ? children : [],
+    ),
   ].flatMap((node) => (node ? operandsOf(node) : []))
   const mayBeOne = (node: Node) => !isInHelper(node, outline) && instances.includes(node) !== false
   const converted = outline.callsTo('bool').filter((call) => argumentsOf(call).positional.some(mayBeOne))
@@ -45,6 +51,9 @@ export const testingTruth: SpecialCalls = (instances, outline) => {
     ...tested.filter(mayBeOne).flatMap((node) => passTo(helper('is_true'), node)),
     ...converted.map((call) => replace(call.get('function') ?? call, helper('is_true'))),
     ...chosen,
+    ...searched
+      .filter((node) => isSimple(node) && instances.mayBeIn(node))
+      .flatMap((node) => wrap(node, `[${helper('is_true')}(each) for each in `, ']')),
   ]
 }
 
@@ -64,6 +73,7 @@ export const comparing: SpecialCalls = (instances, outline) => {
       'sort_objects',
       'cmp_to_key',
       'IntEnum',
+      'with_members',
     )
   const comparisons = outline
     .of('comparison_operator')

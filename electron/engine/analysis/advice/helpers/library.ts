@@ -151,6 +151,6 @@ export function isHelper(node: Node | undefined, outline: Outline, ...names: str
   const { definitions } = sectionOf(outline)
   return names.some((name) => {
     const definition = definitions.get(name)
-    return definition !== undefined && nameDefinedBy(definition) === node?.text
+    return definition ? nameDefinedBy(definition) === node?.text : node?.text === name && outline.earlier(name) !== null
   })
 }

@@ -54,3 +54,10 @@ def catching(*classes: Any) -> Any:
         raise
     except BaseException as caught:
         return BaseException if isinstance(caught, classes) or isinstance(as_raised(caught), classes) else ()
+
+
+def is_error(value: Any, classes: Any) -> bool:
+    """`isinstance`, where one of this program's exceptions and the builtin one that carries it count as one."""
+    if isinstance(value, OwnError):
+        return isinstance(value, classes) or isinstance(value.raised_as(), classes)
+    return isinstance(value, classes) or (isinstance(value, BaseException) and isinstance(as_raised(value), classes))
