@@ -29,6 +29,7 @@ test('a learner is graded by behaviour, in place or at the prompt, and that is r
   await app.write('def cost(order, prices):\n    return sum([prices[item] for item in order if item in prices])')
   await app.page.keyboard.press('ControlOrMeta+Enter')
   await expect(app.entry(7)).toContainText('Solved “a price that may be missing”.')
+  await expect(app.button('Try it', app.entry(5))).toBeVisible()
   await app.electron.close()
 
   const again = await launch()

@@ -131,7 +131,8 @@ export const REQUESTS = {
   endReview: tab.extend({ goesOn: z.boolean() }),
   toolStubs: tab,
   explainFailure: tab.extend({ entryId: id }),
-  replayAbove: tab.extend({ entryId: id }),
+  /** `entryId` is null for the prompt. */
+  replayAbove: tab.extend({ entryId: id.nullable() }),
   openJson: none,
   importStubs: tab.extend({ text, name: text, module }),
   exportSession: tab.extend({ target }),

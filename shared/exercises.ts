@@ -33,14 +33,19 @@ export interface Grade {
   problem: string | null
 }
 
-const PART = /^(hint|check|solution)[ \t]*:[ \t]*/gim
+const TITLE = /^exercise(?: *\d+)? *: */i
+const PART = /^(?:\*\*)?(hint|check|solution)(?: *\d+)?(?:\*\*)? *:(?:\*\*)?[ \t]*/gim
+
+export function nameOfExercise(title: string): string {
+  return title.replace(TITLE, '')
+}
 
 export function isExercise({ kind, title }: Pick<Cell, 'kind' | 'title'>): boolean {
-  return kind === 'snippet' && /^exercise ?:/i.test(title)
+  return kind === 'snippet' && TITLE.test(title)
 }
 
 export function isAnswerKey({ kind, title }: Pick<Cell, 'kind' | 'title'>): boolean {
-  return kind === 'note' && /^exercise ?:/i.test(title)
+  return kind === 'note' && TITLE.test(title)
 }
 
 export function answerKeyOf<C extends Cell>(cells: readonly C[], title: string): C | undefined {

@@ -1,8 +1,18 @@
 // Finds the rows that answer a question, in the words that people ask it in.
+import { distance } from 'fastest-levenshtein'
 import type { ReferenceRow } from './reference'
 
 const FILLER =
   /^(can i use|how (do i|to)( use)?|does monty (support|have)|import|from|the|an?) |( module| statements?| keyword| support(ed)?| builtin| library)$/g
+const SMALL_WORDS = /\b(a|an|the|and|or|of|to|in|with|by|my|i|is|it|do|does|can|how|use|\d+)\b/g
+/** What people say, and what Python calls it. */
+const SYNONYMS: [RegExp, string][] = [
+  [/\bdictionar(y|ies)\b/g, 'dict'],
+  [/^(multi-?)?thread(s|ing)?$/, 'threading'],
+  [/^(user|keyboard) input$/, 'input'],
+  [/^(http|web|network)( requests?)?$|^requests$/, 'urllib'],
+  [/^square root$/, 'math.sqrt'],
+]
 /** Whose member a bare name most likely means. */
 const LIKELY_OWNERS =
   'builtins str list dict set datetime.datetime collections itertools functools dataclasses typing math json re random time'.split(
@@ -29,8 +39,9 @@ function stem(text: string): string {
 export function searchReference(rows: ReferenceRow[], query: string): ReferenceRow[] {
   const asked = plain(query)
   if (!asked) return rows
-  const wanted = asked.replace(/^from (\S+) import /, '$1.').replace(FILLER, '')
-  const words = stem(wanted).split(' ')
+  const bare = asked.replace(/^from (\S+) import /, '$1.').replace(FILLER, '')
+  const wanted = SYNONYMS.reduce((text, [said, meant]) => text.replace(said, meant), bare)
+  const words = stem(wanted.replace(SMALL_WORDS, ' ').trim() || wanted).split(/ +/)
   const ids = new Set(rows.map(({ id }) => id))
   const rankOf = (row: ReferenceRow): number => {
     const [id, title] = [row.id.toLowerCase(), plain(row.title)]
@@ -46,7 +57,10 @@ export function searchReference(rows: ReferenceRow[], query: string): ReferenceR
     const text = stem([title, ...row.words.map(plain)].join(' '))
     if (words.every((word) => text.split(/[^\w*:]+/).includes(word))) return isLanguage ? 6 : 7
     if (words.every((word) => text.includes(word))) return 8
-    return isLanguage && row.example.toLowerCase().includes(wanted) ? 9 : -1
+    if (isLanguage && row.example.toLowerCase().includes(wanted)) return 9
+    // A slip of one letter, in a word that is long enough to tell.
+    const isClose = (word: string) => word.length > 4 && text.split(/\W+/).some((known) => distance(word, known) < 2)
+    return isLanguage && words.every(isClose) ? 10 : -1
   }
   const likelihood = ({ topic }: ReferenceRow) =>
     LIKELY_OWNERS.includes(topic) ? LIKELY_OWNERS.indexOf(topic) : LIKELY_OWNERS.length

@@ -32,7 +32,10 @@ export function canIUse(words: string[], { monty, json, gaps, page }: CanIUseOpt
       all.filter(({ id, section }) => section === 'language' && row.gaps.includes(id))
     const [best, ...others] = rows
     if (json) printJson({ monty: montyVersion, rows: rows.map((row) => rowJson(row, gapsOf(row))) })
-    else if (!best) warn(`Nothing in the reference matches "${query}". Monty has no third-party packages.`)
+    else if (!best)
+      warn(
+        `Nothing in the reference matches "${query}". Try the name that Python has for it. Third-party packages are not listed, since Monty has none.`,
+      )
     else {
       await describe(engine, best)
       for (const gap of gapsOf(best)) say(`\nKnown gap: ${headline(gap)}\n${indent(gap.example)}`)

@@ -36,13 +36,13 @@ test("one HTML file holds the results, and users' text stays text", async () => 
   expect([...tags].sort().join(' ')).toBe(
     'a body code h1 head html meta p pre strong style table tbody td th thead title tr',
   )
-  expect(html.match(/<a [^>]*>/g)).toEqual(['<a href="https://example.com/">', '<a href="#">'])
+  expect(html.match(/<a [^>]*>/g)).toEqual(['<a href="https://example.com/">'])
   expect(html).toMatch(/&#x3C;iframe src=.*\n42\n.*KeyError: '&#x3C;u>'/s)
 })
 
 test('in Markdown, HTML is escaped and no fence is left open', async () => {
   const markdown = await exported('markdown')
-  expect(markdown).toMatch(/\\<script>alert\(1\)\\<\/script> \\\[image: i\\?\] \[j\]\(#\)/)
+  expect(markdown).toMatch(/\\<script>alert\(1\)\\<\/script> \\\[image: i\\?\] j \(javascript:/)
   expect(markdown).toMatch(/never closed\n```\n.*\*\*\\<img src=x>\*\*\n\n````python\n.*\n42\n````\n/s)
 })
 

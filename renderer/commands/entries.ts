@@ -40,11 +40,19 @@ export function submitPrompt(skipCheck = false): void {
     documentsOf()?.setEditing(null, { isSent: true })
     revealEntry(edited.id, 'result')
   } else {
-    void send('run', { ...here(), source, skipCheck })
-    void grade(here().tabId, null)
+    void runAndGrade(here().tabId, source, skipCheck)
     setPromptText('')
     revealEntry('end')
   }
+}
+
+async function runAndGrade(tabId: string, source: string, skipCheck: boolean): Promise<void> {
+  const { entries } = activeTab().view
+  // An answer may need what the lesson defines.
+  if (entries.some(isAnswerKey) && entries.every(({ phase }) => phase === 'recorded'))
+    await send('replayAbove', { tabId, entryId: null })
+  void send('run', { tabId, source, skipCheck })
+  await grade(tabId, null)
 }
 
 /** Only what the learner submits is graded, so Run All solves nothing and scolds nobody. */

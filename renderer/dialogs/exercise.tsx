@@ -1,5 +1,5 @@
 // Add Exercise, and editing one. It is kept only if it fails as given and passes with its solution.
-import { answerKeyOf, EXERCISE_PREFIX, readExercise } from '@shared/exercises'
+import { answerKeyOf, nameOfExercise, readExercise } from '@shared/exercises'
 import { useId, useState } from 'react'
 import { ask } from '../state/bridge'
 import { revealEntry } from '../state/changes'
@@ -12,7 +12,7 @@ export function ExerciseDialog({ entryId }: { entryId: string | null }) {
     const { title = '', source = '' } = entries.find(({ id }) => id === entryId) ?? {}
     return {
       ...readExercise(answerKeyOf(entries, title)?.source ?? ''),
-      name: title.slice(EXERCISE_PREFIX.length),
+      name: nameOfExercise(title),
       given: source,
     }
   })

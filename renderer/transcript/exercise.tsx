@@ -1,5 +1,5 @@
 // What stands below an exercise, and below a snippet that answers one.
-import { answerKeyOf, EXERCISE_PREFIX, isExercise, isSolved, lessonTitleOf, readExercise } from '@shared/exercises'
+import { answerKeyOf, isExercise, isSolved, lessonTitleOf, nameOfExercise, readExercise } from '@shared/exercises'
 import type { Entry } from '@shared/transcript'
 import { editEntry } from '../commands/entries'
 import { setPromptText } from '../editor/prompt-editor'
@@ -23,8 +23,8 @@ function Controls({ title, entry }: { title: string; entry: Entry }) {
   const isDone = (other: string) => isSolved(solved, lessonTitleOf(entries), other)
   const key = answerKeyOf(entries, title)
   const { hints, solution } = readExercise(key?.source ?? '')
-  const name = isExercise(entry) ? '' : ` “${title.slice(EXERCISE_PREFIX.length)}”`
-  if (grade && !grade.problem) {
+  const name = isExercise(entry) ? '' : ` “${nameOfExercise(title)}”`
+  if (grade && !grade.problem && grade.entryId === entry.id) {
     const next = entries.find((each) => isExercise(each) && !isDone(each.title))
     return (
       <div className="row" role="status">
@@ -58,7 +58,7 @@ function Controls({ title, entry }: { title: string; entry: Entry }) {
       ))}
       <div className="row wrap">
         <Button isPrimary onClick={() => editEntry(entry.id)}>
-          {grade ? 'Try again' : 'Try it'}
+          {grade?.problem ? 'Try again' : 'Try it'}
         </Button>
         {shownHints < hints.length && (
           <Button onClick={() => noteAttempt(here().tabId, title, { hints: shownHints + 1 })}>

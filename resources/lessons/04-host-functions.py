@@ -67,6 +67,7 @@ user['email']
 #
 # Check:
 #     assert readings(['Oslo', 'Atlantis', 'Lima']) == {'Oslo': 21.5, 'Lima': 21.5}
+#     assert readings(['Atlantis']) == {}
 #
 # Solution:
 #     def readings(cities: list[str]) -> dict[str, float]:

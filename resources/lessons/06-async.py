@@ -74,6 +74,7 @@ async def shout(page: int) -> str:
 #
 # Check:
 #     assert await load([1, 9, 3]) == ['page 1', None, 'page 3']
+#     assert await load([7]) == [None]
 #
 # Solution:
 #     import asyncio

@@ -93,6 +93,9 @@ def evens(limit: int):
 #     shelf = {'tea': 0, 'jam': 2, 'bun': 0}
 #     drop_empty(shelf)
 #     assert shelf == {'jam': 2}
+#     shelf = {'tea': 1}
+#     drop_empty(shelf)
+#     assert shelf == {'tea': 1}
 #
 # Solution:
 #     def drop_empty(stock: dict[str, int]) -> None:

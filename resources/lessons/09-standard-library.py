@@ -58,6 +58,7 @@ from dataclasses import asdict
 #
 # Check:
 #     assert ranked([('b', 2), ('a', 9), ('c', 1)]) == [('c', 1), ('b', 2), ('a', 9)]
+#     assert ranked([('x', 1), ('y', 0)]) == [('y', 0), ('x', 1)]
 #
 # Solution:
 #     def ranked(pairs: list[tuple[str, int]]) -> list[tuple[str, int]]:

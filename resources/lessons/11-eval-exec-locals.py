@@ -1,7 +1,7 @@
 # /// monty-playground
 # format = 1
 # type-check = "off"
-# seed = 343500619
+# seed = 415681523
 # ///
 
 # %% [stubs]

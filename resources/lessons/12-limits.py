@@ -68,7 +68,7 @@ def total(n: int) -> int:
     return result
 
 total(10**9)
-#!> TimeoutError: feed time limit exceeded: 300.032691ms > 300ms
+#!> TimeoutError: feed time limit exceeded: 300.034643ms > 300ms
 
 # %% [markdown] Exercise: too deep
 # Make `innermost` work for lists that are nested thousands deep.
@@ -114,4 +114,4 @@ def size(rows: int) -> int:
     return sum(len(line) for line in (str(n) * 1000 for n in range(rows)))
 
 size(8000)
-#!> MemoryError: memory limit exceeded: 16798815 bytes > 16777216 bytes
+#!> MemoryError: memory limit exceeded: 16791259 bytes > 16777216 bytes

@@ -48,6 +48,7 @@ week
 #
 # Check:
 #     assert group(['ant', 'bee', 'ape', 'cow']) == {'a': ['ant', 'ape'], 'b': ['bee'], 'c': ['cow']}
+#     assert group(['yak']) == {'y': ['yak']}
 #
 # Solution:
 #     def group(words: list[str]) -> dict[str, list[str]]:
@@ -75,6 +76,7 @@ group(['ant', 'bee', 'ape'])
 #
 # Check:
 #     assert unpaid([0, 0, 5, -1, 0, 3]) == [5, 3]
+#     assert unpaid([2, 2]) == [2, 2]
 #
 # Solution:
 #     def unpaid(amounts: list[int]) -> list[int]:

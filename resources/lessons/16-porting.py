@@ -7,8 +7,8 @@
 #
 # Letting Fix all do the rewriting, and checking what it did.
 #
-# This is ordinary Python, and Monty refuses it three times over. Run it, and choose **Fix all** below it. The
-# rewritten program goes to the prompt, with a report above it.
+# This is ordinary Python, and Monty lacks three things in it: `string`, `@property` and `translate`. Run it, and
+# choose **Fix all** below it. The rewritten program goes to the prompt, with a report above it.
 
 # %%
 import string
@@ -40,6 +40,7 @@ Word('Well, then!').bare
 #
 # Check:
 #     assert list(in_order([('b', 'LOW'), ('z', 'HIGH'), ('a', 'LOW')])) == ['z', 'a', 'b']
+#     assert list(in_order([])) == []
 #
 # Solution:
 #     RANKS = {'HIGH': 1, 'LOW': 2}

@@ -106,6 +106,7 @@ async def age_of(id: int, today: str) -> int:
 #
 # Check:
 #     assert await overview([1, 7, 3, 9]) == {'total': 50.0, 'missing': [7, 9]}
+#     assert await overview([2]) == {'total': 25.0, 'missing': []}
 #
 # Solution:
 #     async def overview(ids: list[int]) -> dict:

@@ -77,6 +77,7 @@ await count_open()
 #
 # Check:
 #     assert await totals([2, 8, 3]) == {2: 25.0, 8: None, 3: 37.5}
+#     assert await totals([9]) == {9: None}
 #
 # Solution:
 #     async def totals(ids):

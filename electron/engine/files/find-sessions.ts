@@ -5,8 +5,9 @@ import { reasonOf } from './disk'
 import { FileError } from './document'
 
 const NOT_OURS = /^(\..*|node_modules|__pycache__|site-packages)$/
-/** A header, a cell of stubs or a recorded result. Any other Python file may be a helper that must not be run. */
-const SIGN_OF_A_SESSION = /^#\s*(\/\/\/\s*monty-playground\s*$|%%\s*\[(stubs|module|file)\b)|^#(=|!|2)?>( |$)/im
+/** A header, a cell of stubs, an answer key or a recorded result. Any other Python file may be a helper that must not be run. */
+const SIGN_OF_A_SESSION =
+  /^#\s*(\/\/\/\s*monty-playground\s*$|%%\s*\[(stubs|module|file|markdown\]\s*exercise)\b)|^#(=|!|2)?>( |$)/im
 
 /** The session files in a folder and below it, sorted. Links to folders are not followed. */
 export async function findSessions(folder: string): Promise<string[]> {

@@ -2,6 +2,7 @@
 // of the session, so nothing that the learner writes can take its place.
 import { answerKeyOf, type Exercise, type Grade, isExercise, readExercise } from '@shared/exercises'
 import { describeError, type RunError, streamText } from '@shared/results'
+import { limitsOf } from '@shared/settings'
 import { clip } from '@shared/text'
 import { type Cell, snippet } from '@shared/transcript'
 import { DRAFT_ID } from '../analysis/preview'
@@ -13,6 +14,8 @@ import type { Session } from '../session/session'
 /** Parts the two values in the message of a comparison that has failed. */
 const BETWEEN = '\x1f'
 const MAX_SHOWN_CHARS = 300
+/** For the answer, and for each statement of the check. A learner waits meanwhile. */
+const MAX_SECS = 2
 
 /**
  * Grades an exercise's own snippet. Any other counts as an answer to each exercise whose names it defines.
@@ -28,17 +31,20 @@ export async function gradeEntry(session: Session, given: string | null): Promis
   for (const { title } of isExercise(row) ? [row] : rows.filter(isExercise)) {
     const key = answerKeyOf(rows, title)
     const exercise = key && readExercise(key.source)
-    if (exercise?.check && (isExercise(row) || answers(row.source, exercise)))
-      grades.push({ title, entryId, problem: await problemWith(session, row, entryId, exercise) })
+    const isMeant = exercise && (isExercise(row) || answers(row.source, exercise))
+    if (!exercise?.check || isMeant === false) continue
+    const problem = await problemWith(session, row, entryId, exercise)
+    if (isMeant || !problem) grades.push({ title, entryId, problem })
   }
   const right = grades.filter(({ problem }) => problem === null)
   return right.length > 0 ? right : grades.slice(0, 1)
 }
 
-function answers(source: string, { check, solution }: Exercise): boolean {
+/** null if the exercise asks for no name, so that only a right answer can be told from any other snippet. */
+function answers(source: string, { check, solution }: Exercise): boolean | null {
   const checked = wordsOf(check)
   const wanted = bindingsOf(solution).filter(({ name }) => checked.has(name))
-  return bindingsOf(source).some(({ name }) => wanted.some((each) => each.name === name))
+  return wanted.length === 0 ? null : bindingsOf(source).some(({ name }) => wanted.some((each) => each.name === name))
 }
 
 /**
@@ -83,6 +89,7 @@ async function problemWith(
   if (refusal) return `It is refused: ${refusal.findings[0]?.message}`
   const statements = parse(check).root
   let problem: string | null = 'It did not run to its end.'
+  const limits = limitsOf(request.settings)
   // A recorded line answers one call, and each statement of the check may make that call again.
   const { own, others } = request.recording
   const recording = { own, others: statements.children.flatMap(() => [own, ...others]) }
@@ -90,6 +97,7 @@ async function problemWith(
     answers: 'replay',
     keep: false,
     skipsWaits: true,
+    limits: { ...limits, max_feed_duration_secs: Math.min(limits.max_feed_duration_secs ?? Infinity, MAX_SECS) },
     journal: at === null ? undefined : transcript.find(at)?.record?.journal,
     async afterwards(feed, { error, output }) {
       if (error) return
@@ -123,7 +131,10 @@ function described(statement: Node, failure: RunError | undefined): string {
     `\`${clip(text, MAX_SHOWN_CHARS)
       .replaceAll('`', "'")
       .replace(/\s*\n\s*/g, ' ')}\``
-  const subject = code((sidesOf(statement)?.[0] ?? test ?? statement).text)
+  const subject =
+    statement.text.includes('\n') && !test
+      ? 'One of the checks'
+      : code((sidesOf(statement)?.[0] ?? test ?? statement).text)
   if (!failure) return `${subject} did not finish within the limits.`
   if (failure.type !== 'AssertionError') return `${subject} raises ${describeError(failure)}`
   const [wanted = '', got] = failure.message.split(BETWEEN)

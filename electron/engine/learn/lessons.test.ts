@@ -86,6 +86,28 @@ test.for([
   expect(await gradeEntry(session, null)).toEqual([])
 })
 
+test('`test` finds a handwritten lesson in a folder, however its parts are labelled', async () => {
+  const typed = lesson({ given: 'def double(n):\n    return 2 * n' })
+    .replaceAll('Exercise:', 'exercise 2:')
+    .replace('Hint:', '**Hint 1:**')
+  expect(await cli(['test', folderWith({ 'a.py': typed })])).toMatchObject({
+    code: 1,
+    stdout: expect.stringContaining('passes as it is given'),
+  })
+  expect(readExercise(readSession(typed).cells[1].source)).toMatchObject({ task: 'Write it.', hints: ['Twice.'] })
+})
+
+test('an answer that only prints counts at the prompt', async () => {
+  const session = new Session(
+    sessions.services,
+    readSession(lesson({ given: 'pass', check: "assert printed == 'hi\\n'", solution: "print('hi')" })),
+  )
+  await session.run("print('ho')")
+  expect(await gradeEntry(session, null)).toEqual([])
+  await session.run('print("h" + "i")')
+  expect(await gradeEntry(session, null)).toMatchObject([{ problem: null }])
+})
+
 test('an answer key reads back as it was written, whatever its text', () => {
   const exercise = {
     task: 'Do it.\n Check: this',

@@ -39,7 +39,10 @@ export async function loadLessons(folder = LESSONS_FOLDER): Promise<Lessons> {
       const { document } = await naming(name, () => openSessionFile(join(folder, name)))
       const { cells } = document
       const exercises = cells.filter(isExercise).map(({ title }) => title)
-      const summary = cells[0]?.kind === 'note' ? (cells[0].source.split('\n\n')[1]?.replaceAll('\n', ' ') ?? '') : ''
+      const summary =
+        cells[0]?.kind === 'note'
+          ? (cells[0].source.replace(/.*\s*/, '').split('\n\n')[0]?.replaceAll('\n', ' ') ?? '')
+          : ''
       if (lessonTitleOf(cells) || exercises.length > 0)
         found.lessons.push({
           id: name,

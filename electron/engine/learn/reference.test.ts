@@ -80,6 +80,12 @@ describe('the rows', () => {
     ['import json', 'json', true],
     ['custom exceptions', 'custom-exception', false],
     ['context manager', 'with', true],
+    ['dictionary comprehension', 'syntax-comprehensions', true],
+    ['how do I sort a list', 'sorting', true],
+    ['getters and setters', 'method-decorator', false],
+    ['round to 2 decimals', 'decimals', true],
+    ['threads', 'threading', false],
+    ['lamda', 'syntax-lambda-sort', true],
   ])('the first hit for %j is %s', ([query, id, runs]) => {
     expect(searchReference(reference.rows, query)[0]).toMatchObject({ id, runs })
   })
@@ -123,6 +129,6 @@ test('`can-i-use` answers in words, as JSON and as one page', async () => {
     stderr: expect.stringContaining('Nothing in the reference'),
   })
   expect((await cli(['can-i-use', '--page', 'markdown'])).stdout).toMatch(
-    /^# Monty versus Python.*### del: fails.*d\.pop\('a'\).*Only these exist: .*`json`/s,
+    /^# Monty versus Python.*Only these modules exist: .*`json`.*### del: fails.*d\.pop\('a'\)/s,
   )
 })

@@ -27,7 +27,21 @@ export async function versusPage(
     '# Monty versus Python',
     `What Monty ${montyVersion} does with code that CPython ${cpythonVersion} runs. Every statement here was measured by running an example on both. "The checker" is Monty's type checker: a host that uses it refuses a whole snippet for any objection.`,
   ]
-  for (const topic of [...new Set(language.map((row) => row.topic))].sort()) {
+  const topics = [...new Set(language.map((row) => row.topic))].sort()
+  const modules = rows.filter(({ section, runs }) => section === 'modules' && runs)
+  const gapsIn = (topic: string) =>
+    language.filter((row) => row.topic === topic && isGap(row)).map(({ title }) => literal(title))
+  blocks.push(
+    '## In short',
+    `Only these modules exist: ${names(modules)}. There are no third-party packages.`,
+    [
+      '| Topic | What fails, differs or is refused |',
+      '| --- | --- |',
+      ...topics.map((topic) => `| ${topic} | ${gapsIn(topic).join('; ')} |`),
+    ].join('\n'),
+    'Each topic follows with its examples. The members that each module and type lacks come last.',
+  )
+  for (const topic of topics) {
     const own = language.filter((row) => row.topic === topic)
     const working = own
       .filter((row) => !isGap(row))
@@ -52,8 +66,11 @@ function gapBlocks(
   ]
 }
 
+function names(rows: ReferenceRow[]): string {
+  return rows.map(({ id }) => `\`${id.slice(id.lastIndexOf('.') + 1)}\``).join(', ')
+}
+
 function libraryBlocks(rows: ReferenceRow[]): string[] {
-  const names = (some: ReferenceRow[]) => some.map(({ id }) => `\`${id.slice(id.lastIndexOf('.') + 1)}\``).join(', ')
   const modules = rows.filter(({ section }) => section === 'modules')
   const exists = (owner: string) => !modules.some(({ id, runs }) => !runs && id === owner.split('.')[0])
   const members = rows.filter(({ section, topic }) => section !== 'language' && section !== 'modules' && exists(topic))
@@ -71,12 +88,7 @@ function libraryBlocks(rows: ReferenceRow[]): string[] {
       ...Object.entries(lists).flatMap(([label, some]) => (some.length > 0 ? `${label}: ${names(some)}.` : [])),
     ]
   })
-  return [
-    '## Modules',
-    `Only these exist: ${names(modules.filter(({ runs }) => runs))}. There are no third-party packages.`,
-    '## Builtins, methods and members',
-    ...owners,
-  ]
+  return ['## Builtins, methods and members', ...owners]
 }
 
 function literal(text: string): string {

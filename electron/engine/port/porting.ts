@@ -42,7 +42,7 @@ export function withHelpersFolded(source: string): string {
   const names = [...definitions.values()].map(nameDefinedBy).join(', ')
   return start === null
     ? source
-    : `${source.slice(0, start)}# Helpers, folded here: ${names}${source.slice(end + LAST_LINE.length + 1)}`
+    : `${source.slice(0, start)}# Fix all puts these helpers here: ${names}${source.slice(end + LAST_LINE.length + 1)}`
 }
 
 /** Runs the draft on a copy of the session, and `original` on CPython. */

@@ -66,11 +66,11 @@ export class Revisions {
   }
 
   /** Brings what is above an exercise, or an entry of a recording, into the context, so that an edit is judged against that. */
-  async replayAbove(entryId: string): Promise<void> {
+  async replayAbove(entryId: string | null): Promise<void> {
     const { rows, state } = this.transcript
-    const row = this.transcript.find(entryId)
     const isUnrunRecording = state.settings.answers === 'recorded' && !rows.some(({ phase }) => phase === 'done')
-    if (row && !state.isBusy && (isUnrunRecording || isExercise(row))) await this.replayBefore(entryId)
+    const isForAnExercise = rows.some((row) => isExercise(row) && (entryId === null || row.id === entryId))
+    if (!state.isBusy && (isUnrunRecording || isForAnExercise)) await this.replayBefore(entryId)
   }
 
   /** Brings what is above an entry into the context, unless all of that is in it. No real tool is called. @param entryId null for the end */

@@ -4,7 +4,7 @@ import type { Nodes, Root } from 'mdast'
 import { remark } from 'remark'
 import remarkGfm from 'remark-gfm'
 import remarkHtml from 'remark-html'
-import { visit } from 'unist-util-visit'
+import { CONTINUE, visit } from 'unist-util-visit'
 
 /** HTML becomes text, an image loads nothing, and only a web link leads anywhere. As in the window. */
 function asText(node: Nodes): string | null {
@@ -15,13 +15,18 @@ function asText(node: Nodes): string | null {
 
 function harmless(tree: Root): void {
   visit(tree, (node, index, parent) => {
-    if ((node.type === 'link' || node.type === 'definition') && !isWebLink(node.url)) node.url = '#'
+    if (node.type === 'definition' && !isWebLink(node.url)) node.url = '#'
+    if (node.type === 'link' && !isWebLink(node.url) && parent && index !== undefined) {
+      parent.children.splice(index, 1, ...node.children, { type: 'text', value: ` (${node.url})` })
+      return index
+    }
     const value = asText(node)
-    if (value === null || !parent || index === undefined) return
+    if (value === null || !parent || index === undefined) return CONTINUE
     const isBlock = ['root', 'blockquote', 'listItem', 'footnoteDefinition'].includes(parent.type)
     parent.children[index] = isBlock
       ? { type: 'paragraph', children: [{ type: 'text', value }] }
       : { type: 'text', value }
+    return CONTINUE
   })
 }
 

@@ -1,5 +1,5 @@
 // A session with its results, to be read: as Markdown, as one HTML file or as a notebook.
-import { isAnswerKey, readExercise } from '@shared/exercises'
+import { answerKeyOf, isAnswerKey, isExercise, readExercise } from '@shared/exercises'
 import { type Recorded, type Result, streamText } from '@shared/results'
 import { limitsOf, type ShareTarget, typeCheckOf } from '@shared/settings'
 import { type Cell, isReset } from '@shared/transcript'
@@ -18,10 +18,12 @@ export function share(
 ): string {
   const host = hostBlocks(document, montyVersion)
   if (target === 'ipynb') return notebook(host.join('\n\n'), cells)
-  // A session that opens with a note has its title there.
-  const [first, ...rest] = cells.map(cellBlocks)
-  const blocks = cells[0]?.kind === 'note' ? [first ?? [], host, ...rest] : [host, first ?? [], ...rest]
-  const markdown = `${blocks.flat().join('\n\n')}\n`
+  const [rules = '', ...stubs] = host
+  const [first = [], ...rest] = cells.map((cell) => cellBlocks(cell, cells))
+  // A session that opens with a note is for reading, so its settings come last.
+  const blocks = cells[0]?.kind === 'note' ? [first, stubs, ...rest, rules] : [host, first, ...rest]
+  const visible = (char: string) => `\\x${char.charCodeAt(0).toString(16).padStart(2, '0')}`
+  const markdown = `${blocks.flat().join('\n\n')}\n`.replace(/[^\P{Cc}\t\n]/gu, visible)
   return target === 'html' ? htmlPage(markdown) : markdown
 }
 
@@ -39,16 +41,17 @@ function hostBlocks({ settings, stubs }: SessionDocument, montyVersion: string):
 }
 
 /** What stands above a snippet's code, or is all of any other cell. An exercise keeps its check and its solution back. */
-function proseOf(cell: Shown): string[] {
+function proseOf(cell: Shown, all: readonly Cell[]): string[] {
   const { kind, source, title, skipCheck } = cell
   if (isReset(kind))
     return [kind === 'restart' ? '*A new Monty session starts here.*' : "*The stubs' state is reset here.*"]
-  if (kind === 'note') return [safeMarkdown(isAnswerKey(cell) ? readExercise(source).task : source)]
-  return [...(title ? [`**${asMarkdownText(title)}**`] : []), ...(skipCheck ? ['With `skip_type_check`:'] : [])]
+  const heading = title && !(isExercise(cell) && answerKeyOf(all, title)) ? [`**${asMarkdownText(title)}**`] : []
+  if (kind === 'note') return [...heading, safeMarkdown(isAnswerKey(cell) ? readExercise(source).task : source)]
+  return [...heading, ...(skipCheck ? ['With `skip_type_check`:'] : [])]
 }
 
-function cellBlocks(cell: Shown): string[] {
-  if (cell.kind !== 'snippet') return proseOf(cell)
+function cellBlocks(cell: Shown, all: readonly Cell[]): string[] {
+  if (cell.kind !== 'snippet') return proseOf(cell, all)
   const { output = [], value, error, calls = [] } = cell.recorded ?? {}
   const result = [
     ...calls.map((call) => `-> ${call}`),
@@ -57,7 +60,7 @@ function cellBlocks(cell: Shown): string[] {
     cell.result?.error?.traceback ?? error,
   ].filter(Boolean)
   return [
-    ...proseOf(cell),
+    ...proseOf(cell, all),
     fenced(cell.source, 'python'),
     ...(result.length > 0 ? [fenced(result.join('\n'), 'text')] : []),
   ]
@@ -67,7 +70,7 @@ function notebook(host: string, cells: readonly Shown[]): string {
   let count = 0
   const markdown = (source: string) => ({ cell_type: 'markdown', metadata: {}, source })
   const written = cells.flatMap((cell) => {
-    const prose = proseOf(cell).map(markdown)
+    const prose = proseOf(cell, cells).map(markdown)
     if (cell.kind !== 'snippet') return prose
     const outputs = cell.recorded ? outputsOf(cell.recorded, cell.result, count + 1) : []
     return [...prose, { cell_type: 'code', metadata: {}, execution_count: ++count, source: cell.source, outputs }]
