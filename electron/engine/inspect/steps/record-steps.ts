@@ -117,8 +117,8 @@ async function record(pipeline: Pipeline, toStep: ToStep, dropped: number, signa
         lines.read(print.read())
       },
     },
-    async afterwards(feed, hasFailed) {
-      if (!hasFailed && timeline.steps.length > 0) await feed(LAST_STEP_CALL)
+    async afterwards(feed, { error }) {
+      if (!error && timeline.steps.length > 0) await feed(LAST_STEP_CALL)
     },
   })
   clearTimeout(timer)
