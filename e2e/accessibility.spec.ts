@@ -82,7 +82,7 @@ for (const [colorScheme, width, height] of [
       await page.keyboard.press('Escape')
     }
     await app.write('import string\nsorted(string.digits, key=str.lower)')
-    await app.button('Fix all').click()
+    await app.command('Fix All')
     await expect(page.getByRole('region', { name: "Fix all's report" })).toContainText('agree', { timeout: 60_000 })
     await inspect('Fix all')
     await app.run("[{'city': city, 'degrees': temps[city]} for city in temps]")
