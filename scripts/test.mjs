@@ -1,31 +1,44 @@
 // `npm test`: set-up, then every check, cheapest first. With an argument, one of the long runs that CI leaves out.
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
 import { join } from 'node:path'
-import { withDisplay } from './setup/display.mjs'
+import { hasDisplay, withDisplay } from './setup/display.mjs'
 import { orExit, setUpWindow } from './setup/index.mjs'
 import { ensureTestWheels, ensureWheels } from './setup/python-packages.mjs'
-import { root, run, runtimeDir } from './setup/steps.mjs'
+import { root, runtimeDir } from './setup/steps.mjs'
 
 const [suite = 'test', ...rest] = process.argv.slice(2)
 const electron = orExit(setUpWindow)
 const tool = (/** @type {string} */ path) => join(root, 'node_modules', path)
 const ruff = join(runtimeDir, 'official-client/bin/ruff')
 const node = process.execPath
-const script = (/** @type {string} */ path) => withDisplay(node, [tool('tsx/dist/cli.mjs'), path, ...rest])
+const script = (/** @type {string} */ path) => [withDisplay(node, [tool('tsx/dist/cli.mjs'), path, ...rest])]
 
-/** @type {Record<string, () => Record<string, [string, string[]]>>} */
+/** @typedef {[string, string[]]} Command */
+
+/** Windows on one display take the focus from each other, so only displays of our own can share the work. */
+function playwright() {
+  const lanes = hasDisplay() ? [1] : [1, 2]
+  const args = [tool('@playwright/test/cli.js'), 'test']
+  return lanes.map((lane) =>
+    withDisplay(node, [...args, `--shard=${lane}/${lanes.length}`, `--output=test-results/${lane}`], lane),
+  )
+}
+
+/** A check's commands run side by side. @type {Record<string, () => Record<string, Command[]>>} */
 const suites = {
   test() {
     ensureTestWheels()
     return {
-      Biome: [node, [tool('@biomejs/biome/bin/biome'), 'ci', '--error-on-warnings']],
-      Ruff: [ruff, ['check']],
-      "Ruff's formatter": [ruff, ['format', '--check']],
-      tsc: [node, [tool('typescript/bin/tsc')]],
-      ty: [join(runtimeDir, 'monty/bin/ty'), ['check']],
-      'Dead code': [node, [tool('knip/bin/knip.js'), '--no-progress']],
-      'Import rules': [node, ['scripts/check-imports.mjs']],
-      'Unit tests': [node, [tool('vitest/vitest.mjs'), 'run']],
-      Playwright: withDisplay(node, [tool('@playwright/test/cli.js'), 'test']),
+      Biome: [[node, [tool('@biomejs/biome/bin/biome'), 'ci', '--error-on-warnings']]],
+      Ruff: [[ruff, ['check']]],
+      "Ruff's formatter": [[ruff, ['format', '--check']]],
+      tsc: [[node, [tool('typescript/bin/tsc')]]],
+      ty: [[join(runtimeDir, 'monty/bin/ty'), ['check']]],
+      'Dead code': [[node, [tool('knip/bin/knip.js'), '--no-progress']]],
+      'Import rules': [[node, ['scripts/check-imports.mjs']]],
+      'Unit tests': [[node, [tool('vitest/vitest.mjs'), 'run']]],
+      Playwright: playwright(),
     }
   },
   bench() {
@@ -33,15 +46,19 @@ const suites = {
     return { Benchmarks: script('e2e/bench/main.ts') }
   },
   soak: () => ({ Soak: script('e2e/soak.ts') }),
-  install: () => ({ Packaging: [node, ['scripts/package.mjs']], Installs: script('e2e/install.ts') }),
+  install: () => ({ Packaging: [[node, ['scripts/package.mjs']]], Installs: script('e2e/install.ts') }),
 }
 
 const chosen = suites[suite]
 if (!chosen) throw new Error(`The suites are ${Object.keys(suites).join(', ')}, not ${suite}.`)
 const checks = orExit(chosen)
-for (const [name, [command, args]] of Object.entries(checks)) {
+const env = { ...process.env, ELECTRON_EXEC_PATH: electron }
+for (const [name, commands] of Object.entries(checks)) {
   console.log(`\n== ${name}`)
-  if (!run(command, args, { stdio: 'inherit', env: { ...process.env, ELECTRON_EXEC_PATH: electron } })) {
+  const endings = commands.map(([command, args]) =>
+    once(spawn(command, args, { cwd: root, stdio: 'inherit', env }), 'exit'),
+  )
+  if ((await Promise.all(endings)).some(([status]) => status !== 0)) {
     console.error(`\n${name} failed.`)
     process.exit(1)
   }

@@ -42,9 +42,11 @@ export function ensureDisplayPackages(electron) {
 }
 
 /**
- * The command, under Xvfb if there is no screen.
+ * The command, under Xvfb if there is no screen. Those that start together need different lanes, or they would race for
+ * one display number.
  * @param {string} command @param {string[]} args @returns {[string, string[]]}
  */
-export function withDisplay(command, args) {
-  return hasDisplay() ? [command, args] : ['xvfb-run', ['-a', '-s', '-screen 0 1600x1000x24', command, ...args]]
+export function withDisplay(command, args, lane = 1) {
+  if (hasDisplay()) return [command, args]
+  return ['xvfb-run', ['-n', String(lane * 100), '-a', '-s', '-screen 0 1600x1000x24', command, ...args]]
 }
