@@ -9,6 +9,8 @@ export class Node {
   isAsync = false
   /** Of a binary, unary, boolean or augmented operation. */
   operator = ''
+  /** Kept for the root alone, which each rule searches again. */
+  private allNodes: Node[] | undefined
 
   constructor(
     readonly source: string,
@@ -48,7 +50,9 @@ export class Node {
   }
 
   find(...types: string[]): Node[] {
-    return [...this.walk()].filter((node) => types.includes(node.type))
+    const nodes = this.allNodes ?? [...this.walk()]
+    if (!this.parent) this.allNodes = nodes
+    return nodes.filter((node) => types.includes(node.type))
   }
 
   ancestor(...types: string[]): Node | undefined {
