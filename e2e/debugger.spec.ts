@@ -49,7 +49,7 @@ test('the debugger opens at the error, and moves both ways through a function of
   await expect(stack).toHaveText(['top level snippet 2, line 2'])
   await app.page.keyboard.press('Escape')
   await expect(region).toBeHidden()
-  await expect(app.entries).toHaveCount(2)
+  await expect(app.cells).toHaveCount(2)
 })
 
 test('the prompt is debugged on a copy, and a run closes the debugger', async ({ app }) => {
@@ -71,13 +71,13 @@ test("a traceback opens each frame's variables, and a name that the failure left
   await app.page.keyboard.press('Escape')
   await app.write('kept')
   await app.button('Run anyway').click()
-  await expect(app.entry(2).locator('.outcome')).toContainText('42')
+  await expect(app.cell(2).locator('.outcome')).toContainText('42')
 })
 
 test('a paused call shows the stack and the variables so far', async ({ app }) => {
   await app.setStubs('def price(item: str) -> int: ...')
   await app.lens('price').getByText('Pause').click()
-  const entry = await app.start("def cost(item):\n    tax = 7\n    return price(item) + tax\ncost('tea')")
+  const cell = await app.start("def cost(item):\n    tax = 7\n    return price(item) + tax\ncost('tea')")
   const context = app.page.getByRole('region', { name: 'Context' })
   await expect(context).toContainText(/cost\(\) snippet 1, line 3.*'tea'.*tax.*7/s)
   await app.button('Show the steps so far').click()
@@ -85,7 +85,7 @@ test('a paused call shows the stack and the variables so far', async ({ app }) =
   await app.page.keyboard.press('Escape')
   await app.page.getByLabel('Python expression').fill('5')
   await app.button('Answer').click()
-  await expect(entry.locator('.value')).toHaveText('12')
+  await expect(cell.locator('.value')).toHaveText('12')
   await expect(context).not.toContainText('tax')
 })
 

@@ -48,14 +48,14 @@ test('Enter runs what was typed, and takes a suggestion only once one is chosen'
   await page.keyboard.type('pri')
   await expect(suggestions).toContainText('print')
   await page.keyboard.press('Enter')
-  await expect(app.entry(2).locator('.code')).toHaveText('pri')
+  await expect(app.cell(2).locator('.code')).toHaveText('pri')
   await page.keyboard.type('it.combinations', { delay: 30 })
   await expect(suggestions).toContainText('combinations_with')
   await page.keyboard.press('ArrowDown')
 
   await page.keyboard.press('Enter')
   await expect(app.prompt).toContainText('it.combinations_with_replacement')
-  await expect(app.entries).toHaveCount(2)
+  await expect(app.cells).toHaveCount(2)
 })
 
 test('`except` and `else` move out to their block as they are typed', async ({ app, app: { page } }) => {
@@ -64,7 +64,7 @@ test('`except` and `else` move out to their block as they are typed', async ({ a
     delay: 30,
   })
   await page.keyboard.press('ControlOrMeta+Enter')
-  await expect(app.entry(1).locator('.outcome')).toHaveText('2')
+  await expect(app.cell(1).locator('.outcome')).toHaveText('2')
 })
 
 test('what a model would see of a refusal, an error and a value', async ({ app }) => {

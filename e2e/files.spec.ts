@@ -9,20 +9,20 @@ const SESSION = '# %% [markdown]\n# A **note**\n\n# %%\nn = 2\n\n# %%\nn * 3\n#=
 test('a file opens as recorded, runs, saves, and follows the disk', async ({ launch, folder }) => {
   const path = folder.write('my séance.py', SESSION)
   const app = await launch({ args: [path] })
-  await expect(app.entry(2)).toContainText(/recorded.*6/)
+  await expect(app.cell(2)).toContainText(/recorded.*6/)
   await app.button('Run All').click()
-  await expect(app.entry(2)).toHaveClass(/done/)
+  await expect(app.cell(2)).toHaveClass(/done/)
   await app.run('n + 1')
   await app.page.keyboard.press('ControlOrMeta+s')
   await expect(app.status).toContainText('Saved')
   expect(readFileSync(path, 'utf8')).toContain('n + 1\n#=> 3\n')
 
   folder.write('my séance.py', "# %%\n'from disk'\n")
-  await expect(app.entries).toHaveText([/from disk/])
+  await expect(app.cells).toHaveText([/from disk/])
   await app.run("'mine'")
   folder.write('my séance.py', "# %%\n'again'\n")
   await app.button('Load from disk').click()
-  await expect(app.entries).toHaveText([/again/])
+  await expect(app.cells).toHaveText([/again/])
 })
 
 test('a second launch and a dropped file open in the first window', async ({ app, folder }) => {
@@ -32,7 +32,7 @@ test('a second launch and a dropped file open in the first window', async ({ app
     { stdio: 'ignore' },
   )
   await expect(app.page).toHaveTitle(/second\.py/)
-  await expect(app.entry(1)).toBeVisible()
+  await expect(app.cell(1)).toBeVisible()
   await app.drop([folder.write('dropped.py', SESSION)])
   await expect(app.page).toHaveTitle(/dropped\.py/)
   await app.command(`Open Recent: ${folder.path}/second.py`)
@@ -45,7 +45,7 @@ test('a failed save says why, and keeps the work', async ({ app, folder }) => {
   await app.page.keyboard.press('ControlOrMeta+s')
   await expect(app.page.getByRole('alert').filter({ hasText: 'Not saved' })).toContainText('no such file or folder')
   await expect(app.status).not.toContainText('Saved')
-  await expect(app.entries).toHaveCount(1)
+  await expect(app.cells).toHaveCount(1)
 })
 
 test('kill -9 in the middle of typing loses at most the last second', async ({ launch }) => {
@@ -61,7 +61,7 @@ test('kill -9 in the middle of typing loses at most the last second', async ({ l
   const again = await launch()
   await expect(again.prompt).toContainText('# typed early')
   await expect(again.stubs).toContainText('kept')
-  await expect(again.entry(1)).toContainText(/recorded.*42/s)
+  await expect(again.cell(1)).toContainText(/recorded.*42/s)
   await expect(again.page.getByRole('radio', { name: 'Warn' })).toBeChecked()
   await expect(again.button('Run All')).toBeVisible()
 })
@@ -84,7 +84,7 @@ test('the page comes back after a renderer crash, with the session live', async 
   const again = new Playground(app.electron, await reloadedPage())
   await expect(again.prompt).toContainText('n + 1')
   await again.button('Run').click()
-  await expect(again.entry(2).locator('.outcome')).toHaveText('6')
+  await expect(again.cell(2).locator('.outcome')).toHaveText('6')
 })
 
 test('corrupt and newer drafts are set aside and named', async ({ launch, folder }) => {
@@ -105,9 +105,9 @@ test('edit, rewind, undo, branch, note, find and copy', async ({ app, app: { pag
   await app.act(1, 'Edit and replay')
   await app.write('n = 2')
   await page.keyboard.press('ControlOrMeta+Enter')
-  await expect(app.entry(2)).toContainText(/changed.*222/)
+  await expect(app.cell(2)).toContainText(/changed.*222/)
   await app.act(1, 'Rewind to here')
-  await expect(app.entries).toHaveCount(1)
+  await expect(app.cells).toHaveCount(1)
   await app.button('Undo Rewind').click()
   await app.command('Add Note')
   await expect(page.getByText('Editing a note')).toBeVisible()
@@ -120,7 +120,7 @@ test('edit, rewind, undo, branch, note, find and copy', async ({ app, app: { pag
   await expect(page.getByRole('search')).toContainText('1 of 1')
   await page.keyboard.press('Escape')
   await app.act(1, 'Branch from here')
-  await expect(app.entries).toHaveCount(1)
+  await expect(app.cells).toHaveCount(1)
   await expect(await app.run('n')).toHaveText('2')
 })
 

@@ -22,11 +22,11 @@ test('a deleted file is unsaved work, Enter saves it, and a discarded tab reopen
   await app.write('typed')
   await app.page.keyboard.press('ControlOrMeta+w')
   await app.button('Discard').click()
-  await expect(app.entries).toHaveCount(0)
+  await expect(app.cells).toHaveCount(0)
   await app.electron.close()
   app = await launch()
   await app.page.keyboard.press('ControlOrMeta+Shift+t')
-  await expect(app.entries).toHaveText([/discarded/])
+  await expect(app.cells).toHaveText([/discarded/])
   await expect(app.prompt).toContainText('typed')
   await app.command('Reopen Closed Tab')
   await expect(app.page).toHaveTitle(/only\.py/)
@@ -50,7 +50,7 @@ test('a cancelled edit is in the history, and a fence pasted into a string stays
   await app.paste('```python\nx\n```\nafter"""\ntext')
   await expect(app.prompt).toContainText('after')
   await page.keyboard.press('ControlOrMeta+Enter')
-  await expect(app.entry(2).locator('.outcome')).toHaveText(String.raw`'\n${'```'}python\nx\n${'```'}\nafter'`)
+  await expect(app.cell(2).locator('.outcome')).toHaveText(String.raw`'\n${'```'}python\nx\n${'```'}\nafter'`)
 })
 
 test('text that was being typed outlives a quit while Up shows an earlier snippet', async ({ launch }) => {
@@ -62,7 +62,7 @@ test('text that was being typed outlives a quit while Up shows an earlier snippe
   await expect(app.prompt).not.toContainText('half_typed')
   await app.electron.close()
   app = await launch()
-  await expect(app.entries).toHaveCount(1)
+  await expect(app.cells).toHaveCount(1)
   await app.page.keyboard.press('ArrowUp')
   await expect(app.prompt).toContainText('half_typed')
 })
@@ -76,11 +76,11 @@ test('faults of our own are logged, and one in drawing leaves the rest of the wi
   await expect(app.page.getByLabel('Notifications')).toContainText('errors.log')
   const { activeId } = (await app.page.evaluate(() => window.playground.request('start', {}))).value
   await app.electron.evaluate(({ BrowserWindow }, tabId) => {
-    const entry = { id: 'broken', kind: 'snippet', source: null, title: '', phase: 'recorded' }
+    const cell = { id: 'broken', kind: 'snippet', source: null, title: '', phase: 'recorded' }
     BrowserWindow.getAllWindows()[0].webContents.send('event', {
       type: 'session',
       tabId,
-      events: [{ type: 'entry', entry }],
+      events: [{ type: 'cell', cell }],
     })
   }, activeId)
   await expect(app.page.getByText('could not be drawn')).toBeVisible()
@@ -95,6 +95,6 @@ test('Run All says that it skipped a stopped snippet, and offers to run it', asy
   await app.button('Run All').click()
   await expect(app.page.getByRole('alert').filter({ hasText: '1 stopped snippet was skipped' })).toBeVisible()
   await app.button('Run it').click()
-  await expect(app.entry(1)).toContainText('AssertionError')
-  await expect(app.entry(2)).toHaveClass(/\bdone\b/)
+  await expect(app.cell(1)).toContainText('AssertionError')
+  await expect(app.cell(2)).toHaveClass(/\bdone\b/)
 })

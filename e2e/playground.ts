@@ -31,7 +31,7 @@ export class Playground {
   }
 
   get last() {
-    return this.entries.last()
+    return this.cells.last()
   }
 
   get prompt() {
@@ -103,31 +103,31 @@ export class Playground {
     return this.fill('Host stubs', source)
   }
 
-  /** Starts a snippet. @returns its entry */
+  /** Starts a snippet. @returns its cell */
   async start(source) {
     await this.write(source)
     const snippets = this.page.getByRole('article', { name: /^Snippet/ })
     const before = await snippets.evaluateAll((all) => Number(all.at(-1)?.ariaLabel.split(' ')[1] ?? 0))
     await this.page.keyboard.press('ControlOrMeta+Enter')
-    const entry = this.entry(before + 1)
-    await expect(entry).toBeVisible()
-    return entry
+    const cell = this.cell(before + 1)
+    await expect(cell).toBeVisible()
+    return cell
   }
 
   /** Runs a snippet to its end. @returns what is shown below its source */
   async run(source) {
-    const entry = await this.start(source)
-    await expect(entry).toHaveClass(/\bdone\b/, { timeout: 30_000 })
-    return entry.locator('.outcome')
+    const cell = await this.start(source)
+    await expect(cell).toHaveClass(/\bdone\b/, { timeout: 30_000 })
+    return cell.locator('.outcome')
   }
 
-  entry(number) {
+  cell(number) {
     return this.page.getByRole('article', { name: `Snippet ${number}`, exact: true })
   }
 
   async act(number, action) {
-    await this.entry(number).hover()
-    await this.button(action, this.entry(number)).click()
+    await this.cell(number).hover()
+    await this.button(action, this.cell(number)).click()
   }
 
   async command(label) {

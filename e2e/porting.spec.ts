@@ -41,10 +41,10 @@ test('Fix all rewrites a program in one undo step, and CPython agrees', async ({
   await expect(report).toBeHidden()
   await expect(app.verdict).toContainText('Will be refused')
   await app.page.keyboard.press('ControlOrMeta+Enter')
-  await app.button('Fix all', app.entry(1)).click()
+  await app.button('Fix all', app.cell(1)).click()
   await expect(report).toContainText('agree', SLOW)
   await app.button('Replay').click()
-  await expect(app.entry(1).locator('.outcome')).toContainText('3 2')
+  await expect(app.cell(1).locator('.outcome')).toContainText('3 2')
   await expect(report).toBeHidden()
 
   await app.write('import sqlite3\nrow = {1: 2}\ndel row[1]\nsqlite3.connect')

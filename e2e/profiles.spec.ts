@@ -28,14 +28,14 @@ test('Code Mode over a folder: a read, a denied edit, and a long write that is r
   expect(await asked(app)).toEqual([expect.stringContaining('-one\n+two')])
 
   await app.answerDialogs({ button: 4 })
-  const entry = await app.start(
+  const cell = await app.start(
     "await call_tool('write_file', {'path': 'b.txt', 'content': 'line\\n' * 50 + 'the end'})",
   )
   await expect(app.page.getByLabel('Call to approve')).toContainText('+the end')
   expect(existsSync(`${folder.path}/ws/b.txt`)).toBe(false)
   await app.answerDialogs({ button: 1 })
   await app.button('Allow…').click()
-  await expect(entry).toHaveClass(/done/)
+  await expect(cell).toHaveClass(/done/)
   expect(readFileSync(`${folder.path}/ws/b.txt`, 'utf8')).toContain('the end')
 })
 

@@ -6,7 +6,7 @@ import { expect, test } from './playground'
 
 const PROGRAMS = ['number = 7', 'order = await get_order(id=number)\norder.total', "order['id']"]
 
-test('a recording opens at its first failure, is mended with the fix, and then passes test', async ({
+test('a recording opens at its first failure, is fixed with the fix, and then passes test', async ({
   launch,
   folder,
 }) => {
@@ -14,15 +14,15 @@ test('a recording opens at its first failure, is mended with the fix, and then p
   const app = await launch({ args: [`${folder.path}/run.py`] })
   const failure = app.page.getByRole('region', { name: 'First failure' })
   await expect(failure).toContainText(/Snippet 2 is the first that failed.*AttributeError.*its fields are keys/)
-  await expect(app.entry(2)).toHaveClass(/marked/)
+  await expect(app.cell(2)).toHaveClass(/marked/)
   if (process.env.SCREENSHOTS) await app.page.screenshot({ path: `${process.env.SCREENSHOTS}/recording.png` })
-  await app.button('Mend it', failure).click()
+  await app.button('Edit it', failure).click()
   await expect(app.verdict).toContainText(/Will fail.*no attribute total/)
   await expect(app.prompt.getByText('Write Python for Monty')).toBeHidden()
   await app.button('Use it as a key', failure).click()
   await app.page.keyboard.press('ControlOrMeta+Enter')
-  await expect(app.entry(2).locator('.value')).toHaveText("'12.50'")
-  await expect(app.entry(3).locator('.value')).toHaveText('7')
+  await expect(app.cell(2).locator('.value')).toHaveText("'12.50'")
+  await expect(app.cell(3).locator('.value')).toHaveText('7')
   await expect(failure).toBeHidden()
   await app.page.keyboard.press('ControlOrMeta+s')
   await expect.poll(() => readFileSync(`${folder.path}/run.py`, 'utf8')).toContain("order['total']")
@@ -52,14 +52,14 @@ test('the Runtimes dialog fetches a version', async ({ launch, folder }) => {
   await expect(app.status).toContainText('1.6.0')
 })
 
-test('a recording that still grows can be mended and saved', async ({ launch, folder }) => {
+test('a recording that still grows can be fixed and saved', async ({ launch, folder }) => {
   const grown = (count) =>
     `# /// monty-playground\n# answers = "recorded"\n# ///\n${'# %%\n1 / 0\n#!> ZeroDivisionError: division by zero\n'.repeat(count)}`
   const path = folder.write('run.py', grown(1))
   const app = await launch({ args: [path] })
   folder.write('run.py', grown(2))
-  await expect(app.entry(2)).toBeVisible()
-  await app.button('Mend it').click()
+  await expect(app.cell(2)).toBeVisible()
+  await app.button('Edit it').click()
   await app.write('1 / 1')
   await app.page.keyboard.press('ControlOrMeta+Enter')
   await expect(app.page.getByRole('region', { name: 'First failure' })).toContainText('Snippet 2')

@@ -20,7 +20,7 @@ test('tabs, drafts, preferences and progress come back', async ({ launch, folder
   await expect(page.getByRole('combobox', { name: 'Profile' })).toHaveValue('code-mode')
 
   await tab(/^differs\.py/).click()
-  await expect(app.entry(2)).toContainText('only in the draft')
+  await expect(app.cell(2)).toContainText('only in the draft')
   await expect(page.getByText('Editing snippet 1')).toBeVisible()
   await expect(app.prompt).toContainText('1 + 2')
 
@@ -29,9 +29,9 @@ test('tabs, drafts, preferences and progress come back', async ({ launch, folder
   await expect(app.stubs).toContainText('kept')
   await expect(page.getByRole('radio', { name: 'Warn' })).toBeChecked()
   await expect(page.getByRole('region', { name: 'Host calls' })).toBeVisible()
-  const recorded = await app.entry(1).locator('.outcome .code').innerText()
+  const recorded = await app.cell(1).locator('.outcome .code').innerText()
   await app.button('Run All').click()
-  await expect(app.entry(1)).toHaveClass(/done/)
-  await expect(app.entry(1).locator('.value')).toHaveText(recorded)
+  await expect(app.cell(1)).toHaveClass(/done/)
+  await expect(app.cell(1).locator('.value')).toHaveText(recorded)
   await expect(page.getByLabel('Notifications')).toBeEmpty()
 })

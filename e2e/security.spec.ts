@@ -85,7 +85,7 @@ test('HTML, ANSI codes and links stay text, and a whole journey makes no request
     )
     const app = await launch({ args: [session, `--log-net-log=${log}`] })
     await app.button('Run All').click()
-    await expect(app.entry(1).locator('.outcome')).toContainText(`[31m${markup}`)
+    await expect(app.cell(1).locator('.outcome')).toContainText(`[31m${markup}`)
     await app.write('f()')
     await app.prompt.locator('.view-line span span').first().hover()
     await expect(app.page.locator('.monaco-hover').filter({ hasText: 'link' })).toBeVisible()

@@ -61,7 +61,7 @@ await ask('writeFile', { tabId, path: '/data/a.txt', text: '', isNew: true })
 async function settled() {
   for (;;) {
     const { view } = (await ask('start')).tabs[0]
-    if (!view.isBusy && view.entries.every(({ phase }) => phase !== 'queued')) return view.entries
+    if (!view.isBusy && view.cells.every(({ phase }) => phase !== 'queued')) return view.cells
   }
 }
 
@@ -84,7 +84,7 @@ function kill(choice) {
 }
 
 let expected = []
-let entries = []
+let cells = []
 const megabytes = []
 const seen = new Set()
 const actions = fc.sample(
@@ -92,7 +92,7 @@ const actions = fc.sample(
   { seed: 1, numRuns: COUNT, unbiased: true },
 )
 for (const [done, { kind, source, choice }] of actions.entries()) {
-  const at = choice % entries.length
+  const at = choice % cells.length
   if (['run', 'stop', 'killDuring'].includes(kind)) {
     expected.push(kind === 'stop' ? 'while True: pass' : source)
     await ask('run', { tabId, source: expected.at(-1), skipCheck: false })
@@ -112,23 +112,23 @@ for (const [done, { kind, source, choice }] of actions.entries()) {
   else if (kind === 'tab') {
     await ask('newTab')
     await ask('closeTab', { tabId: (await ask('start')).activeId })
-  } else if (entries.length > 0 && kind === 'edit') {
+  } else if (cells.length > 0 && kind === 'edit') {
     expected[at] = source
-    await ask('editEntry', { tabId, entryId: entries[at].id, source, skipCheck: false })
-  } else if (entries.length > 0) {
+    await ask('editCell', { tabId, cellId: cells[at].id, source, skipCheck: false })
+  } else if (cells.length > 0) {
     expected = expected.slice(0, at + 1)
-    await ask('rewind', { tabId, entryId: entries[at].id })
+    await ask('rewind', { tabId, cellId: cells[at].id })
   }
-  entries = await settled()
+  cells = await settled()
   expect(
-    entries.map((entry) => entry.source),
+    cells.map((cell) => cell.source),
     `after action ${done}, ${kind}`,
   ).toEqual(expected)
-  expect(entries.filter(({ result }) => result?.error?.type === 'PlaygroundError')).toEqual([])
+  expect(cells.filter(({ result }) => result?.error?.type === 'PlaygroundError')).toEqual([])
   if ((done + 1) % CLEAR_EVERY > 0) continue
   await ask('clear', { tabId })
   expected = []
-  entries = []
+  cells = []
   await collectGarbage()
   megabytes.push(memoryOf(root))
   for (const pid of familyOf(root)) seen.add(pid)

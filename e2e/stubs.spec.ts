@@ -10,7 +10,7 @@ test('a generated value is logged, kept, edited and caught lying', async ({ app 
   await app.setStubs('def email(id: int) -> str:\n    return 5')
   await expect(await app.run('email(1)')).toContainText('declared str, got int')
   await app.setStubs('def email(id: str) -> str: ...\nclass Oops(Exception): ...')
-  await expect(app.entry(1)).toContainText('would now refuse')
+  await expect(app.cell(1)).toContainText('would now refuse')
   await expect(await app.panel('Problems')).toContainText('Oops')
 })
 
@@ -56,12 +56,12 @@ test('a call pauses, to be answered, raised in or continued', async ({ app }) =>
     ["KeyError('tea')", 'Raise', 'KeyError'],
     ['', 'Continue', '1'],
   ]) {
-    const entry = await app.start("price('tea')")
+    const cell = await app.start("price('tea')")
     await expect(card).toContainText("price('tea')")
     await card.getByRole('textbox').fill(expression)
     await app.button(button, card).click()
-    await expect(entry).toHaveClass(/done/)
-    await expect(entry.locator('.outcome')).toContainText(shown)
+    await expect(cell).toHaveClass(/done/)
+    await expect(cell.locator('.outcome')).toContainText(shown)
   }
 })
 
@@ -72,13 +72,13 @@ test('the pause box starts empty, and keeps the focus after an answer that will 
   await app.setStubs('def price(item: str) -> int: ...')
   await app.lens('price').getByText('Pause here').click()
   const box = page.getByRole('textbox', { name: 'Python expression' })
-  const entry = await app.start("price('tea')")
+  const cell = await app.start("price('tea')")
   await expect(box).toBeFocused()
   await page.keyboard.type('nope\n')
   await expect(page.getByRole('alert').filter({ hasText: 'NameError' })).toBeVisible()
   await expect(box).toBeFocused()
   await page.keyboard.type('41\n')
-  await expect(entry.locator('.value')).toHaveText('41')
+  await expect(cell.locator('.value')).toHaveText('41')
   await app.start("price('jam')")
   await expect(box).toHaveValue('')
 })

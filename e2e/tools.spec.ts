@@ -21,7 +21,7 @@ test('connect a tools.py, use it, restart, reconnect, save, and pass test with n
   await expect(first.verdict).toContainText('rests on a made-up answer from add_book')
   await first.answerDialogs({ button: ALLOW_FOR_TAB })
   await first.page.keyboard.press('ControlOrMeta+Enter')
-  await expect(first.entry(1).locator('.value')).toHaveText('1')
+  await expect(first.cell(1).locator('.value')).toHaveText('1')
   await first.electron.close()
 
   const app = await launch({ env: PYTHON_ENV })
@@ -33,7 +33,7 @@ test('connect a tools.py, use it, restart, reconnect, save, and pass test with n
     expect.stringContaining('tools.py with python3'),
   ])
   await app.button('Run All').click()
-  await expect(app.entry(1)).toHaveClass(/done/)
+  await expect(app.cell(1)).toHaveClass(/done/)
   await expect(await app.run("await wait(0), add_book('Emma') > 0")).toContainText('(None, True)')
   await app.page.keyboard.press('ControlOrMeta+s')
   await expect(app.status).toContainText('Saved')

@@ -42,7 +42,7 @@ test('an opened list is read from its start, and Find opens what is folded', asy
   await expect(outcome.getByRole('row').nth(40)).toBeAttached()
   await expect(outcome.getByRole('row').first()).toBeInViewport()
 
-  await expect(app.entry(1)).not.toContainText('line 1050')
+  await expect(app.cell(1)).not.toContainText('line 1050')
   await app.page.keyboard.press('ControlOrMeta+f')
   await app.page.getByLabel('Find in the transcript').fill('line 1050')
   const isMatchInView = () =>

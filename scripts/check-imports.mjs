@@ -9,7 +9,7 @@ const DOOR = 'electron/engine/api'
 const LAYERS = [
   ['electron/desktop', 'electron/cli', 'electron/main', 'electron/preload'],
   [DOOR],
-  ['learn', 'runtimes', 'convert', 'language', 'port'],
+  ['learn', 'runtimes', 'importing', 'exporting', 'language', 'port'],
   ['session'],
   ['analysis'],
   ['inspect'],

@@ -24,9 +24,9 @@ export function readVariables(text: string): Assignments {
 }
 
 export function writeVariables(values: Record<string, string> = {}): string {
-  const spell = (value: string) => (/^["'\s]|\s$|\p{Cc}|\s#/u.test(value) ? JSON.stringify(value) : value)
+  const format = (value: string) => (/^["'\s]|\s$|\p{Cc}|\s#/u.test(value) ? JSON.stringify(value) : value)
   return Object.entries(values)
-    .map(([name, value]) => `${name}=${spell(value)}`)
+    .map(([name, value]) => `${name}=${format(value)}`)
     .join('\n')
 }
 

@@ -36,6 +36,6 @@ export function isTimeZone(name: string): boolean {
 }
 
 /** To the second, in UTC. */
-export function spellTime(time: Date): string {
+export function formatTime(time: Date): string {
   return `${time.toISOString().slice(0, 19)}Z`
 }

@@ -21,13 +21,13 @@ const count = z.int().nonnegative()
 const module = text.nullable()
 const none = z.strictObject({})
 const tab = z.strictObject({ tabId: id })
-const entry = tab.extend({ entryId: id })
-/** Text in the prompt. If it rewrites an entry, it is checked against what came before that. */
+const cell = tab.extend({ cellId: id })
+/** Text in the prompt. If it rewrites a cell, it is checked against what came before that. */
 const draft = tab.extend({ source: text, editing: id.nullable() })
 
 /** A place in the prompt or, with `stubModule`, in a stub file. */
 const cursor = draft.extend({ line: count.min(1), column: count.min(1), stubModule: module.optional() })
-const valueRoot = z.union([z.strictObject({ entryId: id }), z.strictObject({ variable: text })])
+const valueRoot = z.union([z.strictObject({ cellId: id }), z.strictObject({ variable: text })])
 const direction = z.literal([1, -1])
 const move = z.discriminatedUnion('kind', [
   z.strictObject({ kind: z.literal('to'), step: count }),
@@ -59,19 +59,19 @@ export const REQUESTS = {
   setLayout: tab.extend({ layout: layoutSchema }),
 
   run: tab.extend({ source: text, skipCheck: z.boolean() }),
-  runAnyway: entry,
+  runAnyway: cell,
   stop: tab,
   runAll: tab,
   restart: tab,
   clear: tab,
   undoRevision: tab,
-  rewind: entry,
-  branch: entry,
-  editEntry: entry.extend({ source: text, skipCheck: z.boolean() }),
-  deleteEntry: entry,
-  moveEntry: entry.extend({ by: direction }),
-  insertEntry: tab.extend({ kind: z.enum(['snippet', 'note']), afterId: id.nullable() }),
-  copyMarkdown: tab.extend({ entryId: id.nullable() }),
+  rewind: cell,
+  branch: cell,
+  editCell: cell.extend({ source: text, skipCheck: z.boolean() }),
+  deleteCell: cell,
+  moveCell: cell.extend({ by: direction }),
+  insertCell: tab.extend({ kind: z.enum(['snippet', 'note']), afterId: id.nullable() }),
+  copyMarkdown: tab.extend({ cellId: id.nullable() }),
   setSettings: tab.extend({ settings: settingsSchema }),
   checkSettings: tab,
   dismissNotice: tab,
@@ -107,7 +107,7 @@ export const REQUESTS = {
   checkerView: tab,
 
   debug: tab.extend({
-    target: z.union([z.strictObject({ entryId: id }), draft.omit({ tabId: true }), z.literal('paused')]),
+    target: z.union([z.strictObject({ cellId: id }), draft.omit({ tabId: true }), z.literal('paused')]),
   }),
   moveStep: tab.extend({ from: z.strictObject({ step: count, frame: count.nullable() }), move }),
   closeDebugger: tab,
@@ -130,9 +130,9 @@ export const REQUESTS = {
   setReadOnly: tab.extend({ isReadOnly: z.boolean() }),
   endReview: tab.extend({ goesOn: z.boolean() }),
   toolStubs: tab,
-  explainFailure: tab.extend({ entryId: id }),
-  /** `entryId` is null for the prompt. */
-  replayAbove: tab.extend({ entryId: id.nullable() }),
+  explainFailure: tab.extend({ cellId: id }),
+  /** `cellId` is null for the prompt. */
+  replayAbove: tab.extend({ cellId: id.nullable() }),
   openJson: none,
   importStubs: tab.extend({ text, name: text, module }),
   exportSession: tab.extend({ target }),
@@ -142,11 +142,11 @@ export const REQUESTS = {
   chooseLessonFolder: none,
   openLesson: z.strictObject({ id: text, isOwn: z.boolean() }),
   newLesson: none,
-  /** Once it has run. `entryId` is null for the last one. */
-  grade: tab.extend({ entryId: id.nullable() }),
-  /** `entryId` is null for a new one. */
+  /** Once it has run. `cellId` is null for the last one. */
+  grade: tab.extend({ cellId: id.nullable() }),
+  /** `cellId` is null for a new one. */
   saveExercise: tab.extend({
-    entryId: id.nullable(),
+    cellId: id.nullable(),
     name: text.min(1),
     given: text,
     exercise: z.strictObject({ task: text, hints: z.array(text), check: text, solution: text }),
@@ -170,7 +170,7 @@ export const REQUESTS = {
   fixAll: draft,
   /** The draft runs on Monty, and `original` on CPython. */
   compareDraft: draft.extend({ original: text }),
-  compareEntry: entry,
+  compareCell: cell,
   stopComparing: none,
 
   setStubFile: tab.extend({ module, source: text }),
@@ -197,7 +197,7 @@ interface Answers {
   hasUnsavedWork: boolean
   /** Whether there was one. */
   reopenTab: boolean
-  insertEntry: string
+  insertCell: string
   debug: SteppedRun | null
   /** null if there is no such step. */
   moveStep: StepView | null
@@ -249,7 +249,7 @@ interface Answers {
   compare: Comparison | null
   fixAll: Port & { diff: string }
   compareDraft: Agreement | null
-  compareEntry: Agreement | null
+  compareCell: Agreement | null
 }
 
 export type Method = keyof typeof REQUESTS

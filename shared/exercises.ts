@@ -27,8 +27,8 @@ export interface Lesson {
 export interface Grade {
   /** The exercise's title. */
   title: string
-  /** The entry that answered it. */
-  entryId: string
+  /** The cell that answered it. */
+  cellId: string
   /** What was expected, or why the answer could not be checked. null if it is right. */
   problem: string | null
 }

@@ -16,8 +16,8 @@ export interface ValuePage<T = ValueNode> {
   total: number
 }
 
-/** An entry's result, or a variable of the session. */
-export type ValueRoot = { entryId: string } | { variable: string }
+/** A cell's result, or a variable of the session. */
+export type ValueRoot = { cellId: string } | { variable: string }
 
 /** A variable as it was at one of the debugger's steps. */
 export interface SteppedVariable {
@@ -39,7 +39,7 @@ export interface ListText {
 }
 
 export interface Variable extends ValueNode {
-  /** The entry that last set it. */
+  /** The cell that last set it. */
   origin: string | null
   /** Why the checker does not know this name. */
   unknownToChecker: string | null

@@ -26,7 +26,7 @@ export interface Signatures {
 }
 
 /** In the text that was asked about, in an earlier snippet, or in the stubs. Lines count from 1. */
-export type Definition = { line: number; column: number } | { entryId: string; line: number } | StubPlace
+export type Definition = { line: number; column: number } | { cellId: string; line: number } | StubPlace
 
 /** Lines count from 1, and columns from 1 in UTF-16 units, as Monaco does. */
 export interface Cursor {

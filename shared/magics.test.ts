@@ -13,7 +13,7 @@ test.for([
   expect(withoutMagics(source)).toBe(expected)
 })
 
-test('a question is one name, in any of three spellings', () => {
+test('a question is one name, in any of three pythonNames', () => {
   expect(['a.b?', '??é', 'help( x )', 'x = y?', 'help(1)'].map(nameAskedAbout)).toEqual(['a.b', 'é', 'x', null, null])
 })
 

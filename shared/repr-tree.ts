@@ -79,7 +79,7 @@ export function layOut(repr: Repr, width: number, margin = '', used = 0): string
 
 const ESCAPES: Record<string, string> = { n: '\n', r: '\r', t: '\t' }
 
-/** A string without its quotes and escapes. Anything else as it is spelled. */
+/** A string without its quotes and escapes. Anything else as it is written. */
 export function plainText(repr: Repr): string {
   const text = textOf(repr)
   if (!/^['"]/.test(text)) return text

@@ -11,9 +11,9 @@ export interface Segment {
   text: string
 }
 
-/** A place in a snippet or, when `entryId` is null, in other code that `file` names, such as `<string>`. */
+/** A place in a snippet or, when `cellId` is null, in other code that `file` names, such as `<string>`. */
 export interface Place extends Range {
-  entryId: string | null
+  cellId: string | null
   file: string
 }
 

@@ -66,7 +66,7 @@ export const osPolicySchema = z.strictObject({
 })
 
 /** The settings that have the same key in a header. */
-export const worldShape = {
+export const environmentShape = {
   answers: z.enum(ANSWER_MODES).optional(),
   cwd: sandboxPathSchema.optional(),
   env: z
@@ -89,7 +89,7 @@ export const settingsSchema: z.ZodType<Settings> = z.strictObject({
   limits: limitsSchema,
   behaviours: behavioursSchema,
   osPolicy: osPolicySchema.optional(),
-  ...worldShape,
+  ...environmentShape,
 })
 
 const percent = z.number().min(0).max(100)

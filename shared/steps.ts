@@ -7,7 +7,7 @@ export type StepKind = 'line' | 'return' | 'end' | 'error'
 
 interface SteppedSnippet {
   /** null for the text in the prompt. */
-  entryId: string | null
+  cellId: string | null
   source: string
 }
 

@@ -21,9 +21,9 @@ export interface Cell {
   recorded: Recorded | null
 }
 
-export interface Entry extends Cell {
+export interface CellView extends Cell {
   id: string
-  /** A `recorded` entry has not run in this session, so nothing of it is in the context. */
+  /** A `recorded` cell has not run in this session, so nothing of it is in the context. */
   phase: 'recorded' | 'queued' | 'running' | 'done'
   result: Result | null
   /** What it gave before a replay changed that. */
@@ -52,17 +52,17 @@ export interface SessionState {
 }
 
 export interface SessionView extends SessionState {
-  entries: readonly Entry[]
+  cells: readonly CellView[]
 }
 
 export type SessionEvent =
-  | { type: 'entries'; entries: readonly Entry[] }
-  | { type: 'entry'; entry: Entry }
-  | ({ type: 'progress'; entryId: string } & Progress)
+  | { type: 'cells'; cells: readonly CellView[] }
+  | { type: 'cell'; cell: CellView }
+  | ({ type: 'progress'; cellId: string } & Progress)
   | { type: 'state'; state: Partial<SessionState> }
 
 export const EMPTY_VIEW: SessionView = {
-  entries: [],
+  cells: [],
   settings: DEFAULT_SETTINGS,
   mounts: [],
   isBusy: false,
@@ -77,16 +77,16 @@ export const EMPTY_VIEW: SessionView = {
 
 export function reduce(view: SessionView, event: SessionEvent): SessionView {
   switch (event.type) {
-    case 'entries':
-      return { ...view, entries: event.entries }
-    case 'entry': {
-      const index = view.entries.findLastIndex(({ id }) => id === event.entry.id)
-      return { ...view, entries: index < 0 ? [...view.entries, event.entry] : view.entries.with(index, event.entry) }
+    case 'cells':
+      return { ...view, cells: event.cells }
+    case 'cell': {
+      const index = view.cells.findLastIndex(({ id }) => id === event.cell.id)
+      return { ...view, cells: index < 0 ? [...view.cells, event.cell] : view.cells.with(index, event.cell) }
     }
     case 'progress': {
-      const entry = view.entries.findLast(({ id }) => id === event.entryId)
-      if (entry?.phase !== 'running') return view
-      return reduce(view, { type: 'entry', entry: { ...entry, result: withProgress(entry.result, event) } })
+      const cell = view.cells.findLast(({ id }) => id === event.cellId)
+      if (cell?.phase !== 'running') return view
+      return reduce(view, { type: 'cell', cell: { ...cell, result: withProgress(cell.result, event) } })
     }
     case 'state':
       return { ...view, ...event.state }
@@ -111,12 +111,12 @@ export function isReset(kind: string): kind is ResetKind {
   return RESET_KINDS.some((each) => each === kind)
 }
 
-const numberings = new WeakMap<readonly Entry[], Map<string, number>>()
+const numberings = new WeakMap<readonly CellView[], Map<string, number>>()
 
 /** Snippets are numbered from 1 in transcript order, which is also their order in the file. */
-export function snippetNumbers(entries: readonly Entry[]): Map<string, number> {
-  const numbers = numberings.get(entries) ?? new Map<string, number>()
-  if (numbers.size === 0) for (const { id, kind } of entries) if (kind === 'snippet') numbers.set(id, numbers.size + 1)
-  numberings.set(entries, numbers)
+export function snippetNumbers(cells: readonly CellView[]): Map<string, number> {
+  const numbers = numberings.get(cells) ?? new Map<string, number>()
+  if (numbers.size === 0) for (const { id, kind } of cells) if (kind === 'snippet') numbers.set(id, numbers.size + 1)
+  numberings.set(cells, numbers)
   return numbers
 }

@@ -27,7 +27,7 @@ export interface Prompt {
   text: string
   /** It is the example of a first launch, which the user did not write. */
   isExample?: boolean
-  /** An earlier entry that is being rewritten, by its place in the transcript. */
+  /** An earlier cell that is being rewritten, by its place in the transcript. */
   edit: { index: number; text: string } | null
   /** Text that left the prompt without being run, oldest first. Up recalls it. */
   setAside?: string[]

@@ -124,7 +124,7 @@ export async function engine(scratch) {
     const settings = { ...DEFAULT_SETTINGS, typeCheck: 'off' }
     const unchecked = new Session(services, { ...EMPTY_DOCUMENT, settings, cells })
     const ms = await timed(() => unchecked.revisions.runAll())
-    if (unchecked.view.entries.some(({ result }) => result.status !== 'ok')) throw new Error('A snippet failed.')
+    if (unchecked.view.cells.some(({ result }) => result.status !== 'ok')) throw new Error('A snippet failed.')
     await unchecked.dispose()
     return ms
   }

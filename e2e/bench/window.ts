@@ -153,7 +153,7 @@ export async function scale(scratch) {
   const workersWith = async (from, to) => {
     for (let tabs = from; tabs < to; tabs++) {
       await small.page.keyboard.press('Control+n')
-      await expect(small.entries).toHaveCount(0)
+      await expect(small.cells).toHaveCount(0)
       await small.run('n = 1')
     }
     await small.page.waitForTimeout(2_000)

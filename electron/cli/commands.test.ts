@@ -29,7 +29,7 @@ test.for(DIAGNOSTIC_FORMATS)("check prints Monty's %s format", async (format) =>
   expect([stdout.includes('unresolved-reference'), stdout.includes('\x1b')]).toEqual([true, false])
 })
 
-test('test shows a diff, and --update mends the file', async () => {
+test('test shows a diff, and --update fixes the file', async () => {
   const cwd = folderWith({ 's.py': '# %%\r\n1 + 1\r\n#=> 3\r\n' })
   expect(await cli(['test', 's.py'], { cwd })).toMatchObject({
     code: 1,

@@ -2,21 +2,23 @@
 import type { ExportTarget } from '@shared/settings'
 import { counted } from '@shared/text'
 import { isSnippet } from '@shared/transcript'
-import { importStubs, loadParser, naming, readText, writeSession } from '../engine/api'
+import { importStubs, loadParser, readText, withFileNameInErrors, writeSession } from '../engine/api'
 import { EXIT } from './exit'
 import { readInput, type SessionOptions, withEngine, withSession } from './options'
 import { warn, write } from './text'
 
 export async function importCommand(path: string, { name }: { name?: string }): Promise<number> {
   await loadParser()
-  const { text, readAs } = await naming(path, async () => importStubs(await readText(path), { name }))
+  const { text, readAs } = await withFileNameInErrors(path, async () => importStubs(await readText(path), { name }))
   write(process.stdout, text)
   warn(`Read as ${readAs}.`)
   return EXIT.ok
 }
 
 export async function importTraceCommand(path: string, { monty }: { monty?: string }): Promise<number> {
-  const { document, readAs, gaps } = await withEngine(monty, (engine) => naming(path, () => engine.importTrace(path)))
+  const { document, readAs, gaps } = await withEngine(monty, (engine) =>
+    withFileNameInErrors(path, () => engine.importTrace(path)),
+  )
   write(process.stdout, writeSession(document))
   warn(`Read as ${readAs}: ${counted(document.cells.filter(isSnippet).length, 'snippet')}.`)
   for (const gap of gaps) warn(`  ${gap}`)

@@ -102,7 +102,7 @@ async function fixed(engine: Engine, input: Input, { python }: FixOptions) {
         originals.map(({ source }) => source),
       )
     : []
-  for (const [index, { kind, result }] of session.view.entries.entries())
+  for (const [index, { kind, result }] of session.view.cells.entries())
     if (kind === 'snippet' && result) agreements.set(index, compared.shift())
   // A result that the file records was had from the old source.
   if (isOutdated)

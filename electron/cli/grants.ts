@@ -7,16 +7,16 @@ import type { Approver, ToolSource } from '../engine/api'
 import {
   connectServer,
   FileError,
-  naming,
   openPythonTools,
   openWorkspace,
   pythonOrigin,
   readServers,
   readText,
   Toolbox,
+  withFileNameInErrors,
 } from '../engine/api'
+import { collect } from './environment-options'
 import { warn } from './text'
-import { collect } from './world-options'
 
 export interface GrantOptions {
   workspace?: string
@@ -45,9 +45,10 @@ export async function withToolbox<T>(
 ): Promise<T> {
   const sources: ToolSource[] = []
   try {
-    if (workspace) sources.push(await naming(workspace, () => openWorkspace(workspace)))
-    for (const file of tools) sources.push(await naming(file, () => openPythonTools(pythonOrigin(file, python))))
-    if (mcp) sources.push(...(await naming(mcp, () => connectAll(mcp))))
+    if (workspace) sources.push(await withFileNameInErrors(workspace, () => openWorkspace(workspace)))
+    for (const file of tools)
+      sources.push(await withFileNameInErrors(file, () => openPythonTools(pythonOrigin(file, python))))
+    if (mcp) sources.push(...(await withFileNameInErrors(mcp, () => connectAll(mcp))))
     for (const { name, warnings } of sources) for (const warning of warnings) warn(`warning: ${name}: ${warning}`)
     return await work(new Toolbox(sources, readOnly, yes ? async () => null : approverFor(caller)))
   } finally {

@@ -1,7 +1,7 @@
 // The JSON that outside programs rely on. Keys may be added here, but none renamed or removed.
 import type { Finding, StubFinding } from '@shared/findings'
 import { EMPTY_RESULT, type Result, streamText } from '@shared/results'
-import type { Entry } from '@shared/transcript'
+import type { CellView } from '@shared/transcript'
 import { SKIPPED } from './options'
 import { say } from './text'
 
@@ -34,7 +34,7 @@ export function findingJson({
 }
 
 /** A snippet that was stopped when it was recorded is not run again. */
-export function resultOf({ result }: Entry): Result {
+export function resultOf({ result }: CellView): Result {
   return result ?? { ...EMPTY_RESULT, status: 'stopped', notices: [SKIPPED] }
 }
 

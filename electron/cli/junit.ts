@@ -39,11 +39,11 @@ function suiteOf(outcome: FileOutcome) {
 }
 
 function element(name: string, attributes: Record<string, string | number>, inner = ''): string {
-  const spelled = Object.entries(attributes).map(([key, value]) => ` ${key}="${escaped(String(value))}"`)
-  return `<${name}${spelled.join('')}${inner ? `>${inner}</${name}>` : '/>'}\n`
+  const formatted = Object.entries(attributes).map(([key, value]) => ` ${key}="${escaped(String(value))}"`)
+  return `<${name}${formatted.join('')}${inner ? `>${inner}</${name}>` : '/>'}\n`
 }
 
-/** XML cannot hold a control character at all, so one is spelled as Python would. */
+/** XML cannot hold a control character at all, so one is written as Python would. */
 function escaped(text: string): string {
   return text
     .toWellFormed()

@@ -9,6 +9,7 @@ import { check } from './check'
 import { compare } from './compare'
 import { exportCommand, importCommand, importTraceCommand } from './convert'
 import { doctor } from './doctor'
+import { collect } from './environment-options'
 import { EXIT, UsageError } from './exit'
 import { fix } from './fix'
 import { withGrantOptions } from './grants'
@@ -16,7 +17,6 @@ import { MONTY_OPTION, RUN_STOPPED_OPTION, withDocumentOptions, withSessionOptio
 import { record } from './record'
 import { run } from './run'
 import { test } from './test'
-import { collect } from './world-options'
 
 const PYTHON_OPTION = ['--python <path>', 'a CPython to compare with; it runs the file outside any sandbox'] as const
 

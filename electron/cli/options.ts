@@ -15,7 +15,6 @@ import {
   lineOfCall,
   lineOfSetting,
   NEWEST_FORMAT,
-  naming,
   type OpenedFile,
   openSessionFile,
   PLAIN_STYLE,
@@ -25,13 +24,20 @@ import {
   strayBehaviours,
   type Toolbox,
   UNREADABLE,
+  withFileNameInErrors,
 } from '../engine/api'
+import {
+  collect,
+  type EnvironmentOptions,
+  foldersOf,
+  withEnvironment,
+  withEnvironmentOptions,
+} from './environment-options'
 import { UsageError } from './exit'
 import { type GrantOptions, withGrantOptions, withToolbox } from './grants'
 import { warn } from './text'
-import { collect, foldersOf, type WorldOptions, withWorld, withWorldOptions } from './world-options'
 
-export interface SessionOptions extends GrantOptions, WorldOptions {
+export interface SessionOptions extends GrantOptions, EnvironmentOptions {
   stubs?: string
   module?: string[]
   profile?: ProfileName
@@ -70,7 +76,7 @@ const NO_FILE: OpenedFile = {
 }
 
 export function withDocumentOptions(command: Command): Command {
-  return withWorldOptions(command)
+  return withEnvironmentOptions(command)
     .option('--stubs <file>', "global host stubs, in place of the file's own")
     .option('--module <name=file>', "a host module's stubs; repeatable", collect)
     .addOption(new Option('--profile <name>', "the host's rules").choices(PROFILES))
@@ -84,7 +90,7 @@ export function withSessionOptions(command: Command): Command {
 }
 
 export async function readInput(path: string | null, options: SessionOptions): Promise<Input> {
-  const opened = path === null ? NO_FILE : await naming(path, () => openSessionFile(path))
+  const opened = path === null ? NO_FILE : await withFileNameInErrors(path, () => openSessionFile(path))
   const { cellLines, stubLines, settings } = opened.document
   const stubFiles = new Map<string | null, string>(options.stubs ? [[null, options.stubs]] : [])
   for (const assignment of options.module ?? []) {
@@ -93,10 +99,11 @@ export async function readInput(path: string | null, options: SessionOptions): P
     stubFiles.set(name, file)
   }
   let { stubs } = opened.document
-  for (const [module, file] of stubFiles) stubs = withStubFile(stubs, module, await naming(file, () => readText(file)))
+  for (const [module, file] of stubFiles)
+    stubs = withStubFile(stubs, module, await withFileNameInErrors(file, () => readText(file)))
 
   const overridden = {
-    ...withWorld(settings, options),
+    ...withEnvironment(settings, options),
     profile: options.profile ?? settings.profile,
     typeCheck: options.typeCheck ?? settings.typeCheck,
   }

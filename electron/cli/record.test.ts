@@ -10,8 +10,8 @@ import { cli, folderWith, LAUNCHER, python } from './testing/cli'
 const read = (path) => readSession(readFileSync(path, 'utf8'))
 const snippetsIn = (path) => read(path).cells.filter(({ kind }) => kind === 'snippet')
 
-/** Replays it offline, mends it, and returns the results that then pass `test`. */
-async function mended(cwd, wrong, right) {
+/** Replays it offline, fixes it, and returns the results that then pass `test`. */
+async function fixed(cwd, wrong, right) {
   expect(await cli(['test', 'run.py'], { cwd })).toMatchObject({ code: 0 })
   writeFileSync(`${cwd}/run.py`, readFileSync(`${cwd}/run.py`, 'utf8').replace(wrong, right))
   expect((await cli(['test', 'run.py'], { cwd })).code).toBe(1)
@@ -20,7 +20,7 @@ async function mended(cwd, wrong, right) {
   return snippetsIn(`${cwd}/run.py`).map(({ recorded }) => recorded.error ?? recorded.value)
 }
 
-describe('record, replay, mend and test', { timeout: 90_000 }, () => {
+describe('record, replay, fix and test', { timeout: 90_000 }, () => {
   test('pydantic-ai', async () => {
     const cwd = folderWith()
     const { stdout, stderr, code } = await recordIn(
@@ -37,7 +37,7 @@ describe('record, replay, mend and test', { timeout: 90_000 }, () => {
     )
     expect({ stdout, code }).toEqual({ stdout: 'All done.\n', code: 0 })
     expect(stderr).toContain('6 snippets and 5 calls in run.py, under the profile pydantic-ai')
-    expect(await mended(cwd, 'order.total', "order['total']")).toEqual([
+    expect(await fixed(cwd, 'order.total', "order['total']")).toEqual([
       expect.stringMatching(/^refused: \[invalid-argument-type\]/),
       "[['ada', 'zoë'], 3.0]",
       "'12.50'",
@@ -61,7 +61,7 @@ describe('record, replay, mend and test', { timeout: 90_000 }, () => {
       ],
     )
     expect(read(`${cwd}/run.py`).settings.profile).toBe('fastmcp')
-    expect(await mended(cwd, 'found[0]', "found['result'][0]")).toEqual([
+    expect(await fixed(cwd, 'found[0]', "found['result'][0]")).toEqual([
       "'ada'",
       'Exception: Unknown tool: nope',
       expect.stringContaining("call_tool('add') failed: a: Input should be a valid integer"),
@@ -97,7 +97,7 @@ describe('record, replay, mend and test', { timeout: 90_000 }, () => {
     expect(stdout).toBe((await python([RAW_HOST, '.'], { cwd: unrecorded, input: JSON.stringify(programs) })).stdout)
     expect(stderr).toContain('saw 1 file without reading, such as /data/unread')
     expect(stderr).not.toContain('another result')
-    const results = await mended(cwd, 'mine.ownr\n', 'mine.owner\n')
+    const results = await fixed(cwd, 'mine.ownr\n', 'mine.owner\n')
     expect(results.slice(0, 7)).toEqual([
       "'a,b\\r\\n1,2'",
       "['lib.py', 's.csv', 'unread']",

@@ -6,7 +6,7 @@ import { dirname } from 'node:path'
 import { isatty } from 'node:tty'
 import { counted, messageOf } from '@shared/text'
 import { isSnippet } from '@shared/transcript'
-import { FileError, killWithParent, naming, type RecordedFile, Recorder, reasonOf } from '../engine/api'
+import { FileError, killWithParent, type RecordedFile, Recorder, reasonOf, withFileNameInErrors } from '../engine/api'
 import { UsageError } from './exit'
 import { warn } from './text'
 
@@ -17,7 +17,7 @@ const NOT_STARTED = { ENOENT: 127, other: 126 }
 export async function record([program = '', ...args]: string[], { output }: { output: string }): Promise<number> {
   if (process.platform === 'win32')
     throw new UsageError('record needs a POSIX shell, so on Windows run it in WSL, or use import with a trace')
-  await naming(output, () => refuseUnwritable(output))
+  await withFileNameInErrors(output, () => refuseUnwritable(output))
   const { ELECTRON_RUN_AS_NODE: _ours, ...environment } = process.env
   const recorder = new Recorder(output, environment)
   // A terminal sends its keys' signals to the command itself. Anywhere else the command gets a group of its own, so

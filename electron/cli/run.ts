@@ -1,5 +1,5 @@
 import { describeError, type Result, type Segment, streamText } from '@shared/results'
-import type { Entry } from '@shared/transcript'
+import type { CellView } from '@shared/transcript'
 import type { Session } from '../engine/api'
 import { EXIT } from './exit'
 import { printReport, resultJson, resultOf } from './json'
@@ -16,30 +16,30 @@ export async function run(path: string, options: SessionOptions & { steps?: bool
       narrate(session, input)
     }
     await session.revisions.runAll({ runsStopped: options.runStopped })
-    for (const [index, { kind, result }] of session.view.entries.entries())
+    for (const [index, { kind, result }] of session.view.cells.entries())
       if (kind === 'snippet' && !result) warn(`${input.inCell(index)}: warning: ${SKIPPED}`)
-    const snippets = session.view.entries.filter(({ kind }) => kind === 'snippet')
+    const snippets = session.view.cells.filter(({ kind }) => kind === 'snippet')
     const results = snippets.map(resultOf)
     if (options.json) {
       const reports = []
-      for (const entry of snippets)
-        reports.push(options.steps ? await withSteps(session, entry) : resultJson(resultOf(entry)))
+      for (const cell of snippets)
+        reports.push(options.steps ? await withSteps(session, cell) : resultJson(resultOf(cell)))
       printReport(engine.runtime.version, await checkingStubs, reports)
     }
     return results.some(({ status }) => status === 'error' || status === 'refused') ? EXIT.failed : EXIT.ok
   })
 }
 
-async function withSteps(session: Session, entry: Entry): Promise<object> {
-  const report = resultJson(resultOf(entry))
-  if (!entry.result || entry.result.status === 'refused') return { ...report, steps: [] }
-  const { steps, notices } = await session.debugger.list(entry.id)
+async function withSteps(session: Session, cell: CellView): Promise<object> {
+  const report = resultJson(resultOf(cell))
+  if (!cell.result || cell.result.status === 'refused') return { ...report, steps: [] }
+  const { steps, notices } = await session.debugger.list(cell.id)
   return { ...report, notices: [...report.notices, ...notices], steps }
 }
 
 /** Prints output as it comes, and each result when its snippet ends. */
 function narrate(session: Session, input: Input): void {
-  const indexes = new Map(session.view.entries.map(({ id }, index) => [id, index]))
+  const indexes = new Map(session.view.cells.map(({ id }, index) => [id, index]))
   let shownChars = 0
   const show = (output: Segment[], alreadyShown: number) => {
     let skip = alreadyShown
@@ -52,10 +52,10 @@ function narrate(session: Session, input: Input): void {
     if (event.type === 'progress') {
       show(event.output, 0)
       shownChars += streamText(event.output).length
-    } else if (event.type === 'entry' && event.entry.result) {
-      show(event.entry.result.output, shownChars)
+    } else if (event.type === 'cell' && event.cell.result) {
+      show(event.cell.result.output, shownChars)
       shownChars = 0
-      report(event.entry.result, indexes.get(event.entry.id) ?? -1, indexes, input)
+      report(event.cell.result, indexes.get(event.cell.id) ?? -1, indexes, input)
     }
   })
 }
@@ -74,7 +74,7 @@ function report(
   if (status === 'refused') warn(`${here}: refused, did not run`)
   if (error && !findings.some(({ source }) => source === 'parser')) {
     const places = error.frames.map((frame) => {
-      const cell = indexes.get(frame.entryId ?? '')
+      const cell = indexes.get(frame.cellId ?? '')
       return {
         frame,
         place: cell === undefined ? `${frame.file}:${frame.line}` : input.inCell(cell, frame),

@@ -9,12 +9,12 @@ import {
   FileError,
   NEWEST_FORMAT,
   NewestWins,
-  naming,
   openSessionFile,
   reasonOf,
   type SessionDocument,
   saveSessionFile,
   type Toolbox,
+  withFileNameInErrors,
   withSavedTools,
 } from '../engine/api'
 import { warn } from './text'
@@ -81,7 +81,7 @@ export class ServedFile {
   }
 
   private writeTo(path: string): Promise<void> {
-    return naming(path, async () => {
+    return withFileNameInErrors(path, async () => {
       // A folder that cannot be written must fail at once, and only a lock that is held be waited for.
       const unlock = await lock(path, { ...LOCKING, retries: 0 })
         .catch((error: NodeJS.ErrnoException) =>

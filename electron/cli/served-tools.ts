@@ -5,7 +5,7 @@ import { SERVED_MAX_MEMORY, SERVED_MAX_SECS } from '@shared/bounds'
 import { PROFILE_DEFAULTS, type Settings } from '@shared/settings'
 import { z } from 'zod'
 import { version } from '../../package.json'
-import { describeTools, describeWorld, listTools, type SessionDocument, type Toolbox } from '../engine/api'
+import { describeEnvironment, describeTools, listTools, type SessionDocument, type Toolbox } from '../engine/api'
 
 interface ServedCall {
   source: string
@@ -55,7 +55,7 @@ export function serverFor(
     profile === 'pydantic-ai' ? 'a' : 'a fresh',
     profile === 'fastmcp' ? '' : 'printed output and ',
   ]
-  const sandbox = `Runs Python in ${which} sandbox of Monty ${montyVersion}, a subset of Python with no network or third-party packages, and returns ${returns}the last expression. ${describeWorld(document)}`
+  const sandbox = `Runs Python in ${which} sandbox of Monty ${montyVersion}, a subset of Python with no network or third-party packages, and returns ${returns}the last expression. ${describeEnvironment(document)}`
   const register = profile === 'pydantic-ai' ? offerRunCode : profile === 'fastmcp' ? offerExecute : offerPlainTools
   register({ server, document, toolbox, sandbox, answer })
   return server
@@ -66,7 +66,7 @@ function offerPlainTools({ server, document, sandbox, answer }: Offer): void {
     'python_repl',
     { description: sandbox, inputSchema: REPL_ARGUMENTS, annotations: { readOnlyHint: true } },
     ({ code: source, ...given }, { signal }) => {
-      const spelled = Object.entries(given).map(([key, value]) => `${key} ${value}`)
+      const formatted = Object.entries(given).map(([key, value]) => `${key} ${value}`)
       const settings: Settings = {
         ...document.settings,
         profile: 'python_repl',
@@ -74,7 +74,7 @@ function offerPlainTools({ server, document, sandbox, answer }: Offer): void {
         limits: { max_feed_duration_secs: given.max_duration_secs, max_memory: given.max_memory },
         behaviours: {},
       }
-      return answer({ source, settings, title: `python_repl ${spelled.join(', ')}`, signal })
+      return answer({ source, settings, title: `python_repl ${formatted.join(', ')}`, signal })
     },
   )
   const settings: Settings = { ...document.settings, profile: 'code-mode' }

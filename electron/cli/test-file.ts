@@ -6,10 +6,10 @@ import {
   displayName,
   FileError,
   linesToCompare,
-  naming,
   readBytes,
   sameResult,
   saveSessionFile,
+  withFileNameInErrors,
   writeSession,
 } from '../engine/api'
 import { UsageError } from './exit'
@@ -78,7 +78,7 @@ export async function testFile(
     cases: [],
   }
   const flawsByCell = await engine.flawsInLesson(session)
-  for (const [index, { kind, result, title }] of session.view.entries.entries()) {
+  for (const [index, { kind, result, title }] of session.view.cells.entries()) {
     if (kind !== 'snippet') continue
     const place = inCell(index)
     const expected = document.cells[index]?.recorded ?? (document.format > 1 ? NO_CALLS : NOTHING_RECORDED)
@@ -123,7 +123,7 @@ export async function rewrite(
     warn(
       `${path}: warning: it will hold what real tools answered, which may be private data. Look before you share it.`,
     )
-  const { warning } = await naming(path, async () => {
+  const { warning } = await withFileNameInErrors(path, async () => {
     if (!opened.bytes.equals(await readBytes(path)))
       throw new FileError('it was changed while its snippets ran, so it was not updated')
     return saveSessionFile(path, document, opened)

@@ -3,7 +3,7 @@ import { mkdir, stat } from 'node:fs/promises'
 import { availableParallelism } from 'node:os'
 import { dirname } from 'node:path'
 import { clip, counted } from '@shared/text'
-import { FileError, findSessions, naming, writeBytes } from '../engine/api'
+import { FileError, findSessions, withFileNameInErrors, writeBytes } from '../engine/api'
 import { EXIT, UsageError } from './exit'
 import { withToolbox } from './grants'
 import { printJson } from './json'
@@ -44,7 +44,7 @@ export async function test(given: string[], options: TestOptions & { junit?: str
   const { junit } = options
   // A report usually goes to a folder that CI has not made yet.
   if (junit) await mkdir(dirname(junit), { recursive: true }).catch(() => {})
-  if (junit) await naming(junit, () => writeBytes(junit, junitReport(outcomes)))
+  if (junit) await withFileNameInErrors(junit, () => writeBytes(junit, junitReport(outcomes)))
   if (outcomes.some((outcome) => 'error' in outcome)) return EXIT.badUsage
   return outcomes.some((outcome) => hasFailed(outcome, options)) ? EXIT.failed : EXIT.ok
 }

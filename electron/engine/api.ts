@@ -7,19 +7,19 @@ import type { Completion, Cursor, Definition, Signatures } from '@shared/languag
 import type { Agreement, Port } from '@shared/porting'
 import type { ExampleRewrite, Reference, ReferenceRow, RuntimeInfo } from '@shared/reference'
 import type { ExportTarget } from '@shared/settings'
-import type { Entry } from '@shared/transcript'
-import { exportSession } from './convert/export'
-import { type ImportedTrace, importTrace } from './convert/runs/traces/import-trace'
+import type { CellView } from '@shared/transcript'
+import { exportSession } from './exporting/export'
 import type { GrantedDocument } from './files/document'
 import type { ServerConfig } from './host/tools/mcp/server-config'
 import type { ToolSource } from './host/tools/tool'
 import type { Toolbox } from './host/tools/toolbox'
+import { type ImportedTrace, importTrace } from './importing/runs/traces/import-trace'
 import { Language, type Question } from './language/language'
-import { flawIn, flawsInLesson, gradeEntry } from './learn/grading'
+import { flawIn, flawsInLesson, gradeCell } from './learn/grading'
 import { loadReference } from './learn/reference'
 import { rewriteOf, versusPage } from './learn/versus'
 import { type FixedFile, fixFile } from './port/fix-file'
-import { compareDraft, compareEntry, compareSession, fixDraft } from './port/porting'
+import { compareCell, compareDraft, compareSession, fixDraft } from './port/porting'
 import type { CPython } from './runtimes/cpython/interpreter'
 import { findRuntime, runtimeInfo } from './runtimes/find'
 import type { Draft } from './session/draft-checks'
@@ -29,11 +29,7 @@ import { type Services, startServices } from './session/services'
 import { Serving } from './session/serving'
 import { Session as FullSession } from './session/session'
 
-export { importStubs } from './convert/import-stubs'
-export { describeTools, describeWorld, listTools } from './convert/prompt'
-export { readingCode } from './convert/reading-code'
-export { type RecordedFile, Recorder } from './convert/runs/recorder'
-export { isTraceFile } from './convert/runs/traces/import-trace'
+export { describeEnvironment, describeTools, listTools } from './exporting/prompt'
 export {
   bytesOf,
   isJsonFile,
@@ -50,8 +46,8 @@ export {
   FileError,
   type GrantedDocument,
   NEWEST_FORMAT,
-  naming,
   type SessionDocument,
+  withFileNameInErrors,
 } from './files/document'
 export { decodeText, PLAIN_STYLE } from './files/encoding'
 export { findSessions } from './files/find-sessions'
@@ -67,6 +63,9 @@ export { withSavedTools } from './host/tools/saved-tools'
 export type { Approver, ToolSource } from './host/tools/tool'
 export { Toolbox } from './host/tools/toolbox'
 export { openWorkspace } from './host/tools/workspace-tools'
+export { importStubs } from './importing/import-stubs'
+export { type RecordedFile, Recorder } from './importing/runs/recorder'
+export { isTraceFile } from './importing/runs/traces/import-trace'
 export { format } from './language/format'
 export { firstSession, lessonTemplate, loadLessons } from './learn/lessons'
 export { killWithParent } from './monty/reaper'
@@ -77,6 +76,7 @@ export { compare } from './runtimes/compare'
 export { DRIVER, installedCPython } from './runtimes/cpython/interpreter'
 export { diagnose } from './runtimes/doctor'
 export { fetchRuntime, isVersion } from './runtimes/fetch'
+export { readingCode } from './session/reading-code'
 export { randomSeed } from './session/revisions'
 export { defaultWorkerPath } from './session/services'
 export type { CPython, Forecast }
@@ -133,8 +133,8 @@ export class Engine {
     return exportSession(this.services, document, target)
   }
 
-  explainFailure(session: Session, entryId: string): Promise<Finding[]> {
-    return explainFailure(session as FullSession, entryId)
+  explainFailure(session: Session, cellId: string): Promise<Finding[]> {
+    return explainFailure(session as FullSession, cellId)
   }
 
   fixDraft(session: Session, draft: Draft): Promise<Port & { diff: string }> {
@@ -155,8 +155,8 @@ export class Engine {
     return compareDraft(session as FullSession, draft, original, cpython, signal)
   }
 
-  compareEntry(session: Session, entryId: string, cpython: CPython, signal?: AbortSignal): Promise<Agreement | null> {
-    return compareEntry(session as FullSession, entryId, cpython, signal)
+  compareCell(session: Session, cellId: string, cpython: CPython, signal?: AbortSignal): Promise<Agreement | null> {
+    return compareCell(session as FullSession, cellId, cpython, signal)
   }
 
   compareSession(session: Session, cpython: CPython, originals: string[]): Promise<Agreement[]> {
@@ -200,15 +200,15 @@ export class Engine {
 
   async versusPage(format: 'markdown' | 'html'): Promise<string> {
     this.versus ??= this.reference(() => {}).then((reference) => versusPage(this.services, reference))
-    return format === 'html' ? (await import('./convert/sharing/notes')).htmlPage(await this.versus) : this.versus
+    return format === 'html' ? (await import('./exporting/pages/notes')).htmlPage(await this.versus) : this.versus
   }
 
-  async asMarkdown(session: Session, entries: readonly Entry[]): Promise<string> {
-    return (await import('./convert/sharing/share')).share(session.document, entries, this.runtime.version, 'markdown')
+  async asMarkdown(session: Session, cells: readonly CellView[]): Promise<string> {
+    return (await import('./exporting/pages/page')).share(session.document, cells, this.runtime.version, 'markdown')
   }
 
-  grade(session: Session, entryId: string | null): Promise<Grade[]> {
-    return gradeEntry(session as FullSession, entryId)
+  grade(session: Session, cellId: string | null): Promise<Grade[]> {
+    return gradeCell(session as FullSession, cellId)
   }
 
   flawIn(session: Session, given: string, at: string | null, exercise: Exercise): Promise<string | null> {

@@ -4,7 +4,7 @@ import { formatDuration } from '@shared/text'
 import { snippetNumbers } from '@shared/transcript'
 import { Fragment } from 'react'
 import { focusStubs } from '../editor/stub-editor'
-import { revealEntry } from '../state/changes'
+import { revealCell } from '../state/changes'
 import { useTab } from '../state/store'
 import { Link } from '../ui/buttons'
 
@@ -52,9 +52,9 @@ function CallRow({ call }: { call: Call }) {
 }
 
 export function PlaceLink({ place }: { place: Place | null }) {
-  const number = useTab(({ view }) => snippetNumbers(view.entries).get(place?.entryId ?? ''))
+  const number = useTab(({ view }) => snippetNumbers(view.cells).get(place?.cellId ?? ''))
   if (!place) return null
-  const { entryId, file, line } = place
-  if (!entryId || !number) return <span className="place muted">{`${file}, line ${line}`}</span>
-  return <Link onClick={() => revealEntry(entryId, line)}>{`snippet ${number}, line ${line}`}</Link>
+  const { cellId, file, line } = place
+  if (!cellId || !number) return <span className="place muted">{`${file}, line ${line}`}</span>
+  return <Link onClick={() => revealCell(cellId, line)}>{`snippet ${number}, line ${line}`}</Link>
 }

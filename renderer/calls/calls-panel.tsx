@@ -1,6 +1,6 @@
 import { DEFAULT_HOST_SUSPENSIONS } from '@shared/bounds'
 import { counted } from '@shared/text'
-import { type Entry, snippetNumbers } from '@shared/transcript'
+import { type CellView, snippetNumbers } from '@shared/transcript'
 import { useTab } from '../state/store'
 import { Empty } from '../ui/text'
 import { CallList } from './call-row'
@@ -8,12 +8,12 @@ import { CallList } from './call-row'
 const MAX_SHOWN_CALLS = 100
 
 export function CallsPanel() {
-  const { entries, suspensions, settings } = useTab(({ view }) => view)
+  const { cells, suspensions, settings } = useTab(({ view }) => view)
   const limit = settings.limits.max_suspensions
   const allowed = limit ?? DEFAULT_HOST_SUSPENSIONS
-  const groups = newestCalls(entries)
+  const groups = newestCalls(cells)
   const unlisted =
-    entries.reduce((sum, { result }) => sum + (result?.callCount ?? 0), 0) - groups.flatMap(({ calls }) => calls).length
+    cells.reduce((sum, { result }) => sum + (result?.callCount ?? 0), 0) - groups.flatMap(({ calls }) => calls).length
   return (
     <>
       <p className={`panel-note ${suspensions > allowed ? 'warning toned' : ''}`}>
@@ -28,7 +28,7 @@ export function CallsPanel() {
       )}
       {groups.map(({ id, calls }) => (
         <div key={id} className="call-group">
-          <h3>Snippet {snippetNumbers(entries).get(id)}</h3>
+          <h3>Snippet {snippetNumbers(cells).get(id)}</h3>
           <CallList calls={calls} />
         </div>
       ))}
@@ -40,9 +40,9 @@ export function CallsPanel() {
 }
 
 /** The newest snippet first. */
-function newestCalls(entries: readonly Entry[]) {
+function newestCalls(cells: readonly CellView[]) {
   let room = MAX_SHOWN_CALLS
-  return entries.toReversed().flatMap(({ id, result }) => {
+  return cells.toReversed().flatMap(({ id, result }) => {
     const calls = room > 0 ? (result?.calls.slice(-room) ?? []) : []
     room -= calls.length
     return calls.length > 0 ? [{ id, calls }] : []

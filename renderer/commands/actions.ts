@@ -13,8 +13,8 @@ import { applyFix, fixAll } from '../porting/actions'
 import { summarize } from '../prompt/summary'
 import { send } from '../state/bridge'
 import { setLayout, setPreferences, setProfile, setSettings } from '../state/changes'
-import { activeTab, type Dialog, here, openDialog, toast, updateTab, useStore } from '../state/store'
-import { act, cancelEdit, copyMarkdown, editEntry, editedEntry, insertEntry, submitPrompt } from './entries'
+import { activeTab, activeTabId, type Dialog, openDialog, toast, updateTab, useStore } from '../state/store'
+import { act, cancelEdit, copyMarkdown, editCell, editedCell, insertCell, submitPrompt } from './cells'
 
 const ZOOM_STEP = 10
 
@@ -22,14 +22,14 @@ const dialog = (wanted: Dialog) => () => openDialog(wanted)
 
 function onSession(method: 'runAll' | 'restart' | 'clear' | 'undoRevision') {
   return () => {
-    void send(method, here())
+    void send(method, activeTabId())
     focusPrompt()
   }
 }
 
-function onLastSnippet(action: (entryId: string) => unknown) {
+function onLastSnippet(action: (cellId: string) => unknown) {
   return () => {
-    const last = activeTab().view.entries.findLast(({ kind }) => kind === 'snippet')
+    const last = activeTab().view.cells.findLast(({ kind }) => kind === 'snippet')
     return last ? action(last.id) : toast('There is no snippet yet.')
   }
 }
@@ -66,17 +66,17 @@ function zoom(by: number): void {
 const ACTIONS: Record<CommandId, () => unknown> = {
   newTab: () => send('newTab', {}),
   open: () => send('openFile', {}),
-  save: () => send('save', { ...here(), choosePath: false }),
-  saveAs: () => send('save', { ...here(), choosePath: true }),
+  save: () => send('save', { ...activeTabId(), choosePath: false }),
+  saveAs: () => send('save', { ...activeTabId(), choosePath: true }),
   async openStubs() {
     const source = await send('openStubs', {})
     if (typeof source === 'string') setStubText({ module: shownModule(), source })
   },
-  saveStubs: () => send('saveStubs', { ...here(), module: shownModule() }),
+  saveStubs: () => send('saveStubs', { ...activeTabId(), module: shownModule() }),
   importStubs: dialog({ kind: 'import' }),
   exportSession: dialog({ kind: 'export', target: 'python' }),
   shareSession: dialog({ kind: 'export', target: 'html' }),
-  closeTab: () => closeTab(here().tabId),
+  closeTab: () => closeTab(activeTabId().tabId),
   reopenTab: async () => (await send('reopenTab', {})) === false && toast('There is no closed tab to reopen.'),
 
   find() {
@@ -87,7 +87,7 @@ const ACTIONS: Record<CommandId, () => unknown> = {
   searchHistory: dialog({ kind: 'history' }),
   copySession: () => copyMarkdown(null),
   copyLast: onLastSnippet(copyMarkdown),
-  addNote: () => insertEntry('note', null),
+  addNote: () => insertCell('note', null),
   format: formatFocused,
   applyFix() {
     const { live, view } = activeTab()
@@ -105,20 +105,20 @@ const ACTIONS: Record<CommandId, () => unknown> = {
     else toast('The global stubs cannot be removed. Choose a module first.')
   },
   behaviour: dialog({ kind: 'behaviour' }),
-  addFiles: () => send('addFiles', { ...here(), path: null }),
+  addFiles: () => send('addFiles', { ...activeTabId(), path: null }),
   newFile: dialog({ kind: 'newFile' }),
-  mountFolder: () => send('mountFolder', { ...here(), path: null }),
+  mountFolder: () => send('mountFolder', { ...activeTabId(), path: null }),
 
   run: () => submitPrompt(),
   runAnyway: () => (promptText().trim() ? submitPrompt(true) : onLastSnippet((id) => act('runAnyway', id))()),
   stop() {
     const { view, editing, debugging, askedAbout, porting } = activeTab()
     if (debugging?.isShown) closeDebugger()
-    else if (useStore.getState().cpythonJobs > 0) void send('stop', here())
-    else if (porting && !view.isBusy) updateTab(here().tabId, { porting: null })
-    else if (askedAbout && !view.isBusy) updateTab(here().tabId, { askedAbout: null })
+    else if (useStore.getState().cpythonJobs > 0) void send('stop', activeTabId())
+    else if (porting && !view.isBusy) updateTab(activeTabId().tabId, { porting: null })
+    else if (askedAbout && !view.isBusy) updateTab(activeTabId().tabId, { askedAbout: null })
     else if (editing && !view.isBusy) cancelEdit()
-    else void send('stop', here())
+    else void send('stop', activeTabId())
   },
   runAll: onSession('runAll'),
   restart: onSession('restart'),
@@ -134,10 +134,10 @@ const ACTIONS: Record<CommandId, () => unknown> = {
   insertSnippet: dialog({ kind: 'chooseSnippet', action: 'insert' }),
   rewindTo: dialog({ kind: 'chooseSnippet', action: 'rewind' }),
   branchFrom: dialog({ kind: 'chooseSnippet', action: 'branch' }),
-  editLast: onLastSnippet(editEntry),
-  addRestart: () => send('addReset', { ...here(), kind: 'restart' }),
-  resetStubs: () => send('addReset', { ...here(), kind: 'reset-stubs' }),
-  freezeClock: () => send('freezeClock', here()),
+  editLast: onLastSnippet(editCell),
+  addRestart: () => send('addReset', { ...activeTabId(), kind: 'restart' }),
+  resetStubs: () => send('addReset', { ...activeTabId(), kind: 'reset-stubs' }),
+  freezeClock: () => send('freezeClock', activeTabId()),
   limits: dialog({ kind: 'limits' }),
   typeCheckBlock: () => setSettings({ typeCheck: 'block' }),
   typeCheckWarn: () => setSettings({ typeCheck: 'warn' }),
@@ -151,17 +151,17 @@ const ACTIONS: Record<CommandId, () => unknown> = {
   tools: dialog({ kind: 'tools' }),
   modelView: () =>
     promptText().trim()
-      ? openDialog({ kind: 'modelView', entryId: null })
-      : onLastSnippet((entryId) => openDialog({ kind: 'modelView', entryId }))(),
+      ? openDialog({ kind: 'modelView', cellId: null })
+      : onLastSnippet((cellId) => openDialog({ kind: 'modelView', cellId }))(),
   runtime: dialog({ kind: 'runtime' }),
   compare: dialog({ kind: 'compare' }),
   toggleCPython: () => setPreferences({ comparesWithCPython: !useStore.getState().preferences.comparesWithCPython }),
 
   debug() {
     const { view, editing } = activeTab()
-    const source = editedEntry()?.kind === 'note' ? '' : cleanPaste(promptText()).trimEnd()
+    const source = editedCell()?.kind === 'note' ? '' : cleanPaste(promptText()).trimEnd()
     if (view.paused) return showPause()
-    return source ? debug({ source, editing }) : onLastSnippet((entryId) => debug({ entryId }))()
+    return source ? debug({ source, editing }) : onLastSnippet((cellId) => debug({ cellId }))()
   },
   step: step('step', 1),
   stepOver: step('over', 1),
@@ -205,7 +205,7 @@ const ACTIONS: Record<CommandId, () => unknown> = {
   reference: dialog({ kind: 'reference' }),
   versus: dialog({ kind: 'versus' }),
   newLesson: () => send('newLesson', {}),
-  addExercise: dialog({ kind: 'exercise', entryId: null }),
+  addExercise: dialog({ kind: 'exercise', cellId: null }),
   shortcuts: dialog({ kind: 'shortcuts' }),
 }
 

@@ -4,7 +4,7 @@ import { hasSelection } from '../editor/create-editor'
 import { isInLongPrompt } from '../editor/prompt-editor'
 import { stubsHaveFocus } from '../editor/stub-editor'
 import { send } from '../state/bridge'
-import { activeTab, here, useStore } from '../state/store'
+import { activeTab, activeTabId, useStore } from '../state/store'
 import { runCommand } from './actions'
 
 const IS_MAC = navigator.userAgent.includes('Mac')
@@ -27,10 +27,10 @@ export function listenForKeys(): void {
 
 /** As in a terminal, unless there is something to copy. */
 function interrupt(event: KeyboardEvent): void {
-  if (!matches(event, 'Ctrl+C') || !here().tabId || !activeTab().view.isBusy || hasSelection()) return
+  if (!matches(event, 'Ctrl+C') || !activeTabId().tabId || !activeTab().view.isBusy || hasSelection()) return
   event.preventDefault()
   event.stopPropagation()
-  void send('stop', here())
+  void send('stop', activeTabId())
 }
 
 export function labelWithKeys(id: CommandId): string {

@@ -2,7 +2,7 @@ import './context.css'
 import { typeCheckOf } from '@shared/settings'
 import { Code } from '../editor/code'
 import { ask } from '../state/bridge'
-import { here, useTab } from '../state/store'
+import { activeTabId, useTab } from '../state/store'
 import { useAnswer } from '../state/use-answer'
 import { PANEL_DELAY_MS } from './context-panel'
 
@@ -15,7 +15,7 @@ const NOTES = {
 export function CheckerPanel() {
   const revision = useTab(({ view }) => view.contextRevision)
   const mode = useTab(({ view }) => typeCheckOf(view.settings))
-  const { answer: files, error } = useAnswer(String(revision), () => ask('checkerView', here()), PANEL_DELAY_MS)
+  const { answer: files, error } = useAnswer(String(revision), () => ask('checkerView', activeTabId()), PANEL_DELAY_MS)
   return (
     <>
       <p className="panel-note">{error ?? NOTES[mode]}</p>

@@ -5,8 +5,8 @@ import { snippetNumbers } from '@shared/transcript'
 import { useState } from 'react'
 import { StepVariables } from '../debugger/step-variables'
 import { ask } from '../state/bridge'
-import { revealEntry } from '../state/changes'
-import { type Debugging, here, openDialog, useTab } from '../state/store'
+import { revealCell } from '../state/changes'
+import { activeTabId, type Debugging, openDialog, useTab } from '../state/store'
 import { useAnswer } from '../state/use-answer'
 import { Link } from '../ui/buttons'
 import { Empty } from '../ui/text'
@@ -37,7 +37,7 @@ function Variables() {
   const revision = useTab(({ view }) => (view.isBusy ? null : view.contextRevision))
   const [count, setCount] = useState(PAGE_SIZE)
   const fetch = async () => {
-    const page = await ask('context', { ...here(), count })
+    const page = await ask('context', { ...activeTabId(), count })
     return page && { ...page, revision: revision ?? 0 }
   }
   const { answer: page, error } = useAnswer(revision === null ? null : `${revision} ${count}`, fetch, PANEL_DELAY_MS)
@@ -77,7 +77,7 @@ function Variables() {
                   )}
                 </>
               }
-              last={<Origin entryId={variable.origin} />}
+              last={<Origin cellId={variable.origin} />}
             />
           ))}
           {page.checkerOnly.map(({ name, origin, reason }) => (
@@ -86,7 +86,7 @@ function Variables() {
               node={{ label: name, type: '', preview: '', expandable: false }}
               path={{ root: { variable: name }, steps: [] }}
               note={<Mismatch label="Does not exist" reason={reason} />}
-              last={<Origin entryId={origin} />}
+              last={<Origin cellId={origin} />}
             />
           ))}
         </tbody>
@@ -110,11 +110,11 @@ function Mismatch({ label, reason }: { label: string; reason: string }) {
   )
 }
 
-function Origin({ entryId }: { entryId: string | null }) {
-  const number = useTab(({ view }) => snippetNumbers(view.entries).get(entryId ?? ''))
-  if (!entryId || !number) return <span className="muted">host</span>
+function Origin({ cellId }: { cellId: string | null }) {
+  const number = useTab(({ view }) => snippetNumbers(view.cells).get(cellId ?? ''))
+  if (!cellId || !number) return <span className="muted">host</span>
   return (
-    <Link aria-label={`Snippet ${number}`} onClick={() => revealEntry(entryId)}>
+    <Link aria-label={`Snippet ${number}`} onClick={() => revealCell(cellId)}>
       {number}
     </Link>
   )

@@ -3,14 +3,14 @@ import { behaviourOf, isScripted } from '@shared/settings'
 import { counted } from '@shared/text'
 import { runCommand } from '../commands/actions'
 import { ask } from '../state/bridge'
-import { here, useTab } from '../state/store'
+import { activeTabId, useTab } from '../state/store'
 import { useAnswer } from '../state/use-answer'
 import { Button } from '../ui/buttons'
 
 export function StubState({ delayMs }: { delayMs: number }) {
   const settings = useTab(({ view }) => view.settings)
   const revision = useTab(({ view }) => (view.isBusy ? null : String(view.contextRevision)))
-  const { answer: state } = useAnswer(revision, () => ask('stubState', here()), delayMs)
+  const { answer: state } = useAnswer(revision, () => ask('stubState', activeTabId()), delayMs)
   const scripted = Object.entries(state?.callCounts ?? {})
     .filter(([name]) => isScripted(behaviourOf(settings, name)))
     .map(([name, count]) => ({ name: `${name}()`, preview: `${counted(count, 'call')} so far` }))

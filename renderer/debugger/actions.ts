@@ -5,8 +5,8 @@ import type { Move } from '@shared/steps'
 import { messageOf } from '@shared/text'
 import { focusPrompt } from '../editor/prompt-editor'
 import { ask, askQuietly } from '../state/bridge'
-import { revealEntry, setLayout } from '../state/changes'
-import { type Debugging, here, toast, updateTab, useStore } from '../state/store'
+import { revealCell, setLayout } from '../state/changes'
+import { activeTabId, type Debugging, toast, updateTab, useStore } from '../state/store'
 
 const NO_SUCH_STEP: Partial<Record<Move['kind'], string>> = {
   line: 'The run never stops at that line.',
@@ -28,21 +28,21 @@ function update(tabId: string, id: number, change: Partial<Debugging>): void {
 export async function debug(
   target: Params<'debug'>['target'],
   frame?: Frame & { nth: number },
-  tabId = here().tabId,
+  tabId = activeTabId().tabId,
 ): Promise<void> {
   const id = ++openings
   const isAtPause = target === 'paused'
   updateTab(tabId, { debugging: { id, isAtPause, isShown: !isAtPause, run: null, view: null, problem: null } })
   if (!isAtPause) setLayout({ isPromptFull: false })
   // The transcript is about to shrink.
-  if (typeof target === 'object' && 'entryId' in target) revealEntry(target.entryId)
+  if (typeof target === 'object' && 'cellId' in target) revealCell(target.cellId)
   try {
     const run = await ask('debug', { tabId, target })
     const from = { step: run?.opensAt ?? 0, frame: null }
     const first = run && (await ask('moveStep', { tabId, from, move: { kind: 'to', step: from.step } }))
     update(tabId, id, { run, view: first })
     const wanted = first?.stack.filter(
-      ({ snippet, line }) => line === frame?.line && run?.snippets[snippet]?.entryId === frame.entryId,
+      ({ snippet, line }) => line === frame?.line && run?.snippets[snippet]?.cellId === frame.cellId,
     )[frame?.nth ?? 0]
     if (wanted) move({ kind: 'frame', frame: wanted.id })
   } catch (error) {
@@ -52,13 +52,13 @@ export async function debug(
 
 /** Shows the steps that led to the paused call. */
 export async function showPause(): Promise<void> {
-  const { tabId } = here()
+  const { tabId } = activeTabId()
   if (!debuggingIn(tabId)?.isAtPause) await debug('paused')
   update(tabId, debuggingIn(tabId)?.id ?? 0, { isShown: true })
 }
 
 export function move(wanted: Move): void {
-  const { tabId } = here()
+  const { tabId } = activeTabId()
   moving = moving.then(async () => {
     const { id = 0, view: from } = debuggingIn(tabId) ?? {}
     if (!from) return
@@ -71,7 +71,7 @@ export function move(wanted: Move): void {
 }
 
 export function closeDebugger(): void {
-  const { tabId } = here()
+  const { tabId } = activeTabId()
   const debugging = debuggingIn(tabId)
   if (debugging?.isAtPause) {
     update(tabId, debugging.id, { isShown: false })
@@ -91,9 +91,9 @@ export function followRuns(): void {
     for (const [tabId, { view, debugging }] of Object.entries(tabs)) {
       const old = before.tabs[tabId]?.view
       if (view === old) continue
-      const hasRun = view.entries !== old?.entries && view.contextRevision !== old?.contextRevision
+      const hasRun = view.cells !== old?.cells && view.contextRevision !== old?.contextRevision
       const isGone = Object.values(debugging?.run?.snippets ?? {}).some(
-        ({ entryId }) => entryId !== null && !view.entries.some(({ id }) => id === entryId),
+        ({ cellId }) => cellId !== null && !view.cells.some(({ id }) => id === cellId),
       )
       if (view.paused && view.paused.call.number !== old?.paused?.call.number) void debug('paused', undefined, tabId)
       else if (debugging && (debugging.isAtPause ? !view.paused : hasRun || isGone || (view.isBusy && !old?.isBusy)))

@@ -9,9 +9,9 @@ import { move } from './actions'
 /** The call stack, and the variables of the frame that is chosen in it. */
 export function StepVariables({ run, view }: { run: SteppedRun; view: StepView }) {
   const { step, stack, frame, variables } = view
-  const entries = useTab((tab) => tab.view.entries)
+  const cells = useTab((tab) => tab.view.cells)
   const placeOf = ({ snippet, line }: StackFrame) => {
-    const number = snippetNumbers(entries).get(run.snippets[snippet]?.entryId ?? '')
+    const number = snippetNumbers(cells).get(run.snippets[snippet]?.cellId ?? '')
     return `${number ? `snippet ${number}` : 'the prompt'}${line > 0 ? `, line ${line}` : ''}`
   }
   return (

@@ -4,7 +4,7 @@ import { useState } from 'react'
 import { keepLastValue, shownModule, stubsCursorLine } from '../editor/stub-editor'
 import { ask } from '../state/bridge'
 import { setPausePoint } from '../state/changes'
-import { closeDialog, here, useTab } from '../state/store'
+import { activeTabId, closeDialog, useTab } from '../state/store'
 import { useAnswer } from '../state/use-answer'
 import { Button } from '../ui/buttons'
 import { Field, Form, Modal } from '../ui/modal'
@@ -15,7 +15,7 @@ export function BehaviourDialog(props: { name?: string }) {
   const { settings, pausePoints } = useTab(({ view }) => view)
   const atCursor = summaries.findLast(({ module, line }) => module === shownModule() && line <= stubsCursorLine())
   const [name, setName] = useState(props.name ?? (atCursor ?? summaries[0])?.name)
-  const { answer: state } = useAnswer('state', () => ask('stubState', here()))
+  const { answer: state } = useAnswer('state', () => ask('stubState', activeTabId()))
   if (!name) {
     return (
       <Modal title="Stub behaviour">
@@ -32,10 +32,10 @@ export function BehaviourDialog(props: { name?: string }) {
       ...(field('replies') && { replies: field('replies').split(/\s*\n(?![\s)\]}])/) }),
     }
     const behaviours = Object.keys(changed).length > 0 ? { ...others, [name]: changed } : others
-    await ask('setSettings', { ...here(), settings: { ...settings, behaviours } })
-    const problem = (await ask('checkSettings', here())).find(({ key }) => key[0] === 'stubs' && key[1] === name)
+    await ask('setSettings', { ...activeTabId(), settings: { ...settings, behaviours } })
+    const problem = (await ask('checkSettings', activeTabId())).find(({ key }) => key[0] === 'stubs' && key[1] === name)
     if (problem) {
-      await ask('setSettings', { ...here(), settings })
+      await ask('setSettings', { ...activeTabId(), settings })
       throw new Error(problem.message)
     }
     setPausePoint(name, field('pause') !== '')

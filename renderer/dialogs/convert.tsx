@@ -4,7 +4,7 @@ import { useState } from 'react'
 import { Code } from '../editor/code'
 import { setStubText, shownModule, stubText } from '../editor/stub-editor'
 import { ask, copyText, send } from '../state/bridge'
-import { closeDialog, here, toast } from '../state/store'
+import { activeTabId, closeDialog, toast } from '../state/store'
 import { useAnswer } from '../state/use-answer'
 import { Button } from '../ui/buttons'
 import { Modal } from '../ui/modal'
@@ -28,7 +28,7 @@ export function ImportDialog() {
   const key = `${name}\n${text}`
   const { answer, error } = useAnswer(
     text.trim() ? key : null,
-    async () => ({ key, ...(await ask('importStubs', { ...here(), text, name, module })) }),
+    async () => ({ key, ...(await ask('importStubs', { ...activeTabId(), text, name, module })) }),
     TYPING_PAUSE_MS,
   )
   const add = () => {
@@ -72,7 +72,7 @@ export function ExportDialog({ first }: { first: ExportTarget }) {
   const [target, setTarget] = useState(first)
   const { answer, error } = useAnswer(target, async () => ({
     target,
-    ...(await ask('exportSession', { ...here(), target })),
+    ...(await ask('exportSession', { ...activeTabId(), target })),
   }))
   const exported = answer?.target === target ? answer : null
   const text = exported?.text ?? ''

@@ -52,7 +52,7 @@ export default function Dialogs({ dialog }: { dialog: Dialog }) {
     case 'behaviour':
       return <BehaviourDialog name={dialog.name} />
     case 'modelView':
-      return <ModelViewDialog entryId={dialog.entryId} />
+      return <ModelViewDialog cellId={dialog.cellId} />
     case 'tools':
       return <ToolsDialog />
     case 'import':
@@ -60,7 +60,7 @@ export default function Dialogs({ dialog }: { dialog: Dialog }) {
     case 'export':
       return <ExportDialog first={dialog.target} />
     case 'exercise':
-      return <ExerciseDialog entryId={dialog.entryId} />
+      return <ExerciseDialog cellId={dialog.cellId} />
     case 'versus':
       return <VersusDialog />
     case 'learn':

@@ -2,16 +2,16 @@
 import { answerKeyOf, nameOfExercise, readExercise } from '@shared/exercises'
 import { useId, useState } from 'react'
 import { ask } from '../state/bridge'
-import { revealEntry } from '../state/changes'
-import { activeTab, here } from '../state/store'
+import { revealCell } from '../state/changes'
+import { activeTab, activeTabId } from '../state/store'
 import { Form, Modal } from '../ui/modal'
 
-export function ExerciseDialog({ entryId }: { entryId: string | null }) {
+export function ExerciseDialog({ cellId }: { cellId: string | null }) {
   const [{ name, given, task, hints, check, solution }] = useState(() => {
-    const { entries } = activeTab().view
-    const { title = '', source = '' } = entries.find(({ id }) => id === entryId) ?? {}
+    const { cells } = activeTab().view
+    const { title = '', source = '' } = cells.find(({ id }) => id === cellId) ?? {}
     return {
-      ...readExercise(answerKeyOf(entries, title)?.source ?? ''),
+      ...readExercise(answerKeyOf(cells, title)?.source ?? ''),
       name: nameOfExercise(title),
       given: source,
     }
@@ -22,17 +22,17 @@ export function ExerciseDialog({ entryId }: { entryId: string | null }) {
       .filter((line) => line.trim())
     const exercise = { task: field('task'), hints: ownHints, check: field('check'), solution: field('solution') }
     await ask('saveExercise', {
-      ...here(),
-      entryId,
+      ...activeTabId(),
+      cellId,
       name: field('name'),
       given: field('given') || '# Your answer goes here.',
       exercise,
     })
-    revealEntry(entryId ?? 'end')
+    revealCell(cellId ?? 'end')
   }
   return (
-    <Modal title={entryId ? 'Edit the exercise' : 'Add an exercise'} shape="wide">
-      <Form submitLabel={entryId ? 'Save' : 'Add'} onSubmit={save}>
+    <Modal title={cellId ? 'Edit the exercise' : 'Add an exercise'} shape="wide">
+      <Form submitLabel={cellId ? 'Save' : 'Add'} onSubmit={save}>
         <input
           name="name"
           aria-label="Name"

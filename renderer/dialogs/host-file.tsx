@@ -4,10 +4,10 @@ import { type FileView, pathIn } from '@shared/files'
 import { tableOfCsv } from '@shared/table'
 import { formatBytes } from '@shared/text'
 import { useDeferredValue, useMemo, useState } from 'react'
-import { addToPrompt } from '../commands/entries'
+import { addToPrompt } from '../commands/cells'
 import { ask, send } from '../state/bridge'
 import { setLayout, withdrawOffers } from '../state/changes'
-import { closeDialog, here, toast, useTab } from '../state/store'
+import { activeTabId, closeDialog, toast, useTab } from '../state/store'
 import { useAnswer } from '../state/use-answer'
 import { useKeptText } from '../state/use-kept-text'
 import { Button, Segmented } from '../ui/buttons'
@@ -19,7 +19,7 @@ import { DataTable } from '../values/data-table'
 import { DIALOG_PAGE_ROWS } from './table'
 
 export function FileDialog({ path }: { path: string }) {
-  const { answer: file, error } = useAnswer(path, () => ask('viewFile', { ...here(), path }))
+  const { answer: file, error } = useAnswer(path, () => ask('viewFile', { ...activeTabId(), path }))
   return (
     <Modal title={path} shape="wide">
       {file ? (
@@ -53,15 +53,15 @@ function FileForm({ file }: { file: FileView }) {
   // What a snippet wrote comes from running it, and is not the session's to keep.
   const isEditable = shown === startLabel && !isCut
   const save = async () => {
-    if (edited !== null) await ask('writeFile', { ...here(), path, text: edited, isNew: false })
+    if (edited !== null) await ask('writeFile', { ...activeTabId(), path, text: edited, isNew: false })
     setEdited(null)
   }
   const insertCode = async () => {
-    const code = await ask('readingCode', { ...here(), path })
+    const code = await ask('readingCode', { ...activeTabId(), path })
     closeDialog()
     setTimeout(addToPrompt, 0, code)
   }
-  const saveToDisk = async () => (await send('saveFileToDisk', { ...here(), path })) && toast('Saved')
+  const saveToDisk = async () => (await send('saveFileToDisk', { ...activeTabId(), path })) && toast('Saved')
   const facts = [
     formatBytes(size),
     change && `${change} by a snippet`,
@@ -110,7 +110,7 @@ export function NewFileDialog({ path }: { path?: string }) {
   const folder = useTab(({ view }) => view.settings.cwd ?? view.mounts[0]?.path ?? '/data')
   const [text, setText] = useKeptText('new file')
   const add = async (field: (name: string) => string) => {
-    await ask('writeFile', { ...here(), path: pathFrom(folder, field('path')), text: text ?? '', isNew: true })
+    await ask('writeFile', { ...activeTabId(), path: pathFrom(folder, field('path')), text: text ?? '', isNew: true })
     setText(null)
     setLayout({ hostTab: 'files' })
   }
@@ -145,7 +145,7 @@ export function RenameFileDialog({ path }: { path: string }) {
   const rename = (field: (name: string) => string) => {
     const target = pathFrom(path.slice(0, path.lastIndexOf('/')), field('target')).replace(/\/$/, '')
     withdrawOffers(path)
-    return ask('renameFile', { ...here(), path, target })
+    return ask('renameFile', { ...activeTabId(), path, target })
   }
   return (
     <Modal title={`Rename ${path}`}>

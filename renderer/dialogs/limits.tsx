@@ -1,6 +1,6 @@
 import { type Limits, PROFILE_DEFAULTS } from '@shared/settings'
 import { ask } from '../state/bridge'
-import { here, useTab } from '../state/store'
+import { activeTabId, useTab } from '../state/store'
 import { Field, Form, Modal } from '../ui/modal'
 
 const MIB = 2 ** 20
@@ -23,7 +23,7 @@ export function LimitsDialog() {
       if (field(key)) limits[key] = unit ? Math.round(Number(field(key)) * unit) : Number(field(key))
       else delete limits[key]
     }
-    return ask('setSettings', { ...here(), settings: { ...settings, limits } })
+    return ask('setSettings', { ...activeTabId(), settings: { ...settings, limits } })
   }
   return (
     <Modal title="Limits">

@@ -6,7 +6,7 @@ import { useState } from 'react'
 import { Code } from '../editor/code'
 import { promptText } from '../editor/documents'
 import { ask, copyText } from '../state/bridge'
-import { here, useTab } from '../state/store'
+import { activeTabId, useTab } from '../state/store'
 import { useAnswer } from '../state/use-answer'
 import { Button } from '../ui/buttons'
 import { Modal } from '../ui/modal'
@@ -17,20 +17,20 @@ import { unkeyed } from '../ui/text'
 const COLOUR_CODE = /\x1b\[([\d;]*)m/
 const COLOURS: Record<string, string> = { 1: 'error', 2: 'good', 3: 'warning', 4: 'info', 6: 'info' }
 
-/** @param entryId null for the text in the prompt */
-export function ModelViewDialog({ entryId }: { entryId: string | null }) {
-  const entry = useTab(({ view }) => view.entries.find(({ id }) => id === entryId))
-  const editing = useTab((tab) => entryId ?? tab.editing)
+/** @param cellId null for the text in the prompt */
+export function ModelViewDialog({ cellId }: { cellId: string | null }) {
+  const cell = useTab(({ view }) => view.cells.find(({ id }) => id === cellId))
+  const editing = useTab((tab) => cellId ?? tab.editing)
   const [format, setFormat] = useState<DiagnosticFormat>('full')
   const [color, setColor] = useState(false)
-  const result = entry?.result
+  const result = cell?.result
   const isAboutTypes =
     !result || (result.status === 'refused' && result.findings.some(isRefusal) && !result.diagnostics)
   const { answer, error } = useAnswer(`${format} ${color}`, async () => {
     if (isAboutTypes) {
       const text = await ask('renderCheck', {
-        ...here(),
-        source: entry?.source ?? promptText(),
+        ...activeTabId(),
+        source: cell?.source ?? promptText(),
         editing,
         format,
         color,
@@ -53,7 +53,7 @@ export function ModelViewDialog({ entryId }: { entryId: string | null }) {
     const received =
       result.value === null
         ? { type: 'None', text: 'None' }
-        : await ask('received', { ...here(), root: { entryId: entryId ?? '' } })
+        : await ask('received', { ...activeTabId(), root: { cellId: cellId ?? '' } })
     return received
       ? { about: `The host receives this as ${received.type}.`, text: received.text }
       : { about: 'This value is too large to copy out.', text: '' }

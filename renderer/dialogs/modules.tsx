@@ -2,13 +2,13 @@ import { documentsOf } from '../editor/documents'
 import { focusStubs } from '../editor/stub-editor'
 import { ask } from '../state/bridge'
 import { setLayout } from '../state/changes'
-import { here } from '../state/store'
+import { activeTabId } from '../state/store'
 import { Field, Form, Modal } from '../ui/modal'
 
 export function AddModuleDialog() {
   const add = async (field: (name: string) => string) => {
     const module = field('module')
-    await ask('addModule', { ...here(), module })
+    await ask('addModule', { ...activeTabId(), module })
     documentsOf()?.addModule(module)
     setLayout({ stubModule: module })
     setTimeout(focusStubs)
@@ -26,7 +26,7 @@ export function AddModuleDialog() {
 
 export function RemoveModuleDialog({ module }: { module: string }) {
   const remove = async () => {
-    await ask('removeModule', { ...here(), module })
+    await ask('removeModule', { ...activeTabId(), module })
     setLayout({ stubModule: null })
     documentsOf()?.removeModule(module)
   }

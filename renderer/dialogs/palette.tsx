@@ -5,7 +5,7 @@ import { Command } from 'cmdk'
 import { useState } from 'react'
 import { flushSync } from 'react-dom'
 import { runCommand } from '../commands/actions'
-import { act, editEntry, insertEntry, moveEntry } from '../commands/entries'
+import { act, editCell, insertCell, moveCell } from '../commands/cells'
 import { keysOf } from '../commands/keys'
 import { documentsOf, promptText } from '../editor/documents'
 import { setPromptText } from '../editor/prompt-editor'
@@ -26,14 +26,14 @@ const MAX_LABEL_CHARS = 200
 
 type SnippetAction = Extract<Dialog, { kind: 'chooseSnippet' }>['action']
 
-const SNIPPET_ACTIONS: Record<SnippetAction, [verb: string, run: (entryId: string) => unknown]> = {
+const SNIPPET_ACTIONS: Record<SnippetAction, [verb: string, run: (cellId: string) => unknown]> = {
   rewind: ['Rewind to', (id) => act('rewind', id)],
   branch: ['Branch from', (id) => act('branch', id)],
-  edit: ['Edit', editEntry],
-  delete: ['Delete', (id) => act('deleteEntry', id)],
-  moveUp: ['Move up', (id) => moveEntry(id, -1)],
-  moveDown: ['Move down', (id) => moveEntry(id, 1)],
-  insert: ['Insert below', (id) => insertEntry('snippet', id)],
+  edit: ['Edit', editCell],
+  delete: ['Delete', (id) => act('deleteCell', id)],
+  moveUp: ['Move up', (id) => moveCell(id, -1)],
+  moveDown: ['Move down', (id) => moveCell(id, 1)],
+  insert: ['Insert below', (id) => insertCell('snippet', id)],
 }
 
 export function Palette() {
@@ -73,9 +73,9 @@ export function ChooseTab() {
 
 export function ChooseSnippet({ action }: { action: SnippetAction }) {
   const [verb, run] = SNIPPET_ACTIONS[action]
-  const entries = useTab(({ view }) => view.entries)
-  const numbers = snippetNumbers(entries)
-  const choices = entries
+  const cells = useTab(({ view }) => view.cells)
+  const numbers = snippetNumbers(cells)
+  const choices = cells
     .filter(({ kind }) => !isReset(kind))
     .toReversed()
     .map(({ id, source }) => ({

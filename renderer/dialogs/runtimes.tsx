@@ -7,7 +7,7 @@ import { type SyntheticEvent, useEffect, useState } from 'react'
 import { Code } from '../editor/code'
 import { promptText } from '../editor/documents'
 import { ask, send } from '../state/bridge'
-import { here, useStore } from '../state/store'
+import { activeTabId, useStore } from '../state/store'
 import { useAnswer } from '../state/use-answer'
 import { RecordedOutcome } from '../transcript/outcome'
 import { Button, Segmented } from '../ui/buttons'
@@ -102,7 +102,7 @@ export function CompareDialog() {
   const [leftOut, setLeftOut] = useState<string[]>([])
   const paths = (runtimes ?? []).map(({ path }) => path).filter((path) => !leftOut.includes(path))
   const request = {
-    ...here(),
+    ...activeTabId(),
     paths,
     withInProcess: !leftOut.includes(IN_PROCESS),
     withCPython: !leftOut.includes(CPYTHON),

@@ -1,11 +1,11 @@
 import { counted, messageOf } from '@shared/text'
 import { Trash2 } from 'lucide-react'
 import { useState } from 'react'
-import { addToPrompt } from '../commands/entries'
+import { addToPrompt } from '../commands/cells'
 import { Code } from '../editor/code'
 import { setStubText } from '../editor/stub-editor'
 import { ask, send } from '../state/bridge'
-import { closeDialog, here, toast, useTab } from '../state/store'
+import { activeTabId, closeDialog, toast, useTab } from '../state/store'
 import { useAnswer } from '../state/use-answer'
 import { Button, Disclosure, IconButton } from '../ui/buttons'
 import { Modal } from '../ui/modal'
@@ -26,9 +26,9 @@ export function ToolsDialog() {
     await action().catch((error: unknown) => setProblem(messageOf(error)))
     setConnecting(false)
   }
-  const connect = attempt(async () => (await ask('connectServers', { ...here(), text })) && setText(''))
+  const connect = attempt(async () => (await ask('connectServers', { ...activeTabId(), text })) && setText(''))
   const keep = attempt(async () => {
-    setStubText({ module: null, source: await ask('keepToolsAsStubs', here()) })
+    setStubText({ module: null, source: await ask('keepToolsAsStubs', activeTabId()) })
     closeDialog()
     toast('The tools are now stubs, with their replies so far.')
   })
@@ -46,7 +46,7 @@ export function ToolsDialog() {
       <div className="row wrap">
         <Button
           disabled={isConnecting}
-          onClick={attempt(() => ask('connectPython', { ...here(), object, choosesPython }))}
+          onClick={attempt(() => ask('connectPython', { ...activeTabId(), object, choosesPython }))}
         >
           Choose a Python file…
         </Button>
@@ -77,15 +77,15 @@ export function ToolsDialog() {
         </Button>
       </div>
       <div className="row wrap">
-        <Button disabled={isConnecting} onClick={attempt(() => ask('connectConfig', here()))}>
+        <Button disabled={isConnecting} onClick={attempt(() => ask('connectConfig', activeTabId()))}>
           Choose an MCP config file…
         </Button>
-        <Button onClick={attempt(() => ask('grantFolder', here()))}>Choose a workspace folder…</Button>
+        <Button onClick={attempt(() => ask('grantFolder', activeTabId()))}>Choose a workspace folder…</Button>
         <label className="row grow">
           <input
             type="checkbox"
             checked={isReadOnly}
-            onChange={({ target }) => send('setReadOnly', { ...here(), isReadOnly: target.checked })}
+            onChange={({ target }) => send('setReadOnly', { ...activeTabId(), isReadOnly: target.checked })}
           />{' '}
           Read-only
         </label>
@@ -111,7 +111,7 @@ export function ToolsDialog() {
             <IconButton
               icon={Trash2}
               label={`Take away ${name}`}
-              onClick={() => send('revokeTools', { ...here(), index })}
+              onClick={() => send('revokeTools', { ...activeTabId(), index })}
             />
           </div>
           {unkeyed(warnings, (warning) => (
@@ -128,7 +128,7 @@ export function ToolsDialog() {
 function ToolList() {
   const revision = useTab(({ info }) => info.tools.revision)
   const { answer, error } = useAnswer(String(revision), () =>
-    Promise.all([ask('listTools', here()), ask('toolStubs', here())]),
+    Promise.all([ask('listTools', activeTabId()), ask('toolStubs', activeTabId())]),
   )
   const [tools = [], stubs = ''] = answer ?? []
   const call = (code: string) => {

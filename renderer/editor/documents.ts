@@ -24,7 +24,7 @@ export class Documents {
   /** Text that left the prompt without being run, oldest first. */
   private unrun: string[]
   private readonly unsent: Model
-  /** Stands in for the unsent text while an entry is rewritten. */
+  /** Stands in for the unsent text while a cell is rewritten. */
   private rewritten: Model | null = null
 
   constructor({ info, stubs, prompt, view }: TabSnapshot) {
@@ -34,7 +34,7 @@ export class Documents {
     byTab.get(info.id)?.dispose()
     byTab.set(info.id, this)
     this.unsent = this.create(prompt.text, { documents: this })
-    const edited = prompt.edit && view.entries[prompt.edit.index]
+    const edited = prompt.edit && view.cells[prompt.edit.index]
     if (edited) this.rewritten = this.create(prompt.edit?.text ?? '', { documents: this }, edited.kind === 'note')
     for (const { module, source } of stubs) this.stubs.set(module, this.create(source, { documents: this, module }))
   }
@@ -52,14 +52,14 @@ export class Documents {
     return useStore.getState().tabs[this.tabId]
   }
 
-  /** Puts an entry in the prompt or, with null, brings the unsent text back. */
-  setEditing(entryId: string | null, { isSent = false } = {}): void {
-    const before = this.tab?.view.entries.find(({ id }) => id === this.tab?.editing)
+  /** Puts a cell in the prompt or, with null, brings the unsent text back. */
+  setEditing(cellId: string | null, { isSent = false } = {}): void {
+    const before = this.tab?.view.cells.find(({ id }) => id === this.tab?.editing)
     if (before && !isSent && this.prompt.getValue() !== before.source) this.setAside(this.prompt.getValue())
-    const entry = this.tab?.view.entries.find(({ id }) => id === entryId)
+    const cell = this.tab?.view.cells.find(({ id }) => id === cellId)
     const old = this.rewritten
-    this.rewritten = entry ? this.create(entry.source, { documents: this }, entry.kind === 'note') : null
-    updateTab(this.tabId, { editing: entry?.id ?? null })
+    this.rewritten = cell ? this.create(cell.source, { documents: this }, cell.kind === 'note') : null
+    updateTab(this.tabId, { editing: cell?.id ?? null })
     old?.dispose()
     this.changed({ documents: this })
   }
@@ -67,7 +67,7 @@ export class Documents {
   /** What Up and the search of earlier snippets offer, oldest first. */
   get history(): string[] {
     const sources =
-      this.tab?.view.entries.flatMap(({ kind, source }) => (kind === 'snippet' && source ? [source] : [])) ?? []
+      this.tab?.view.cells.flatMap(({ kind, source }) => (kind === 'snippet' && source ? [source] : [])) ?? []
     const unrun = this.unrun.filter((text) => !sources.includes(text))
     return [...sources.filter((source, at) => source !== sources[at + 1]), ...unrun]
   }
@@ -85,7 +85,7 @@ export class Documents {
     this.unrun = withSetAside(this.unrun, text)
   }
 
-  /** The entry being rewritten has left the transcript. Its text joins the unsent text, so that no typing is lost. */
+  /** The cell being rewritten has left the transcript. Its text joins the unsent text, so that no typing is lost. */
   stopEditingVanished(): void {
     const text = this.rewritten?.getValue() ?? ''
     this.setEditing(null)
@@ -131,7 +131,7 @@ export class Documents {
     // Listeners first: a check should not queue behind the draft.
     for (const listener of listeners) listener(owner)
     if (module !== undefined) return
-    const index = rewritten && tab ? tab.view.entries.findIndex(({ id }) => id === tab.editing) : -1
+    const index = rewritten && tab ? tab.view.cells.findIndex(({ id }) => id === tab.editing) : -1
     const edit = rewritten && index >= 0 ? { index, text: rewritten.getValue() } : null
     void send('setPrompt', { tabId, prompt: { text: this.unsent.getValue(), edit, setAside: this.unrun } })
   }

@@ -3,7 +3,7 @@ import { MAX_LIVE_CHECK_BYTES } from '@shared/bounds'
 import type { Params } from '@shared/contract'
 import type { Definition } from '@shared/language'
 import { askQuietly, send } from '../state/bridge'
-import { revealEntry } from '../state/changes'
+import { revealCell } from '../state/changes'
 import { documentsOf, ownerOf } from './documents'
 import { type Model, monaco } from './monaco'
 import { PYTHON } from './python'
@@ -44,8 +44,8 @@ function standInFor(found: Exclude<Definition, { column: number }>, from: Model)
   for (const old of monaco.editor.getModels()) if (old.uri.scheme === ELSEWHERE) old.dispose()
   const documents = ownerOf(from)?.documents
   const text =
-    'entryId' in found
-      ? documents?.tab?.view.entries.find(({ id }) => id === found.entryId)?.source
+    'cellId' in found
+      ? documents?.tab?.view.cells.find(({ id }) => id === found.cellId)?.source
       : documents?.stubs.get(found.module)?.getValue()
   const uri = monaco.Uri.from({ scheme: ELSEWHERE, path: '/line.py', query: JSON.stringify(found) })
   return monaco.editor.createModel(text?.split('\n')[found.line - 1] ?? '', PYTHON, uri)
@@ -111,7 +111,7 @@ export function registerLanguageProviders(): void {
     openCodeEditor(_, { scheme, query }) {
       if (scheme !== ELSEWHERE) return false
       const found: Definition = JSON.parse(query)
-      if ('entryId' in found) revealEntry(found.entryId, found.line)
+      if ('cellId' in found) revealCell(found.cellId, found.line)
       else if ('module' in found) focusStubs(found)
       return true
     },

@@ -3,7 +3,7 @@ import type { StubFile } from '@shared/stubs'
 import { flushSync } from 'react-dom'
 import { send } from '../state/bridge'
 import { setLayout } from '../state/changes'
-import { activeTab, here } from '../state/store'
+import { activeTab, activeTabId } from '../state/store'
 import { createEditor } from './create-editor'
 import { documentsOf } from './documents'
 import type { Editor } from './monaco'
@@ -64,6 +64,6 @@ export function setStubText({ module, source }: StubFile): void {
 }
 
 export async function keepLastValue(name: string): Promise<void> {
-  const file = await send('keepLastValue', { ...here(), name })
+  const file = await send('keepLastValue', { ...activeTabId(), name })
   if (file) setStubText(file)
 }

@@ -3,7 +3,7 @@
 import { behaviourOf } from '@shared/settings'
 import type { StubSummary } from '@shared/stubs'
 import { counted } from '@shared/text'
-import type { Entry } from '@shared/transcript'
+import type { CellView } from '@shared/transcript'
 import { setPausePoint } from '../state/changes'
 import { openDialog, type TabState, useStore } from '../state/store'
 import { ownerOf } from './documents'
@@ -31,7 +31,7 @@ export function showStubLenses(editor: Editor, keepValue: KeepValue): void {
     const summaries = tab.summaries.filter(
       ({ module, line }) => module === owner.module && line > (stretch - 1) * STRETCH_LINES && line <= lastLine,
     )
-    const counts = callCounts(tab.view.entries)
+    const counts = callCounts(tab.view.cells)
     changeZonesInPlace(editor, (zones) => {
       for (const { id } of lenses.splice(summaries.length)) zones.removeZone(id)
       summaries.forEach((summary, at) => {
@@ -113,9 +113,9 @@ function controls({ name, answeredBy }: StubSummary, { view }: TabState, calls: 
   return all
 }
 
-function callCounts(entries: readonly Entry[]): Map<string, number> {
+function callCounts(cells: readonly CellView[]): Map<string, number> {
   const counts = new Map<string, number>()
-  for (const { result } of entries)
+  for (const { result } of cells)
     for (const { name } of result?.calls ?? []) counts.set(name, (counts.get(name) ?? 0) + 1)
   return counts
 }

@@ -7,7 +7,7 @@ import type { z } from 'zod'
 import { runCommand } from '../commands/actions'
 import { ask } from '../state/bridge'
 import { setSettings } from '../state/changes'
-import { activeTab, here, useTab } from '../state/store'
+import { activeTab, activeTabId, useTab } from '../state/store'
 import { useAnswer } from '../state/use-answer'
 import { useKeptText } from '../state/use-kept-text'
 import { Button, Segmented } from '../ui/buttons'
@@ -21,7 +21,7 @@ export default function EnvironmentTab() {
   const settings = useTab(({ view }) => view.settings)
   const firstMount = useTab(({ view }) => view.mounts[0]?.path ?? '/')
   const revision = useTab(({ view }) => String(view.contextRevision))
-  const { answer: problems } = useAnswer(revision, () => ask('checkSettings', here()), CHECK_AFTER_MS)
+  const { answer: problems } = useAnswer(revision, () => ask('checkSettings', activeTabId()), CHECK_AFTER_MS)
   const { env, inputs, osPolicy = {}, cwd = '', answers = 'live' } = settings
   const problemWith = (table: string) => problems?.find(({ key }) => key[0] === table)
   const badInput = problemWith('inputs')

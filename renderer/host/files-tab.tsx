@@ -8,7 +8,7 @@ import { runCommand } from '../commands/actions'
 import { keysOf } from '../commands/keys'
 import { ask, send } from '../state/bridge'
 import { setSettings, withdrawOffers } from '../state/changes'
-import { activeTab, here, openDialog, toast, useTab } from '../state/store'
+import { activeTab, activeTabId, openDialog, toast, useTab } from '../state/store'
 import { useAnswer } from '../state/use-answer'
 import { Button, IconButton, Link, Toggle } from '../ui/buttons'
 import { Empty } from '../ui/text'
@@ -44,11 +44,11 @@ function MountTree({ mount: { path, mode, diskPath } }: { mount: Mount }) {
     const modes = activeTab().view.mounts.map((each) => [each.path, each.path === path ? chosen : each.mode])
     setSettings({ mounts: Object.fromEntries(modes) })
   }
-  const showFolder = () => send('mountFolder', { ...here(), path })
+  const showFolder = () => send('mountFolder', { ...activeTabId(), path })
   const connect = <Link onClick={showFolder}>Show a real folder here…</Link>
   const remove = () => {
     withdrawOffers(path)
-    return send('unmount', { ...here(), path })
+    return send('unmount', { ...activeTabId(), path })
   }
   return (
     <div className="mount">
@@ -79,13 +79,13 @@ function MountTree({ mount: { path, mode, diskPath } }: { mount: Mount }) {
 
 function Entries({ path, whenEmpty }: { path: string; whenEmpty?: React.ReactNode }) {
   const revision = useTab(({ view }) => (view.isBusy ? null : String(view.contextRevision)))
-  const { answer, error } = useAnswer(revision, () => ask('listFolder', { ...here(), path }))
+  const { answer, error } = useAnswer(revision, () => ask('listFolder', { ...activeTabId(), path }))
   if (!answer) return error && <p className="panel-note error toned">{error}</p>
   const { entries, total } = answer
   return (
     <ul className="file-tree">
       {entries.map((entry) => (
-        <EntryRow key={entry.path} entry={entry} />
+        <VirtualCell key={entry.path} entry={entry} />
       ))}
       {total === 0 && <li className="file-row muted">Empty. {whenEmpty}</li>}
       {total > entries.length && (
@@ -95,16 +95,16 @@ function Entries({ path, whenEmpty }: { path: string; whenEmpty?: React.ReactNod
   )
 }
 
-function EntryRow({ entry: { path, isFolder, size, change, isOwn } }: { entry: FileEntry }) {
+function VirtualCell({ entry: { path, isFolder, size, change, isOwn } }: { entry: FileEntry }) {
   const [choice, setChoice] = useState<boolean | null>(null)
   const isOpen = choice ?? (isOwn || change !== null)
   const name = nameOf(path)
   const remove = async () => {
     withdrawOffers(path)
-    await send('deleteFile', { ...here(), path })
+    await send('deleteFile', { ...activeTabId(), path })
     toast(`Deleted ${name}. ${keysOf('undoRevision')} brings it back.`)
   }
-  const saveToDisk = async () => (await send('saveFileToDisk', { ...here(), path })) && toast('Saved')
+  const saveToDisk = async () => (await send('saveFileToDisk', { ...activeTabId(), path })) && toast('Saved')
   return (
     <li>
       <div className="row file-row">

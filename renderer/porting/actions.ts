@@ -5,26 +5,26 @@ import { cleanPaste } from '@shared/paste'
 import type { Agreement } from '@shared/porting'
 import { NOTHING_RECORDED } from '@shared/results'
 import { messageOf } from '@shared/text'
-import { editEntry, editedEntry } from '../commands/entries'
+import { editCell, editedCell } from '../commands/cells'
 import { promptText } from '../editor/documents'
 import { setPromptText } from '../editor/prompt-editor'
 import { ask, send } from '../state/bridge'
-import { activeTab, here, type Porting, toast, updateTab, useStore } from '../state/store'
+import { activeTab, activeTabId, type Porting, toast, updateTab, useStore } from '../state/store'
 
-/** @param entryId the entry that it is for, if it is not for the prompt's text */
-export function applyFix({ source, caveat }: Fix, entryId?: string): void {
-  if (entryId) editEntry(entryId)
+/** @param cellId the cell that it is for, if it is not for the prompt's text */
+export function applyFix({ source, caveat }: Fix, cellId?: string): void {
+  if (cellId) editCell(cellId)
   setPromptText(source)
   if (caveat) toast(`The meaning may change. ${caveat.replaceAll('`', '')}`, 'remark')
 }
 
-export async function fixAll(entryId?: string): Promise<void> {
-  if (entryId) editEntry(entryId)
-  const { tabId } = here()
+export async function fixAll(cellId?: string): Promise<void> {
+  if (cellId) editCell(cellId)
+  const { tabId } = activeTabId()
   const { editing } = activeTab()
   const typed = promptText()
-  const source = editedEntry()?.kind === 'note' ? '' : cleanPaste(typed).trimEnd()
-  if (!source) return toast('Write a snippet in the prompt, or choose Fix all on an entry.')
+  const source = editedCell()?.kind === 'note' ? '' : cleanPaste(typed).trimEnd()
+  if (!source) return toast('Write a snippet in the prompt, or choose Fix all on a cell.')
   let porting: Porting = { port: null, agreement: null }
   const isWanted = () => useStore.getState().tabs[tabId]?.porting === porting
   const show = (now: Porting) => {
@@ -33,10 +33,10 @@ export async function fixAll(entryId?: string): Promise<void> {
   }
   show(porting)
   // So that the snippets above have run, if the file has only just been opened.
-  if (editing) await send('replayAbove', { tabId, entryId: editing })
+  if (editing) await send('replayAbove', { tabId, cellId: editing })
   const port = await send('fixAll', { tabId, source, editing })
   if (!isWanted()) return
-  if (!port || here().tabId !== tabId || promptText() !== typed) return updateTab(tabId, { porting: null })
+  if (!port || activeTabId().tabId !== tabId || promptText() !== typed) return updateTab(tabId, { porting: null })
   if (port.changes.length > 0) setPromptText(port.source)
   show({ port, agreement: null })
   const agreement = await askCPython('compareDraft', { tabId, source: port.source, editing, original: port.original })
@@ -44,7 +44,7 @@ export async function fixAll(entryId?: string): Promise<void> {
 }
 
 /** A failure of CPython's own is one more reason that nothing can be told. */
-export async function askCPython<M extends 'compareDraft' | 'compareEntry'>(
+export async function askCPython<M extends 'compareDraft' | 'compareCell'>(
   method: M,
   params: Params<M>,
 ): Promise<Agreement> {

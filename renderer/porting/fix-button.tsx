@@ -2,9 +2,9 @@ import type { Fix } from '@shared/findings'
 import { Button } from '../ui/buttons'
 import { applyFix } from './actions'
 
-export function FixButton({ fix, entryId }: { fix: Fix; entryId?: string }) {
+export function FixButton({ fix, cellId }: { fix: Fix; cellId?: string }) {
   return (
-    <Button title={fix.caveat?.replaceAll('`', '')} onClick={() => applyFix(fix, entryId)}>
+    <Button title={fix.caveat?.replaceAll('`', '')} onClick={() => applyFix(fix, cellId)}>
       {fix.title}
     </Button>
   )

@@ -5,7 +5,7 @@ import { typeCheckOf } from '@shared/settings'
 import { counted } from '@shared/text'
 import { LoaderCircle, X } from 'lucide-react'
 import { focusPrompt, setPromptText } from '../editor/prompt-editor'
-import { here, type Porting, updateTab, useTab } from '../state/store'
+import { activeTabId, type Porting, updateTab, useTab } from '../state/store'
 import { Button, IconButton } from '../ui/buttons'
 import { Diff } from '../ui/diff'
 import { TopicLink } from '../ui/finding'
@@ -13,7 +13,7 @@ import { Message, ToneIcon, unkeyed } from '../ui/text'
 import { AgreementView } from './agreement'
 
 function close(): void {
-  updateTab(here().tabId, { porting: null })
+  updateTab(activeTabId().tabId, { porting: null })
   focusPrompt()
 }
 

@@ -3,7 +3,7 @@ import type { Preview } from '@shared/findings'
 import { X } from 'lucide-react'
 import { Code } from '../editor/code'
 import { askQuietly } from '../state/bridge'
-import { here, updateTab } from '../state/store'
+import { activeTabId, updateTab } from '../state/store'
 import { useAnswer } from '../state/use-answer'
 import Note from '../transcript/note'
 import { IconButton } from '../ui/buttons'
@@ -11,7 +11,7 @@ import { Message } from '../ui/text'
 
 export default function AnswerCard({ name }: { name: string }) {
   const { answer } = useAnswer(name, async () => {
-    const draft = { ...here(), source: name, editing: null }
+    const draft = { ...activeTabId(), source: name, editing: null }
     const hover = await askQuietly('hover', { ...draft, line: 1, column: name.lastIndexOf('.') + 2 })
     const previewOf = async (source: string) => (await askQuietly('assess', { ...draft, source }))?.previews[0]
     const isMissing = (preview?: Preview) => preview?.isError && preview.text.startsWith('AttributeError')
@@ -25,7 +25,7 @@ export default function AnswerCard({ name }: { name: string }) {
     <section className="stack answer-card" aria-label={`About ${name}`} aria-busy={!answer}>
       <div className="row">
         <code className="grow">{name}</code>
-        <IconButton icon={X} label="Close (Esc)" onClick={() => updateTab(here().tabId, { askedAbout: null })} />
+        <IconButton icon={X} label="Close (Esc)" onClick={() => updateTab(activeTabId().tabId, { askedAbout: null })} />
       </div>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}
       <div className="stack answer" tabIndex={0}>

@@ -6,7 +6,7 @@ import { showPause } from '../debugger/actions'
 import { Code } from '../editor/code'
 import { focusPrompt } from '../editor/prompt-editor'
 import { send } from '../state/bridge'
-import { here, useTab } from '../state/store'
+import { activeTabId, useTab } from '../state/store'
 import { Button, Link } from '../ui/buttons'
 
 export function PauseCard() {
@@ -24,7 +24,7 @@ function PausedCall({ paused }: { paused: NonNullable<SessionState['paused']> })
   }, [paused])
   useEffect(() => () => focusPrompt(), [])
   const { call, problem } = paused
-  const decide = (decision: Decision) => send('decide', { ...here(), decision })
+  const decide = (decision: Decision) => send('decide', { ...activeTabId(), decision })
   const isEmpty = !expression.trim()
   return (
     <form

@@ -3,11 +3,11 @@ import { snippetNumbers } from '@shared/transcript'
 import { Bug, Maximize2, Minimize2 } from 'lucide-react'
 import { lazy, Suspense } from 'react'
 import { runCommand } from '../commands/actions'
-import { cancelEdit, editedEntry, submitPrompt } from '../commands/entries'
+import { cancelEdit, editedCell, submitPrompt } from '../commands/cells'
 import { keysOf } from '../commands/keys'
 import { mountPrompt } from '../editor/prompt-editor'
 import { send } from '../state/bridge'
-import { here, useStore, useTab } from '../state/store'
+import { activeTabId, useStore, useTab } from '../state/store'
 import { Button, IconButton, Link } from '../ui/buttons'
 import { PauseCard } from './pause-card'
 import { ResizeHandle } from './resize-handle'
@@ -25,8 +25,8 @@ export function PromptCard() {
   const isComparing = useStore(({ cpythonJobs }) => cpythonJobs > 0)
   const porting = useTab((tab) => tab.porting)
   const undoable = useTab(({ view }) => view.undoable)
-  const edited = useTab(editedEntry)
-  const number = useTab(({ view }) => edited && snippetNumbers(view.entries).get(edited.id))
+  const edited = useTab(editedCell)
+  const number = useTab(({ view }) => edited && snippetNumbers(view.cells).get(edited.id))
   const askedAbout = useTab((tab) => tab.askedAbout)
   const { isPromptFull, promptHeight } = useTab(({ layout }) => layout)
   const action = !edited ? 'Run' : !number ? 'Save note' : edited.source ? 'Replay' : 'Insert'
@@ -76,7 +76,7 @@ export function PromptCard() {
             />
           )}
           {(isBusy || isComparing) && (
-            <Button aria-label="Stop" onClick={() => send('stop', here())}>
+            <Button aria-label="Stop" onClick={() => send('stop', activeTabId())}>
               Stop <kbd aria-hidden>{keysOf('stop')}</kbd>
             </Button>
           )}

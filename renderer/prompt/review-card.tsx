@@ -1,6 +1,6 @@
 // A real tool's call whose diff is too long for the system's dialog.
 import { send } from '../state/bridge'
-import { here, useTab } from '../state/store'
+import { activeTabId, useTab } from '../state/store'
 import { Button } from '../ui/buttons'
 import { Diff } from '../ui/diff'
 
@@ -13,8 +13,8 @@ export function ReviewCard() {
       <Diff text={review.detail} className="review" />
       <div className="row">
         <span className="grow" />
-        <Button onClick={() => send('endReview', { ...here(), goesOn: false })}>Deny</Button>
-        <Button isPrimary onClick={() => send('endReview', { ...here(), goesOn: true })}>
+        <Button onClick={() => send('endReview', { ...activeTabId(), goesOn: false })}>Deny</Button>
+        <Button isPrimary onClick={() => send('endReview', { ...activeTabId(), goesOn: true })}>
           Allow…
         </Button>
       </div>

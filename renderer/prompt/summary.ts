@@ -2,7 +2,7 @@
 import { MAX_LIVE_CHECK_BYTES } from '@shared/bounds'
 import { type Finding, isRefusal } from '@shared/findings'
 import type { TypeCheckMode } from '@shared/settings'
-import { TOO_LARGE } from '../commands/entries'
+import { TOO_LARGE } from '../commands/cells'
 import type { Live } from '../state/store'
 import type { Tone } from '../ui/text'
 
@@ -24,7 +24,7 @@ export function summarize({ phase, findings: all, assessed }: Live, mode: TypeCh
       headline: `Live checking is paused above ${MAX_LIVE_CHECK_BYTES / 1000} KB.`,
       detail: 'Run still checks.',
     }
-  // Of equals, one that can be mended comes first.
+  // Of equals, one that can be fixed comes first.
   const findings = all.toSorted((a, b) => Number(!a.fix) - Number(!b.fix))
   const refusals = findings.filter(
     (found) => found.refuses || (mode === 'block' && isRefusal(found) && !found.isAdvisory),

@@ -1,5 +1,5 @@
 import { typeCheckOf } from '@shared/settings'
-import { submitPrompt } from '../commands/entries'
+import { submitPrompt } from '../commands/cells'
 import { keysOf } from '../commands/keys'
 import { fixAll } from '../porting/actions'
 import { FixButton } from '../porting/fix-button'

@@ -4,10 +4,10 @@ import { counted } from '@shared/text'
 import { X } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { runCommand } from '../commands/actions'
-import { addToPrompt } from '../commands/entries'
+import { addToPrompt } from '../commands/cells'
 import { send } from '../state/bridge'
-import { revealEntry, withdrawOffers } from '../state/changes'
-import { dismissToast, here, useStore, useTab } from '../state/store'
+import { revealCell, withdrawOffers } from '../state/changes'
+import { activeTabId, dismissToast, useStore, useTab } from '../state/store'
 import { Button, IconButton } from '../ui/buttons'
 import { Message, type Tone, ToneIcon } from '../ui/text'
 
@@ -19,17 +19,17 @@ export function Banners() {
   const remembered = useTab(({ info }) => info.tools.remembered)
   const offers = useTab((tab) => tab.offers)
   const progress = useTab(({ view }) => view.progress)
-  const outOfContext = useTab(({ view }) => view.entries).filter(
+  const outOfContext = useTab(({ view }) => view.cells).filter(
     ({ kind, phase }) => kind === 'snippet' && phase === 'recorded',
   )
-  const skipped = outOfContext.filter((entry) => wasStopped(entry.recorded))
+  const skipped = outOfContext.filter((cell) => wasStopped(cell.recorded))
   const recorded = outOfContext.length - skipped.length
   return (
     <>
       {hasConflict && (
         <Banner tone="warning" text={`${title} changed on disk, and this tab has changes of its own.`}>
-          <Button onClick={() => send('resolveConflict', { ...here(), keep: 'disk' })}>Load from disk</Button>
-          <Button onClick={() => send('resolveConflict', { ...here(), keep: 'mine' })}>Keep mine</Button>
+          <Button onClick={() => send('resolveConflict', { ...activeTabId(), keep: 'disk' })}>Load from disk</Button>
+          <Button onClick={() => send('resolveConflict', { ...activeTabId(), keep: 'mine' })}>Keep mine</Button>
         </Banner>
       )}
       {isFileMissing && (
@@ -44,7 +44,7 @@ export function Banners() {
       )}
       {notice && (
         <Banner tone="warning" text={notice}>
-          <IconButton icon={X} label="Dismiss" onClick={() => send('dismissNotice', here())} />
+          <IconButton icon={X} label="Dismiss" onClick={() => send('dismissNotice', activeTabId())} />
         </Banner>
       )}
       {offers.map(({ path, code }) => {
@@ -64,8 +64,8 @@ export function Banners() {
       })}
       {remembered.length > 0 && (
         <Banner tone="info" text={`This tab had real tools: ${remembered.join(', ')}.`}>
-          <Button onClick={() => send('reconnectTools', here())}>Reconnect</Button>
-          <IconButton icon={X} label="Forget them" onClick={() => send('forgetTools', here())} />
+          <Button onClick={() => send('reconnectTools', activeTabId())}>Reconnect</Button>
+          <IconButton icon={X} label="Forget them" onClick={() => send('forgetTools', activeTabId())} />
         </Banner>
       )}
       <FirstFailure />
@@ -74,7 +74,7 @@ export function Banners() {
           tone="warning"
           text={`${counted(skipped.length, 'stopped snippet')} ${skipped.length === 1 ? 'was' : 'were'} skipped.`}
         >
-          <Button onClick={() => revealEntry(skipped[0]?.id ?? '')}>Show</Button>
+          <Button onClick={() => revealCell(skipped[0]?.id ?? '')}>Show</Button>
         </Banner>
       )}
       {progress ? (

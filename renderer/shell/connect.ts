@@ -44,7 +44,7 @@ export async function loadWorkspace(): Promise<void> {
 function load(snapshot: TabSnapshot): TabState {
   const { info, view, layout, stubs, prompt } = snapshot
   new Documents(snapshot)
-  const editing = (prompt.edit && view.entries[prompt.edit.index]?.id) ?? null
+  const editing = (prompt.edit && view.cells[prompt.edit.index]?.id) ?? null
   const modules = stubs.flatMap(({ module }) => module ?? [])
   return {
     info,
@@ -71,13 +71,13 @@ function apply(event: AppEvent): void {
       if (!tab) return
       const view = event.events.reduce(reduce, tab.view)
       updateTab(event.tabId, { view })
-      if (tab.editing && !view.entries.some(({ id }) => id === tab.editing))
+      if (tab.editing && !view.cells.some(({ id }) => id === tab.editing))
         documentsOf(event.tabId)?.stopEditingVanished()
       const result =
         tab.view.contextRevision !== view.contextRevision &&
-        event.events.findLast((each) => each.type === 'entry')?.entry.result
+        event.events.findLast((each) => each.type === 'cell')?.cell.result
       if (result && event.tabId === activeId)
-        useStore.setState({ announcement: `Snippet ${view.entries.length}: ${spoken(result)}` })
+        useStore.setState({ announcement: `Snippet ${view.cells.length}: ${spoken(result)}` })
       return
     }
     case 'tabInfo':

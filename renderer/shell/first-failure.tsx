@@ -1,14 +1,14 @@
 // Leads whoever opens a recording from one failure to the next, each with its finding and its fix.
 import { wasStopped } from '@shared/results'
 import { clip } from '@shared/text'
-import { type Entry, snippetNumbers } from '@shared/transcript'
+import { type CellView, snippetNumbers } from '@shared/transcript'
 import { X } from 'lucide-react'
 import { useEffect, useEffectEvent, useState } from 'react'
-import { editEntry } from '../commands/entries'
+import { editCell } from '../commands/cells'
 import { FixButton } from '../porting/fix-button'
 import { ask } from '../state/bridge'
-import { revealEntry } from '../state/changes'
-import { activeTab, here, useTab } from '../state/store'
+import { revealCell } from '../state/changes'
+import { activeTab, activeTabId, useTab } from '../state/store'
 import { useAnswer } from '../state/use-answer'
 import { Button, IconButton } from '../ui/buttons'
 import { FindingText } from '../ui/finding'
@@ -21,25 +21,33 @@ const followed = new Map<string, boolean>()
 
 export function FirstFailure() {
   const tabId = useTab(({ info }) => info.id)
-  const { entries, settings, isBusy } = useTab(({ view }) => view)
+  const { cells, settings, isBusy } = useTab(({ view }) => view)
   const [, setDismissed] = useState('')
-  const entry = entries.find(({ recorded }) => recorded?.error && !wasStopped(recorded))
-  if (!followed.has(tabId) && entry?.phase === 'recorded' && settings.answers === 'recorded') followed.set(tabId, true)
-  if (!entry && !isBusy && followed.get(tabId)) followed.delete(tabId)
-  if (!entry || !followed.get(tabId)) return null
-  const number = snippetNumbers(entries).get(entry.id)
+  const cell = cells.find(({ recorded }) => recorded?.error && !wasStopped(recorded))
+  if (!followed.has(tabId) && cell?.phase === 'recorded' && settings.answers === 'recorded') followed.set(tabId, true)
+  if (!cell && !isBusy && followed.get(tabId)) followed.delete(tabId)
+  if (!cell || !followed.get(tabId)) return null
+  const number = snippetNumbers(cells).get(cell.id)
   const dismiss = () => {
     followed.set(tabId, false)
     setDismissed(tabId)
   }
   // A recording that grows is loaded again with new ids, and its failure is still the same one.
-  return <Failure key={`${tabId} ${number} ${entry.source}`} entry={entry} number={number} onDismiss={dismiss} />
+  return <Failure key={`${tabId} ${number} ${cell.source}`} cell={cell} number={number} onDismiss={dismiss} />
 }
 
-function Failure({ entry: { id, recorded }, number, onDismiss }: { entry: Entry; number?: number; onDismiss(): void }) {
-  const { answer } = useAnswer('once', () => ask('explainFailure', { ...here(), entryId: id }))
+function Failure({
+  cell: { id, recorded },
+  number,
+  onDismiss,
+}: {
+  cell: CellView
+  number?: number
+  onDismiss(): void
+}) {
+  const { answer } = useAnswer('once', () => ask('explainFailure', { ...activeTabId(), cellId: id }))
   const reveal = useEffectEvent(
-    () => activeTab().view.entries.every(({ phase }) => phase === 'recorded') && revealEntry(id),
+    () => activeTab().view.cells.every(({ phase }) => phase === 'recorded') && revealCell(id),
   )
   // By then the notes above it have been drawn, and have their heights.
   useEffect(() => void (answer && reveal()), [answer])
@@ -59,9 +67,9 @@ function Failure({ entry: { id, recorded }, number, onDismiss }: { entry: Entry;
           </p>
         )}
       </div>
-      {found?.fix && <FixButton fix={found.fix} entryId={id} />}
-      <Button onClick={() => editEntry(id)}>Mend it</Button>
-      <Button onClick={() => revealEntry(id)}>Show</Button>
+      {found?.fix && <FixButton fix={found.fix} cellId={id} />}
+      <Button onClick={() => editCell(id)}>Edit it</Button>
+      <Button onClick={() => revealCell(id)}>Show</Button>
       <IconButton icon={X} label="Dismiss" onClick={onDismiss} />
     </section>
   )

@@ -18,7 +18,7 @@ export function SidePanels() {
   const tabId = useTab(({ info }) => info.id)
   const panel = useTab(({ layout }) => layout.panel)
   const counts: Partial<Record<Layout['panel'], number>> = {
-    calls: useTab(({ view }) => view.entries.reduce((sum, { result }) => sum + (result?.callCount ?? 0), 0)),
+    calls: useTab(({ view }) => view.cells.reduce((sum, { result }) => sum + (result?.callCount ?? 0), 0)),
     problems: useTab((tab) => problemsOf(tab).length),
   }
   const { label, View } = VIEWS[panel]

@@ -4,7 +4,7 @@ import type { Settings } from '@shared/settings'
 import type { Layout, Preferences } from '@shared/workspace'
 import { flushSync } from 'react-dom'
 import { send } from './bridge'
-import { activeTab, here, type Reveal, type TabState, updateTab, useStore } from './store'
+import { activeTab, activeTabId, type Reveal, type TabState, updateTab, useStore } from './store'
 
 export function setLayout(change: Partial<Layout>): void {
   const layout = { ...activeTab().layout, ...change }
@@ -13,12 +13,12 @@ export function setLayout(change: Partial<Layout>): void {
     flushSync(() => setLayout({ ...change, isSideHidden: false }))
     return
   }
-  updateTab(here().tabId, { layout })
-  void send('setLayout', { ...here(), layout })
+  updateTab(activeTabId().tabId, { layout })
+  void send('setLayout', { ...activeTabId(), layout })
 }
 
 export function setSettings(change: Partial<Settings>): void {
-  void send('setSettings', { ...here(), settings: { ...activeTab().view.settings, ...change } })
+  void send('setSettings', { ...activeTabId(), settings: { ...activeTab().view.settings, ...change } })
 }
 
 /** The type check goes back to the profile's own default, since that is one of its rules. */
@@ -33,12 +33,12 @@ export function setPreferences(change: Partial<Preferences>): void {
 
 export function setPausePoint(name: string, isOn: boolean): void {
   const others = activeTab().view.pausePoints.filter((other) => other !== name)
-  void send('setPausePoints', { ...here(), names: isOn ? [...others, name] : others })
+  void send('setPausePoints', { ...activeTabId(), names: isOn ? [...others, name] : others })
 }
 
-export function revealEntry(entryId: string, part: Reveal['part'] = 'entry'): void {
+export function revealCell(cellId: string, part: Reveal['part'] = 'cell'): void {
   if (activeTab().layout.isPromptFull) setLayout({ isPromptFull: false })
-  useStore.setState({ reveal: { entryId, part } })
+  useStore.setState({ reveal: { cellId, part } })
 }
 
 export function noteAttempt(tabId: string, title: string, change: TabState['attempts'][string]): void {
@@ -48,5 +48,5 @@ export function noteAttempt(tabId: string, title: string, change: TabState['atte
 
 /** Takes down the offers to read a file, or the files in a folder. */
 export function withdrawOffers(path: string): void {
-  updateTab(here().tabId, { offers: activeTab().offers.filter((offer) => !isUnder(offer.path, path)) })
+  updateTab(activeTabId().tabId, { offers: activeTab().offers.filter((offer) => !isUnder(offer.path, path)) })
 }

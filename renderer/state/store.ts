@@ -42,11 +42,11 @@ export interface Porting {
   agreement: Agreement | null
 }
 
-/** A place in the transcript: an entry, one of its lines, its result, or what the find bar has found in it. */
+/** A place in the transcript: a cell, one of its lines, its result, or what the find bar has found in it. */
 export interface Reveal {
-  /** `end` follows new entries. */
-  entryId: string
-  part: number | 'entry' | 'result' | 'match'
+  /** `end` follows new cells. */
+  cellId: string
+  part: number | 'cell' | 'result' | 'match'
 }
 
 export interface TabState {
@@ -54,7 +54,7 @@ export interface TabState {
   view: SessionView
   layout: Layout
   modules: string[]
-  /** The entry that the prompt is rewriting. */
+  /** The cell that the prompt is rewriting. */
   editing: string | null
   live: Live
   /** The name of a `name?` whose answer is shown. */
@@ -87,12 +87,12 @@ export type Dialog =
         | 'compare'
     }
   | { kind: 'export'; target: ExportTarget }
-  | { kind: 'exercise'; entryId: string | null }
+  | { kind: 'exercise'; cellId: string | null }
   | { kind: 'newFile'; path?: string }
   | { kind: 'file'; path: string }
   | { kind: 'renameFile'; path: string }
   | { kind: 'reference'; topic?: string }
-  | { kind: 'modelView'; entryId: string | null }
+  | { kind: 'modelView'; cellId: string | null }
   | { kind: 'closeTab'; tabId: string }
   | { kind: 'removeModule'; module: string }
   | { kind: 'behaviour'; name?: string }
@@ -163,7 +163,7 @@ export function useTab<T>(select: (tab: TabState) => T): T {
 }
 
 /** The parameter that names the active tab in a request. */
-export function here(): { tabId: string } {
+export function activeTabId(): { tabId: string } {
   return { tabId: useStore.getState().activeId }
 }
 

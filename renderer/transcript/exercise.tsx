@@ -1,39 +1,35 @@
 // What stands below an exercise, and below a snippet that answers one.
 import { answerKeyOf, isExercise, isSolved, lessonTitleOf, nameOfExercise, readExercise } from '@shared/exercises'
-import type { Entry } from '@shared/transcript'
-import { editEntry } from '../commands/entries'
+import type { CellView } from '@shared/transcript'
+import { editCell } from '../commands/cells'
 import { setPromptText } from '../editor/prompt-editor'
-import { noteAttempt, revealEntry } from '../state/changes'
-import { here, openDialog, useStore, useTab } from '../state/store'
+import { noteAttempt, revealCell } from '../state/changes'
+import { activeTabId, openDialog, useStore, useTab } from '../state/store'
 import { Button, Link } from '../ui/buttons'
 import { Message, ToneIcon, unkeyed } from '../ui/text'
 
-export default function ExerciseControls({ entry }: { entry: Entry }) {
+export default function ExerciseControls({ cell }: { cell: CellView }) {
   const attempts = useTab((tab) => tab.attempts)
-  const answered = Object.values(attempts).flatMap(({ grade }) => (grade?.entryId === entry.id ? grade.title : []))
-  return (isExercise(entry) ? [entry.title] : answered).map((title) => (
-    <Controls key={title} title={title} entry={entry} />
-  ))
+  const answered = Object.values(attempts).flatMap(({ grade }) => (grade?.cellId === cell.id ? grade.title : []))
+  return (isExercise(cell) ? [cell.title] : answered).map((title) => <Controls key={title} title={title} cell={cell} />)
 }
 
-function Controls({ title, entry }: { title: string; entry: Entry }) {
-  const entries = useTab(({ view }) => view.entries)
+function Controls({ title, cell }: { title: string; cell: CellView }) {
+  const cells = useTab(({ view }) => view.cells)
   const solved = useStore((state) => state.solved)
   const { grade, hints: shownHints = 0 } = useTab(({ attempts }) => attempts[title]) ?? {}
-  const isDone = (other: string) => isSolved(solved, lessonTitleOf(entries), other)
-  const key = answerKeyOf(entries, title)
+  const isDone = (other: string) => isSolved(solved, lessonTitleOf(cells), other)
+  const key = answerKeyOf(cells, title)
   const { hints, solution } = readExercise(key?.source ?? '')
-  const name = isExercise(entry) ? '' : ` “${nameOfExercise(title)}”`
-  if (grade && !grade.problem && grade.entryId === entry.id) {
-    const next = entries.find((each) => isExercise(each) && !isDone(each.title))
+  const name = isExercise(cell) ? '' : ` “${nameOfExercise(title)}”`
+  if (grade && !grade.problem && grade.cellId === cell.id) {
+    const next = cells.find((each) => isExercise(each) && !isDone(each.title))
     return (
       <div className="row" role="status">
         <ToneIcon tone="good" />
         <span className="good toned">Solved{name}.</span>
         {next ? (
-          <Link onClick={() => revealEntry(answerKeyOf(entries, next.title)?.id ?? next.id)}>
-            Go to the next exercise
-          </Link>
+          <Link onClick={() => revealCell(answerKeyOf(cells, next.title)?.id ?? next.id)}>Go to the next exercise</Link>
         ) : (
           <Link onClick={() => openDialog({ kind: 'learn' })}>Choose the next lesson</Link>
         )}
@@ -41,12 +37,12 @@ function Controls({ title, entry }: { title: string; entry: Entry }) {
     )
   }
   const showSolution = () => {
-    editEntry(entry.id)
+    editCell(cell.id)
     setPromptText(solution)
   }
   return (
     <>
-      {grade?.problem && grade.entryId === entry.id && (
+      {grade?.problem && grade.cellId === cell.id && (
         <p className="callout warning" role="status">
           <span className="toned">Not yet{name}.</span> <Message text={grade.problem} />
         </p>
@@ -57,11 +53,11 @@ function Controls({ title, entry }: { title: string; entry: Entry }) {
         </p>
       ))}
       <div className="row wrap">
-        <Button isPrimary onClick={() => editEntry(entry.id)}>
+        <Button isPrimary onClick={() => editCell(cell.id)}>
           {grade?.problem ? 'Try again' : 'Try it'}
         </Button>
         {shownHints < hints.length && (
-          <Button onClick={() => noteAttempt(here().tabId, title, { hints: shownHints + 1 })}>
+          <Button onClick={() => noteAttempt(activeTabId().tabId, title, { hints: shownHints + 1 })}>
             {shownHints > 0 ? 'Show the next hint' : 'Show a hint'}
           </Button>
         )}
@@ -70,7 +66,7 @@ function Controls({ title, entry }: { title: string; entry: Entry }) {
         {!key && (
           <span className="muted">
             It has no answer key, so it is not graded.{' '}
-            <Link onClick={() => openDialog({ kind: 'exercise', entryId: entry.id })}>Write one</Link>
+            <Link onClick={() => openDialog({ kind: 'exercise', cellId: cell.id })}>Write one</Link>
           </span>
         )}
       </div>

@@ -1,29 +1,29 @@
-// Finds text in every entry, drawn or not, and highlights it in those that are.
+// Finds text in every cell, drawn or not, and highlights it in those that are.
 import { streamText } from '@shared/results'
-import type { Entry } from '@shared/transcript'
+import type { CellView } from '@shared/transcript'
 import { ChevronDown, ChevronUp, X } from 'lucide-react'
 import { type KeyboardEvent, type RefObject, useEffect, useMemo, useRef, useState } from 'react'
 import { focusPrompt } from '../editor/prompt-editor'
-import { revealEntry } from '../state/changes'
+import { revealCell } from '../state/changes'
 import { useStore, useTab } from '../state/store'
 import { IconButton } from '../ui/buttons'
 
 import { foundRanges, patternOf } from './found-ranges'
 
 export function FindBar({ scroller }: { scroller: RefObject<HTMLElement | null> }) {
-  const entries = useTab(({ view }) => view.entries)
+  const cells = useTab(({ view }) => view.cells)
   const query = useStore(({ find }) => find?.query ?? '')
   const [at, setAt] = useState(0)
   const input = useRef<HTMLInputElement>(null)
-  const matches = useMemo(() => matching(entries, query), [entries, query])
+  const matches = useMemo(() => matching(cells, query), [cells, query])
 
   useEffect(() => input.current?.select(), [])
   useEffect(() => highlight(scroller.current, query), [scroller, query])
 
-  const show = (found: Entry[], index: number) => {
+  const show = (found: CellView[], index: number) => {
     const wrapped = (index + found.length) % Math.max(found.length, 1)
     setAt(wrapped)
-    if (found[wrapped]) revealEntry(found[wrapped].id, 'match')
+    if (found[wrapped]) revealCell(found[wrapped].id, 'match')
   }
   const close = () => {
     useStore.setState({ find: null, reveal: null })
@@ -46,11 +46,11 @@ export function FindBar({ scroller }: { scroller: RefObject<HTMLElement | null> 
         onKeyDown={onKeyDown}
         onChange={({ target }) => {
           useStore.setState({ find: { query: target.value } })
-          show(matching(entries, target.value), 0)
+          show(matching(cells, target.value), 0)
         }}
       />
       <output className="muted">
-        {query && (matches.length > 0 ? `Entry ${at + 1} of ${matches.length}` : 'No match')}
+        {query && (matches.length > 0 ? `CellView ${at + 1} of ${matches.length}` : 'No match')}
       </output>
       <IconButton icon={ChevronUp} label="Previous match" onClick={() => show(matches, at - 1)} />
       <IconButton icon={ChevronDown} label="Next match" onClick={() => show(matches, at + 1)} />
@@ -59,19 +59,19 @@ export function FindBar({ scroller }: { scroller: RefObject<HTMLElement | null> 
   )
 }
 
-function matching(entries: readonly Entry[], query: string): Entry[] {
+function matching(cells: readonly CellView[], query: string): CellView[] {
   const pattern = patternOf(query, 'i')
-  const textsOf = ({ title, source, recorded }: Entry) => [
+  const textsOf = ({ title, source, recorded }: CellView) => [
     title,
     source,
     streamText(recorded?.output ?? []),
     recorded?.value,
     recorded?.error,
   ]
-  return query ? entries.filter((entry) => textsOf(entry).some((text) => text && pattern.test(text))) : []
+  return query ? cells.filter((cell) => textsOf(cell).some((text) => text && pattern.test(text))) : []
 }
 
-/** Keeps the highlights current as entries scroll in. @returns how to stop */
+/** Keeps the highlights current as cells scroll in. @returns how to stop */
 function highlight(root: HTMLElement | null, query: string): (() => void) | undefined {
   if (!root || !query) return undefined
   const paint = () => CSS.highlights.set('found', new Highlight(...foundRanges(root, query)))

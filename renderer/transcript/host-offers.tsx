@@ -2,30 +2,30 @@
 import { nameOf } from '@shared/files'
 import type { Result } from '@shared/results'
 import { hasRunningClock } from '@shared/settings'
-import type { Entry } from '@shared/transcript'
+import type { CellView } from '@shared/transcript'
 import { runCommand } from '../commands/actions'
 import { send } from '../state/bridge'
 import { setSettings } from '../state/changes'
-import { activeTab, here, openDialog, useTab } from '../state/store'
+import { activeTab, activeTabId, openDialog, useTab } from '../state/store'
 import { Button, Link } from '../ui/buttons'
 
 export function HostOffers({
-  entry: { id, source, skipCheck },
+  cell: { id, source, skipCheck },
   result: { lacked, readsClock },
 }: {
-  entry: Entry
+  cell: CellView
   result: Result
 }) {
   const isFrozen = useTab(({ view }) => !hasRunningClock(view.settings))
-  const runAgain = () => send('editEntry', { ...here(), entryId: id, source, skipCheck })
+  const runAgain = () => send('editCell', { ...activeTabId(), cellId: id, source, skipCheck })
   // A new file replays the snippets that asked for any.
-  const addFile = (path: string) => send('addFiles', { ...here(), path })
+  const addFile = (path: string) => send('addFiles', { ...activeTabId(), path })
   const addFolder = async (path: string) => {
-    if (path !== '/') return send('writeFile', { ...here(), path: `${path}/`, text: '', isNew: true })
+    if (path !== '/') return send('writeFile', { ...activeTabId(), path: `${path}/`, text: '', isNew: true })
     setSettings({ mounts: { ...activeTab().view.settings.mounts, [path]: 'rw' } })
     return runAgain()
   }
-  const mountFolder = async (path: string) => (await send('mountFolder', { ...here(), path })) && runAgain()
+  const mountFolder = async (path: string) => (await send('mountFolder', { ...activeTabId(), path })) && runAgain()
   const { path, folder } = lacked?.kind === 'file' ? lacked : { path: null, folder: null }
   return (
     <>

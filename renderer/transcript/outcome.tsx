@@ -2,15 +2,15 @@
 import type { Finding } from '@shared/findings'
 import { type Recorded, type Result, replyText, wasStopped } from '@shared/results'
 import { counted } from '@shared/text'
-import type { Entry } from '@shared/transcript'
+import type { CellView } from '@shared/transcript'
 import { lazy, Suspense } from 'react'
 import { CallList } from '../calls/call-row'
-import { act, editEntry } from '../commands/entries'
+import { act, editCell } from '../commands/cells'
 import { Code } from '../editor/code'
 import { fixAll } from '../porting/actions'
 import { FixButton } from '../porting/fix-button'
 import { send } from '../state/bridge'
-import { here, openDialog, useStore } from '../state/store'
+import { activeTabId, openDialog, useStore } from '../state/store'
 import { Button, Disclosure } from '../ui/buttons'
 import { FindingText } from '../ui/finding'
 import { Message, unkeyed } from '../ui/text'
@@ -19,16 +19,16 @@ import { HostOffers } from './host-offers'
 import { Output } from './output'
 import { Traceback } from './traceback'
 
-const EntryAgreement = lazy(() => import('../porting/entry-agreement'))
+const CellAgreement = lazy(() => import('../porting/cell-agreement'))
 
 const FIRST_FINDINGS = 5
 const MAX_OPEN_CALLS = 10
 
-export function Outcome({ entry }: { entry: Entry }) {
-  const { result, recorded, previous, nowRefused } = entry
+export function Outcome({ cell }: { cell: CellView }) {
+  const { result, recorded, previous, nowRefused } = cell
   const comparesRuns = useStore(({ preferences }) => preferences.comparesWithCPython)
-  if (!result && entry.phase === 'recorded' && wasStopped(recorded)) return <Skipped entry={entry} />
-  if (!result) return recorded && entry.phase !== 'running' && <RecordedOutcome recorded={recorded} />
+  if (!result && cell.phase === 'recorded' && wasStopped(recorded)) return <Skipped cell={cell} />
+  if (!result) return recorded && cell.phase !== 'running' && <RecordedOutcome recorded={recorded} />
   return (
     <>
       <Output segments={result.output} />
@@ -50,13 +50,13 @@ export function Outcome({ entry }: { entry: Entry }) {
           </div>
         </Disclosure>
       )}
-      {result.value !== null && <Value text={result.value} heldBy={result.expandable ? entry.id : null} />}
-      {result.error && showsError(result) && <Traceback entryId={entry.id} error={result.error} />}
-      <Findings entry={entry} result={result} />
-      <HostOffers entry={entry} result={result} />
+      {result.value !== null && <Value text={result.value} heldBy={result.expandable ? cell.id : null} />}
+      {result.error && showsError(result) && <Traceback cellId={cell.id} error={result.error} />}
+      <Findings cell={cell} result={result} />
+      <HostOffers cell={cell} result={result} />
       <Suspense>
-        {comparesRuns && entry.phase === 'done' && (result.status === 'ok' || result.status === 'error') && (
-          <EntryAgreement entryId={entry.id} result={result} />
+        {comparesRuns && cell.phase === 'done' && (result.status === 'ok' || result.status === 'error') && (
+          <CellAgreement cellId={cell.id} result={result} />
         )}
       </Suspense>
       {unkeyed(result.notices, (notice) => (
@@ -88,13 +88,13 @@ function showsError({ findings }: Result): boolean {
   return !findings.some(({ source }) => source === 'parser')
 }
 
-function Skipped({ entry: { id, source, skipCheck, recorded } }: { entry: Entry }) {
+function Skipped({ cell: { id, source, skipCheck, recorded } }: { cell: CellView }) {
   return (
     <>
       <Output segments={recorded?.output ?? []} />
       <div className="row wrap">
         <span className="warning toned">This snippet was stopped, so Run All and replays skip it.</span>
-        <Button onClick={() => send('editEntry', { ...here(), entryId: id, source, skipCheck })}>Run it</Button>
+        <Button onClick={() => send('editCell', { ...activeTabId(), cellId: id, source, skipCheck })}>Run it</Button>
       </div>
     </>
   )
@@ -115,7 +115,7 @@ export function RecordedOutcome({ recorded: { output, value, error, calls } }: {
   )
 }
 
-function Findings({ entry, result }: { entry: Entry; result: Result }) {
+function Findings({ cell, result }: { cell: CellView; result: Result }) {
   const { status, error } = result
   const isRepeat = ({ message, code }: Finding) =>
     error !== null &&
@@ -127,13 +127,13 @@ function Findings({ entry, result }: { entry: Entry; result: Result }) {
       <p>
         <FindingText finding={found} isRepeat={isRepeat(found)} />
       </p>
-      {found.fix && <FixButton fix={found.fix} entryId={entry.id} />}
+      {found.fix && <FixButton fix={found.fix} cellId={cell.id} />}
     </div>
   )
   const rest = findings.slice(FIRST_FINDINGS)
   // Only a trial shows that an objection of the checker's is a false alarm.
   const fixingAll = (status === 'refused' || findings.some(({ fix }) => fix)) && (
-    <Button onClick={() => fixAll(entry.id)}>Fix all</Button>
+    <Button onClick={() => fixAll(cell.id)}>Fix all</Button>
   )
   return (
     <>
@@ -143,11 +143,11 @@ function Findings({ entry, result }: { entry: Entry; result: Result }) {
       {status === 'refused' && (
         <div className="row wrap">
           {fixingAll}
-          <Button onClick={() => editEntry(entry.id)}>Edit</Button>
-          {!entry.skipCheck && !findings.some(({ refuses, code }) => refuses || code === 'invalid-syntax') && (
-            <Button onClick={() => act('runAnyway', entry.id)}>Run anyway</Button>
+          <Button onClick={() => editCell(cell.id)}>Edit</Button>
+          {!cell.skipCheck && !findings.some(({ refuses, code }) => refuses || code === 'invalid-syntax') && (
+            <Button onClick={() => act('runAnyway', cell.id)}>Run anyway</Button>
           )}
-          <Button onClick={() => openDialog({ kind: 'modelView', entryId: entry.id })}>What a model would see</Button>
+          <Button onClick={() => openDialog({ kind: 'modelView', cellId: cell.id })}>What a model would see</Button>
         </div>
       )}
     </>

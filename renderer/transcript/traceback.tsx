@@ -9,7 +9,7 @@ import { unkeyed } from '../ui/text'
 
 const MAX_OPEN_FRAMES = 8
 
-export function Traceback({ entryId, error }: { entryId: string; error: RunError }) {
+export function Traceback({ cellId, error }: { cellId: string; error: RunError }) {
   const { frames } = error
   return (
     <div className="stack callout error traceback">
@@ -17,14 +17,14 @@ export function Traceback({ entryId, error }: { entryId: string; error: RunError
       {frames.length === 1 && (
         <div>
           <PlaceLink place={frames[0] ?? null} />
-          <VariablesLink entryId={entryId} frames={frames} at={0} />
+          <VariablesLink cellId={cellId} frames={frames} at={0} />
         </div>
       )}
       {frames.length > 1 && (
         <Disclosure label="Traceback, most recent call last" startsOpen={frames.length <= MAX_OPEN_FRAMES}>
           {unkeyed(frames, (frame, at) => (
             <FrameRow frame={frame}>
-              <VariablesLink entryId={entryId} frames={frames} at={at} />
+              <VariablesLink cellId={cellId} frames={frames} at={at} />
             </FrameRow>
           ))}
         </Disclosure>
@@ -33,16 +33,14 @@ export function Traceback({ entryId, error }: { entryId: string; error: RunError
   )
 }
 
-function VariablesLink({ entryId, frames, at }: { entryId: string; frames: Frame[]; at: number }) {
+function VariablesLink({ cellId, frames, at }: { cellId: string; frames: Frame[]; at: number }) {
   const frame = frames[at]
-  if (!frame?.entryId) return null
+  if (!frame?.cellId) return null
   // In a recursion several frames are at one line.
-  const nth = frames
-    .slice(at + 1)
-    .filter((inner) => inner.entryId === frame.entryId && inner.line === frame.line).length
+  const nth = frames.slice(at + 1).filter((inner) => inner.cellId === frame.cellId && inner.line === frame.line).length
   return (
     <span className="frame-variables">
-      <Link onClick={() => debug({ entryId }, { ...frame, nth })}>Variables</Link>
+      <Link onClick={() => debug({ cellId }, { ...frame, nth })}>Variables</Link>
     </span>
   )
 }

@@ -1,36 +1,36 @@
-// The session's entries. Only those near the view are drawn.
+// The session's cells. Only those near the view are drawn.
 import './transcript.css'
-import { type Entry, snippetNumbers } from '@shared/transcript'
+import { type CellView, snippetNumbers } from '@shared/transcript'
 import { useVirtualizer } from '@tanstack/react-virtual'
 import { useCallback, useEffect, useLayoutEffect, useRef } from 'react'
 import { activeTab, openDialog, type Reveal, useStore, useTab } from '../state/store'
 import { Link } from '../ui/buttons'
 import { Empty } from '../ui/text'
 import { bringIntoView } from './bring-into-view'
-import { EntryView } from './entry'
+import { TranscriptCell } from './cell'
 import { FindBar } from './find-bar'
 
 const ESTIMATED_HEIGHT = 76
 const NEAR_END = 30
 
 export function Transcript() {
-  const entries = useTab(({ view }) => view.entries)
+  const cells = useTab(({ view }) => view.cells)
   const editing = useTab((tab) => tab.editing)
   const reveal = useStore((state) => state.reveal)
   const isFinding = useStore(({ find }) => find !== null)
   const scroller = useRef<HTMLDivElement>(null)
   const content = useRef<HTMLDivElement>(null)
-  /** A file that has just been opened is read from its start. Otherwise the view follows the newest entry. */
-  const followsEnd = useRef(entries[0]?.kind !== 'note' || entries.some(({ phase }) => phase !== 'recorded'))
-  /** Kept in view while entries are measured and results arrive, until the user takes over. */
+  /** A file that has just been opened is read from its start. Otherwise the view follows the newest cell. */
+  const followsEnd = useRef(cells[0]?.kind !== 'note' || cells.some(({ phase }) => phase !== 'recorded'))
+  /** Kept in view while cells are measured and results arrive, until the user takes over. */
   const pinned = useRef<Reveal | null>(null)
   const lastTop = useRef(0)
   const list = useVirtualizer({
-    count: entries.length,
+    count: cells.length,
     getScrollElement: () => scroller.current,
     estimateSize: () => ESTIMATED_HEIGHT,
-    getItemKey: useCallback((index: number) => entries[index]?.id ?? index, [entries]),
-    initialOffset: followsEnd.current ? Math.max(entries.length - 20, 0) * ESTIMATED_HEIGHT : 0,
+    getItemKey: useCallback((index: number) => cells[index]?.id ?? index, [cells]),
+    initialOffset: followsEnd.current ? Math.max(cells.length - 20, 0) * ESTIMATED_HEIGHT : 0,
     overscan: 10,
     useFlushSync: false,
   })
@@ -38,7 +38,7 @@ export function Transcript() {
   const keepInView = useCallback(() => {
     const [element, place] = [scroller.current, pinned.current]
     if (followsEnd.current) element?.scrollTo(0, element.scrollHeight)
-    const index = place ? activeTab().view.entries.findIndex(({ id }) => id === place.entryId) : -1
+    const index = place ? activeTab().view.cells.findIndex(({ id }) => id === place.cellId) : -1
     if (!element || !place || index < 0) return
     const drawn = element.querySelector(`[data-index="${index}"]`)
     if (drawn) return bringIntoView(element, drawn, place.part)
@@ -53,8 +53,8 @@ export function Transcript() {
   }, [keepInView])
 
   useEffect(() => {
-    const isStillAtEnd = reveal?.entryId === 'end' && followsEnd.current
-    pinned.current = reveal?.entryId === 'end' ? null : reveal
+    const isStillAtEnd = reveal?.cellId === 'end' && followsEnd.current
+    pinned.current = reveal?.cellId === 'end' ? null : reveal
     if (!reveal || isStillAtEnd) return
     followsEnd.current = !pinned.current
     keepInView()
@@ -75,7 +75,7 @@ export function Transcript() {
     lastTop.current = scrollTop
   }
 
-  const numbers = snippetNumbers(entries)
+  const numbers = snippetNumbers(cells)
   const items = list.getVirtualItems()
   return (
     <>
@@ -94,7 +94,7 @@ export function Transcript() {
         onClickCapture={({ target }) => noteClick(target)}
         onScroll={({ currentTarget }) => noteScroll(currentTarget)}
       >
-        {entries.length === 0 && (
+        {cells.length === 0 && (
           <Empty title="Try Python the way Monty runs it">
             <p>Write a snippet below and run it. Its variables stay for the next one.</p>
             <p>The host stubs, at the right, are the functions that it can call outside its sandbox.</p>
@@ -110,14 +110,14 @@ export function Transcript() {
         )}
         <div ref={content} style={{ height: list.getTotalSize(), paddingTop: items[0]?.start }}>
           {items.map(({ index, key }) => {
-            const entry = entries[index] as Entry
-            const mark = reveal?.entryId === entry.id ? reveal : null
+            const cell = cells[index] as CellView
+            const mark = reveal?.cellId === cell.id ? reveal : null
             return (
               <div key={key} data-index={index} ref={list.measureElement}>
-                <EntryView
-                  entry={entry}
-                  number={numbers.get(entry.id)}
-                  isMarked={mark !== null || editing === entry.id}
+                <TranscriptCell
+                  cell={cell}
+                  number={numbers.get(cell.id)}
+                  isMarked={mark !== null || editing === cell.id}
                   markedLine={typeof mark?.part === 'number' ? mark.part : null}
                 />
               </div>

@@ -44,8 +44,8 @@ export function DataTable({ table, pageRows, children }: DataTableProps) {
     scroller.current?.scrollTo({ top: 0 })
   }
   const turnPage = (by: number) => scroller.current?.scrollTo({ top: (first + by * pageRows) * rowHeight })
-  const copy = (spell: (sorted: Table) => string) =>
-    copyText(spell({ ...table, rows: order.map((at) => rows[at] ?? []) }))
+  const copy = (format: (sorted: Table) => string) =>
+    copyText(format({ ...table, rows: order.map((at) => rows[at] ?? []) }))
   return (
     <div className="data-table">
       <section

@@ -1,11 +1,11 @@
 import type { ValueRoot } from '@shared/inspection'
 import { type Table, tableOfReprs } from '@shared/table'
 import { ask } from '../state/bridge'
-import { here } from '../state/store'
+import { activeTabId } from '../state/store'
 
 /** The whole of a list, from a copy of the session. */
 export async function fetchTable(root: ValueRoot): Promise<Table> {
-  const text = await ask('listText', { ...here(), root })
+  const text = await ask('listText', { ...activeTabId(), root })
   if (!text) throw new Error('This value can no longer be read, or its items are too large for a table.')
   const table = tableOfReprs(text.parts, text.total)
   if (!table)

@@ -2,7 +2,7 @@
 import type { ValueNode, ValuePath } from '@shared/inspection'
 import { type ReactNode, useState } from 'react'
 import { askQuietly } from '../state/bridge'
-import { here } from '../state/store'
+import { activeTabId } from '../state/store'
 import { useAnswer } from '../state/use-answer'
 import { Link, Toggle } from '../ui/buttons'
 import { unkeyed } from '../ui/text'
@@ -53,7 +53,7 @@ export function ValueRow({ node, path, revision, note, last }: RowProps) {
 export function ChildRows({ path, revision, start = 0 }: Pick<RowProps, 'path' | 'revision'> & { start?: number }) {
   const [wantsMore, setWantsMore] = useState(false)
   const { answer } = useAnswer(JSON.stringify([path, revision]), async () => ({
-    page: await askQuietly('children', { ...here(), ...path, start }),
+    page: await askQuietly('children', { ...activeTabId(), ...path, start }),
   }))
   const page = answer?.page
   const pathTo = (index: number) => ({ ...path, steps: [...path.steps, start + index] })

@@ -16,7 +16,7 @@ const PAGE_ROWS = 10
 
 interface ValueProps {
   text: string
-  /** The entry in whose sandbox the value can still be opened. */
+  /** The cell in whose sandbox the value can still be opened. */
   heldBy: string | null
 }
 
@@ -44,7 +44,7 @@ export function Value({ text, heldBy }: ValueProps) {
       {isOpen && heldBy && (
         <table className="table values" aria-label="Parts of the value">
           <tbody>
-            <ChildRows path={{ root: { entryId: heldBy }, steps: [] }} />
+            <ChildRows path={{ root: { cellId: heldBy }, steps: [] }} />
           </tbody>
         </table>
       )}
@@ -63,7 +63,7 @@ function useTable({ text, heldBy }: ValueProps) {
   const isLikely = startsLikeTable(text)
   const own = useMemo(() => (isLikely ? tableOfReprs([text]) : null), [text, isLikely])
   const isCut = isLikely && !own && text.includes('…')
-  const { answer } = useAnswer(isCut && heldBy ? text : null, () => fetchTable({ entryId: heldBy ?? '' }))
+  const { answer } = useAnswer(isCut && heldBy ? text : null, () => fetchTable({ cellId: heldBy ?? '' }))
   const table = own ?? (isCut ? answer : null)
   return table && table.rows.length > 1 ? table : null
 }

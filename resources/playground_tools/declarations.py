@@ -44,34 +44,34 @@ class Declaration:
         self.needs = [TYPING]
         self.classes: set[type] = set()
         hints = hints_of(function)
-        spelled = []
+        formatted = []
         for parameter in inspect.signature(function).parameters.values():
             is_named = parameter.kind in (parameter.POSITIONAL_ONLY, parameter.POSITIONAL_OR_KEYWORD)
             default = parameter.default.value if isinstance(parameter.default, enum.Enum) else parameter.default
             is_shown = default is parameter.empty or default is None or type(default) in PLAIN
-            spelled.append(
+            formatted.append(
                 parameter.replace(
-                    annotation=Text(self.spell(hints.get(parameter.name, typing.Any))),
+                    annotation=Text(self.format(hints.get(parameter.name, typing.Any))),
                     default=default if is_shown else Text('...'),
                     kind=parameter.KEYWORD_ONLY if as_data and is_named else parameter.kind,
                 )
             )
-        kept = [each for each in spelled if not (as_data and each.kind is each.VAR_POSITIONAL)]
+        kept = [each for each in formatted if not (as_data and each.kind is each.VAR_POSITIONAL)]
         keyword = 'async def' if as_data or inspect.iscoroutinefunction(function) else 'def'
-        header = f'{keyword} {name}{inspect.Signature(kept)} -> {self.spell(hints.get("return", typing.Any))}:'
+        header = f'{keyword} {name}{inspect.Signature(kept)} -> {self.format(hints.get("return", typing.Any))}:'
         about = (inspect.getdoc(function) or '').replace('\\', '\\\\').replace('"', '\\"')
         self.code = header + ('\n' + textwrap.indent(f'"""{about}"""\n...', '    ') if about else ' ...')
 
-    def spell(self, hint: object) -> str:
+    def format(self, hint: object) -> str:
         origin, arguments = typing.get_origin(hint), typing.get_args(hint)
         if hint is None or hint is type(None):
             return 'None'
         if origin is typing.Literal:
             return _literal([each.value if isinstance(each, enum.Enum) else each for each in arguments])
         if origin in UNIONS:
-            return ' | '.join(dict.fromkeys(map(self.spell, arguments)))
+            return ' | '.join(dict.fromkeys(map(self.format, arguments)))
         if getattr(origin, '_name', '') in ('Required', 'NotRequired', 'ReadOnly') or origin is typing.Annotated:
-            return self.spell(arguments[0])
+            return self.format(arguments[0])
         kind = origin or hint
         if not isinstance(kind, type):
             return 'Any'
@@ -84,7 +84,7 @@ class Declaration:
         return self.named(kind)
 
     def collection(self, name: str, arguments: tuple[object, ...]) -> str:
-        parts = ['...' if each is ... else self.spell(each) for each in arguments]
+        parts = ['...' if each is ... else self.format(each) for each in arguments]
         if self.as_data and ABSTRACT.get(name, name) == 'dict':
             return f'dict[str, {parts[1] if parts else "Any"}]'
         if self.as_data:
@@ -116,9 +116,9 @@ class Declaration:
 
     def record(self, kind: type, base: str) -> str:
         lines = [
-            f'{name}: NotRequired[{self.spell(hint)}]'
+            f'{name}: NotRequired[{self.format(hint)}]'
             if is_optional and base == 'TypedDict'
-            else f'{name}: {self.spell(hint)}'
+            else f'{name}: {self.format(hint)}'
             for name, (hint, is_optional) in _fields_of(kind).items()
             if name.isidentifier()
         ]
@@ -136,8 +136,8 @@ class Text(str):
 
 
 def _literal(values: list[object]) -> str:
-    is_spellable = values and all(each is None or type(each) in (int, str, bool) for each in values)
-    return f'Literal[{", ".join(map(repr, values))}]' if is_spellable else 'Any'
+    is_literal = values and all(each is None or type(each) in (int, str, bool) for each in values)
+    return f'Literal[{", ".join(map(repr, values))}]' if is_literal else 'Any'
 
 
 def _fields_of(kind: type) -> dict[str, tuple[object, bool]]:

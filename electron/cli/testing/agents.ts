@@ -2,8 +2,8 @@
 import { resolve } from 'node:path'
 import { cli, PYTHON_ENV } from './cli'
 
-export const AGENT = resolve('electron/engine/convert/runs/testing/agent.py')
-export const RAW_HOST = resolve('electron/engine/convert/runs/testing/raw_host.py')
+export const AGENT = resolve('electron/engine/importing/runs/testing/agent.py')
+export const RAW_HOST = resolve('electron/engine/importing/runs/testing/raw_host.py')
 
 /** With no `MONTY_BIN`, as on a user's machine, so the shim must find the host's worker. */
 export const AGENT_ENV = { ...PYTHON_ENV, MONTY_BIN: '' }

@@ -6,13 +6,13 @@ import {
   describeServer,
   FileError,
   interpreterFor,
-  naming,
   openPythonTools,
   openWorkspace,
   readServers,
   readText,
   type Servers,
   type ToolSource,
+  withFileNameInErrors,
 } from '../../engine/api'
 import type { Desktop } from './handlers/types'
 
@@ -36,7 +36,7 @@ export function plansForServers({ servers, problems }: Servers): Plans {
 
 export async function plansFor(origin: ToolOrigin): Promise<Plans> {
   const only = (description: string, path: string, open: Plan['open']) => ({
-    plans: [{ description, open: () => naming(path, open) }],
+    plans: [{ description, open: () => withFileNameInErrors(path, open) }],
     problems: [],
   })
   if (origin.kind === 'folder')
@@ -64,7 +64,7 @@ export async function plansFor(origin: ToolOrigin): Promise<Plans> {
 }
 
 export function serversInFile(path: string): Promise<Servers> {
-  return naming(path, async () => readServers(await readText(path), path))
+  return withFileNameInErrors(path, async () => readServers(await readText(path), path))
 }
 
 /** One that fails does not stop the others: it is thrown once they are connected. @returns whether the user agreed */

@@ -12,7 +12,7 @@ export class EventBatch {
   add(event: SessionEvent, isBusy: boolean): void {
     this.events.push(event)
     const isEndOfRun = event.type === 'state' && event.state.isBusy === false
-    const isStartOfRun = event.type === 'entry' && event.entry.phase === 'queued'
+    const isStartOfRun = event.type === 'cell' && event.cell.phase === 'queued'
     if (isEndOfRun || !(isBusy || isStartOfRun)) this.flush()
     else this.timer ??= setTimeout(() => this.flush(), FRAME_MS)
   }

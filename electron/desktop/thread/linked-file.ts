@@ -13,7 +13,7 @@ export function hashOf(bytes: Buffer): string {
 }
 
 export class LinkedFile {
-  /** The session as the file holds it, in our spelling; null if that is not known. */
+  /** The session as the file holds it, as we write it; null if that is not known. */
   text: string | null
   /** A recording may still grow. That need not hold up a save, since `record` then writes all of it to another file. */
   private isOverruled = false

@@ -15,10 +15,10 @@ import type { Session } from '../../engine/api'
 import {
   FileError,
   NewestWins,
-  naming,
   type OpenedFile,
   openSessionFile,
   type SessionDocument,
+  withFileNameInErrors,
   writeSession,
 } from '../../engine/api'
 import { EventBatch } from './event-batch'
@@ -185,8 +185,8 @@ export class Tab {
     const file = isOwn ? this.file : (this.file?.at(path) ?? new LinkedFile(path, null, null, onChanged))
     if (!file) return false
     try {
-      const warning = await naming(file.path, () => file.save(this.session.document))
-      const phases = this.session.view.entries.flatMap(({ kind, phase, recorded }) =>
+      const warning = await withFileNameInErrors(file.path, () => file.save(this.session.document))
+      const phases = this.session.view.cells.flatMap(({ kind, phase, recorded }) =>
         kind === 'snippet' && !wasStopped(recorded) ? phase : [],
       )
       const isMixed = phases.includes('recorded') && phases.indexOf('recorded') < phases.lastIndexOf('done')
@@ -219,7 +219,7 @@ export class Tab {
     const path = this.file?.path
     if (!path) return
     try {
-      const opened = await naming(path, () => openSessionFile(path))
+      const opened = await withFileNameInErrors(path, () => openSessionFile(path))
       await this.replaceSession(this.setting.openSession(opened.document), () => this.link(path, opened))
     } catch (error) {
       if (!(error instanceof FileError)) throw error

@@ -19,10 +19,10 @@ import {
   isJsonFile,
   lineOfCall,
   lineOfSetting,
-  naming,
   openSessionFile,
   strayBehaviours,
   UNREADABLE,
+  withFileNameInErrors,
 } from '../../engine/api'
 import type { Dialogs } from '../dialogs'
 import { hashOf } from './linked-file'
@@ -110,10 +110,10 @@ export class Workspace {
   }
 
   /** The branch has the same real tools, since its snippets were run with them. */
-  branch(id: string, entryId: string, dialogs: Dialogs): void {
+  branch(id: string, cellId: string, dialogs: Dialogs): void {
     const { session, grants } = this.tab(id)
     const { sources, isReadOnly } = grants.toolbox
-    this.show(session.branch(entryId), {}, (tab) => sources.length > 0 && tab.grants.set(sources, isReadOnly, dialogs))
+    this.show(session.branch(cellId), {}, (tab) => sources.length > 0 && tab.grants.set(sources, isReadOnly, dialogs))
   }
 
   activate(id: string): void {
@@ -126,7 +126,7 @@ export class Workspace {
   async open(given: string, warn = (message: string) => this.emit({ type: 'problem', message })): Promise<void> {
     const path = await realpath(given).catch(() => given)
     if (isJsonFile(path)) return this.importTrace(path)
-    const opened = await naming(path, () => openSessionFile(path))
+    const opened = await withFileNameInErrors(path, () => openSessionFile(path))
     this.noteRecent(path)
     const existing = this.tabs.find((tab) => tab.file?.path === path)
     if (existing) return this.activate(existing.id)
@@ -210,7 +210,7 @@ export class Workspace {
 
   /** The tab has no file, so that Save never writes over the trace. */
   private async importTrace(path: string): Promise<void> {
-    const { document } = await naming(path, () => this.engine.importTrace(path))
+    const { document } = await withFileNameInErrors(path, () => this.engine.importTrace(path))
     const blank = this.tabs.find((tab) => tab.id === this.activeId && tab.isBlank)
     this.show(this.engine.open(document), { title: parse(path).name })
     this.noteRecent(path)

@@ -10,7 +10,7 @@ noted: dict[int, tuple[int, Dynamic, bool]] = {}
 def note(label: int, value: Dynamic) -> Dynamic:
     count = noted[label][0] + 1 if label in noted else 1
     cls = type(value)
-    # What can change has to be spelled now.
+    # What can change has to be written now.
     if cls is int or cls is str or cls in SCALARS:
         noted[label] = (count, value, False)
     else:

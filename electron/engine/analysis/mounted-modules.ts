@@ -3,7 +3,7 @@ import { type Finding, isRefusal } from '@shared/findings'
 import { overlap } from '@shared/positions'
 import { FileSystem } from '../host/os/file-system'
 import { findModule } from '../host/os/files-backend'
-import { filesIn } from '../host/os/world'
+import { filesIn } from '../host/os/mounted-files'
 import { topLevelName } from '../python/imports'
 import type { Outline } from '../python/outline'
 import { type Conditions, type RunRecord, workingDirectory } from '../run/record'
@@ -16,9 +16,9 @@ export function mountedModules(
   { conditions, after }: { conditions: Conditions; after: RunRecord | null },
   outline: Outline,
 ): Set<string> {
-  const { world } = conditions
-  if (world.mounts.length === 0) return new Set()
-  const files = new FileSystem(world.mounts, filesIn(world, after?.hostState.files ?? null).root)
+  const { mountedFiles } = conditions
+  if (mountedFiles.mounts.length === 0) return new Set()
+  const files = new FileSystem(mountedFiles.mounts, filesIn(mountedFiles, after?.hostState.files ?? null).root)
   const used = outline.of('attribute').flatMap((node) => outline.dotted(node) ?? [])
   const modules = new Set([...outline.imports.map(({ module }) => module), ...used].map(topLevelName))
   return new Set([...modules].filter((module) => module && findModule(files, module, [workingDirectory(conditions)])))

@@ -12,10 +12,10 @@ import { helpFor } from './advice/error-help'
 import { asFalseAlarm, withSilencing } from './advice/false-alarms'
 import type { Subject } from './advice/rule'
 import { type Analyser, type StartingPoint, subjectOf } from './analyser'
-import { CAUSES, type Cause, Doubts } from './doubt'
 import { DRAFT_ID, preview } from './preview'
 import { withGaps } from './probes/gaps'
 import { methodNeeds } from './probes/method-needs'
+import { CAUSES, type Cause, UncertainNames } from './uncertain-names'
 
 export interface AssessOptions {
   budgetMs: number
@@ -127,7 +127,7 @@ export function afterSuccess(found: Finding): Finding {
 }
 
 function placeOf({ frames }: RunError) {
-  return frames.findLast(({ entryId }) => entryId === DRAFT_ID) ?? START
+  return frames.findLast(({ cellId }) => cellId === DRAFT_ID) ?? START
 }
 
 function isAt(found: Finding, at: Range): boolean {
@@ -138,7 +138,7 @@ function isAt(found: Finding, at: Range): boolean {
 function withFailure(subject: Subject, error: RunError, severity: 'error' | 'warning', prefix: string): Finding[] {
   const { findings } = subject
   const at = placeOf(error)
-  const advice = helpFor(error, subject, error.frames.filter(({ entryId }) => entryId === DRAFT_ID).toReversed())
+  const advice = helpFor(error, subject, error.frames.filter(({ cellId }) => cellId === DRAFT_ID).toReversed())
   const isSame = (found: Finding) =>
     isAt(found, at) &&
     (found.source === 'probe'
@@ -161,12 +161,12 @@ function doubtBehind(
   hasGenerated: boolean,
 ): Cause | null {
   const hadGenerated = findRecord(start.after, ({ generated }) => generated.size > 0)
-  const doubts = new Doubts(start.conditions.host.catalog, hasGenerated || Boolean(hadGenerated))
-  for (const { request } of historyOf(start.history)) doubts.follow(request.source)
-  for (const earlier of unfinished) doubts.follow(earlier, 'unfinished')
-  const statements = doubts.follow(source)
+  const uncertain = new UncertainNames(start.conditions.host.catalog, hasGenerated || Boolean(hadGenerated))
+  for (const { request } of historyOf(start.history)) uncertain.follow(request.source)
+  for (const earlier of unfinished) uncertain.follow(earlier, 'unfinished')
+  const statements = uncertain.follow(source)
   const [outermost] = frames
-  const isPlaced = outermost?.entryId === DRAFT_ID && (outermost.name ?? '<module>') === '<module>'
+  const isPlaced = outermost?.cellId === DRAFT_ID && (outermost.name ?? '<module>') === '<module>'
   const suspects = isPlaced ? statements.filter(({ line }) => line <= outermost.line).slice(-1) : statements
   const cause = suspects.find((statement) => statement.cause)?.cause ?? null
   const isRefusedByHost = type === 'RuntimeError' && message.endsWith('is not supported in this environment')

@@ -1,4 +1,4 @@
-// Writes a changed session into the text that it was read from. What has not changed keeps its place and its spelling,
+// Writes a changed session into the text that it was read from. What has not changed keeps its place and its text,
 // and so does what a document does not hold: comments in the header, titles of stub cells, empty cells.
 import { stubSource } from '@shared/stubs'
 import type { Cell } from '@shared/transcript'

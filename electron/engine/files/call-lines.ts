@@ -69,7 +69,7 @@ export const asObject: Construct = (name, { args, kwargs }) => ({
 })
 
 /** The same for equal arguments, however their keywords, keys and items are ordered. */
-export function spellSorted({ args, kwargs }: CallArguments, maxChars: number): string {
+export function formatSortedArguments({ args, kwargs }: CallArguments, maxChars: number): string {
   const inOrder = <T>(items: T[], keyOf: (item: T) => Value) =>
     items
       .map((item) => ({ item, key: repr(keyOf(item), maxChars) }))
@@ -85,12 +85,12 @@ export function spellSorted({ args, kwargs }: CallArguments, maxChars: number): 
   return reprArguments({ args: args.map(sorted), kwargs: keywords }, maxChars)
 }
 
-/** The call without its answer, spelled so that two lines for the same call are equal. */
+/** The call without its answer, written so that two lines for the same call are equal. */
 export function comparableCall(line: string): string {
   const call = readCallLine(line)
   if (!call) return line
   const given = readArguments(call.arguments, asObject)
-  return `${call.name}(${given ? spellSorted(given, Infinity) : call.arguments})`
+  return `${call.name}(${given ? formatSortedArguments(given, Infinity) : call.arguments})`
 }
 
 /** @param comparable what of a line must be equal */

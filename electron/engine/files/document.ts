@@ -58,7 +58,7 @@ export class FileError extends Error {
 }
 
 /** Puts the file's name, and the line, in front of any `FileError` from `work`. */
-export async function naming<T>(path: string, work: () => Promise<T>): Promise<T> {
+export async function withFileNameInErrors<T>(path: string, work: () => Promise<T>): Promise<T> {
   try {
     return await work()
   } catch (error) {

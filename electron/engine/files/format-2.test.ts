@@ -107,7 +107,7 @@ test('a format 1 session moves to format 2 when it gets a file, and its results 
   session.files.put([{ path: '/data/a', bytes: Buffer.from('a') }])
   const reopened = await sessions.reopen(session)
   expect(reopened.document.format).toBe(2)
-  expect(reopened.view.entries.map(({ kind, previous }) => [kind, previous])).toEqual([
+  expect(reopened.view.cells.map(({ kind, previous }) => [kind, previous])).toEqual([
     ['note', null],
     ['snippet', null],
     ['snippet', null],
@@ -119,7 +119,7 @@ test('in format 2 a note does not change random', async () => {
   const first = await session.run('1')
   const value = await session.value('import random\nrandom.random()')
   session.revisions.insert('note', 'A note', first.id)
-  expect((await sessions.reopen(session)).view.entries[2].result.value).toBe(value)
+  expect((await sessions.reopen(session)).view.cells[2].result.value).toBe(value)
 })
 
 test('a changed file is rewritten in its place, and the rest keeps its spelling', () => {

@@ -5,7 +5,7 @@ import { countNewlines } from '@shared/text'
 import type { OpenedFile } from './disk'
 import { decodeText } from './encoding'
 import { HEADER_START, indexOfKey } from './header'
-import { nearestWord } from './spelling'
+import { nearestWord } from './typos'
 
 export function lineOfSetting({ bytes }: OpenedFile, key: string[]): number {
   const lines = decodeText(bytes).text.split('\n')

@@ -1,10 +1,10 @@
 // The `# /// monty-playground` block: TOML in comments, as in PEP 723.
-import { behavioursSchema, limitsSchema, osPolicySchema, reasonIn, worldShape } from '@shared/schemas'
+import { behavioursSchema, environmentShape, limitsSchema, osPolicySchema, reasonIn } from '@shared/schemas'
 import { PROFILES, type Settings, TYPE_CHECK_MODES } from '@shared/settings'
 import { parse, stringify, TomlError } from 'smol-toml'
 import { z } from 'zod'
 import { FileError, type Format, NEWEST_FORMAT, newerSetting, type SessionDocument } from './document'
-import { nearestWord } from './spelling'
+import { nearestWord } from './typos'
 
 export const HEADER_START = /^#\s*\/\/\/\s*monty-playground\s*$/i
 export const HEADER_END = /^#\s*\/\/\/\s*$/
@@ -17,7 +17,7 @@ const headerSchema = z.strictObject({
   limits: limitsSchema.optional(),
   stubs: behavioursSchema.optional(),
   os_policy: osPolicySchema.optional(),
-  ...worldShape,
+  ...environmentShape,
 })
 
 const KNOWN_KEYS = [

@@ -2,7 +2,7 @@
 import { isReset, type ResetKind } from '@shared/transcript'
 import { FileError } from './document'
 import { readJsonString } from './records'
-import { nearestWord } from './spelling'
+import { nearestWord } from './typos'
 
 export interface Marker {
   kind: 'snippet' | 'note' | 'stubs' | 'file' | ResetKind
@@ -124,13 +124,13 @@ export function writeMarker(marker: Marker): string {
 
 function tagOf({ kind, module, skipCheck, path = '' }: Marker): string {
   if (kind === 'stubs') return module === null ? '[stubs]' : `[module ${module}]`
-  if (kind === 'file') return `[file ${spellPath(path)}]`
+  if (kind === 'file') return `[file ${formatPath(path)}]`
   if (isReset(kind)) return `[${kind}]`
   return kind === 'note' ? '[markdown]' : skipCheck ? '[skip-check]' : ''
 }
 
 /** In quotes, with escapes, if a part of it could be taken for the end of the tag or for an option. */
-function spellPath(path: string): string {
+function formatPath(path: string): string {
   if (!/[[\]=\p{Cc}]|\s$/u.test(path)) return path
   return JSON.stringify(path).replace(
     /[[\]=\p{Cc}]/gu,

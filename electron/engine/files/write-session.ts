@@ -27,7 +27,7 @@ export function cellText(cell: Cell, format: Format): string {
 export function writeStubs({ module, source }: StubFile, title = ''): string {
   const marker: Marker = { ...PLAIN_MARKER, kind: 'stubs', module, title }
   if (!source) return writeMarker(marker)
-  // Reading ends a stub file with a newline, so a single one need not be spelled out.
+  // Reading ends a stub file with a newline, so a single one need not be written out.
   return writeSection(marker, /[^\n]\n$/.test(source) ? source.slice(0, -1) : source, 1)
 }
 

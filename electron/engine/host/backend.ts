@@ -36,14 +36,14 @@ export interface StubCall {
 export interface BackendReply {
   answeredBy: AnsweredBy
   /** A promise if it is still on its way. Other tasks of the snippet run meanwhile. */
-  served: Served | Promise<Served>
+  served: CallResult | Promise<CallResult>
   /** The user gave it at a pause. */
   isDecided?: boolean
   /** Called with the delay that makes a replay of a promised answer arrive at the same turn. */
   onSettled?(delayMs: number): void
 }
 
-export interface Served {
+export interface CallResult {
   outcome: Outcome
   /** How long the snippet waits for it. */
   delayMs?: number

@@ -1,11 +1,11 @@
 // Every answer that a run got from outside the sandbox and cannot work out again.
 import type { Decision } from '@shared/transcript'
-import type { Served } from './backend'
+import type { CallResult } from './backend'
 
 /** What came from outside for one call. The user may let a call go on to a real tool, so it can have both. */
 interface JournalEntry {
   decision?: Decision
-  toolReply?: Served
+  toolReply?: CallResult
 }
 
 /** By `StubCall.id`, in the order of the calls. */

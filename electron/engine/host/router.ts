@@ -10,7 +10,7 @@ import { readIfSmall, ValueTooLarge } from '../monty/read-values'
 import { repr, reprArguments } from '../monty/repr'
 import { MISSING, type Outcome, raised, returned } from '../monty/requests'
 import { typeName, type Value } from '../monty/values'
-import type { Backend, BackendReply, Served, StubCall } from './backend'
+import type { Backend, BackendReply, CallResult, StubCall } from './backend'
 import type { Bodies } from './bodies/bodies'
 import { type HostObjects, idOf } from './bodies/objects'
 import { type CallLog, LOGGED_CHARS } from './call-log'
@@ -152,9 +152,9 @@ export class Router implements FeedHost {
     logged.answeredBy = answeredBy
     if (answeredBy === 'tool') logged.stub = null
     this.markIfNotReal(call, reply)
-    let concluded: Served | undefined
+    let concluded: CallResult | undefined
     const original = () => concluded?.original
-    const conclude = (given: Served, since: number) => {
+    const conclude = (given: CallResult, since: number) => {
       concluded = given
       const outcome = this.conclude(call, given, since)
       recorder.close(call, given, isDecided)
@@ -200,7 +200,7 @@ export class Router implements FeedHost {
     }
   }
 
-  private conclude({ target, match, logged }: StubCall, served: Served, startedAt: number): Outcome {
+  private conclude({ target, match, logged }: StubCall, served: CallResult, startedAt: number): Outcome {
     const { catalog, log, onStubResult } = this.parts
     const { outcome, original, raisedAt, partial, cut } = served
     if (outcome.kind === 'value') onStubResult?.(target.name, outcome.value)
@@ -224,10 +224,10 @@ export class Router implements FeedHost {
   /** The call's name and arguments, and how many such calls came before it. */
   private idOf(name: string, shown: string, given: CallArguments): string {
     const isWhole = shown.length < LOGGED_CHARS - 1
-    const spelled = isWhole
+    const formatted = isWhole
       ? shown
       : createHash('sha1').update(reprArguments(given, MAX_IDENTIFYING_CHARS)).digest('hex')
-    const key = `${name}(${spelled})`
+    const key = `${name}(${formatted})`
     const earlier = this.timesCalled.get(key) ?? 0
     if (earlier > 0 || this.timesCalled.size < MAX_COUNTED_CALLS) this.timesCalled.set(key, earlier + 1)
     return `${key} ${earlier}`

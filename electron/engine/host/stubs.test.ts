@@ -92,7 +92,7 @@ test('an edit marks the earlier snippets that it would refuse', async () => {
   const session = sessions.open({ stubs: 'def f(n: int) -> int: ...' })
   await session.run('f(1)')
   session.setStubs(stubsOf('def f(n: str) -> int: ...'))
-  await vi.waitFor(() => expect(session.view.entries[0].nowRefused).toMatch('str'), { timeout: 20_000 })
+  await vi.waitFor(() => expect(session.view.cells[0].nowRefused).toMatch('str'), { timeout: 20_000 })
 })
 
 test('gathered calls overlap', async () => {

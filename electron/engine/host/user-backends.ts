@@ -3,7 +3,7 @@ import type { Call } from '@shared/results'
 import type { Settings } from '@shared/settings'
 import { behaviourOf } from '@shared/settings'
 import type { Decision } from '@shared/transcript'
-import type { Backend, Served } from './backend'
+import type { Backend, CallResult } from './backend'
 import type { Bodies } from './bodies/bodies'
 import type { JournalWriter } from './journal'
 
@@ -54,7 +54,7 @@ export function scriptedBackend(bodies: Bodies, settings: Settings, counts: Read
 }
 
 /** @param reply an expression, or a `raise` statement */
-export function serveReply(bodies: Bodies, reply: string, module: string | null): Promise<Served> {
+export function serveReply(bodies: Bodies, reply: string, module: string | null): Promise<CallResult> {
   const exception = raisedBy(reply)
   return exception ? bodies.raise(exception, module) : bodies.evaluate(reply, module)
 }

@@ -35,7 +35,7 @@ export class Inspector {
     return this.page('page', `${rootOf(variable)}, [${steps}], ${start}, ${PAGE_SIZE}`)
   }
 
-  /** In parts, each small enough to be spelled within the copy's time limit. null if not even one is. */
+  /** In parts, each small enough to be written within the copy's time limit. null if not even one is. */
   async listText(variable: string | null): Promise<ListText | null> {
     const text: ListText = { parts: [], total: 1 }
     let [start, count, room] = [0, 10, MAX_TABLE_CHARS]

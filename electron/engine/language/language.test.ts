@@ -74,7 +74,7 @@ test('hover, signatures and definitions know the stubs and the history', async (
   expect(await language.hover(at('get_u|ser'))).toMatch(/id: int[\s\S]*Finds a user/)
   expect((await language.signatures(at('get_user(|)'))).signatures[0].label).toContain('id: int')
   expect(await language.definition(at('get_u|ser'))).toEqual({ module: null, line: 5 })
-  expect(await language.definition(at('col|ours'))).toEqual({ entryId: session.view.entries[0].id, line: 2 })
+  expect(await language.definition(at('col|ours'))).toEqual({ cellId: session.view.cells[0].id, line: 2 })
   expect(await language.definition({ ...at(`${stubs}\nme: Us|er`), stubModule: null })).toEqual({ line: 2, column: 7 })
 })
 

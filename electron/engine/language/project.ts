@@ -50,9 +50,9 @@ export function projectOf(start: StartingPoint, source: string, stubModule?: str
     if (isInput) return null
     if (module !== undefined) return !profile.bridge || !isSnippet ? { module, line: line + 1 } : null
     let first = 1
-    for (const { cellId: entryId, source: text } of found === `${HISTORY}.py` ? history : []) {
+    for (const { cellId, source: text } of found === `${HISTORY}.py` ? history : []) {
       const next = first + countNewlines(text) + 1
-      if (line < next) return { entryId, line: line - first + 1 }
+      if (line < next) return { cellId, line: line - first + 1 }
       first = next
     }
     return null

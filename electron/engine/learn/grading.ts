@@ -21,20 +21,20 @@ const MAX_SECS = 2
  * Grades an exercise's own snippet. Any other counts as an answer to each exercise whose names it defines.
  * @returns none if it answers nothing
  */
-export async function gradeEntry(session: Session, given: string | null): Promise<Grade[]> {
-  const entryId = given ?? session.transcript.rows.at(-1)?.id ?? ''
+export async function gradeCell(session: Session, given: string | null): Promise<Grade[]> {
+  const cellId = given ?? session.transcript.cells.at(-1)?.id ?? ''
   await session.queue.add([])
-  const { rows } = session.transcript
-  const row = session.transcript.find(entryId)
-  if (row?.kind !== 'snippet' || row.phase !== 'done' || row.record?.result.status === 'stopped') return []
+  const { cells } = session.transcript
+  const cell = session.transcript.find(cellId)
+  if (cell?.kind !== 'snippet' || cell.phase !== 'done' || cell.record?.result.status === 'stopped') return []
   const grades: Grade[] = []
-  for (const { title } of isExercise(row) ? [row] : rows.filter(isExercise)) {
-    const key = answerKeyOf(rows, title)
+  for (const { title } of isExercise(cell) ? [cell] : cells.filter(isExercise)) {
+    const key = answerKeyOf(cells, title)
     const exercise = key && readExercise(key.source)
-    const isMeant = exercise && (isExercise(row) || answers(row.source, exercise))
+    const isMeant = exercise && (isExercise(cell) || answers(cell.source, exercise))
     if (!exercise?.check || isMeant === false) continue
-    const problem = await problemWith(session, row, entryId, exercise)
-    if (isMeant || !problem) grades.push({ title, entryId, problem })
+    const problem = await problemWith(session, cell, cellId, exercise)
+    if (isMeant || !problem) grades.push({ title, cellId, problem })
   }
   const right = grades.filter(({ problem }) => problem === null)
   return right.length > 0 ? right : grades.slice(0, 1)
@@ -49,7 +49,7 @@ function answers(source: string, { check, solution }: Exercise): boolean | null 
 
 /**
  * Why an exercise is not fit to be set, if it is not.
- * @param at the entry whose place it has, or null for the end of the session
+ * @param at the cell whose place it has, or null for the end of the session
  */
 export async function flawIn(
   session: Session,
@@ -66,11 +66,11 @@ export async function flawIn(
 
 /** For each exercise of a session that has run, by its place among the cells. */
 export async function flawsInLesson(session: Session): Promise<Map<number, string>> {
-  const { rows } = session.transcript
+  const { cells } = session.transcript
   const flaws = new Map<number, string>()
-  for (const [index, row] of rows.entries()) {
-    const key = isExercise(row) ? answerKeyOf(rows, row.title) : undefined
-    const flaw = key && (await flawIn(session, row.source, row.id, readExercise(key.source)))
+  for (const [index, cell] of cells.entries()) {
+    const key = isExercise(cell) ? answerKeyOf(cells, cell.title) : undefined
+    const flaw = key && (await flawIn(session, cell.source, cell.id, readExercise(key.source)))
     if (flaw) flaws.set(index, flaw)
   }
   return flaws

@@ -4,7 +4,7 @@ import { cli, folderWith } from '../../cli/testing/cli'
 import { readSession } from '../files/read-session'
 import { Session } from '../session/session'
 import { useSessions } from '../testing/sessions'
-import { gradeEntry } from './grading'
+import { gradeCell } from './grading'
 import { LESSONS_FOLDER, loadLessons } from './lessons'
 
 const sessions = useSessions()
@@ -77,13 +77,13 @@ test.for([
     ...document,
     settings: { ...document.settings, limits: { max_feed_duration_secs: 0.2 } },
   })
-  const { id } = session.view.entries.at(-1)
+  const { id } = session.view.cells.at(-1)
   await session.revisions.edit(id, { source })
-  expect(await gradeEntry(session, id)).toEqual([{ title: 'Exercise: double', entryId: id, problem }])
+  expect(await gradeCell(session, id)).toEqual([{ title: 'Exercise: double', cellId: id, problem }])
   await session.run(source)
-  expect(await gradeEntry(session, null)).toMatchObject([{ problem }])
+  expect(await gradeCell(session, null)).toMatchObject([{ problem }])
   await session.run('unrelated = 1')
-  expect(await gradeEntry(session, null)).toEqual([])
+  expect(await gradeCell(session, null)).toEqual([])
 })
 
 test('`test` finds a handwritten lesson in a folder, however its parts are labelled', async () => {
@@ -103,9 +103,9 @@ test('an answer that only prints counts at the prompt', async () => {
     readSession(lesson({ given: 'pass', check: "assert printed == 'hi\\n'", solution: "print('hi')" })),
   )
   await session.run("print('ho')")
-  expect(await gradeEntry(session, null)).toEqual([])
+  expect(await gradeCell(session, null)).toEqual([])
   await session.run('print("h" + "i")')
-  expect(await gradeEntry(session, null)).toMatchObject([{ problem: null }])
+  expect(await gradeCell(session, null)).toMatchObject([{ problem: null }])
 })
 
 test('an answer key reads back as it was written, whatever its text', () => {

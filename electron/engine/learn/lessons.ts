@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import { isExercise, type Lesson, lessonTitleOf } from '@shared/exercises'
 import { messageOf } from '@shared/text'
 import { openSessionFile, reasonOf } from '../files/disk'
-import { naming, type SessionDocument } from '../files/document'
+import { type SessionDocument, withFileNameInErrors } from '../files/document'
 import { RESOURCES } from '../locations'
 
 export const LESSONS_FOLDER = join(RESOURCES, 'lessons')
@@ -36,7 +36,7 @@ export async function loadLessons(folder = LESSONS_FOLDER): Promise<Lessons> {
     .filter((each) => /^[^.].*\.py$/i.test(each))
     .sort(new Intl.Collator('en', { numeric: true }).compare)) {
     try {
-      const { document } = await naming(name, () => openSessionFile(join(folder, name)))
+      const { document } = await withFileNameInErrors(name, () => openSessionFile(join(folder, name)))
       const { cells } = document
       const exercises = cells.filter(isExercise).map(({ title }) => title)
       const summary =

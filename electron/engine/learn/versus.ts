@@ -5,7 +5,7 @@ import { fixDraft, withHelpersFolded } from '../port/porting'
 import type { Services } from '../session/services'
 import { Session } from '../session/session'
 
-/** null unless Fix all mends all of it. */
+/** null unless Fix all fixes all of it. */
 export async function rewriteOf(services: Services, row: ReferenceRow): Promise<ExampleRewrite | null> {
   if (!isGap(row) || row.cpython === null) return null
   const session = new Session(services)

@@ -45,7 +45,7 @@ function requestOf(message: Partial<wire.Request>): Request | undefined {
   return dump ? { kind: 'dump' } : reset && { kind: 'reset' }
 }
 
-/** A value that is too large to take in becomes one that has no spelling, so that no file claims to hold it. */
+/** A value that is too large to take in becomes one that cannot be written, so that no file claims to hold it. */
 function valuesIn(arena: Uint8Array | undefined): (index: number) => Value {
   try {
     return readValues(arena)
@@ -83,7 +83,7 @@ function configurationOf({ limits, typeCheck, stubs, osPolicy }: wire.Configure)
 }
 
 function policyOf({ fixedClock, hostClock, zone, sleep, hostRandom }: wire.OsPolicy): OsPolicy {
-  const timezone = zone?.named || (zone?.fixed?.offsetSeconds && spellOffset(zone.fixed.offsetSeconds))
+  const timezone = zone?.named || (zone?.fixed?.offsetSeconds && formatOffset(zone.fixed.offsetSeconds))
   const fraction = fixedClock?.microsecond ? `.${String(fixedClock.microsecond).padStart(6, '0')}` : ''
   return {
     ...(hostClock && { datetime: 'call_host' }),
@@ -97,6 +97,6 @@ function policyOf({ fixedClock, hostClock, zone, sleep, hostRandom }: wire.OsPol
   }
 }
 
-function spellOffset(seconds: number): string {
+function formatOffset(seconds: number): string {
   return `${seconds < 0 ? '-' : '+'}${new Date(Math.abs(seconds) * 1000).toISOString().slice(11, 16)}`
 }

@@ -1,4 +1,4 @@
-// Python's spelling of a value that has crossed the wire, for logs and for writing values into source.
+// Python's repr of a value that has crossed the wire, for logs and for writing values into source.
 import { clip } from '@shared/text'
 import type { CallArguments } from './events'
 import { type Compound, isCompound, type Pair, type TemporalKind, type Value } from './values'
@@ -9,12 +9,12 @@ const MAX_DECIMAL_INT = 10n ** 4300n
 
 /** Stops as soon as `maxChars` are written, however large or shared the value is. */
 export function repr(value: Value, maxChars: number): string {
-  return take(spell(value, maxChars), maxChars)
+  return take(format(value, maxChars), maxChars)
 }
 
 export function reprArguments({ args, kwargs }: CallArguments, maxChars: number): string {
   const named = [...args.map((value): Pair => [null, value]), ...kwargs]
-  return take(spellNamed(named, maxChars), maxChars)
+  return take(formatNamed(named, maxChars), maxChars)
 }
 
 export function reprString(text: string): string {
@@ -49,8 +49,8 @@ function take(pieces: Iterable<string>, maxChars: number): string {
   return clip(text, maxChars)
 }
 
-function* spell(value: Value, maxChars: number): Generator<string> {
-  if (isCompound(value)) yield* spellCompound(value, maxChars)
+function* format(value: Value, maxChars: number): Generator<string> {
+  if (isCompound(value)) yield* formatCompound(value, maxChars)
   else if (value === null) yield 'None'
   else if (typeof value === 'boolean') yield value ? 'True' : 'False'
   else if (typeof value === 'number') yield reprFloat(value)
@@ -63,45 +63,45 @@ function* spell(value: Value, maxChars: number): Generator<string> {
   }
 }
 
-function* spellCompound(value: Compound, maxChars: number): Generator<string> {
+function* formatCompound(value: Compound, maxChars: number): Generator<string> {
   if (value.kind === 'dict') {
     yield '{'
     for (const [index, [key, item]] of value.pairs.entries()) {
       if (index > 0) yield ', '
-      yield* spell(key, maxChars)
+      yield* format(key, maxChars)
       yield ': '
-      yield* spell(item, maxChars)
+      yield* format(item, maxChars)
     }
     yield '}'
   } else if (value.kind === 'instance' || value.kind === 'namedtuple') {
     const isInstance = value.kind === 'instance'
     yield `${isInstance ? value.type.name : value.name}(`
-    yield* spellNamed(
+    yield* formatNamed(
       isInstance ? value.attrs : value.items.map((item, at) => [value.fields[at] ?? null, item]),
       maxChars,
     )
     yield ')'
-  } else if (!('items' in value)) yield spellLeaf(value)
+  } else if (!('items' in value)) yield formatLeaf(value)
   else if (value.items.length === 0 && value.kind.endsWith('set')) yield `${value.kind}()`
   else {
     yield BRACKETS[value.kind][0]
     for (const [index, item] of value.items.entries()) {
       if (index > 0) yield ', '
-      yield* spell(item, maxChars)
+      yield* format(item, maxChars)
     }
     yield (value.kind === 'tuple' && value.items.length === 1 ? ',' : '') + BRACKETS[value.kind][1]
   }
 }
 
-function* spellNamed(named: Pair[], maxChars: number): Generator<string> {
+function* formatNamed(named: Pair[], maxChars: number): Generator<string> {
   for (const [index, [name, value]] of named.entries()) {
     yield (index > 0 ? ', ' : '') + (name === null ? '' : `${name}=`)
-    yield* spell(value, maxChars)
+    yield* format(value, maxChars)
   }
 }
 
-function spellLeaf(value: Exclude<Compound, { items: Value[] } | { kind: 'dict' | 'instance' }>): string {
-  if ('parts' in value) return spellTemporal(value.kind, value.parts)
+function formatLeaf(value: Exclude<Compound, { items: Value[] } | { kind: 'dict' | 'instance' }>): string {
+  if ('parts' in value) return formatTemporal(value.kind, value.parts)
   switch (value.kind) {
     case 'ellipsis':
       return 'Ellipsis'
@@ -129,7 +129,7 @@ function spellLeaf(value: Exclude<Compound, { items: Value[] } | { kind: 'dict' 
   }
 }
 
-function spellTemporal(kind: TemporalKind, parts: Record<string, number | string>): string {
+function formatTemporal(kind: TemporalKind, parts: Record<string, number | string>): string {
   const { offsetSeconds, zoneName, year, month, day, hour = 0, minute = 0, second = 0, microsecond = 0 } = parts
   if (kind === 'timedelta') {
     const set = Object.entries(parts).filter(([, amount]) => amount !== 0)

@@ -70,7 +70,7 @@ test.for(DIFFERENCES.filter(({ kind }) => kind === 'rewrite'))(
 )
 
 test.for(DIFFERENCES.filter(({ kind }) => kind !== 'rewrite'))(
-  '$id gets a finding, and Fix all mends it or leaves that',
+  '$id gets a finding, and Fix all fixes it or leaves that',
   async ({ code, cpython }) => {
     const { findings } = await sessions.open({ typeCheck: 'off' }).assess(code, 5_000)
     expect(findings.filter(({ source }) => source === 'probe')).not.toEqual([])
@@ -108,7 +108,7 @@ test.for([
   ['def never():\n    return nope', /nope/],
   ["def never():\n    return add('1')", /Expected `int`/],
   ['x = (', /./],
-])('what no rewrite mends is left, and not silenced: %j', async ([source, message]) => {
+])('what no rewrite fixes is left, and not silenced: %j', async ([source, message]) => {
   const port = await fixed(source, { stubs: 'def add(n: int) -> int: ...' })
   expect(port).toMatchObject({ source, changes: [] })
   expect(port.left[0].message).toMatch(message)

@@ -22,11 +22,11 @@ export async function fixAll(
   original: string,
   options: AssessOptions,
 ): Promise<Port> {
-  const fixing = new Fixing(analyser, start, original)
+  const fixing = new Rewriter(analyser, start, original)
   for (let trials = 1; ; trials++) {
     await fixing.applyRules()
     const assessment = await assess(analyser, start, fixing.source, options)
-    if (trials < MAX_TRIALS && !options.signal?.aborted && fixing.mend(assessment)) continue
+    if (trials < MAX_TRIALS && !options.signal?.aborted && fixing.fix(assessment)) continue
     const { verdict, reason, findings } = assessment
     return {
       original,
@@ -39,7 +39,7 @@ export async function fixAll(
   }
 }
 
-export class Fixing {
+export class Rewriter {
   readonly changes: Change[] = []
   /** Every text that it has been, so that two rewrites cannot go round in a circle. */
   private readonly seen: Set<string>
@@ -89,7 +89,7 @@ export class Fixing {
   }
 
   /** Takes one rewrite that the checker or the trial has led to. Silencing the checker comes last. */
-  mend({ findings, verdict }: Assessment): boolean {
+  fix({ findings, verdict }: Assessment): boolean {
     const fixable = findings.filter((found) => isObstacle(found) && found.fix && found.fix.title !== SILENCING)
     if (fixable.some(({ fix, message }) => fix && this.takeFix(fix, message))) return true
     const objections = findings.filter((found) => this.maySilence(found) && (found.falseAlarm || verdict !== 'fails'))

@@ -6,7 +6,7 @@ import { bySandbox } from '../profiles'
 import { parse } from '../python/syntax'
 import { forecast } from '../session/forecast'
 import type { Session } from '../session/session'
-import { addChange, Fixing, fixAll } from './fix-all'
+import { addChange, fixAll, Rewriter } from './fix-all'
 
 export interface FixedFile {
   changes: Change[]
@@ -18,13 +18,13 @@ export interface FixedFile {
 const ABOUT_OTHER_SNIPPETS = /^(Other snippets|A subclass in another snippet)/
 
 export async function fixFile(session: Session): Promise<FixedFile> {
-  const { rows, state } = session.transcript
+  const { cells, state } = session.transcript
   const changes: Change[] = []
   const sources = new Map<Cell | undefined, string>()
-  for (const group of bySandbox(rows, state.settings)) {
+  for (const group of bySandbox(cells, state.settings)) {
     const readable = group.filter(({ source }) => !parse(source).hasError)
     const start = { ...session.startBefore(group[0]?.id ?? null), history: null }
-    const fixing = new Fixing(
+    const fixing = new Rewriter(
       session.analyser,
       start,
       readable.map(({ source }) => source).join(`\n${SNIPPET_BREAK}\n`),
@@ -38,8 +38,8 @@ export async function fixFile(session: Session): Promise<FixedFile> {
 
   const ports = new Map<number, Port>()
   const stepping = forecast(session, undefined, async (index, start, options) => {
-    const original = rows[index]?.source ?? ''
-    const port = await fixAll(session.analyser, start, sources.get(rows[index]) ?? original, options)
+    const original = cells[index]?.source ?? ''
+    const port = await fixAll(session.analyser, start, sources.get(cells[index]) ?? original, options)
     ports.set(index, { ...port, original })
     for (const change of port.changes) addChange(changes, change)
     return port.source

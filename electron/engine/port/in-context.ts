@@ -6,12 +6,12 @@ import { FIRST_LINE, LAST_LINE, nameDefinedBy, sectionOf } from '../analysis/adv
 import { startOfCode } from '../analysis/advice/rewriting'
 import { SNIPPET_BREAK } from '../analysis/advice/rule'
 import { type Analyser, outlineOf, type StartingPoint, subjectOf } from '../analysis/analyser'
-import { boundName, spellImport } from '../python/imports'
+import { boundName, formatImport } from '../python/imports'
 import { Outline } from '../python/outline'
 import { wordsOf } from '../python/statements'
 import { type Node, parse } from '../python/syntax'
 import { historyOf } from '../run/record'
-import { Fixing } from './fix-all'
+import { Rewriter } from './fix-all'
 
 /**
  * @param originalOf what an earlier snippet was before Fix all rewrote it
@@ -27,8 +27,8 @@ export async function rewrittenInContext(
   const before = earlier.map((text) => `${text}\n${SNIPPET_BREAK}\n`).join('')
   const mayMatter = /^\s*(class|yield)\b/m.test(before) && !exceedsBytes(before + source, MAX_LIVE_CHECK_BYTES)
   if (!mayMatter || parse(source).hasError) return null
-  const own = new Fixing(analyser, start, source)
-  const whole = new Fixing(analyser, { ...start, history: null }, before + source, (text) =>
+  const own = new Rewriter(analyser, start, source)
+  const whole = new Rewriter(analyser, { ...start, history: null }, before + source, (text) =>
     text.slice(text.lastIndexOf(SNIPPET_BREAK)),
   )
   await Promise.all([own.applyRules(), whole.applyRules()])
@@ -62,7 +62,7 @@ function withWhatItNeeds(source: string, whole: Outline, start: StartingPoint): 
   const opening = whole.imports.filter(
     ({ node }) => node.start < Math.max(sectionOf(whole).end, whole.source.indexOf(SNIPPET_BREAK)),
   )
-  const imports = [...new Set(opening.filter((each) => isMissing(boundName(each))).map(spellImport))].join('\n')
+  const imports = [...new Set(opening.filter((each) => isMissing(boundName(each))).map(formatImport))].join('\n')
   const blocks = [imports, helpers.length > 0 ? `${FIRST_LINE}\n${helpers.join('\n\n\n')}\n${LAST_LINE}` : ''].filter(
     Boolean,
   )

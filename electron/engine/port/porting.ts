@@ -7,7 +7,7 @@ import { LAST_LINE, nameDefinedBy, sectionOf } from '../analysis/advice/helpers/
 import { DRAFT_ID } from '../analysis/preview'
 import { weakMemo } from '../memo'
 import { Outline } from '../python/outline'
-import { agreements, twinsUpTo } from '../runtimes/cpython/agreement'
+import { agreements, comparedRunsUpTo } from '../runtimes/cpython/agreement'
 import type { CPython } from '../runtimes/cpython/interpreter'
 import type { Draft } from '../session/draft-checks'
 import { withFindings } from '../session/queue'
@@ -69,28 +69,26 @@ export async function compareDraft(
     signal,
     annotate: (ran) => withFindings(ran, findings, start, request),
   })
-  const asRun = twinsUpTo(record, original)
-  const asWritten = asRun.map((twin) => ({ ...twin, source: originalOf(session)(twin.source) }))
+  const asRun = comparedRunsUpTo(record, original)
+  const asWritten = asRun.map((run) => ({ ...run, source: originalOf(session)(run.source) }))
   const agreement = (await agreements(cpython, asWritten, analyser.pipeline, signal)).at(-1) ?? null
   // A snippet that fails after the originals may have been written for what they became.
   const mayBeForTheRewrites =
-    agreement?.cpython.error &&
-    !agreement.monty.error &&
-    asRun.some((twin, at) => twin.source !== asWritten[at]?.source)
+    agreement?.cpython.error && !agreement.monty.error && asRun.some((run, at) => run.source !== asWritten[at]?.source)
   if (!mayBeForTheRewrites) return agreement
   return (await agreements(cpython, asRun, analyser.pipeline, signal)).at(-1) ?? null
 }
 
 /** null if it has not run. */
-export async function compareEntry(
+export async function compareCell(
   session: Session,
-  entryId: string,
+  cellId: string,
   cpython: CPython,
   signal?: AbortSignal,
 ): Promise<Agreement | null> {
-  const record = session.transcript.find(entryId)?.record
+  const record = session.transcript.find(cellId)?.record
   return record
-    ? ((await agreements(cpython, twinsUpTo(record), session.analyser.pipeline, signal)).at(-1) ?? null)
+    ? ((await agreements(cpython, comparedRunsUpTo(record), session.analyser.pipeline, signal)).at(-1) ?? null)
     : null
 }
 
@@ -104,8 +102,8 @@ export function compareSession(
   signal?: AbortSignal,
   originals: string[] = [],
 ): Promise<Agreement[]> {
-  const twins = session.transcript.rows.flatMap(({ kind, record, source }, at) =>
+  const runs = session.transcript.cells.flatMap(({ kind, record, source }, at) =>
     kind === 'snippet' && record ? { record, source: originals[at] ?? source } : [],
   )
-  return agreements(cpython, twins, session.analyser.pipeline, signal)
+  return agreements(cpython, runs, session.analyser.pipeline, signal)
 }

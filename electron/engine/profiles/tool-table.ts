@@ -1,12 +1,12 @@
 // The tools that `call_tool` can reach, and whether a call's arguments suit one.
 
 import { type Stubs, stubSource, withStubFile } from '@shared/stubs'
-import { nearestWord } from '../files/spelling'
+import { nearestWord } from '../files/typos'
 import { Catalog, type Declared, isKind, isPrivate } from '../host/declarations/catalog'
 import { matchCall, newContract } from '../host/declarations/signature'
 import { type Target, targetOf } from '../host/declarations/targets'
 import { className, Names } from '../host/schemas/python-text'
-import { savedSpelling } from '../host/tools/saved-tools'
+import { savedOriginalNames } from '../host/tools/saved-tools'
 import type { GrantedTool, Toolbox } from '../host/tools/toolbox'
 import { WORKSPACE_TOOLS } from '../host/tools/workspace-tools'
 import { weakMemo } from '../memo'
@@ -56,7 +56,7 @@ export class ToolTable {
       if (!isKind(declared, 'function') || isPrivate(declaration.name) || declaration.name === BRIDGE) continue
       const target = targetOf(catalog, catalog.members(scope.module, declaration.name))
       if (!target) continue
-      const real = toolbox.tools.get(target.name) ?? savedSpelling(declared.declaration)
+      const real = toolbox.tools.get(target.name) ?? savedOriginalNames(declared.declaration)
       const name = real?.name ?? target.name
       this.tools.set(name, { name, declared, target, real, typeName: `_${typeNames.claim(className(name))}` })
     }

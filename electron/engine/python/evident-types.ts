@@ -47,7 +47,7 @@ const BY_CALLEE: [RegExp, string][] = [
 ]
 const MAX_DEPTH = 40
 
-/** As an annotation spells it, such as `list[int]` or the name of one of the snippet's classes. null if not evident. */
+/** As an annotation writes it, such as `list[int]` or the name of one of the snippet's classes. null if not evident. */
 export function evidentType(node: Node | undefined, outline: Outline): string | null {
   return node ? readerOf(outline).typeOf(node) : null
 }
@@ -154,8 +154,8 @@ class TypeReader {
     const item = itemTypeOf(this.typeOf(argumentsOf(call).positional[0]))
     if (dotted && BUILTIN_TYPES.test(dotted))
       return item && item !== NOTHING && /^(list|set|tuple)$/.test(dotted) ? `${dotted}[${item}]` : dotted
-    const spelled = dotted ?? (callee?.type === 'attribute' ? `.${name}` : '')
-    return BY_CALLEE.find(([pattern]) => pattern.test(spelled))?.[1] ?? null
+    const formatted = dotted ?? (callee?.type === 'attribute' ? `.${name}` : '')
+    return BY_CALLEE.find(([pattern]) => pattern.test(formatted))?.[1] ?? null
   }
 
   private ofResult(definition: Node): string | null {

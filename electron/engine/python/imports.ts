@@ -28,6 +28,6 @@ export function topLevelName(dotted: string): string {
   return dotted.split('.')[0] ?? dotted
 }
 
-export function spellImport({ module, member, alias }: Omit<Import, 'node'>): string {
+export function formatImport({ module, member, alias }: Omit<Import, 'node'>): string {
   return `${member ? `from ${module} import ${member}` : `import ${module}`}${alias ? ` as ${alias}` : ''}`
 }

@@ -14,7 +14,7 @@ const SIMPLE_ESCAPES: Record<string, string> = {
 }
 const ESCAPE = /\\(x[\da-fA-F]{2}|u[\da-fA-F]{4}|U00(?:0[\da-fA-F]|10)[\da-fA-F]{4}|[0-7]{1,3}|[ntrabfv\n\\'"])/g
 
-/** The constant that the node spells, or undefined if it is not one. */
+/** The constant that the node stands for, or undefined if it is not one. */
 export function literalOf(node: Node | undefined): Literal | undefined {
   switch (node?.type) {
     case 'none':

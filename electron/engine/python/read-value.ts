@@ -1,4 +1,4 @@
-// Reads a value from its Python spelling without running anything: literals, and the calls that `repr` writes.
+// Reads a value from its Python source without running anything: literals, and the calls that `repr` writes.
 import type { CallArguments } from '../monty/events'
 import { dict, itemsOf, type Pair, type TemporalKind, type Value } from '../monty/values'
 import { literalOf } from './literals'

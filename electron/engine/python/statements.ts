@@ -2,7 +2,7 @@
 import { countNewlines } from '@shared/text'
 import { chunksOf } from './chunks'
 import { applyEdits, replace } from './edits'
-import { boundName, IMPORT_STATEMENTS, readImports, spellImport } from './imports'
+import { boundName, formatImport, IMPORT_STATEMENTS, readImports } from './imports'
 import { type Node, parse } from './syntax'
 
 export interface Binding {
@@ -41,7 +41,7 @@ export function retainedImports(source: string): string[] {
     .filter((node) => IMPORT_STATEMENTS.includes(node.type))
     .flatMap(readImports)
     .filter(({ module }) => module !== '__future__' && !module.startsWith('.'))
-    .map(spellImport)
+    .map(formatImport)
 }
 
 export function bindingsOf(source: string): Binding[] {
@@ -93,7 +93,7 @@ export function targetNames(target: Node | undefined): string[] {
 
 /** ty panics when its context rebinds a name that a function declares `global`. */
 export function withoutGlobalStatements(source: string): string {
-  const mend = (text: string) => {
+  const fix = (text: string) => {
     const statements = text.includes('global') ? parse(text).root.find('global_statement') : []
     return applyEdits(
       text,
@@ -101,7 +101,7 @@ export function withoutGlobalStatements(source: string): string {
     )
   }
   return chunksOf(source)
-    .map(({ text }) => mend(text))
+    .map(({ text }) => fix(text))
     .join('')
 }
 

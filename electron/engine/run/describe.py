@@ -3,7 +3,7 @@
 SCALARS = (type(None), bool, float)
 BRACKETS = {'list': '[]', 'tuple': '()', 'set': '{}', 'dict': '{}'}
 SEQUENCES = ('list', 'tuple', 'set', 'frozenset', 'deque', 'dict_keys', 'dict_values', 'dict_items')
-# The classes whose instances were not spelled out, because that might have run the user's code.
+# The classes whose instances were not shown, because that might have run the user's code.
 passed_over: list[type] = []
 
 
@@ -71,7 +71,7 @@ def show(value: Dynamic, limit: int, trusted: bool, depth: int = 0) -> tuple[str
 
 
 def sketch(value: Dynamic, limit: int, trusted: bool, depth: int) -> str:
-    "The start of a value that is too large to spell out."
+    "The start of a value that is too large to show whole."
     name = type(value).__name__
     kind = kind_of(value)
     if isinstance(value, (str, bytes)):

@@ -44,7 +44,7 @@ export interface ExecutionOptions extends HostOptions {
   /** The state has been restored, and the snippet is about to be fed. */
   onStart?(journalSoFar: () => Journal): void
   /** Gives a host to use in place of the snippet's own, so as to hear all that the snippet is told. */
-  overhear?(host: FeedHost, inputs: Record<string, Value>): FeedHost
+  captureHostCalls?(host: FeedHost, inputs: Record<string, Value>): FeedHost
   /** There is more output, or a call has started or ended. `take` gives what is new. */
   onProgress?(take: () => Progress): void
 }
@@ -136,7 +136,7 @@ export class Execution {
       watch ? watch.onPrint(print, this.log.count) : this.output.add(print) && this.reportProgress()
     const ownHost = this.bridge ?? router
     this.feedOptions = {
-      host: this.options.overhear?.(ownHost, inputs) ?? ownHost,
+      host: this.options.captureHostCalls?.(ownHost, inputs) ?? ownHost,
       limits,
       usage: this.usage,
       signal,
@@ -215,8 +215,8 @@ export function errorOf(end: FeedEnd): Thrown | MontyException | null {
 }
 
 function contractFinding({ code, message, site }: ContractBreach, { cellId, source }: RunRequest): Finding {
-  if (site?.entryId === cellId) return finding('contract', 'warning', code, message, site)
-  const outline = site?.entryId === null ? new Outline(source) : null
+  if (site?.cellId === cellId) return finding('contract', 'warning', code, message, site)
+  const outline = site?.cellId === null ? new Outline(source) : null
   const evaluator = outline?.callsTo('eval', 'exec')[0]?.get('function')
   const at = outline && evaluator ? outline.rangeOf(evaluator) : START
   return finding('contract', 'warning', code, site ? `${message} (called in ${site.file})` : message, at)

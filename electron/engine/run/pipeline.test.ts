@@ -37,9 +37,9 @@ describe('a preview', () => {
 
 test('looking into several values at once leaks no worker', async () => {
   const session = sessions.open()
-  const entries = []
-  for (let n = 0; n < 4; n++) entries.push(await session.run(`[${n}]`))
-  const open = () => Promise.all(entries.map(({ id }) => session.variables.children({ entryId: id }, [], 0)))
+  const cells = []
+  for (let n = 0; n < 4; n++) cells.push(await session.run(`[${n}]`))
+  const open = () => Promise.all(cells.map(({ id }) => session.variables.children({ cellId: id }, [], 0)))
   await open()
   const before = sessions.services.pool.pids.length
   for (let round = 0; round < 5; round++)
@@ -66,7 +66,7 @@ describe('limits', () => {
     const greedy = await session.run('[ping() for _ in range(9)]')
     expect((await session.result('ping()')).error.message).toBe('suspension limit 3 exceeded')
     await session.revisions.remove(greedy.id)
-    expect(session.view.entries[0].result.status).toBe('ok')
+    expect(session.view.cells[0].result.status).toBe('ok')
   })
 
   test('a shallow recursion limit does not stop a value from being shown', async () => {
@@ -101,7 +101,7 @@ describe('a replay', () => {
     void session.run('import time\nt = time.time_ns()\nt')
     void session.run('while True: pass')
     await session.run('t')
-    const [first, , last] = session.view.entries
+    const [first, , last] = session.view.cells
     expect([last.result.value, session.view.notice]).toEqual([first.result.value, null])
   })
 })
@@ -111,7 +111,7 @@ describe('checkpoints', () => {
     const session = sessions.open({ typeCheck: 'off' })
     for (let n = 0; n < 99; n++) void session.run(`n${n} = [${n}]\nn${n}`)
     await session.run('0')
-    const held = session.transcript.rows.filter(({ record }) => sessions.services.checkpoints.get(record))
+    const held = session.transcript.cells.filter(({ record }) => sessions.services.checkpoints.get(record))
     expect(held.length).toBeLessThan(50)
   })
 

@@ -62,19 +62,19 @@ export class Places {
 
   private locate({ file, start, end }: Site): Place {
     const feed = this.feedNamed(file)
-    if (!feed) return { ...START, entryId: null, file }
+    if (!feed) return { ...START, cellId: null, file }
     const { code, request } = feed
     const offset = (byte: number) => code.sourceOffset(offsetOfByte(code.text, byte))
     return {
       ...rangeAt(code.source, offset(start), offset(end)),
-      entryId: request.cellId,
+      cellId: request.cellId,
       file: this.nameOf(request.cellId),
     }
   }
 
   private frame(frame: StackFrame & { omitted: number }) {
     const feed = this.feedNamed(frame.file)
-    if (!feed) return { ...frame, montyFile: frame.file, entryId: null, text: null, wholeText: null }
+    if (!feed) return { ...frame, montyFile: frame.file, cellId: null, text: null, wholeText: null }
     const { code, request } = feed
     const { line, column } = code.sourcePosition(frame)
     const end = code.sourcePosition({ line: frame.endLine, column: frame.endColumn })
@@ -87,7 +87,7 @@ export class Places {
       montyFile: `<python-input-${feed.hostNumber}>`,
       wholeText: clip(rangeText(code.source, { ...frame, line, endLine: end.line }), MAX_MESSAGE_CHARS),
       file: this.nameOf(request.cellId),
-      entryId: request.cellId,
+      cellId: request.cellId,
       text: clip(lineAt(code.source, line), MAX_SHOWN_LINE_CHARS),
     }
   }

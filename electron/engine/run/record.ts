@@ -5,7 +5,7 @@ import { type Settings, type TypeCheckMode, typeCheckOf } from '@shared/settings
 import type { ResetKind } from '@shared/transcript'
 import type { HandedOut } from '../host/declarations/handed-out'
 import type { Journal } from '../host/journal'
-import type { FileState, World } from '../host/os/world'
+import type { FileState, MountedFiles } from '../host/os/mounted-files'
 import { weakMemo } from '../memo'
 import type { Usage } from '../monty/feed'
 import type { Value } from '../monty/values'
@@ -21,7 +21,7 @@ export interface Conditions {
   settings: Settings
   /** Where `random` starts, in a worker that this snippet is the first to use. */
   seed: number
-  world: World
+  mountedFiles: MountedFiles
   /** The call lines that may answer: the snippet's own, and those of the session's other snippets. */
   recording: { own: readonly string[]; others: readonly (readonly string[])[] }
 }
@@ -113,8 +113,8 @@ export function conditionsAfter(
     : { ...conditions, settings: { ...settings, typeCheck: otherwise } }
 }
 
-export function workingDirectory({ settings, world }: Conditions): string {
-  return settings.cwd ?? world.mounts[0]?.path ?? '/'
+export function workingDirectory({ settings, mountedFiles }: Conditions): string {
+  return settings.cwd ?? mountedFiles.mounts[0]?.path ?? '/'
 }
 
 /** The snippets that a new one builds on. */

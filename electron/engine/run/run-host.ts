@@ -15,8 +15,8 @@ import { EMPTY_JOURNAL, type Journal, JournalWriter } from '../host/journal'
 import { environmentBackend } from '../host/os/environment'
 import { FileSystem } from '../host/os/file-system'
 import { FilesBackend } from '../host/os/files-backend'
+import { type FileState, filesIn, withoutOverlays } from '../host/os/mounted-files'
 import { typeHintsBackend } from '../host/os/type-hints'
-import { type FileState, filesIn, withoutOverlays } from '../host/os/world'
 import { recordingBackend } from '../host/recording/backend'
 import { CallRecorder } from '../host/recording/call-recorder'
 import { Playback, readRecordedValue } from '../host/recording/playback'
@@ -61,13 +61,13 @@ export class RunHost {
     private readonly log: CallLog,
     private readonly options: HostOptions,
   ) {
-    const { world, recording, host, settings } = request
+    const { mountedFiles, recording, host, settings } = request
     const isDecision = (line: string) => line.endsWith(CALL_NOTES.user)
     const isAnswering = settings.answers === 'recorded' || recording.own.some(isDecision)
     this.journal = new JournalWriter(options.journal ?? EMPTY_JOURNAL)
     this.ownLines = new Playback(isAnswering ? [recording.own] : [], host.catalog)
-    this.filesBefore = filesIn(world, before.files)
-    this.files = new FileSystem(world.mounts, this.filesBefore.root)
+    this.filesBefore = filesIn(mountedFiles, before.files)
+    this.files = new FileSystem(mountedFiles.mounts, this.filesBefore.root)
     this.callCounts = new Map(before.callCounts)
   }
 
@@ -96,7 +96,7 @@ export class RunHost {
   /** The very state that it started from, if it has changed nothing. */
   state(): HostState {
     const { before, filesBefore } = this
-    const root = withoutOverlays(this.request.world.mounts, filesBefore.root, this.files.root)
+    const root = withoutOverlays(this.request.mountedFiles.mounts, filesBefore.root, this.files.root)
     // Once the user has replaced a file that a run changed, that change must not come back.
     const files = root === filesBefore.root ? before.files && filesBefore : { ...filesBefore, root }
     return files === before.files && !this.hasBeenCalled ? before : { files, callCounts: this.callCounts }
@@ -137,7 +137,7 @@ export class RunHost {
     const values: [string, Value][] = []
     for (const [name, expression] of inputsOf(this.request.settings, this.request.source)) {
       const { bodies, catalog, settings } = parts
-      // A recording spells an object by its attributes, which need not be what its constructor takes.
+      // A recording writes an object by its attributes, which need not be what its constructor takes.
       const recorded = settings.answers === 'recorded' ? readRecordedValue(expression, catalog, null) : undefined
       const { outcome } = await (recorded === undefined
         ? bodies.evaluate(expression, null)

@@ -74,7 +74,7 @@ async function onWorker(
     agreements,
     label: `Monty ${runtime.version}`,
     note: document.stubs.some(({ module }) => module) ? whyNoHostModules(runtime) : null,
-    records: session.view.entries.filter(isSnippet).map(({ recorded }) => recorded ?? NOTHING_RECORDED),
+    records: session.view.cells.filter(isSnippet).map(({ recorded }) => recorded ?? NOTHING_RECORDED),
   }
 }
 

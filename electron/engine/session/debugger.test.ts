@@ -94,7 +94,7 @@ while queue:
 groups`,
 }
 
-/** Functions, classes and modules are spelled differently, or by their address. */
+/** Functions, classes and modules are written differently, or by their address. */
 const comparable = ({ variables, line, depth, function: name }) => ({
   line,
   name,
@@ -142,7 +142,7 @@ async function debugging(session, target) {
 
 const debugSource = async (source, options = {}) => {
   const session = open({ typeCheck: 'off', ...options })
-  return Object.assign(await debugging(session, { entryId: (await session.run(source)).id }), { session })
+  return Object.assign(await debugging(session, { cellId: (await session.run(source)).id }), { session })
 }
 
 test('it opens at the error, also in a function of an earlier snippet, and leaves the session alone', async () => {
@@ -150,10 +150,10 @@ test('it opens at the error, also in a function of an earlier snippet, and leave
   const first = await session.run('log = []\ndef ratio(a, b):\n    log.append(b)\n    return a / b')
   await session.run('scale = 2')
   const { id } = await session.run('for n in (1, 0):\n    print(ratio(scale, n))')
-  const walk = await debugging(session, { entryId: id })
+  const walk = await debugging(session, { cellId: id })
   expect(walk.view.kind).toBe('error')
   expect(walk.place).toBe('ratio:4 < <module>:2')
-  expect(walk.run.snippets[walk.view.stack[0].snippet].entryId).toBe(first.id)
+  expect(walk.run.snippets[walk.view.stack[0].snippet].cellId).toBe(first.id)
   expect(walk.values).toEqual({ a: '2', b: '0' })
   expect(walk.run.error.frames.map(({ line }) => line)).toEqual([2, 4])
   expect(streamText(walk.run.output)).toBe('2.0\n')
@@ -263,16 +263,16 @@ test('the prompt, and a snippet of a file that has not been run, can be debugged
   await first.run('base = 40')
   await first.run('answer = base + 2')
   const session = start(readSession(writeSession(first.document)))
-  const walk = await debugging(session, { entryId: session.view.entries[1].id })
+  const walk = await debugging(session, { cellId: session.view.cells[1].id })
   expect(walk.go({ kind: 'over', direction: 1 }).values).toEqual({ base: '40', answer: '42' })
-  expect(session.view.entries.map(({ phase }) => phase)).toEqual(['recorded', 'recorded'])
+  expect(session.view.cells.map(({ phase }) => phase)).toEqual(['recorded', 'recorded'])
   expect((await debugging(first, { source: 'answer * 2', editing: null })).run.value).toBe('84')
 })
 
 test('a clock that is read again is noted in the debugger, and not in the session', async () => {
   const session = open()
   await session.run('import time\nnow = time.time()\ndef since():\n    return now')
-  const walk = await debugging(session, { entryId: (await session.run('x = since()')).id })
+  const walk = await debugging(session, { cellId: (await session.run('x = since()')).id })
   expect([walk.run.notices, session.view.notice]).toEqual([[expect.stringContaining('clock was read again')], null])
 })
 

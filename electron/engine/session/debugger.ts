@@ -6,9 +6,9 @@ import { type Move, RETURNED, type SteppedRun, type StepView } from '@shared/ste
 import { counted, normalizeSource } from '@shared/text'
 import type { Analyser, StartingPoint } from '../analysis/analyser'
 import { DRAFT_ID } from '../analysis/preview'
-import { Moment } from '../inspect/steps/moment'
 import { destination } from '../inspect/steps/moves'
 import { type Recording, recordSteps, type ToStep } from '../inspect/steps/record-steps'
+import { StepValues } from '../inspect/steps/step-values'
 import type { Timeline } from '../inspect/steps/timeline'
 import { feedBefore, historyOf } from '../run/record'
 import type { Draft } from './draft-checks'
@@ -22,13 +22,13 @@ interface Session {
   queue: Queue
   revisions: Revisions
   analyser: Analyser
-  startBefore(entryId: string | null): StartingPoint
-  branch(entryId: string): Session
+  startBefore(cellId: string | null): StartingPoint
+  branch(cellId: string): Session
   stop(): Promise<void>
   dispose(): Promise<void>
 }
 
-export type DebugTarget = { entryId: string } | Draft | 'paused'
+export type DebugTarget = { cellId: string } | Draft | 'paused'
 
 export interface ListedStep {
   line: number
@@ -69,7 +69,7 @@ export class Debugger {
     const used = new Set([snippet, ...[...timeline.frames.values()].map((frame) => frame.snippet)])
     const snippets = [...requests.entries()]
       .filter(([number]) => used.has(number))
-      .map(([number, { cellId, source }]) => [number, { entryId: cellId === DRAFT_ID ? null : cellId, source }])
+      .map(([number, { cellId, source }]) => [number, { cellId: cellId === DRAFT_ID ? null : cellId, source }])
     return {
       stepCount: timeline.steps.length,
       opensAt: result.error || cutShort === 'call' ? timeline.steps.length - 1 : 0,
@@ -98,7 +98,7 @@ export class Debugger {
     const frame = (move.kind === 'frame' && timeline.frames.get(move.frame)) || step.frame
     const stack = timeline.stackAt(index).map(({ frame: { id, name, snippet }, line }) => ({ id, name, snippet, line }))
     const { kind, printedChars, callCount } = step
-    const variables = new Moment(timeline, index).variables(frame).slice(0, MAX_SHOWN_VARIABLES)
+    const variables = new StepValues(timeline, index).variables(frame).slice(0, MAX_SHOWN_VARIABLES)
     const shown =
       stack.length > MAX_SHOWN_FRAMES ? stack.toSpliced(MAX_SHOWN_FRAMES / 2, stack.length - MAX_SHOWN_FRAMES) : stack
     return { step: index, kind, stack: shown, frame: frame.id, variables, printedChars, callCount }
@@ -107,13 +107,13 @@ export class Debugger {
   children(root: SteppedVariable, path: number[]): ValuePage | null {
     const { timeline } = this
     const frame = timeline?.frames.get(root.frame)
-    const items = timeline && frame && new Moment(timeline, root.step).children(frame, root.name, path)
+    const items = timeline && frame && new StepValues(timeline, root.step).children(frame, root.name, path)
     return items ? { items, total: items.length } : null
   }
 
   /** One item before each statement. If they do not all fit, the last ones. */
-  async list(entryId: string): Promise<{ steps: ListedStep[]; notices: string[] }> {
-    const { toStep, recording, original } = await this.record({ entryId })
+  async list(cellId: string): Promise<{ steps: ListedStep[]; notices: string[] }> {
+    const { toStep, recording, original } = await this.record({ cellId })
     const { timeline } = recording
     const notices = noticesOf(recording, toStep, original)
     const steps: ListedStep[] = []
@@ -124,11 +124,11 @@ export class Debugger {
         notices.push(`Only the last ${counted(steps.length, 'step')} fit in the report.`)
         break
       }
-      const moment = new Moment(timeline, index)
+      const values = new StepValues(timeline, index)
       const variables = timeline
         .variablesAt(index, frame)
         .filter(({ name }) => name !== RETURNED)
-        .map(({ name, reference }) => [name, moment.spell(reference, MAX_LISTED_VALUE_CHARS)] as const)
+        .map(({ name, reference }) => [name, values.format(reference, MAX_LISTED_VALUE_CHARS)] as const)
       room -= variables.flat().join().length
       steps.push({
         line,
@@ -141,19 +141,19 @@ export class Debugger {
   }
 
   private async record(target: DebugTarget, signal?: AbortSignal) {
-    const entryId = typeof target === 'object' && 'entryId' in target ? target.entryId : null
-    const needsReplay = entryId !== null && this.session.transcript.find(entryId)?.phase !== 'done'
+    const cellId = typeof target === 'object' && 'cellId' in target ? target.cellId : null
+    const needsReplay = cellId !== null && this.session.transcript.find(cellId)?.phase !== 'done'
     // A snippet that is not in the context gets one, in a branch.
-    const session = needsReplay ? this.session.branch(entryId) : this.session
+    const session = needsReplay ? this.session.branch(cellId) : this.session
     const stop = () => void session.stop()
     const timer = needsReplay ? setTimeout(stop, BUDGET_MS) : undefined
     try {
       if (needsReplay) {
         signal?.addEventListener('abort', stop)
-        await session.revisions.replayBefore(entryId)
+        await session.revisions.replayBefore(cellId)
       }
       const toStep = toStepIn(session, target)
-      const original = entryId === null ? null : (session.transcript.entry(entryId)?.result ?? null)
+      const original = cellId === null ? null : (session.transcript.viewOf(cellId)?.result ?? null)
       return { toStep, original, recording: await recordSteps(session.analyser.pipeline, toStep, signal) }
     } finally {
       clearTimeout(timer)
@@ -169,16 +169,16 @@ function toStepIn(session: Session, target: DebugTarget): ToStep {
     if (!running || !call) throw new Error('No call is paused any more.')
     return { ...running(), budgetMs: BUDGET_MS, untilCall: call }
   }
-  const entryId = 'entryId' in target ? target.entryId : target.editing
-  const { record, phase, source = '' } = session.transcript.find(entryId ?? '') ?? {}
+  const cellId = 'cellId' in target ? target.cellId : target.editing
+  const { record, phase, source = '' } = session.transcript.find(cellId ?? '') ?? {}
   const isEndless = record?.result.status === 'stopped' || record?.result.error?.type === 'TimeoutError'
   const budgetMs = isEndless ? ENDLESS_BUDGET_MS : BUDGET_MS
-  if ('entryId' in target && phase === 'done' && record)
+  if ('cellId' in target && phase === 'done' && record)
     return { request: record.request, after: record.previous, journal: record.journal, budgetMs }
-  const { conditions, after } = session.startBefore(entryId)
+  const { conditions, after } = session.startBefore(cellId)
   const cell =
-    'entryId' in target
-      ? { cellId: target.entryId, source }
+    'cellId' in target
+      ? { cellId: target.cellId, source }
       : { cellId: DRAFT_ID, source: normalizeSource(target.source) }
   return { request: { ...conditions, ...cell, check: 'skipped' }, after, journal: record?.journal, budgetMs }
 }

@@ -12,7 +12,7 @@ import { NewestWins } from '../newest-wins'
 
 export interface Draft {
   source: string
-  /** The entry that it rewrites, if any. It is then checked against what came before that. */
+  /** The cell that it rewrites, if any. It is then checked against what came before that. */
   editing: string | null
 }
 

@@ -5,14 +5,14 @@ import { Session } from './session'
 const BUDGET_MS = 5_000
 
 /** The most useful first: those with a fix, and then errors. None if the replay takes too long. */
-export async function explainFailure(session: Session, entryId: string): Promise<Finding[]> {
-  const index = session.transcript.indexOf(entryId)
+export async function explainFailure(session: Session, cellId: string): Promise<Finding[]> {
+  const index = session.transcript.indexOf(cellId)
   const { document } = session
   const copy = new Session(session.services, { ...document, folders: [], cells: document.cells.slice(0, index + 1) })
   const timer = setTimeout(() => void copy.stop(), BUDGET_MS)
   try {
     await copy.revisions.runAll()
-    const { id = '', source = '', result } = copy.view.entries.at(-1) ?? {}
+    const { id = '', source = '', result } = copy.view.cells.at(-1) ?? {}
     if (!result || result.status === 'stopped') return []
     const assessed = await copy.drafts.assess({ source, editing: id }, false)
     const rank = ({ fix, severity, source: objector }: Finding) =>

@@ -17,15 +17,15 @@ import { FileError } from '../files/document'
 import { findBadFile, sizeProblem } from '../files/file-cells'
 import { OsError } from '../host/os/errors'
 import { FileSystem } from '../host/os/file-system'
+import { type FileState, filesIn, type MountedFiles, mountFiles } from '../host/os/mounted-files'
 import { differences, type Folder, namesIn, nodeAt, type TreeNode } from '../host/os/tree'
-import { type FileState, filesIn, type World, worldOf } from '../host/os/world'
 import { FRESH_HOST } from '../run/record'
 import type { Transcript } from './transcript'
 
 const DIFF_TIMEOUT_MS = 500
 
 export class SessionFiles {
-  world: World
+  mountedFiles: MountedFiles
 
   /** @param onEdit called once the user's edit is made, with the way to take it back */
   constructor(
@@ -35,12 +35,12 @@ export class SessionFiles {
     public folders: readonly GrantedFolder[],
     private readonly onEdit: (label: string, takeBack: () => void) => Promise<void>,
   ) {
-    this.world = this.build()
+    this.mountedFiles = this.build()
   }
 
   /** After the settings' mounts have changed. */
   refresh(): void {
-    this.world = this.build()
+    this.mountedFiles = this.build()
   }
 
   setFolders(folders: readonly GrantedFolder[]): void {
@@ -101,12 +101,12 @@ export class SessionFiles {
   }
 
   private get state(): FileState {
-    return filesIn(this.world, (this.transcript.recordBefore()?.hostState ?? FRESH_HOST).files)
+    return filesIn(this.mountedFiles, (this.transcript.recordBefore()?.hostState ?? FRESH_HOST).files)
   }
 
   private bytesIn(root: Folder, path: string): Buffer | null {
     try {
-      return new FileSystem(this.world.mounts, root).read(path)
+      return new FileSystem(this.mountedFiles.mounts, root).read(path)
     } catch (error) {
       if (error instanceof OsError) return null
       throw error
@@ -130,7 +130,7 @@ export class SessionFiles {
     const bad = findBadFile(files)
     const problem = bad ? `${bad.file.path}: ${bad.problem}` : sizeProblem(files)
     if (problem) throw new FileError(problem)
-    const mount = files.find(({ path }) => this.world.mounts.some((each) => each.path === path))
+    const mount = files.find(({ path }) => this.mountedFiles.mounts.some((each) => each.path === path))
     if (mount) throw new FileError(`${mount.path} is a mount, so it cannot be a file`)
     const before = this.own
     const hold = (held: readonly SessionFile[]) => {
@@ -141,10 +141,10 @@ export class SessionFiles {
     return this.onEdit(label, () => hold(before))
   }
 
-  private build(): World {
-    const world = worldOf(this.transcript.state.settings, this.own, this.folders)
-    this.transcript.touchContext({ mounts: world.mounts })
-    return world
+  private build(): MountedFiles {
+    const mountedFiles = mountFiles(this.transcript.state.settings, this.own, this.folders)
+    this.transcript.touchContext({ mounts: mountedFiles.mounts })
+    return mountedFiles
   }
 }
 

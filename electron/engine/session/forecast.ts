@@ -25,23 +25,23 @@ export async function* forecast(
   revise?: (index: number, start: StartingPoint, options: AssessOptions) => Promise<string>,
 ): AsyncGenerator<Forecast> {
   const { analyser, transcript } = session
-  const snippets = [...transcript.rows.entries()].filter(([, { kind }]) => kind !== 'note')
+  const snippets = [...transcript.cells.entries()].filter(([, { kind }]) => kind !== 'note')
   const unfinished: string[] = []
   let done: Pick<StartingPoint, 'after' | 'history'> = { after: null, history: null }
-  for (const [index, row] of snippets) {
-    const { skipCheck, id } = row
+  for (const [index, cell] of snippets) {
+    const { skipCheck, id } = cell
     const own = { ...session.startBefore(id).conditions, settings: transcript.state.settings }
     const conditions = conditionsAfter(done.after, own)
-    if (isReset(row.kind)) {
-      const reset: RunRequest = { ...conditions, cellId: id, source: row.source, check: 'off', resets: row.kind }
+    if (isReset(cell.kind)) {
+      const reset: RunRequest = { ...conditions, cellId: id, source: cell.source, check: 'off', resets: cell.kind }
       const after = await analyser.pipeline.run(reset, done.after, { answers: 'replay', keep: true })
-      done = { after, history: row.kind === 'restart' ? null : done.history }
+      done = { after, history: cell.kind === 'restart' ? null : done.history }
       continue
     }
     const settings = skipCheck ? { ...conditions.settings, typeCheck: 'off' as const } : conditions.settings
     const start = { ...done, conditions: { ...conditions, settings } }
     const trying = { budgetMs: BUDGET_MS, unfinished }
-    const source = (await revise?.(index, start, trying)) ?? row.source
+    const source = (await revise?.(index, start, trying)) ?? cell.source
     const assessment = await assess(analyser, start, source, trying)
     const { findings } = assessment
     const isRefused = isRejected(findings, typeCheckOf(settings))
@@ -51,7 +51,7 @@ export async function* forecast(
         : undefined
     yield { ...assessment, index, isRefused, rendered }
     const cannotParse = findings.some((found) => found.source === 'parser' || found.code === 'invalid-syntax')
-    if (isRefused || cannotParse || row === snippets.at(-1)?.[1]) continue
+    if (isRefused || cannotParse || cell === snippets.at(-1)?.[1]) continue
 
     // It runs again, to be kept, since the trial may have gone on to call its functions.
     const request: RunRequest = { ...conditions, cellId: id, source, check: skipCheck ? 'skipped' : 'passed' }

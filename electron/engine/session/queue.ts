@@ -17,7 +17,7 @@ import type { ExecutionOptions } from '../run/execution'
 import type { RunRequest } from '../run/record'
 import { type RunRecord, recordedOf } from '../run/record'
 import type { Services } from './services'
-import { callLinesIn, outOfContext, type Row, type Transcript } from './transcript'
+import { callLinesIn, outOfContext, type SessionCell, type Transcript } from './transcript'
 
 interface QueueOwner {
   services: Services
@@ -42,9 +42,9 @@ export class Queue {
 
   constructor(private readonly owner: QueueOwner) {}
 
-  /** Takes on rows that have been marked as queued. Resolves when nothing is queued any more. */
-  add(rows: readonly Row[]): Promise<void> {
-    for (const { id, phase } of rows) if (phase === 'queued') this.waiting.push(id)
+  /** Takes on cells that have been marked as queued. Resolves when nothing is queued any more. */
+  add(cells: readonly SessionCell[]): Promise<void> {
+    for (const { id, phase } of cells) if (phase === 'queued') this.waiting.push(id)
     this.draining ??= Promise.resolve().then(() => this.drain())
     return this.draining
   }
@@ -53,7 +53,7 @@ export class Queue {
   async stop(): Promise<void> {
     const { transcript } = this.owner
     if (this.waiting.splice(0).length > 0)
-      transcript.replaceAll(transcript.rows.map((row) => (row.phase === 'queued' ? outOfContext(row) : row)))
+      transcript.replaceAll(transcript.cells.map((cell) => (cell.phase === 'queued' ? outOfContext(cell) : cell)))
     this.current?.abort()
     await this.draining
   }
@@ -77,8 +77,8 @@ export class Queue {
     for (let done = 0; this.waiting.length > 0 && !this.isInterrupted; done++) {
       const total = done + this.waiting.length
       if (total > 1) transcript.set({ progress: { done, total } })
-      const row = transcript.find(this.waiting.shift() ?? '')
-      if (row?.phase === 'queued') await this.runRow(row)
+      const cell = transcript.find(this.waiting.shift() ?? '')
+      if (cell?.phase === 'queued') await this.runCell(cell)
     }
     this.draining = null
     transcript.touchContext({
@@ -89,61 +89,61 @@ export class Queue {
     onIdle()
   }
 
-  private async runRow(row: Row): Promise<void> {
+  private async runCell(cell: SessionCell): Promise<void> {
     const { transcript, startOf } = this.owner
     this.current = new AbortController()
-    transcript.update(row.id, { phase: 'running', previous: null, nowRefused: null })
-    const start = startOf(transcript.indexOf(row.id))
-    const record = await this.checkAndRun(row, start, this.current.signal).catch((error: unknown) =>
-      notRun(row, start, internalError(error)),
+    transcript.update(cell.id, { phase: 'running', previous: null, nowRefused: null })
+    const start = startOf(transcript.indexOf(cell.id))
+    const record = await this.checkAndRun(cell, start, this.current.signal).catch((error: unknown) =>
+      notRun(cell, start, internalError(error)),
     )
     this.current = null
     this.running = null
     this.resume = null
     if (transcript.state.paused) transcript.set({ paused: null })
-    transcript.update(row.id, this.outcomeOf(row, record))
+    transcript.update(cell.id, this.outcomeOf(cell, record))
   }
 
-  private outcomeOf(row: Row, record: RunRecord): Partial<Row> {
+  private outcomeOf(cell: SessionCell, record: RunRecord): Partial<SessionCell> {
     const isStopped = record.result.status === 'stopped'
     if (isStopped && this.isInterrupted) {
       // What real tools have answered so far is not asked of them again.
-      return row.answers === 'replay'
+      return cell.answers === 'replay'
         ? { phase: 'queued' }
-        : { phase: 'queued', answers: 'resume', record: withJournalOf(row, record) }
+        : { phase: 'queued', answers: 'resume', record: withJournalOf(cell, record) }
     }
-    // Stopping a replay must not cost the row its recorded result.
-    if ((isStopped && row.recorded) || (isReset(row.kind) && !record.hasEffect)) return { phase: 'recorded' }
-    if (isReset(row.kind)) return { phase: 'done', record }
+    // Stopping a replay must not cost the cell its recorded result.
+    if ((isStopped && cell.recorded) || (isReset(cell.kind) && !record.hasEffect)) return { phase: 'recorded' }
+    if (isReset(cell.kind)) return { phase: 'done', record }
     const fresh = recordedOf(record)
-    const isSame = row.recorded && sameResult(row.recorded, fresh)
-    const recorded = row.recorded && isSame ? withCallsOf(fresh, row.recorded) : fresh
+    const isSame = cell.recorded && sameResult(cell.recorded, fresh)
+    const recorded = cell.recorded && isSame ? withCallsOf(fresh, cell.recorded) : fresh
     // A replay that fails early must not cost the answers that it did not get to.
-    const kept = row.answers === 'live' ? record : withJournalOf(row, record)
+    const kept = cell.answers === 'live' ? record : withJournalOf(cell, record)
     return {
       phase: 'done',
       record: kept,
       recorded,
       callLines: callLinesIn(recorded),
-      previous: isSame ? null : row.recorded,
+      previous: isSame ? null : cell.recorded,
     }
   }
 
-  private async checkAndRun(row: Row, start: StartingPoint, signal: AbortSignal): Promise<RunRecord> {
+  private async checkAndRun(cell: SessionCell, start: StartingPoint, signal: AbortSignal): Promise<RunRecord> {
     const { services, transcript, analyser } = this.owner
-    if (isReset(row.kind)) {
-      const request = { ...start.conditions, cellId: row.id, source: '', check: 'off', resets: row.kind } as const
+    if (isReset(cell.kind)) {
+      const request = { ...start.conditions, cellId: cell.id, source: '', check: 'off', resets: cell.kind } as const
       return analyser.pipeline.run(request, start.after, { answers: 'replay', keep: true, signal })
     }
     const nameOf = (id: string) => `<snippet ${transcript.numberOf(id) ?? '?'}>`
-    const admitting = analyser.admit(start, row, nameOf)
+    const admitting = analyser.admit(start, cell, nameOf)
     const next = transcript.find(this.waiting[0] ?? '')
-    if (next?.kind === 'snippet') void analyser.lookAhead(start, row, next)
+    if (next?.kind === 'snippet') void analyser.lookAhead(start, cell, next)
     const stopped = new Promise<null>((resolve) => signal.addEventListener('abort', () => resolve(null)))
     const admission = await Promise.race([admitting, stopped])
     if (!admission) {
       services.checker.interrupt()
-      return notRun(row, start, STOPPED)
+      return notRun(cell, start, STOPPED)
     }
     const { request, findings, result } = admission
     if (result) return recordOfRefusal(request, start.after, result)
@@ -151,11 +151,11 @@ export class Queue {
     let timer: NodeJS.Timeout | undefined
     const report = (take: () => Progress) => {
       timer = undefined
-      transcript.reportProgress(row.id, take())
+      transcript.reportProgress(cell.id, take())
     }
     const running = analyser.pipeline.run(request, start.after, {
-      answers: row.answers === 'replay' ? 'replay' : 'live',
-      journal: row.answers === 'live' ? undefined : row.record?.journal,
+      answers: cell.answers === 'replay' ? 'replay' : 'live',
+      journal: cell.answers === 'live' ? undefined : cell.record?.journal,
       keep: true,
       signal,
       nameOf,
@@ -199,19 +199,19 @@ export function withFindings(
   return { ...result, findings: boundFindings([...explained, ...result.findings]) }
 }
 
-/** An equal result keeps the spelling that the file gave it, and so do its calls unless an answer has changed. */
+/** An equal result keeps the text that the file gave it, and so do its calls unless an answer has changed. */
 function withCallsOf(fresh: Recorded, old: Recorded): Recorded {
   const isSame = old.calls && sameCalls(callLinesIn(old), callLinesIn(fresh), comparableWithAnswer)
   return isSame ? old : { ...old, calls: fresh.calls, spareCalls: fresh.spareCalls }
 }
 
-/** The record, with the answers of the row's earlier run behind its own. */
-function withJournalOf({ record: earlier, answers }: Row, record: RunRecord): RunRecord {
+/** The record, with the answers of the cell's earlier run behind its own. */
+function withJournalOf({ record: earlier, answers }: SessionCell, record: RunRecord): RunRecord {
   if (answers === 'live' || !earlier?.journal.size) return record
   return { ...record, journal: new Map([...earlier.journal, ...record.journal]) }
 }
 
-function notRun({ id, source }: Row, { conditions, after }: StartingPoint, result: Result): RunRecord {
+function notRun({ id, source }: SessionCell, { conditions, after }: StartingPoint, result: Result): RunRecord {
   return recordWithoutEffect({ ...conditions, cellId: id, source, check: 'off' }, after, { result })
 }
 

@@ -32,7 +32,7 @@ test('an edit replays the rest and marks what changed', async () => {
   await session.run('n + 1')
   await session.run("'same'")
   await session.revisions.edit(first.id, { source: 'n = 5' })
-  expect(session.view.entries.slice(1)).toMatchObject([
+  expect(session.view.cells.slice(1)).toMatchObject([
     { result: { value: '6' }, previous: { value: '2' } },
     { previous: null },
   ])
@@ -43,14 +43,14 @@ test('an edit also replays the snippets that a stopped replay left out', async (
   const first = await session.run('n = 1')
   await session.run('m = n + 1')
   await session.run('m')
-  const stopsAtSecond = session.subscribe(({ entry }) => {
-    if (entry?.phase === 'running' && entry.source === 'm = n + 1') queueMicrotask(() => session.stop())
+  const stopsAtSecond = session.subscribe(({ cell }) => {
+    if (cell?.phase === 'running' && cell.source === 'm = n + 1') queueMicrotask(() => session.stop())
   })
   await session.revisions.edit(first.id, { source: 'n = 2' })
   stopsAtSecond()
-  expect(session.view.entries.map(({ phase }) => phase)).toEqual(['done', 'recorded', 'recorded'])
+  expect(session.view.cells.map(({ phase }) => phase)).toEqual(['done', 'recorded', 'recorded'])
   await session.revisions.edit(first.id, { source: 'n = 3' })
-  expect(session.view.entries[2].result.value).toBe('4')
+  expect(session.view.cells[2].result.value).toBe('4')
 })
 
 test('after a delete, a stateless snippet has the random numbers that Run All gives it', async () => {
@@ -58,9 +58,9 @@ test('after a delete, a stateless snippet has the random numbers that Run All gi
   const first = await session.run('1')
   await session.run('import random\nrandom.random()')
   await session.revisions.remove(first.id)
-  const { value } = session.view.entries[0].result
+  const { value } = session.view.cells[0].result
   await session.revisions.runAll()
-  expect(session.view.entries[0].result.value).toBe(value)
+  expect(session.view.cells[0].result.value).toBe(value)
 })
 
 test('a snippet that is rolled back says that its calls to real tools are not', async () => {
@@ -91,7 +91,7 @@ describe.for(['repl', 'code-mode'])('under %s', (profile) => {
     await session.run(call('ask', '1'))
     session.setPausePoints([])
     await session.revisions.edit(first.id, { source: '1 # a comment' })
-    expect(session.view.entries[1].result).toMatchObject({ value: '40', calls: [{ answeredBy: 'user' }] })
+    expect(session.view.cells[1].result).toMatchObject({ value: '40', calls: [{ answeredBy: 'user' }] })
   })
 
   test("a real tool's reply comes along through an undo, a branch and a restart", async () => {
@@ -105,7 +105,7 @@ describe.for(['repl', 'code-mode'])('under %s', (profile) => {
     await branch.revisions.restart()
     for (const each of [session, branch]) {
       await each.revisions.edit(first.id, { source: '2' })
-      expect(each.view.entries[1].result).toMatchObject({ value: '10', calls: [{ answeredBy: 'tool' }] })
+      expect(each.view.cells[1].result).toMatchObject({ value: '10', calls: [{ answeredBy: 'tool' }] })
     }
     expect(calls).toEqual([1, 2])
   })
@@ -115,7 +115,7 @@ describe.for(['repl', 'code-mode'])('under %s', (profile) => {
     const first = await session.run(call('tick'))
     await session.run(call('tick'))
     await session.revisions.remove(first.id)
-    expect(session.view.entries).toMatchObject([{ result: { value: '1' }, previous: { value: '2' } }])
+    expect(session.view.cells).toMatchObject([{ result: { value: '1' }, previous: { value: '2' } }])
   })
 })
 
@@ -125,12 +125,12 @@ test('a replay fakes a call that is new, says so, and never makes it', async () 
   const first = await session.run('n = 1')
   await session.run('await real(n=n)')
   await session.revisions.edit(first.id, { source: 'n = 2' })
-  expect(session.view.entries[1].result).toMatchObject({
+  expect(session.view.cells[1].result).toMatchObject({
     calls: [{ answeredBy: 'generated' }],
     notices: [expect.stringContaining('never calls a real tool')],
   })
   await session.revisions.edit(first.id, { source: 'n = 1' })
-  expect([session.view.entries[1].result.value, calls]).toEqual(['10', [1]])
+  expect([session.view.cells[1].result.value, calls]).toEqual(['10', [1]])
 })
 
 test('gathered real tools finish in the same order in a replay', async () => {
@@ -140,7 +140,7 @@ test('gathered real tools finish in the same order in a replay', async () => {
     'async def one(n: int):\n    order.append(await real(n=n))\nawait asyncio.gather(one(1), one(2))\norder',
   )
   await session.revisions.edit(first.id, { source: 'import asyncio\norder = [] # again' })
-  expect(session.view.entries[1]).toMatchObject({ result: { value: '[20, 10]' }, previous: null })
+  expect(session.view.cells[1]).toMatchObject({ result: { value: '[20, 10]' }, previous: null })
 })
 
 test('an edit above a running snippet runs it again, and does not mark it stopped or call its tool twice', async () => {
@@ -151,7 +151,7 @@ test('an edit above a running snippet runs it again, and does not mark it stoppe
   await expect.poll(() => calls).toEqual([1])
   await new Promise((resolve) => session.subscribe(({ output }) => output?.length && resolve()))
   await session.revisions.edit(first.id, { source: 'spins = bool(0)' })
-  expect([session.view.entries[1].result.value, calls]).toEqual(['20', [1, 2]])
+  expect([session.view.cells[1].result.value, calls]).toEqual(['20', [1, 2]])
 })
 
 const PROGRAMS = {
@@ -207,8 +207,8 @@ test.for(Object.entries(PROGRAMS))(
         answerPauses(session)
         await session.run(opening)
         for (const { kind, source, at } of actions) {
-          const { entries, settings } = session.view
-          const target = entries.slice(1)[at % (entries.length - 1)]
+          const { cells, settings } = session.view
+          const target = cells.slice(1)[at % (cells.length - 1)]
           if (kind === 'run') await session.run(source)
           else if (kind === 'undo') await session.revisions.undo()
           else if (kind === 'kill') await sessions.killWorkers()
@@ -224,7 +224,7 @@ test.for(Object.entries(PROGRAMS))(
         }
         await session.run(state)
         const results = () =>
-          session.view.entries.map(({ recorded }) => ({ ...recorded, error: recorded.error?.split(':')[0] }))
+          session.view.cells.map(({ recorded }) => ({ ...recorded, error: recorded.error?.split(':')[0] }))
         const before = results()
         await session.revisions.runAll()
         expect(before).toEqual(results())
@@ -247,7 +247,7 @@ test('a moved or inserted snippet replays those whose context changes, and no re
   const first = await session.run('x = await real(n=1)')
   await session.run('x = 2')
   await session.run('x')
-  const last = () => session.view.entries.at(-1).result.value
+  const last = () => session.view.cells.at(-1).result.value
   await session.revisions.move(first.id, 1)
   expect(last()).toBe('10')
   await session.revisions.edit(session.revisions.insert('snippet', '', first.id), { source: 'x += 1' })

@@ -7,7 +7,7 @@ import { type Cell, snippet } from '@shared/transcript'
 import pLimit from 'p-limit'
 import { Analyser } from '../analysis/analyser'
 import type { GrantedDocument } from '../files/document'
-import { worldOf } from '../host/os/world'
+import { mountFiles } from '../host/os/mounted-files'
 import type { Toolbox } from '../host/tools/toolbox'
 import { weakMemo } from '../memo'
 import { hostFor, PROFILE_RULES } from '../profiles'
@@ -25,7 +25,7 @@ const CELL_ID = 'served'
 export class Serving {
   private readonly analyser: Analyser
   private readonly hostOf
-  private readonly surroundings: Pick<Conditions, 'world' | 'recording'>
+  private readonly surroundings: Pick<Conditions, 'mountedFiles' | 'recording'>
   private readonly withRoom = pLimit(SERVED_AT_ONCE)
   private readonly inOrder = pLimit(1)
   /** The last call that changed the stubs' state or the files. */
@@ -41,7 +41,7 @@ export class Serving {
     this.analyser = new Analyser(services.checker, services.probes, new Pipeline(services, () => {}))
     this.hostOf = weakMemo((profile: Profile) => hostFor(settings, stubs, toolbox, profile))
     const others = settings.answers === 'recorded' ? cells.map(({ recorded }) => callLinesIn(recorded)) : []
-    this.surroundings = { world: worldOf(settings, files, folders), recording: { own: [], others } }
+    this.surroundings = { mountedFiles: mountFiles(settings, files, folders), recording: { own: [], others } }
   }
 
   /** Calls that share the stubs' state run in the order in which they came. The others run side by side. */
@@ -64,7 +64,7 @@ export class Serving {
     const sharesState =
       profile.keepsState ||
       catalog.summaries().some(({ name, answeredBy }) => answeredBy === 'body' && name !== BRIDGE) ||
-      conditions.world.mounts.some(({ mode }) => mode === 'rw') ||
+      conditions.mountedFiles.mounts.some(({ mode }) => mode === 'rw') ||
       Object.values(settings.behaviours).some(isScripted)
     const run = () => this.withRoom(() => this.run(snippet(normalizeSource(source)), conditions, sharesState, signal))
     if (restarts) void this.inOrder(() => this.restart(conditions))

@@ -6,7 +6,7 @@ import { useSessions } from '../testing/sessions'
 const sessions = useSessions()
 
 const printed = (session) =>
-  vi.waitFor(() => expect(session.view.entries.at(-1).result.output).not.toEqual([]), { timeout: 20_000 })
+  vi.waitFor(() => expect(session.view.cells.at(-1).result.output).not.toEqual([]), { timeout: 20_000 })
 
 describe('bad input ends only its own snippet', () => {
   test.for([
@@ -87,7 +87,7 @@ test('a traceback names earlier snippets and evaluated code', async () => {
   const { error } = await session.result('\nf()')
   expect(error.frames).toMatchObject([
     { file: '<snippet 2>', line: 2 },
-    { entryId: first.id, line: 2 },
+    { cellId: first.id, line: 2 },
     { file: '<string>' },
   ])
 })
@@ -109,7 +109,7 @@ test('the context marks what only one side knows', async () => {
 test('a value opens lazily, and says what a host would receive', async () => {
   const session = sessions.open()
   const { id } = await session.run("from collections import Counter\nCounter('aab')")
-  const root = { entryId: id }
+  const root = { cellId: id }
   expect((await session.variables.children(root, [], 0)).items).toMatchObject([
     { label: "'a'", preview: '2' },
     { preview: '1' },

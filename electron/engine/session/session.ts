@@ -1,14 +1,14 @@
 // One session: its stubs and settings, its cells and their records. The window and the command line drive this.
 import { isDeepStrictEqual } from 'node:util'
-import { spellTime } from '@shared/clock'
+import { formatTime } from '@shared/clock'
 import type { StubFinding } from '@shared/findings'
 import type { StubState } from '@shared/inspection'
 import { type SettingProblem, type Settings, typeCheckOf } from '@shared/settings'
 import type { StubFile, StubSummary, Stubs } from '@shared/stubs'
 import { normalizeSource } from '@shared/text'
 import {
+  type CellView,
   type Decision,
-  type Entry,
   type ResetKind,
   type SessionEvent,
   type SessionView,
@@ -45,7 +45,7 @@ import { Queue } from './queue'
 import { Revisions, randomSeed } from './revisions'
 import type { Services } from './services'
 import { SessionTools } from './session-tools'
-import { newRow, type Row, Transcript } from './transcript'
+import { newCell, type SessionCell, Transcript } from './transcript'
 import { Variables } from './variables'
 
 const RECHECK_AFTER_MS = 400
@@ -80,11 +80,11 @@ export class Session {
   private recheck: AbortController | null = null
   private restTimer: NodeJS.Timeout | undefined
 
-  /** @param branched the session that this one branches from, and the rows that it takes along */
+  /** @param branched the session that this one branches from, and the cells that it takes along */
   constructor(
     readonly services: Services,
     private readonly opened: GrantedDocument = EMPTY_DOCUMENT,
-    branched?: { from: Session; rows: Row[] },
+    branched?: { from: Session; cells: SessionCell[] },
   ) {
     const { transcript } = this
     this.stubs = opened.stubs
@@ -98,12 +98,12 @@ export class Session {
     this.revisions = new Revisions(transcript, this.queue, branched?.from.revisions.seed ?? opened.seed ?? randomSeed())
     this.drafts = new DraftChecks(analyser, (editing) => this.startBefore(editing))
     this.variables = new Variables(analyser, transcript, startOf)
-    transcript.replaceAll(branched?.rows ?? opened.cells.map((cell) => newRow(cell)))
+    transcript.replaceAll(branched?.cells ?? opened.cells.map((cell) => newCell(cell)))
     transcript.set({ settings: opened.settings, suspensions: transcript.recordBefore()?.usage.suspensions ?? 0 })
     this.files = new SessionFiles(transcript, opened.files, opened.folders ?? [], (label, takeBack) => {
       this.upgrade()
       // The session holds its files as they are at its start, so the snippets that used any must run again.
-      if (transcript.rows.some(({ phase, record }) => phase === 'done' && record?.hasUsedFiles))
+      if (transcript.cells.some(({ phase, record }) => phase === 'done' && record?.hasUsedFiles))
         return this.revisions.replayAll(label, takeBack)
       return Promise.resolve(this.revisions.offerUndo(label, takeBack))
     })
@@ -119,7 +119,7 @@ export class Session {
 
   /** Whether real tools have given answers that a file would hold. */
   get holdsRealAnswers(): boolean {
-    return this.format > 1 && this.transcript.rows.some(({ record }) => record?.hasUsedTools)
+    return this.format > 1 && this.transcript.cells.some(({ record }) => record?.hasUsedTools)
   }
 
   /** Whether it came with answers that someone recorded. */
@@ -135,7 +135,7 @@ export class Session {
   /** The document with the stubs of the real tools that this session has called, and set to answer from its lines. */
   withSavedTools(document: SessionDocument): SessionDocument {
     const toolboxes = new Set(
-      this.transcript.rows.flatMap(({ record }) => (record?.hasUsedTools ? record.request.host.toolbox : [])),
+      this.transcript.cells.flatMap(({ record }) => (record?.hasUsedTools ? record.request.host.toolbox : [])),
     )
     const tools = new Map([...toolboxes].flatMap((toolbox) => [...toolbox.tools]))
     return withSavedTools(
@@ -146,8 +146,8 @@ export class Session {
 
   /** The seed is part of it once a result may depend on it. */
   private get ownDocument(): GrantedDocument {
-    const { state, rows } = this.transcript
-    const requests = rows.flatMap(({ phase, record }) => (phase === 'done' && record ? record.request : []))
+    const { state, cells } = this.transcript
+    const requests = cells.flatMap(({ phase, record }) => (phase === 'done' && record ? record.request : []))
     // Results that are only recorded after a restart were had with it too.
     if (requests.length > 0 && [...requests, ...this.stubs].some(usesRandom)) this.savedSeed = this.revisions.seed
     const { format, stubs, savedSeed: seed } = this
@@ -159,7 +159,7 @@ export class Session {
       stubs,
       files: this.files.own,
       folders: this.files.folders,
-      cells: [...rows],
+      cells: [...cells],
     }
   }
 
@@ -168,15 +168,15 @@ export class Session {
   }
 
   /** Queues a snippet, and resolves once it and everything else in the queue has run. */
-  async run(source: string, skipCheck = false): Promise<Entry> {
-    const row = newRow(snippet(normalizeSource(source), { skipCheck }), 'queued')
+  async run(source: string, skipCheck = false): Promise<CellView> {
+    const cell = newCell(snippet(normalizeSource(source), { skipCheck }), 'queued')
     this.revisions.forgetUndo()
-    this.transcript.append(row)
-    await this.queue.add([row])
+    this.transcript.append(cell)
+    await this.queue.add([cell])
     return (
-      this.transcript.entry(row.id) ?? {
-        ...snippet(row.source),
-        id: row.id,
+      this.transcript.viewOf(cell.id) ?? {
+        ...snippet(cell.source),
+        id: cell.id,
         phase: 'recorded',
         result: null,
         previous: null,
@@ -188,14 +188,14 @@ export class Session {
   /** Adds a cell that starts a new Monty session, or that takes the stubs' state back to its start. */
   reset(kind: ResetKind): Promise<void> {
     this.upgrade()
-    const row = newRow(snippet('', { kind }), 'queued')
-    return this.revisions.append(kind === 'restart' ? 'Restart' : 'Reset', row)
+    const cell = newCell(snippet('', { kind }), 'queued')
+    return this.revisions.append(kind === 'restart' ? 'Restart' : 'Reset', cell)
   }
 
   /** Stops the clock at this moment, and replays the snippets so that their results are the ones that it gives. */
   freezeClock(): Promise<void> {
     const { settings } = this.transcript.state
-    this.setSettings({ ...settings, osPolicy: { ...settings.osPolicy, datetime: spellTime(new Date()) } })
+    this.setSettings({ ...settings, osPolicy: { ...settings.osPolicy, datetime: formatTime(new Date()) } })
     return this.revisions.replayAll('Freeze the Clock', () =>
       this.setSettings({ ...this.transcript.state.settings, osPolicy: settings.osPolicy }),
     )
@@ -205,23 +205,23 @@ export class Session {
   upgrade(): void {
     if (this.format === NEWEST_FORMAT) return
     const { transcript } = this
-    const oldSeeds = transcript.rows.map((_, index) => this.seedAt(index))
+    const oldSeeds = transcript.cells.map((_, index) => this.seedAt(index))
     this.format = NEWEST_FORMAT
     const seedToKeep = (index: number) => {
-      const matters = [...transcript.rows.slice(index, index + 1), ...this.stubs].some(usesRandom)
+      const matters = [...transcript.cells.slice(index, index + 1), ...this.stubs].some(usesRandom)
       return matters && oldSeeds[index] !== this.seedAt(index) ? oldSeeds[index] : undefined
     }
     this.revisions.forgetUndo()
-    transcript.replaceAll(upgradeCells(transcript.rows, seedToKeep))
+    transcript.replaceAll(upgradeCells(transcript.cells, seedToKeep))
   }
 
   /** Runs a refused snippet without the check: in its place if it is the last, else as a new one. */
-  async runAnyway(entryId: string): Promise<void> {
-    const row = this.transcript.find(entryId)
-    if (!row) return
-    if (row !== this.transcript.rows.at(-1) || row.phase !== 'done') return void (await this.run(row.source, true))
-    this.transcript.update(entryId, { skipCheck: true, phase: 'queued', answers: 'live', recorded: null })
-    await this.queue.add(this.transcript.rows.slice(-1))
+  async runAnyway(cellId: string): Promise<void> {
+    const cell = this.transcript.find(cellId)
+    if (!cell) return
+    if (cell !== this.transcript.cells.at(-1) || cell.phase !== 'done') return void (await this.run(cell.source, true))
+    this.transcript.update(cellId, { skipCheck: true, phase: 'queued', answers: 'live', recorded: null })
+    await this.queue.add(this.transcript.cells.slice(-1))
   }
 
   stop(): Promise<void> {
@@ -233,9 +233,9 @@ export class Session {
     this.queue.decide(decision)
   }
 
-  /** A new session that starts where this one was right after the entry. */
-  branch(entryId: string): Session {
-    const branch = new Session(this.services, this.ownDocument, { from: this, rows: this.revisions.rowsUpTo(entryId) })
+  /** A new session that starts where this one was right after the cell. */
+  branch(cellId: string): Session {
+    const branch = new Session(this.services, this.ownDocument, { from: this, cells: this.revisions.cellsUpTo(cellId) })
     branch.setToolbox(this.toolbox)
     return branch
   }
@@ -256,7 +256,7 @@ export class Session {
   /** The call lines that are to answer, and whose answers cannot be read. */
   unreadableCalls(): string[] {
     const { settings, host } = this.startAt().conditions
-    const lines = settings.answers === 'recorded' ? this.transcript.rows.flatMap(({ callLines }) => callLines) : []
+    const lines = settings.answers === 'recorded' ? this.transcript.cells.flatMap(({ callLines }) => callLines) : []
     return lines.filter((line) => !isReadable(line, host.catalog))
   }
 
@@ -325,28 +325,26 @@ export class Session {
     await this.analyser.pipeline.dispose()
   }
 
-  /** What an entry is checked against when it is rewritten; with null, what a new snippet is. */
-  startBefore(entryId: string | null): StartingPoint {
-    return this.startAt(
-      entryId !== null && this.transcript.find(entryId) ? this.transcript.indexOf(entryId) : undefined,
-    )
+  /** What a cell is checked against when it is rewritten; with null, what a new snippet is. */
+  startBefore(cellId: string | null): StartingPoint {
+    return this.startAt(cellId !== null && this.transcript.find(cellId) ? this.transcript.indexOf(cellId) : undefined)
   }
 
-  private startAt(index = this.transcript.rows.length): StartingPoint {
+  private startAt(index = this.transcript.cells.length): StartingPoint {
     const { settings } = this.transcript.state
     const profile = PROFILE_RULES[settings.profile]
     this.host ??= hostFor(settings, this.stubs, this.toolbox)
-    const { rows } = this.transcript
+    const { cells } = this.transcript
     const recording = {
-      own: (this.format > 1 && rows[index]?.callLines) || [],
-      others: settings.answers === 'recorded' ? rows.map((row, at) => (at === index ? [] : row.callLines)) : [],
+      own: (this.format > 1 && cells[index]?.callLines) || [],
+      others: settings.answers === 'recorded' ? cells.map((cell, at) => (at === index ? [] : cell.callLines)) : [],
     }
     const conditions = {
       profile,
       host: this.host,
       settings,
       seed: this.seedAt(index),
-      world: this.files.world,
+      mountedFiles: this.files.mountedFiles,
       recording,
     }
     const after = this.transcript.recordBefore(index)
@@ -362,7 +360,7 @@ export class Session {
     const { transcript, revisions } = this
     if (PROFILE_RULES[transcript.state.settings.profile].keepsState) return revisions.seed
     return (
-      transcript.rows[index]?.seed ?? revisions.seed + (this.format === 1 ? index : transcript.snippetsBefore(index))
+      transcript.cells[index]?.seed ?? revisions.seed + (this.format === 1 ? index : transcript.snippetsBefore(index))
     )
   }
 
@@ -387,7 +385,7 @@ export class Session {
     const refusals =
       typeCheckOf(settings) === 'off' ? null : await refusalsUnder(this.services.pool, host, history, signal)
     if (signal.aborted) return
-    for (const { id, nowRefused } of this.transcript.rows) {
+    for (const { id, nowRefused } of this.transcript.cells) {
       const now = refusals?.get(id) ?? null
       if (nowRefused !== now) this.transcript.update(id, { nowRefused: now })
     }

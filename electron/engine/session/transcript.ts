@@ -4,8 +4,8 @@ import type { Progress, Recorded, Result } from '@shared/results'
 import { clip } from '@shared/text'
 import {
   type Cell,
+  type CellView,
   EMPTY_VIEW,
-  type Entry,
   type SessionEvent,
   type SessionState,
   type SessionView,
@@ -14,8 +14,8 @@ import {
 import { weakMemo } from '../memo'
 import type { RunRecord } from '../run/record'
 
-export interface Row extends Omit<Entry, 'result'> {
-  /** It stays when the row is taken out of the context, so that a replay can use its journal. */
+export interface SessionCell extends Omit<CellView, 'result'> {
+  /** It stays when the cell is taken out of the context, so that a replay can use its journal. */
   record: RunRecord | null
   /** The call lines that can answer it. Unlike its recorded result, they outlive an edit. */
   callLines: readonly string[]
@@ -26,12 +26,12 @@ export interface Row extends Omit<Entry, 'result'> {
 const MAX_SHOWN_CALLS = 50
 const MAX_SHOWN_CALL_CHARS = 300
 
-const entryOf = weakMemo(
-  ({ record, answers: _answers, callLines: _lines, ...entry }: Row): Entry => ({
-    ...entry,
-    recorded: entry.recorded && withShortCalls(entry.recorded),
-    previous: entry.previous && withShortCalls(entry.previous),
-    result: entry.phase === 'done' ? (record?.result ?? null) : null,
+const viewOf = weakMemo(
+  ({ record, answers: _answers, callLines: _lines, ...cell }: SessionCell): CellView => ({
+    ...cell,
+    recorded: cell.recorded && withShortCalls(cell.recorded),
+    previous: cell.previous && withShortCalls(cell.previous),
+    result: cell.phase === 'done' ? (record?.result ?? null) : null,
   }),
 )
 
@@ -51,7 +51,7 @@ export function callLinesIn(recorded: Recorded | null): readonly string[] {
 
 export class Transcript {
   state: SessionState = EMPTY_VIEW
-  private all: Row[] = []
+  private all: SessionCell[] = []
   private readonly places = new Map<string, { index: number; number: number }>()
   private snippetCount = 0
   /** What the running snippet has done. */
@@ -59,13 +59,14 @@ export class Transcript {
   private readonly listeners = new Set<(event: SessionEvent) => void>()
 
   /** It changes in place, so copy it to keep it. */
-  get rows(): readonly Row[] {
+  get cells(): readonly SessionCell[] {
     return this.all
   }
 
   get view(): SessionView {
-    const shown = (row: Row) => (row.phase === 'running' ? { ...entryOf(row), result: this.soFar } : entryOf(row))
-    return { ...this.state, entries: this.all.map(shown) }
+    const shown = (cell: SessionCell) =>
+      cell.phase === 'running' ? { ...viewOf(cell), result: this.soFar } : viewOf(cell)
+    return { ...this.state, cells: this.all.map(shown) }
   }
 
   subscribe(listener: (event: SessionEvent) => void): () => void {
@@ -73,9 +74,9 @@ export class Transcript {
     return () => this.listeners.delete(listener)
   }
 
-  reportProgress(entryId: string, progress: Progress): void {
+  reportProgress(cellId: string, progress: Progress): void {
     this.soFar = withProgress(this.soFar, progress)
-    this.emit({ type: 'progress', entryId, ...progress })
+    this.emit({ type: 'progress', cellId, ...progress })
   }
 
   set(state: Partial<SessionState>): void {
@@ -88,40 +89,40 @@ export class Transcript {
     this.set({ ...more, contextRevision: this.state.contextRevision + 1 })
   }
 
-  replaceAll(rows: readonly Row[]): void {
+  replaceAll(cells: readonly SessionCell[]): void {
     this.all = []
     this.places.clear()
     this.snippetCount = 0
-    for (const row of rows) this.push(row)
-    this.emit({ type: 'entries', entries: this.view.entries })
+    for (const cell of cells) this.push(cell)
+    this.emit({ type: 'cells', cells: this.view.cells })
   }
 
-  append(row: Row): void {
-    this.push(row)
-    this.emit({ type: 'entry', entry: entryOf(row) })
+  append(cell: SessionCell): void {
+    this.push(cell)
+    this.emit({ type: 'cell', cell: viewOf(cell) })
   }
 
-  update(id: string, change: Partial<Row>): void {
+  update(id: string, change: Partial<SessionCell>): void {
     const old = this.find(id)
     if (!old) return
     if (old.phase === 'running' && change.phase) this.soFar = null
-    const row = { ...old, ...change }
-    this.all[this.indexOf(id)] = row
-    this.emit({ type: 'entry', entry: entryOf(row) })
+    const cell = { ...old, ...change }
+    this.all[this.indexOf(id)] = cell
+    this.emit({ type: 'cell', cell: viewOf(cell) })
   }
 
-  find(id: string): Row | undefined {
+  find(id: string): SessionCell | undefined {
     return this.all[this.places.get(id)?.index ?? -1]
   }
 
-  entry(id: string): Entry | undefined {
-    const row = this.find(id)
-    return row && entryOf(row)
+  viewOf(id: string): CellView | undefined {
+    const cell = this.find(id)
+    return cell && viewOf(cell)
   }
 
   indexOf(id: string): number {
     const place = this.places.get(id)
-    if (!place) throw new Error('That entry is no longer in the transcript.')
+    if (!place) throw new Error('That cell is no longer in the transcript.')
     return place.index
   }
 
@@ -134,11 +135,11 @@ export class Transcript {
     return this.numberOf(this.all[index - 1]?.id ?? '') ?? 0
   }
 
-  /** The record whose state the row at this index starts from. By default, the session's present state. */
+  /** The record whose state the cell at this index starts from. By default, the session's present state. */
   recordBefore(index = this.all.length): RunRecord | null {
     for (let above = index - 1; above >= 0; above--) {
-      const row = this.all[above]
-      if (row?.phase === 'done') return row.record
+      const cell = this.all[above]
+      if (cell?.phase === 'done') return cell.record
     }
     return null
   }
@@ -147,13 +148,13 @@ export class Transcript {
     for (const listener of this.listeners) listener(event)
   }
 
-  private push(row: Row): void {
-    if (row.kind === 'snippet') this.snippetCount++
-    this.places.set(row.id, { index: this.all.push(row) - 1, number: this.snippetCount })
+  private push(cell: SessionCell): void {
+    if (cell.kind === 'snippet') this.snippetCount++
+    this.places.set(cell.id, { index: this.all.push(cell) - 1, number: this.snippetCount })
   }
 }
 
-export function newRow(cell: Cell, phase: Row['phase'] = 'recorded'): Row {
+export function newCell(cell: Cell, phase: SessionCell['phase'] = 'recorded'): SessionCell {
   const { kind, source, title, skipCheck, seed, recorded } = cell
   const id = randomUUID().slice(0, 13)
   return {
@@ -173,11 +174,11 @@ export function newRow(cell: Cell, phase: Row['phase'] = 'recorded'): Row {
   }
 }
 
-/** The row as it is once the session no longer holds what it did. */
-export function outOfContext(row: Row): Row {
-  return row.phase === 'recorded' ? row : { ...row, phase: 'recorded', previous: null, nowRefused: null }
+/** The cell as it is once the session no longer holds what it did. */
+export function outOfContext(cell: SessionCell): SessionCell {
+  return cell.phase === 'recorded' ? cell : { ...cell, phase: 'recorded', previous: null, nowRefused: null }
 }
 
-export function isWaiting({ phase }: Row): boolean {
+export function isWaiting({ phase }: SessionCell): boolean {
   return phase === 'queued' || phase === 'running'
 }

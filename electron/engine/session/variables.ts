@@ -50,7 +50,7 @@ export class Variables {
 
   private async inspectorFor(root: ValueRoot): Promise<Inspector | null> {
     if ('variable' in root) return this.inspectorAt(this.present().after)
-    const { phase, record } = this.transcript.find(root.entryId) ?? {}
+    const { phase, record } = this.transcript.find(root.cellId) ?? {}
     return phase === 'done' && record?.lastFeed?.request === record?.request ? this.inspectorAt(record ?? null) : null
   }
 

@@ -8,9 +8,9 @@ import {
   grantFolder,
   isJsonFile,
   isTraceFile,
-  naming,
   readingCode,
   reasonOf,
+  withFileNameInErrors,
   writeBytes,
 } from '../../../engine/api'
 import { sessionOf } from './session'
@@ -42,7 +42,7 @@ export const hostFileHandlers = {
     const bytes = sessionOf(tab, desktop).files.bytes(path)
     if (!bytes) throw new Error(`${path} cannot be read.`)
     const destination = await desktop.main.chooseDestination('any', nameOf(path))
-    if (destination) await naming(destination, () => writeBytes(destination, bytes))
+    if (destination) await withFileNameInErrors(destination, () => writeBytes(destination, bytes))
     return destination !== null
   },
   async mountFolder({ tabId, path }, desktop) {
@@ -91,7 +91,7 @@ async function addFiles(tabId: string, diskPaths: string[], desktop: Desktop, at
   for (const diskPath of diskPaths)
     files.push({
       path: at ?? pathIn(folder, basename(diskPath)),
-      bytes: await naming(diskPath, () => bytesToHold(diskPath)),
+      bytes: await withFileNameInErrors(diskPath, () => bytesToHold(diskPath)),
     })
   if (files.length > 0) void session.files.put(files)
   // A file that a snippet asked for needs no code to read it.

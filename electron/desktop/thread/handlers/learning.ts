@@ -16,7 +16,7 @@ import {
   fetchRuntime,
   lessonTemplate,
   loadLessons,
-  naming,
+  withFileNameInErrors,
   writeBytes,
 } from '../../../engine/api'
 import { withCPython } from '../cpython'
@@ -51,36 +51,36 @@ export const learningHandlers = {
     const keysOf = (cells: readonly Cell[]) => JSON.stringify(cells.filter(isAnswerKey).map(({ source }) => source))
     const opened = workspace
       .titled(title)
-      .find(({ session }) => keysOf(session.view.entries) === keysOf(lesson.document.cells))
+      .find(({ session }) => keysOf(session.view.cells) === keysOf(lesson.document.cells))
     if (opened) workspace.activate(opened.id)
     else workspace.show(workspace.engine.open(lesson.document), { title }, (tab) => tab.markUntouched())
   },
   async newLesson(_, { workspace }) {
     workspace.show(workspace.engine.open(await lessonTemplate()), { title: 'My lesson' }, (tab) => tab.markUntouched())
   },
-  async grade({ entryId, ...tab }, desktop) {
+  async grade({ cellId, ...tab }, desktop) {
     const session = sessionOf(tab, desktop)
-    const grades = await desktop.workspace.engine.grade(session, entryId)
+    const grades = await desktop.workspace.engine.grade(session, cellId)
     const solved = grades.flatMap(({ title, problem }) =>
-      problem ? [] : progressKey(lessonTitleOf(session.view.entries), title),
+      problem ? [] : progressKey(lessonTitleOf(session.view.cells), title),
     )
     if (solved.length > 0) await desktop.workspace.noteSolved(solved)
     return grades
   },
-  async saveExercise({ entryId, name, given, exercise, ...tab }, desktop) {
+  async saveExercise({ cellId, name, given, exercise, ...tab }, desktop) {
     const session = sessionOf(tab, desktop)
     const { revisions, view } = session
     const title = EXERCISE_PREFIX + name.replace(/\s+/g, ' ').trim()
-    if (view.entries.some((entry) => isExercise(entry) && entry.title === title && entry.id !== entryId))
+    if (view.cells.some((cell) => isExercise(cell) && cell.title === title && cell.id !== cellId))
       throw new Error('The lesson has an exercise of that name.')
-    await revisions.replayBefore(entryId)
-    const flaw = await desktop.workspace.engine.flawIn(session, given, entryId, exercise)
+    await revisions.replayBefore(cellId)
+    const flaw = await desktop.workspace.engine.flawIn(session, given, cellId, exercise)
     if (flaw) throw new Error(`The exercise is not ready: ${flaw}`)
-    const old = answerKeyOf(view.entries, view.entries.find(({ id }) => id === entryId)?.title ?? title)
-    const above = view.entries[view.entries.findIndex(({ id }) => id === entryId) - 1]
+    const old = answerKeyOf(view.cells, view.cells.find(({ id }) => id === cellId)?.title ?? title)
+    const above = view.cells[view.cells.findIndex(({ id }) => id === cellId) - 1]
     if (old) await revisions.edit(old.id, { source: writeExercise(exercise), title })
     else revisions.insert('note', writeExercise(exercise), above?.id ?? null, title)
-    await revisions.edit(entryId ?? revisions.insert('snippet', '', null), { source: given, title })
+    await revisions.edit(cellId ?? revisions.insert('snippet', '', null), { source: given, title })
   },
   async openLink({ url }, { main }) {
     if (!isWebLink(url)) throw new Error('Only a web link can be opened.')
@@ -96,7 +96,7 @@ export const learningHandlers = {
   versusPage: (_, { workspace }) => workspace.engine.versusPage('markdown'),
   async saveVersusPage({ format }, { workspace, main }) {
     const path = await main.chooseDestination('any', `monty-versus-python.${format === 'html' ? 'html' : 'md'}`)
-    if (path) await naming(path, async () => writeBytes(path, await workspace.engine.versusPage(format)))
+    if (path) await withFileNameInErrors(path, async () => writeBytes(path, await workspace.engine.versusPage(format)))
     return path !== null
   },
 

@@ -9,8 +9,8 @@ export const portingHandlers = {
     withCPython(desktop.main, (cpython, signal) =>
       desktop.workspace.engine.compareDraft(sessionOf(draft, desktop), draft, original, cpython, signal),
     ),
-  compareEntry: ({ entryId, ...tab }, desktop) =>
+  compareCell: ({ cellId, ...tab }, desktop) =>
     withCPython(desktop.main, (cpython, signal) =>
-      desktop.workspace.engine.compareEntry(sessionOf(tab, desktop), entryId, cpython, signal),
+      desktop.workspace.engine.compareCell(sessionOf(tab, desktop), cellId, cpython, signal),
     ),
 } satisfies Partial<Handlers>

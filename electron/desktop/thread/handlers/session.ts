@@ -15,7 +15,7 @@ export const sessionHandlers = {
     session.drafts.abandonPreview()
     void session.run(source, skipCheck)
   },
-  runAnyway: (params, desktop) => sessionOf(params, desktop).runAnyway(params.entryId),
+  runAnyway: (params, desktop) => sessionOf(params, desktop).runAnyway(params.cellId),
   stop(params, desktop) {
     stopCPython()
     return sessionOf(params, desktop).stop()
@@ -25,13 +25,13 @@ export const sessionHandlers = {
   restart: (params, desktop) => sessionOf(params, desktop).revisions.restart(),
   clear: (params, desktop) => sessionOf(params, desktop).revisions.clear(),
   undoRevision: (params, desktop) => sessionOf(params, desktop).revisions.undo(),
-  rewind: (params, desktop) => sessionOf(params, desktop).revisions.rewind(params.entryId),
-  editEntry: ({ entryId, source, skipCheck, ...tab }, desktop) =>
-    sessionOf(tab, desktop).revisions.edit(entryId, { source: normalizeSource(source), skipCheck }),
-  replayAbove: (params, desktop) => sessionOf(params, desktop).revisions.replayAbove(params.entryId),
-  deleteEntry: (params, desktop) => sessionOf(params, desktop).revisions.remove(params.entryId),
-  moveEntry: (params, desktop) => sessionOf(params, desktop).revisions.move(params.entryId, params.by),
-  insertEntry: (params, desktop) => sessionOf(params, desktop).revisions.insert(params.kind, '', params.afterId),
+  rewind: (params, desktop) => sessionOf(params, desktop).revisions.rewind(params.cellId),
+  editCell: ({ cellId, source, skipCheck, ...tab }, desktop) =>
+    sessionOf(tab, desktop).revisions.edit(cellId, { source: normalizeSource(source), skipCheck }),
+  replayAbove: (params, desktop) => sessionOf(params, desktop).revisions.replayAbove(params.cellId),
+  deleteCell: (params, desktop) => sessionOf(params, desktop).revisions.remove(params.cellId),
+  moveCell: (params, desktop) => sessionOf(params, desktop).revisions.move(params.cellId, params.by),
+  insertCell: (params, desktop) => sessionOf(params, desktop).revisions.insert(params.kind, '', params.afterId),
   setSettings: (params, desktop) => sessionOf(params, desktop).setSettings(params.settings),
   checkSettings: (params, desktop) => sessionOf(params, desktop).checkSettings(),
   addReset: (params, desktop) => sessionOf(params, desktop).reset(params.kind),
@@ -46,7 +46,7 @@ export const sessionHandlers = {
   renderCheck: async ({ format, color, ...draft }, desktop) =>
     clip(await sessionOf(draft, desktop).drafts.render(draft, format, color), MAX_VIEW_CHARS),
   explainFailure: (params, desktop) =>
-    desktop.workspace.engine.explainFailure(sessionOf(params, desktop), params.entryId),
+    desktop.workspace.engine.explainFailure(sessionOf(params, desktop), params.cellId),
   hints: (draft, desktop) => sessionOf(draft, desktop).drafts.hints(draft),
   received: ({ root, ...tab }, desktop) => sessionOf(tab, desktop).variables.received(root),
   context: ({ count, ...tab }, desktop) => sessionOf(tab, desktop).variables.list(count),

@@ -1,7 +1,7 @@
 // The stubs panel.
 import { stubSource, withStubFile } from '@shared/stubs'
 import { normalizeSource } from '@shared/text'
-import { naming, readText, writeBytes } from '../../../engine/api'
+import { readText, withFileNameInErrors, writeBytes } from '../../../engine/api'
 import { sessionOf } from './session'
 import type { Handlers } from './types'
 
@@ -34,10 +34,11 @@ export const stubHandlers = {
   },
   async openStubs(_, { main }) {
     const [path] = await main.chooseFiles('stubs')
-    return path ? naming(path, () => readText(path)) : null
+    return path ? withFileNameInErrors(path, () => readText(path)) : null
   },
   async saveStubs({ module, ...tab }, desktop) {
     const path = await desktop.main.chooseDestination('stubs', `${module ?? 'stubs'}.pyi`)
-    if (path) await naming(path, () => writeBytes(path, stubSource(sessionOf(tab, desktop).stubs, module)))
+    if (path)
+      await withFileNameInErrors(path, () => writeBytes(path, stubSource(sessionOf(tab, desktop).stubs, module)))
   },
 } satisfies Partial<Handlers>

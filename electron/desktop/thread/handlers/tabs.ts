@@ -15,10 +15,10 @@ export const tabHandlers = {
   },
   logError: ({ text }, { main }) => main.reportFault('window', text),
   copyText: ({ text }, { main }) => main.copyText(text),
-  async copyMarkdown({ tabId, entryId }, { workspace, main }) {
+  async copyMarkdown({ tabId, cellId }, { workspace, main }) {
     const { session } = workspace.tab(tabId)
-    const entries = session.view.entries.filter(({ id }) => entryId === null || id === entryId)
-    return main.copyText(await workspace.engine.asMarkdown(session, entries))
+    const cells = session.view.cells.filter(({ id }) => cellId === null || id === cellId)
+    return main.copyText(await workspace.engine.asMarkdown(session, cells))
   },
 
   newTab: (_, { workspace }) => void workspace.show(workspace.engine.open()),
@@ -31,7 +31,7 @@ export const tabHandlers = {
   },
   closeTab: ({ tabId }, { workspace }) => workspace.close(tabId),
   reopenTab: (_, { workspace }) => workspace.reopen(),
-  branch: ({ tabId, entryId }, { workspace, main }) => workspace.branch(tabId, entryId, main),
+  branch: ({ tabId, cellId }, { workspace, main }) => workspace.branch(tabId, cellId, main),
   setPrompt: ({ tabId, prompt }, { workspace }) => workspace.tab(tabId).set({ prompt }),
   setLayout: ({ tabId, layout }, { workspace }) => workspace.tab(tabId).set({ layout }),
 

@@ -2,11 +2,11 @@
 
 import {
   importStubs,
-  naming,
   openWorkspace,
   pythonOrigin,
   readText,
   serversFromText,
+  withFileNameInErrors,
   writeBytes,
 } from '../../../engine/api'
 import { connect, plansFor, plansForServers, serversInFile } from '../connecting'
@@ -28,7 +28,7 @@ const START_SERVER = 'Start this MCP server?'
 export const toolHandlers = {
   async grantFolder({ tabId }, { workspace, main }) {
     const folder = await main.chooseFolder('Choose the folder that snippets may read and change')
-    if (folder) workspace.tab(tabId).grants.add(await naming(folder, () => openWorkspace(folder)), main)
+    if (folder) workspace.tab(tabId).grants.add(await withFileNameInErrors(folder, () => openWorkspace(folder)), main)
   },
   connectServers: ({ tabId, text }, desktop) =>
     connect(tabId, START_SERVER, plansForServers(serversFromText(text)), desktop),
@@ -71,7 +71,7 @@ export const toolHandlers = {
 
   async openJson(_, { main }) {
     const [path] = await main.chooseFiles('definitions')
-    return path ? naming(path, () => readText(path)) : null
+    return path ? withFileNameInErrors(path, () => readText(path)) : null
   },
   importStubs({ text, name, module, ...tab }, desktop) {
     const taken = sessionOf(tab, desktop).namesInStubs(module)
@@ -82,7 +82,7 @@ export const toolHandlers = {
   },
   async saveExport({ target, text }, { main }) {
     const path = await main.chooseDestination('any', EXPORT_NAMES[target])
-    if (path) await naming(path, () => writeBytes(path, text))
+    if (path) await withFileNameInErrors(path, () => writeBytes(path, text))
     return path !== null
   },
 } satisfies Partial<Handlers>

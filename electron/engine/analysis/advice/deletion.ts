@@ -54,12 +54,12 @@ function removal(target: Node, { outline, wasRunEarlier }: Subject): string | nu
       : `${helper('delete_item')}(${holder.text}, slice(${bounds.join(', ')}))`
   }
   const inside = target.text.slice(key.start - target.start, -1).trim()
-  const spelled = keys.length > 1 || inside.endsWith(',') ? `(${inside})` : key.text
+  const formatted = keys.length > 1 || inside.endsWith(',') ? `(${inside})` : key.text
   // A Counter does not mind a missing key.
-  if (type === 'Counter') return `${atom(holder)}.pop(${spelled}, None)`
+  if (type === 'Counter') return `${atom(holder)}.pop(${formatted}, None)`
   return isPlain && !isAround('slice(')
-    ? `${atom(holder)}.pop(${spelled})`
-    : `${helper('delete_item')}(${holder.text}, ${spelled})`
+    ? `${atom(holder)}.pop(${formatted})`
+    : `${helper('delete_item')}(${holder.text}, ${formatted})`
 }
 
 /** With `None` for each that is left out. */

@@ -64,9 +64,9 @@ function generalHelp({ message, type }: RunError): Pick<Finding, 'help' | 'topic
 }
 
 /** @param findings those from before the run */
-export function withErrorHelp(subject: Subject, error: RunError, entryId: string): Finding[] {
+export function withErrorHelp(subject: Subject, error: RunError, cellId: string): Finding[] {
   const { findings } = subject
-  const places = error.frames.filter((frame) => frame.entryId === entryId).toReversed()
+  const places = error.frames.filter((frame) => frame.cellId === cellId).toReversed()
   const [at] = places
   const advice = helpFor(error, subject, places)
   if (!at || !advice.help || findings.some(({ help, line }) => help && line === at.line)) return findings

@@ -36,7 +36,7 @@ export const HABIT_RULES: Rule[] = [
   },
 ]
 
-/** Any one hit mends them all, however many there are. */
+/** Any one hit fixes them all, however many there are. */
 function mendedTogether(title: string, edits: Edit[]): Hit[] {
   return edits.map((edit, at) => ({ node: edit, rewrite: { title, edits: at === 0 ? edits : [] } }))
 }

@@ -81,7 +81,7 @@ export async function hitsOf(rule: Rule, subject: Subject, probes: Probes): Prom
   return hits
 }
 
-/** One click mends every hit that is mended in the same way. */
+/** One click fixes every hit that is fixed in the same way. */
 function alike(hits: Hit[], { title }: Rewrite): Rewrite[] {
   return hits.flatMap(({ rewrite }) => (rewrite?.title === title ? rewrite : []))
 }

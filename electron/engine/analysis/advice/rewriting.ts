@@ -2,7 +2,7 @@
 
 import { chunksOf } from '../../python/chunks'
 import { applyEdits, collide, type Edit, insert, replace } from '../../python/edits'
-import { IMPORT_STATEMENTS, spellImport } from '../../python/imports'
+import { formatImport, IMPORT_STATEMENTS } from '../../python/imports'
 import { isEchoed } from '../../python/names'
 import { Outline, statementOf } from '../../python/outline'
 import { isOutsideScopes, namesBoundBy } from '../../python/statements'
@@ -85,8 +85,8 @@ function withHelpers(marked: string, keepingNames: string[], { outline, wasRunEa
   const importMarks = marks.filter((mark) => mark.includes('.'))
   const helpers = withDependencies([...keepingNames, ...marks.filter((mark) => !mark.includes('.'))])
   const { definitions } = sectionOf(outline)
-  const wasRun = ({ name, spell }: Helper) =>
-    !name.startsWith('_') && !outline.binds(name) && wasRunEarlier?.(spell(String))
+  const wasRun = ({ name, format }: Helper) =>
+    !name.startsWith('_') && !outline.binds(name) && wasRunEarlier?.(format(String))
   // The rewrite may free a name, by removing its import. Only that is worth parsing the snippet again for.
   const isTaken = (name: string) =>
     outline.meaningOf(name) && new Outline(marked.replace(MARKED, PLACEHOLDER), outline.earlier).meaningOf(name)
@@ -105,7 +105,7 @@ function withHelpers(marked: string, keepingNames: string[], { outline, wasRunEa
   if ([...fresh.flatMap(({ reads }) => reads), ...importMarks.map(nameOf)].some(isRebound)) return null
 
   const asImport = (mark: string) =>
-    spellImport({ module: mark.slice(0, mark.lastIndexOf('.')), member: nameOf(mark), alias: null })
+    formatImport({ module: mark.slice(0, mark.lastIndexOf('.')), member: nameOf(mark), alias: null })
   const imports = new Set([...importMarks.map(asImport), ...fresh.flatMap((each) => each.imports)])
   const source = marked.replace(MARKED, (_, mark: string) => nameOf(mark))
   if (imports.size + fresh.length === 0) return source
@@ -139,19 +139,19 @@ function additions(outline: Outline, imports: Set<string>, fresh: Helper[], name
   const last = opening.at(-1)
   const at = last ? lineEndOf(last) : (section.start ?? startOfCode(outline))
   const present = outline.imports.filter((each) => opening.includes(each.node.parent ?? root))
-  const missing = [...imports].filter((line) => !present.some((each) => spellImport(each) === line)).sort()
+  const missing = [...imports].filter((line) => !present.some((each) => formatImport(each) === line)).sort()
   // Names from one module share a line, which may be there already.
   const importing: Edit[] = []
   const lines: string[] = []
   for (const line of missing) {
     const [, from, name] = /^(from \S+ import )(.*)/.exec(line) ?? []
-    const sibling = from && present.findLast((each) => each.member !== '*' && spellImport(each).startsWith(from))
+    const sibling = from && present.findLast((each) => each.member !== '*' && formatImport(each).startsWith(from))
     if (sibling) importing.push(insert(sibling.node.end, `, ${name}`))
     else if (from && lines.at(-1)?.startsWith(from)) lines[lines.length - 1] += `, ${name}`
     else lines.push(line)
   }
   if (lines.length > 0) importing.push(insert(at, last ? `\n${lines.join('\n')}` : `${lines.join('\n')}\n\n`))
-  const texts = fresh.map(({ spell }) => spell(nameOf))
+  const texts = fresh.map(({ format }) => format(nameOf))
   if (texts.length === 0) return importing
   const joined = texts.reduce(
     (all, text, index) => all + (`${texts[index - 1]}${text}`.includes('\n') ? '\n\n\n' : '\n') + text,

@@ -1,6 +1,6 @@
 // Modules, members and builtins that Monty lacks, and for which a helper of the same name stands in.
 import { replace } from '../../python/edits'
-import { boundName, IMPORT_STATEMENTS, type Import, spellImport } from '../../python/imports'
+import { boundName, formatImport, IMPORT_STATEMENTS, type Import } from '../../python/imports'
 import { isNameInAnnotation } from '../../python/names'
 import type { Outline } from '../../python/outline'
 import { wordsOf } from '../../python/statements'
@@ -90,7 +90,7 @@ function hitFor(each: Import, rewrite: Rewrite | null): Hit {
   return {
     node: isAlone ? statement : node,
     rewrite,
-    about: about(name, member ? 'missing-member' : 'missing-module', spellImport(each)),
+    about: about(name, member ? 'missing-member' : 'missing-module', formatImport(each)),
   }
 }
 

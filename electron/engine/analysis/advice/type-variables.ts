@@ -24,22 +24,22 @@ export const TYPE_VARIABLE_RULE: Rule = {
 
 function asTypeParameters(calls: Node[], outline: Outline): Rewrite | null {
   if (calls.some(({ field }) => field !== 'right')) return null
-  const spelled = new Map(calls.map((call) => [call.parent?.get('left')?.text ?? '', parameterFor(call, outline)]))
+  const formatted = new Map(calls.map((call) => [call.parent?.get('left')?.text ?? '', parameterFor(call, outline)]))
   const generics = outline.mentionsOf('typing.Generic').map(itemOf)
   const declared = new Map<Node, string[]>()
   const edits: Edit[] = []
   for (const definition of outline.root.find('class_definition', 'function_definition')) {
     const heading = ['superclasses', 'parameters', 'return_type'].map((field) => definition.get(field)?.text ?? '')
     const outer = [...declared].flatMap(([other, names]) => (definition.end <= other.end ? names : []))
-    const names = [...wordsOf(heading.join(' '))].filter((name) => spelled.has(name) && !outer.includes(name))
+    const names = [...wordsOf(heading.join(' '))].filter((name) => formatted.has(name) && !outer.includes(name))
     const own = readTypeParameters(definition.get('type_parameters'))
     if (own.length > 0) declared.set(definition, own)
     if (names.length === 0 || own.length > 0) continue
     declared.set(definition, names)
-    edits.push(insert(definition.get('name')?.end ?? 0, `[${names.map((name) => spelled.get(name)).join(', ')}]`))
+    edits.push(insert(definition.get('name')?.end ?? 0, `[${names.map((name) => formatted.get(name)).join(', ')}]`))
   }
   // Any other use, as in an alias, has no definition to declare it.
-  const loose = [...spelled.keys()]
+  const loose = [...formatted.keys()]
     .flatMap((name) => outline.reads(name))
     .filter((read) => !isInTypeArguments(read, outline) && !isForTheChecker(read))
   return {

@@ -1,7 +1,7 @@
 // What `typing` does while a program runs. Monty never evaluates annotations, so most of it need only reach the checker.
 import { type Edit, replace } from '../../python/edits'
 import { hierarchyOf, itemOf } from '../../python/hierarchy'
-import { boundName, type Import, spellImport } from '../../python/imports'
+import { boundName, formatImport, type Import } from '../../python/imports'
 import { argumentsOf, callTaking, isForTheChecker, isGuarded, type Outline } from '../../python/outline'
 import type { Node } from '../../python/syntax'
 import {
@@ -119,7 +119,7 @@ export const TYPING_RULES: Rule[] = [
           node: each.node,
           rewrite: importedForTheChecker(each.node.parent ?? each.node, outline),
           about: {
-            probe: spellImport(each),
+            probe: formatImport(each),
             message: `Monty lacks \`${each.node.text}\`, and only annotations use it.`,
           },
         })),
@@ -248,7 +248,7 @@ function aliases(outline: Outline): Hit[] {
           ? `class ${each}: pass`
           : `${each} = int`
         : meaning
-          ? spellImport(meaning)
+          ? formatImport(meaning)
           : []
     })
     const rewrite = { title: 'Assign it for the checker', edits: [forTheCheckerOnly(statement, null)] }

@@ -2,7 +2,7 @@
 import { type Finding, isRefusal } from '@shared/findings'
 import { overlap } from '@shared/positions'
 import { describeError } from '@shared/results'
-import { spellImport, topLevelName } from '../../python/imports'
+import { formatImport, topLevelName } from '../../python/imports'
 import { isNameRead } from '../../python/names'
 import type { Outline } from '../../python/outline'
 import type { Node } from '../../python/syntax'
@@ -81,7 +81,7 @@ export function needsOf(outline: Outline): Need[] {
         node,
         name: module,
         code: 'missing-module',
-        program: module === '__future__' ? spellImport({ module, member, alias: null }) : `import ${module}`,
+        program: module === '__future__' ? formatImport({ module, member, alias: null }) : `import ${module}`,
       },
       ...(member && module !== '__future__'
         ? [
@@ -89,7 +89,7 @@ export function needsOf(outline: Outline): Need[] {
               node,
               name: `${module}.${member}`,
               code: 'missing-member' as const,
-              program: spellImport({ module, member, alias: null }),
+              program: formatImport({ module, member, alias: null }),
             },
           ]
         : []),

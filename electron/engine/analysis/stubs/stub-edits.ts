@@ -16,7 +16,7 @@ import { Lane } from '../ty/lane'
 /** Each costs a rebuild of the checker. */
 const MAX_RECHECKED = 50
 
-/** @returns ty's first objection, by entry */
+/** @returns ty's first objection, by cell */
 export async function refusalsUnder(
   pool: Pool,
   host: HostInterface,

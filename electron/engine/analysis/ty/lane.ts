@@ -16,7 +16,7 @@ export interface RawCheck {
   /** As the lane's format renders them; null if there are none. */
   diagnostics: string | null
   parser: MontyException | null
-  /** The worker died on the true context. The diagnostics, if any, come from a mended one. */
+  /** The worker died on the true context. The diagnostics, if any, come from a fixed one. */
   death: Death | null
 }
 
@@ -78,9 +78,9 @@ export class Lane {
       // A worker that was killed from outside says nothing about the code.
       if (raw.death?.detail.includes('SIGKILL')) raw = await this.attempt(context, source, known !== null)
       if (!raw.death || known || raw.death.cause !== 'crash') return { ...raw, death: raw.death ?? known }
-      const mended = await this.attempt(context, source, true)
-      if (!mended.death) this.panic = { key: context.key, death: raw.death }
-      return { ...mended, death: raw.death }
+      const fixed = await this.attempt(context, source, true)
+      if (!fixed.death) this.panic = { key: context.key, death: raw.death }
+      return { ...fixed, death: raw.death }
     })
   }
 

@@ -6,7 +6,7 @@ import type { CallArguments, MontyException, Print } from '../../monty/events'
 import { raised, returned } from '../../monty/requests'
 import { itemsOf, list, type Pair, type Value } from '../../monty/values'
 import { readValue } from '../../python/read-value'
-import type { Served } from '../backend'
+import type { CallResult } from '../backend'
 import type { Catalog } from '../declarations/catalog'
 import type { Target } from '../declarations/targets'
 import { Fakes } from './fakes'
@@ -43,7 +43,7 @@ export class Bodies {
     this.fakes = new Fakes(catalog, options.onGenerated)
   }
 
-  async call(target: Target, receiver: Value | undefined, { args, kwargs }: CallArguments): Promise<Served> {
+  async call(target: Target, receiver: Value | undefined, { args, kwargs }: CallArguments): Promise<CallResult> {
     const { place, path, pieceName, isAsync } = target
     const crossed = itemsOf(this.objects.toHost(list([...args, ...kwargs.map(([, value]) => value)])))
     const operation: Operation = {
@@ -57,36 +57,36 @@ export class Bodies {
   }
 
   /** A constant or, with a longer path, a class attribute. */
-  async constant(module: string | null, path: string[]): Promise<Served> {
+  async constant(module: string | null, path: string[]): Promise<CallResult> {
     const operation: Operation = { operation: 'get', holder: module ?? '', subject: list(path) }
     return (await this.unservable(module, path.join('.'))) ?? this.perform(operation, module)
   }
 
-  attribute(object: Value, name: string): Promise<Served> {
+  attribute(object: Value, name: string): Promise<CallResult> {
     return this.perform({ operation: 'get', holder: object, subject: list([name]) }, null)
   }
 
   /** Plain data needs no worker. */
-  async evaluate(expression: string, module: string | null): Promise<Served> {
+  async evaluate(expression: string, module: string | null): Promise<CallResult> {
     const plain = readValue(expression)
     if (plain !== undefined) return { outcome: returned(plain), original: plain }
     return this.perform({ operation: 'eval', holder: module ?? '', subject: `(${expression}\n)` }, module)
   }
 
-  raise(expression: string, module: string | null): Promise<Served> {
+  raise(expression: string, module: string | null): Promise<CallResult> {
     return this.perform(
       { operation: 'exec', holder: module ?? '', subject: `raise __raised__(${expression}\n)` },
       module,
     )
   }
 
-  deliver(target: Target, generated: Value): Promise<Served> {
+  deliver(target: Target, generated: Value): Promise<CallResult> {
     this.options.onGenerated?.(target.name, generated)
     return this.materialize(target.place.module, generated)
   }
 
   /** Makes the objects that a value only has blueprints for. One with none needs no worker. */
-  async materialize(module: string | null, planned: Value): Promise<Served> {
+  async materialize(module: string | null, planned: Value): Promise<CallResult> {
     if (this.fakes.plan(planned).length === 0) return { outcome: returned(planned) }
     await this.failures()
     const classes = list(this.fakes.plan(this.objects.toHost(planned)))
@@ -103,7 +103,7 @@ export class Bodies {
     })
   }
 
-  private async unservable(module: string | null, name: string): Promise<Served | null> {
+  private async unservable(module: string | null, name: string): Promise<CallResult | null> {
     const failure = (await this.failures()).find(({ piece }) => piece.place.module === module && piece.name === name)
     if (!failure) return null
     const { type, message } = failure.exception
@@ -122,7 +122,7 @@ export class Bodies {
     }
   }
 
-  private async perform(operation: Operation, module: string | null, pieceName?: string): Promise<Served> {
+  private async perform(operation: Operation, module: string | null, pieceName?: string): Promise<CallResult> {
     const done = await this.worker.perform(operation, this.context())
     const delayMs = done.sleptMs
     if ('exception' in done) {

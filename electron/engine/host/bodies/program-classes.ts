@@ -81,11 +81,11 @@ export function initFields(info: ClassInfo): InitField[] {
 function dataclassCode(info: ClassInfo): string {
   const { name } = info.declared.declaration
   const fields = initFields(info)
-  const spell = (keywordOnly: boolean) =>
+  const format = (keywordOnly: boolean) =>
     fields
       .filter((each) => each.isParameter && each.keywordOnly === keywordOnly)
       .map(({ field, hasDefault }) => (hasDefault ? `${field.name}=...` : field.name))
-  const keywords = spell(true)
+  const keywords = format(true)
   const assignments = fields.flatMap(({ field, isParameter, hasDefault }) => {
     const fallback = defaultOf(field) ?? 'None'
     if (!isParameter) return hasDefault ? [`__self__.${field.name} = ${fallback}`] : []
@@ -95,7 +95,7 @@ function dataclassCode(info: ClassInfo): string {
     fields.flatMap(({ field }) => (fieldOptions(field)?.[option] === 'False' ? [] : reprString(field.name)))
   const ending = methodsNamed(info, '__post_init__').some(({ declaration }) => declaration.hasBody)
   return [
-    `def __init__(${['__self__', ...spell(false), ...(keywords.length > 0 ? ['*', ...keywords] : [])].join(', ')}):`,
+    `def __init__(${['__self__', ...format(false), ...(keywords.length > 0 ? ['*', ...keywords] : [])].join(', ')}):`,
     ...[...assignments, ending ? '__self__.__post_init__()' : 'pass'].map((line) => `    ${line}`),
     `${name}.__init__ = __init__`,
     `__dataclass__(${name}, [${namesWith('compare')}], [${namesWith('repr')}])`,

@@ -1,7 +1,7 @@
 // A function with a body, rewritten for Monty without moving any of its lines.
 import { applyEdits, type Edit, insert, lineEndsOf, replace } from '../../python/edits'
 import { decoratorName, decoratorsOf, type FunctionDeclaration } from '../../python/functions'
-import { IMPORT_STATEMENTS, readImports, spellImport } from '../../python/imports'
+import { formatImport, IMPORT_STATEMENTS, readImports } from '../../python/imports'
 import type { Node } from '../../python/syntax'
 import { type Catalog, type Declared, placeOf } from '../declarations/catalog'
 import { foreignDecorators } from '../declarations/foreign-decorators'
@@ -67,7 +67,7 @@ function importEdits(catalog: Catalog, importer: string | null, node: Node): Edi
   const imports = IMPORT_STATEMENTS.includes(node.type) ? readImports(node) : []
   const links = imports.map((each) => linkCode(catalog, importer, each))
   if (links.every((link) => link === null)) return []
-  const code = imports.map((each, at) => links[at] ?? spellImport(each)).join('; ')
+  const code = imports.map((each, at) => links[at] ?? formatImport(each)).join('; ')
   return [replace(node, code + lineEndsOf(node.text))]
 }
 

@@ -3,7 +3,7 @@
 import { qualify } from '@shared/stubs'
 import { reprString } from '../../monty/repr'
 import type { Declaration } from '../../python/declarations'
-import { type Import, spellImport } from '../../python/imports'
+import { formatImport, type Import } from '../../python/imports'
 import { wordsOf } from '../../python/statements'
 import { type Catalog, type Declared, isKind, isPrivate, placeOf, qualifiedName } from '../declarations/catalog'
 import { fake, type Piece, type PieceDraft } from './piece'
@@ -69,5 +69,5 @@ function piecesOf(catalog: Catalog, declared: Declared<Declaration>): PieceDraft
 
 function importPiece(catalog: Catalog, importer: string | null, imported: Import): PieceDraft {
   const link = linkCode(catalog, importer, imported)
-  return { name: '', role: link === null ? 'code' : 'link', mayFail: true, code: link ?? spellImport(imported) }
+  return { name: '', role: link === null ? 'code' : 'link', mayFail: true, code: link ?? formatImport(imported) }
 }

@@ -67,7 +67,7 @@ export class Catalog {
     return dot < 0 ? this.members(null, qualified) : this.members(qualified.slice(0, dot), qualified.slice(dot + 1))
   }
 
-  /** The stubs' own declarations, or else the name's full spelling in the world outside them. */
+  /** The stubs' own declarations, or else the name's full dotted name outside them. */
   resolve(scope: Scope, dotted: string, hops = 0): Member[] | string {
     const [first = '', ...rest] = dotted.split('.')
     const own = scope.names.get(first)

@@ -79,8 +79,8 @@ export function generateResult({ signature, given: passed, contract }: Match, id
     fallback === undefined || passed.has(name) ? [] : [[name, fallback]],
   )
   const given = new Map([...passed, ...defaults].sort(([a], [b]) => a.localeCompare(b, 'en')))
-  const spelled = [...given].map(([name, value]) => `${name}=${repr(withSortedKeys(value), MAX_SEED_CHARS)}`)
-  return generate(signature.returns, signature.name, { seed: `${identity}(${spelled})`, given, contract })
+  const formatted = [...given].map(([name, value]) => `${name}=${repr(withSortedKeys(value), MAX_SEED_CHARS)}`)
+  return generate(signature.returns, signature.name, { seed: `${identity}(${formatted})`, given, contract })
 }
 
 /** Equal dicts are the same argument, whatever the order of their keys. */

@@ -1,5 +1,5 @@
 import { raised } from '../../monty/requests'
-import type { Backend, Served, StubCall } from '../backend'
+import type { Backend, CallResult, StubCall } from '../backend'
 import type { Bodies } from '../bodies/bodies'
 import { generateResult } from '../declarations/signature'
 import { CannotGenerate } from './generate'
@@ -9,7 +9,7 @@ export function generatedBackend(bodies: Bodies): Backend {
   return { call: async (call) => ({ answeredBy: 'generated', served: await generated(bodies, call) }) }
 }
 
-async function generated(bodies: Bodies, { target, match }: StubCall): Promise<Served> {
+async function generated(bodies: Bodies, { target, match }: StubCall): Promise<CallResult> {
   if (match.misfit) return { outcome: raised('TypeError', match.misfit) }
   try {
     return await bodies.deliver(target, generateResult(match, target.name))

@@ -25,15 +25,15 @@ export function withRepliesKept(declared: Stubs, names: string[], callLines: rea
     const signatures = targetOf(catalog, catalog.members(null, name))?.signatures ?? []
     const cases = new Map<string, KeptCase>()
     let last: Value | undefined
-    for (const { arguments: spelled, answer } of byName.get(name) ?? []) {
-      const given = readArguments(spelled, () => undefined)
+    for (const { arguments: formatted, answer } of byName.get(name) ?? []) {
+      const given = readArguments(formatted, () => undefined)
       const value = answer && !answer.isRaised ? readValue(answer.text) : undefined
       if (value !== undefined) last = value
       if (!given || !answer || (answer.isRaised ? DENIED.test(answer.text) : value === undefined)) continue
       const { given: passed, signature } = matchCall(catalog, signatures, given)
       const isNamed = ([key]: [string, Value]) =>
         signature.parameters.some((each) => each.name === key && !/args$/.test(each.kind))
-      cases.set(spelled, {
+      cases.set(formatted, {
         when: [...passed].filter(isNamed),
         ...(value === undefined ? { raises: answer.text } : { value }),
       })

@@ -40,14 +40,14 @@ export function keepValue(
     return { problem: `Declare ${name} with \`async def\` first.` }
 
   const imports = new Set<string>()
-  let unspellable: string | undefined
-  const spellable = (whole: Value) =>
+  let unwritable: string | undefined
+  const writable = (whole: Value) =>
     mapValue(whole, (part) => {
       const needed = 'parts' in part ? 'import datetime' : IMPORTS[part.kind]
       if (needed) imports.add(needed)
       if (part.kind === 'instance') {
         const member = catalog.members(scope.module, part.type.name).at(-1)
-        if (!isKind(member, 'class') || classInfo(catalog, member).style !== 'dataclass') unspellable = part.type.name
+        if (!isKind(member, 'class') || classInfo(catalog, member).style !== 'dataclass') unwritable = part.type.name
       }
       return part.kind === 'path' ? { kind: 'repr', text: `Path(${repr(part.text, MAX_VALUE_CHARS)})` } : part
     })
@@ -58,11 +58,11 @@ export function keepValue(
   const margin = isOwnLine ? body.margin : `${definition.margin}    `
   const kept = docstring === null ? [] : [body?.children[0]?.text ?? '']
   const branches = cases.flatMap(({ when, value: own = null, raises }) => [
-    `if ${when.map(([parameter, given]) => `${parameter} == ${repr(spellable(given), MAX_ANSWER_CHARS)}`).join(' and ')}:`,
-    `    ${raises ? `raise ${raises}` : `return ${layOut(spellable(own), `${margin}    `)}`}`,
+    `if ${when.map(([parameter, given]) => `${parameter} == ${repr(writable(given), MAX_ANSWER_CHARS)}`).join(' and ')}:`,
+    `    ${raises ? `raise ${raises}` : `return ${layOut(writable(own), `${margin}    `)}`}`,
   ])
-  const last = `return ${layOut(spellable(value), margin)}`
-  if (unspellable) return { problem: `The value holds a ${unspellable}, which cannot be written as a literal.` }
+  const last = `return ${layOut(writable(value), margin)}`
+  if (unwritable) return { problem: `The value holds a ${unwritable}, which cannot be written as a literal.` }
   const lines = [...kept, ...imports, ...branches, last]
   const start = chunk.start + chunk.text.slice(0, body?.start).trimEnd().length
   const edit = replace(

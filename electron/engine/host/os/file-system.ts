@@ -5,6 +5,7 @@ import { posix } from 'node:path'
 import { MAX_FOLDER_ENTRIES, MAX_MOUNTED_FILE_BYTES } from '@shared/bounds'
 import { isUnder, isWindowsPath, type Mount, namesOf, pathIn } from '@shared/files'
 import { OsError, osError } from './errors'
+import { mountOf } from './mounted-files'
 import {
   childOf,
   type Folder,
@@ -16,7 +17,6 @@ import {
   TreeEditor,
   type TreeNode,
 } from './tree'
-import { mountOf } from './world'
 
 interface Place {
   mount: Mount

@@ -32,7 +32,7 @@ export function typeHintsBackend(catalog: Catalog, log: CallLog): Backend {
         : catalog.membersNamed(name).at(-1)
       const hints = (scope: Scope, annotated: { name: string; annotation: string | null }[]) =>
         annotated.flatMap(({ name, annotation }): Pair[] =>
-          annotation ? [[name, hintValue(spell(catalog, scope, parseAnnotation(annotation)))]] : [],
+          annotation ? [[name, hintValue(formatType(catalog, scope, parseAnnotation(annotation)))]] : [],
         )
       let pairs: Pair[]
       if (isKind(member, 'function')) {
@@ -49,14 +49,14 @@ export function typeHintsBackend(catalog: Catalog, log: CallLog): Backend {
   }
 }
 
-function hintValue(spelled: string): Value {
-  const name = MONTY_TYPES.get(spelled)
-  return name ? { kind: 'type', name, origin: 'builtin', id: '', isDataclass: false, attrs: [] } : spelled
+function hintValue(formatted: string): Value {
+  const name = MONTY_TYPES.get(formatted)
+  return name ? { kind: 'type', name, origin: 'builtin', id: '', isDataclass: false, attrs: [] } : formatted
 }
 
 /** With names in full, forward references resolved and `Annotated` taken off, as Python gives it. */
-function spell(catalog: Catalog, scope: Scope, annotation: Annotation, hops = 0): string {
-  const inner = (each: Annotation) => spell(catalog, scope, each, hops)
+function formatType(catalog: Catalog, scope: Scope, annotation: Annotation, hops = 0): string {
+  const inner = (each: Annotation) => formatType(catalog, scope, each, hops)
   if (annotation.kind === 'union') return annotation.options.map(inner).join(' | ')
   if (annotation.kind === 'constant' && typeof annotation.value === 'string')
     return inner(parseAnnotation(annotation.value))
@@ -64,7 +64,7 @@ function spell(catalog: Catalog, scope: Scope, annotation: Annotation, hops = 0)
   const found = catalog.resolve(scope, annotation.name)
   const member = typeof found === 'string' ? undefined : found.at(-1)
   if (isKind(member, 'variable') && member.declaration.value && hops < MAX_ALIAS_HOPS)
-    return spell(catalog, member.scope, parseAnnotation(member.declaration.value), hops + 1)
+    return formatType(catalog, member.scope, parseAnnotation(member.declaration.value), hops + 1)
   const name = member
     ? `${member.scope.module ?? '__main__'}.${member.declaration.name}`
     : String(found).replace(/^builtins\./, '')

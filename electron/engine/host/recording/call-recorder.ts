@@ -6,10 +6,10 @@ import { CALL_NOTES, type CallLine, writeCallLine } from '../../files/call-lines
 import type { CallArguments } from '../../monty/events'
 import { repr, reprArguments, reprString } from '../../monty/repr'
 import { isCompound, mapValue, type Value } from '../../monty/values'
-import type { Served, StubCall } from '../backend'
+import type { CallResult, StubCall } from '../backend'
 import { LOGGED_CHARS } from '../call-log'
 
-/** Their spelling cannot be read back. */
+/** Their text cannot be read back. */
 const UNREADABLE = ['type', 'function', 'module', 'file', 'builtin', 'repr', 'cycle']
 
 /** What a line needs of a call. */
@@ -35,7 +35,7 @@ export class CallRecorder {
 
   open(call: RecordedCall): void {
     const { name } = call.target
-    const given = spellArguments(call)
+    const given = recordedArgumentsText(call)
     this.chars += given.length
     if (!this.more && this.calls.size < MAX_CALL_LINES && this.chars < MAX_CALL_LINES_CHARS) {
       this.calls.set(call, { name, arguments: given })
@@ -47,7 +47,7 @@ export class CallRecorder {
   }
 
   /** @param isDecided the user gave the answer at a pause */
-  close(call: RecordedCall, { outcome, original, cut }: Served, isDecided: boolean): void {
+  close(call: RecordedCall, { outcome, original, cut }: CallResult, isDecided: boolean): void {
     const line = this.calls.get(call)
     const { answeredBy, result, name } = call.logged
     this.hasUsedTools ||= answeredBy === 'tool'
@@ -58,7 +58,7 @@ export class CallRecorder {
       : isRaised
         ? `${outcome.type}(${outcome.message ? reprString(outcome.message) : ''})`
         : outcome.kind === 'value'
-          ? spellValue(original ?? outcome.value, result, room)
+          ? recordedValueText(original ?? outcome.value, result, room)
           : null
     if (!line || (text && text.length >= room)) {
       if (line) line.note = CALL_NOTES.tooLarge
@@ -74,7 +74,7 @@ export class CallRecorder {
 }
 
 /** Arguments that are too long are known by their checksum. */
-export function spellArguments({ arguments: given, logged }: RecordedCall): string {
+export function recordedArgumentsText({ arguments: given, logged }: RecordedCall): string {
   if (logged.arguments.length < LOGGED_CHARS - 1 && !hasParts(given)) return logged.arguments
   const exact: CallArguments = {
     args: given.args.map(withExactTypes),
@@ -84,8 +84,8 @@ export function spellArguments({ arguments: given, logged }: RecordedCall): stri
   return text.length > MAX_CALL_ARGUMENT_CHARS ? `long_arguments='${digestOf(createHash('sha1').update(text))}'` : text
 }
 
-/** @param logged the log's spelling, which will do for most values @returns null if it could not be read back */
-export function spellValue(value: Value, logged: string | null, maxChars: number): string | null {
+/** @param logged the log's text, which will do for most values @returns null if it could not be read back */
+export function recordedValueText(value: Value, logged: string | null, maxChars: number): string | null {
   if (!isCompound(value)) return logged && logged.length < LOGGED_CHARS - 1 ? logged : repr(value, maxChars)
   let isReadable = true
   mapValue(value, (part) => {
@@ -99,7 +99,7 @@ function hasParts({ args, kwargs }: CallArguments): boolean {
   return args.some(isCompound) || kwargs.some(([, value]) => isCompound(value))
 }
 
-/** A named tuple's own repr looks like an object's. What has no spelling is recorded as the text that a host gets. */
+/** A named tuple's own repr looks like an object's. What cannot be written as source is recorded as the text that a host gets. */
 function withExactTypes(value: Value): Value {
   return mapValue(value, (part) => {
     if (part.kind !== 'namedtuple')

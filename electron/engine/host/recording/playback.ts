@@ -1,17 +1,17 @@
 // Answers calls from call lines. A line answers a call with its name and arguments, once, and equal lines take turns.
 import { MAX_ANSWER_CHARS } from '@shared/bounds'
-import { asObject, CALL_NOTES, type CallLine, readCallLine, spellSorted } from '../../files/call-lines'
+import { asObject, CALL_NOTES, type CallLine, formatSortedArguments, readCallLine } from '../../files/call-lines'
 import { raised } from '../../monty/requests'
 import type { Value } from '../../monty/values'
 import { type Construct, readArguments, readValue } from '../../python/read-value'
-import type { Served, StubCall } from '../backend'
+import type { CallResult, StubCall } from '../backend'
 import type { Bodies } from '../bodies/bodies'
 import { classNamed, idOf } from '../bodies/objects'
 import { type Catalog, qualifiedName } from '../declarations/catalog'
 import { builtinBase, classInfo, MISSING_EXCEPTIONS } from '../declarations/class-info'
 import { matchCall } from '../declarations/signature'
 import type { Target } from '../declarations/targets'
-import { spellArguments } from './call-recorder'
+import { recordedArgumentsText } from './call-recorder'
 
 const EXCEPTION = /^([\w.]+)(?:\((.*)\)|: (.*))?$/s
 
@@ -41,14 +41,15 @@ export class Playback {
   take(call: StubCall): CallLine | null {
     const { target } = call
     const byArguments = this.waiting.get(target.name) ?? this.index(target)
-    const turn = byArguments.size > 0 ? byArguments.get(this.keyOf(spellArguments(call), target))?.shift() : undefined
+    const turn =
+      byArguments.size > 0 ? byArguments.get(this.keyOf(recordedArgumentsText(call), target))?.shift() : undefined
     if (turn === undefined) return null
     this.used.add(turn)
     const line = readCallLine(this.lines[turn] ?? '')
     return line?.answer ? line : null
   }
 
-  async serve({ name, answer, note }: CallLine, target: Target, bodies: Bodies): Promise<Served> {
+  async serve({ name, answer, note }: CallLine, target: Target, bodies: Bodies): Promise<CallResult> {
     const text = answer?.text ?? ''
     const value = answer?.isRaised ? undefined : readRecordedValue(text, this.catalog, target.place.module)
     const thrown = answer?.isRaised ? readException(text, this.catalog) : null
@@ -74,11 +75,11 @@ export class Playback {
   }
 
   /** An argument is the same one by position and by keyword. */
-  private keyOf(spelled: string, { signatures }: Target): string {
-    const given = readArguments(spelled, asObject)
-    if (!given) return spelled
+  private keyOf(formatted: string, { signatures }: Target): string {
+    const given = readArguments(formatted, asObject)
+    if (!given) return formatted
     const match = matchCall(this.catalog, signatures, given)
-    return spellSorted(match.misfit ? given : { args: [], kwargs: [...match.given] }, MAX_ANSWER_CHARS)
+    return formatSortedArguments(match.misfit ? given : { args: [], kwargs: [...match.given] }, MAX_ANSWER_CHARS)
   }
 }
 
@@ -128,7 +129,7 @@ function objectsIn(catalog: Catalog, module: string | null): Construct {
       ? { kind: 'instance', id: '', type: { ...type, attrs: [], id: qualifiedName(declared) }, attrs: given.kwargs }
       : {
           kind: 'instance',
-          id: idOf(`${spellSorted(given, MAX_ANSWER_CHARS)} ${count++}`),
+          id: idOf(`${formatSortedArguments(given, MAX_ANSWER_CHARS)} ${count++}`),
           type: { ...type, attrs: [], id: idOf(name) },
           attrs: given.kwargs,
         }

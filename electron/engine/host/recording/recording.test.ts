@@ -43,7 +43,7 @@ def every() -> Any:`
   session.setStubs([{ module: null, source: `${declarations}\n    raise KeyError()\n` }])
   session.setSettings({ ...session.view.settings, answers: 'recorded' })
   const reopened = await sessions.reopen(session)
-  expect(reopened.view.entries[0].result).toMatchObject({ value, calls: [{ answeredBy: 'recording' }] })
+  expect(reopened.view.cells[0].result).toMatchObject({ value, calls: [{ answeredBy: 'recording' }] })
   expect(textOf(reopened)).toBe(textOf(session))
   expect(await reopened.value('found[-1].double()')).toBe('14')
 })
@@ -63,7 +63,7 @@ test('lines answer by name and arguments, in order, and a call with none goes to
 #-> get(3) !> KeyError('gone')
 #-> get(deep={"a": 1, "b": 2}, id=4) => 40`,
   )
-  const { result } = session.view.entries[0]
+  const { result } = session.view.cells[0]
   expect(result.value).toBe(`[20, 10, 11, -1, "'gone'", 40]`)
   expect(result.calls.map(({ answeredBy, isUnrecorded }) => isUnrecorded ?? answeredBy)).toEqual([
     'recording',
@@ -74,7 +74,7 @@ test('lines answer by name and arguments, in order, and a call with none goes to
     'recording',
   ])
   expect(result.notices).toEqual(['The recording has no answer for 1 call, so the stubs answered: get.'])
-  expect((await sessions.reopen(session)).view.entries[0].result.calls[3]).toMatchObject({
+  expect((await sessions.reopen(session)).view.cells[0].result.calls[3]).toMatchObject({
     answeredBy: 'body',
     isUnrecorded: true,
   })
@@ -82,19 +82,19 @@ test('lines answer by name and arguments, in order, and a call with none goes to
 
 test('an edit that fails, or calls less, loses no recorded answer, even through a save', async () => {
   const session = await recorded('def get(id: int) -> int: ...', 'get(1) + get(1)\n#-> get(1) => 10\n#-> get(1) => 11')
-  const [{ id }] = session.view.entries
+  const [{ id }] = session.view.cells
   for (const source of ['nope(', '1 / 0', 'get(1)']) await session.revisions.edit(id, { source })
   expect(textOf(session)).toContain('#-> get(1) => 10\n#-? get(1) => 11\n')
   const reopened = await sessions.reopen(session)
-  await reopened.revisions.edit(reopened.view.entries[0].id, { source: 'get(1) * get(1)' })
-  expect(reopened.view.entries[0].result.value).toBe('110')
+  await reopened.revisions.edit(reopened.view.cells[0].id, { source: 'get(1) * get(1)' })
+  expect(reopened.view.cells[0].result.value).toBe('110')
   expect(await reopened.value('get(1)')).toBe('10')
   expect((await reopened.assess('1 / (get(1) - 10)')).findings.at(-1).code).toBe('ZeroDivisionError')
 })
 
 test('a recorded answer is held to the contract', async () => {
   const session = await recorded('def get() -> int: ...', "get()\n#-> get() => 'text'")
-  expect(session.view.entries[0].result.findings).toMatchObject([{ source: 'contract', code: 'result-type' }])
+  expect(session.view.cells[0].result.findings).toMatchObject([{ source: 'contract', code: 'result-type' }])
 })
 
 describe.for(['repl', 'code-mode'])('under %s', (profile) => {
@@ -120,7 +120,7 @@ describe.for(['repl', 'code-mode'])('under %s', (profile) => {
     expect(session.holdsRealAnswers).toBe(true)
     expect(textOf(session)).not.toContain('unused')
     const reopened = await sessions.reopen(session)
-    expect(reopened.view.entries).toMatchObject([
+    expect(reopened.view.cells).toMatchObject([
       { previous: null, result: { value: expect.stringContaining('7.5'), calls: [{ answeredBy: 'recording' }] } },
       { previous: null, result: { error: { message: 'get-order: no such order' } } },
     ])
@@ -132,7 +132,7 @@ test('what stood in for a real tool in a replay is not saved as its answer', asy
   const first = await session.run('n = 1')
   await session.run('await real(n=1), await real(n=n + 1)')
   await session.revisions.edit(first.id, { source: 'n = 5' })
-  const { calls } = (await sessions.reopen(session)).view.entries[1].result
+  const { calls } = (await sessions.reopen(session)).view.cells[1].result
   expect(calls.map(({ answeredBy }) => answeredBy)).toEqual(['recording', 'generated'])
 })
 
@@ -143,7 +143,7 @@ test('an answer given at a pause is saved', async () => {
     ({ state }) => state?.paused && queueMicrotask(() => session.decide({ kind: 'answer', expression: '6 * 7' })),
   )
   await session.run('ask()')
-  expect((await sessions.reopen(session)).view.entries[0].result).toMatchObject({
+  expect((await sessions.reopen(session)).view.cells[0].result).toMatchObject({
     value: '42',
     calls: [{ answeredBy: 'user' }],
   })
@@ -159,7 +159,7 @@ test('past the limits calls are summed and answers left out, and a change in the
   expect(text).toMatch(/#-> f\(4999\) => 'a'\n#-> \.\.\.\(more_calls=2, checksum='\w+'\)\n$/)
   const changed = sessions.start(readSession(text.replace('f(n)', 'f(min(n, 5_000))')))
   await changed.revisions.runAll()
-  expect(changed.view.entries.map(({ previous }) => previous !== null)).toEqual([false, true])
+  expect(changed.view.cells.map(({ previous }) => previous !== null)).toEqual([false, true])
 })
 
 test('a rewind and a delete keep the recorded answers, and a verdict that rests on them is certain', async () => {
@@ -183,8 +183,8 @@ rate('b')
 `),
   )
   await session.revisions.runAll()
-  await session.revisions.remove(session.view.entries[2].id)
-  await session.revisions.rewind(session.view.entries[0].id)
+  await session.revisions.remove(session.view.cells[2].id)
+  await session.revisions.rewind(session.view.cells[0].id)
   expect((await session.assess("rate('a')['EUR']")).verdict).toBe('fails')
   expect((await session.assess("rate('new')['EUR']")).verdict).toBe('unknown')
   expect(await (await sessions.reopen(session)).value("rate('a'), rate('b')")).toBe("({'USD': 1.0}, {})")

@@ -177,7 +177,7 @@ export class TypeWriter {
     }
     const implied =
       fields.length > 0 || extraItemsOf(schema) ? 'object' : schema.items || schema.prefixItems ? 'array' : null
-    // Gemini spells types in capitals.
+    // Gemini writes types in capitals.
     return [...new Set([type ?? implied].flat().map((each) => textOf(each).toLowerCase()))].map((each) => {
       if (each === 'array') return this.array(schema, singular(hint), root, depth)
       if (each !== 'object')
@@ -239,11 +239,11 @@ export class TypeWriter {
   private literals(values: Json[]): string[] {
     const isLiteral = (value: Json) =>
       typeof value === 'string' || typeof value === 'boolean' || Number.isSafeInteger(value)
-    const spelt = [...new Set(values.filter(isLiteral).map(literal))]
+    const formatted = [...new Set(values.filter(isLiteral).map(literal))]
     const others = values
       .filter((value) => !isLiteral(value))
       .map((value) => (value === null ? 'None' : typeof value === 'number' ? 'float' : 'Any'))
-    return [...(spelt.length > 0 ? [`${this.use('Literal')}[${spelt.join(', ')}]`] : []), ...others]
+    return [...(formatted.length > 0 ? [`${this.use('Literal')}[${formatted.join(', ')}]`] : []), ...others]
   }
 
   private typedDict(schema: JsonObject, properties: Property[], hint: string, root: Json, depth: number): string {

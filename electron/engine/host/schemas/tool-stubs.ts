@@ -14,7 +14,7 @@ export interface ToolDefinition {
 }
 
 /** A tool's names, which need not be Python's. */
-export interface ToolSpelling {
+export interface PythonNames {
   functionName: string
   /** The tool's own key for each parameter. */
   keys: Map<string, string>
@@ -27,7 +27,7 @@ export function writeToolStubs(
   tools: ToolDefinition[],
   taken: Iterable<string> = [],
   before = '',
-): { text: string; spellings: ToolSpelling[] } {
+): { text: string; pythonNames: PythonNames[] } {
   const functionNames = claimAll(
     Names.atTopLevel(),
     tools.map(({ name }) => name),
@@ -42,7 +42,7 @@ export function writeToolStubs(
   const blocks = [lacking.filter(isImport).join('\n'), ...lacking.filter((text) => !isImport(text))]
   return {
     text: stubFile(types, [...blocks, ...written.map(({ text }) => text)]),
-    spellings: written,
+    pythonNames: written,
   }
 }
 
@@ -50,7 +50,7 @@ export function stubFile(types: TypeWriter, rest: string[]): string {
   return `${[types.imports, ...types.definitions, ...rest].filter(Boolean).join('\n\n')}\n`
 }
 
-/** A name that is Python already keeps its spelling, whatever comes before it. */
+/** A name that is Python already stays as it is, whatever comes before it. */
 function claimAll(names: Names, wanted: string[], fallback: string): string[] {
   const exact = wanted.map((name) => (snakeName(name, fallback) === name ? names.claim(name) : null))
   return wanted.map((name, index) => exact[index] ?? names.claim(snakeName(name, fallback)))
@@ -69,14 +69,14 @@ function writeTool(
     }
   const properties = toolArguments(inputSchema)
   const names = new Names()
-  const spelt = claimAll(
+  const parameterNames = claimAll(
     names,
     properties.map(({ key }) => key),
     'argument',
   )
   const parameters = properties.map(({ key, schema, isRequired }, index) => {
     const type = types.argument(schema, `${functionName} ${key}`, inputSchema)
-    return `${spelt[index]}: ${type}${isRequired ? '' : ` = ${defaultOf(schema, type)}`}`
+    return `${parameterNames[index]}: ${type}${isRequired ? '' : ` = ${defaultOf(schema, type)}`}`
   })
   if (parameters.length > 0) parameters.unshift('*')
   const extra = isObject(inputSchema) && extraItemsOf(inputSchema)
@@ -85,8 +85,8 @@ function writeTool(
   const returns = outputSchema ? types.annotation(outputSchema, `${functionName} result`, outputSchema) : 'str'
 
   const notes = properties.flatMap(({ key, description: about }, index) => {
-    const note = [about, key === spelt[index] ? '' : `Sent as ${literal(key)}.`].filter(Boolean).join(' ')
-    return note ? [`    ${spelt[index]}: ${note}`] : []
+    const note = [about, key === parameterNames[index] ? '' : `Sent as ${literal(key)}.`].filter(Boolean).join(' ')
+    return note ? [`    ${parameterNames[index]}: ${note}`] : []
   })
   const paragraphs = [
     description.trim(),
@@ -99,7 +99,7 @@ function writeTool(
     flat.length > MAX_LINE && parameters.length > 0 ? headerWith(`\n${indent(parameters.join(',\n'))},\n`) : flat
   const text =
     paragraphs.length > 0 ? `${header}\n${indent(docstring(paragraphs.join('\n\n')))}\n    ...` : `${header} ...`
-  return { text, functionName, keys: new Map(properties.map(({ key }, index) => [spelt[index] ?? key, key])) }
+  return { text, functionName, keys: new Map(properties.map(({ key }, index) => [parameterNames[index] ?? key, key])) }
 }
 
 /** Schemas often give a default that their own type does not allow, and ty would object to that. */

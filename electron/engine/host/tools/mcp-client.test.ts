@@ -50,7 +50,7 @@ test('server-filesystem: a write waits for approval, and a replay does not repea
   await session.value(`await write_file(path='${folder}/a.txt', content='hi')`)
   await session.revisions.edit(first.id, { source: 'n = 2' })
   expect([
-    session.view.entries[1].result.status,
+    session.view.cells[1].result.status,
     approve.mock.calls.length,
     readFileSync(`${folder}/a.txt`, 'utf8'),
   ]).toEqual(['ok', 1, 'hi'])
@@ -71,7 +71,7 @@ test('a server that pages, logs, fails half way, hangs and dies', async () => {
   expect((await reply("'hang', {}")).error.message).toMatch('did not answer in 3 s')
 
   const hanging = reply("'hang', {}")
-  await vi.waitFor(() => expect(session.view.entries.at(-1).result.calls).toHaveLength(1), {
+  await vi.waitFor(() => expect(session.view.cells.at(-1).result.calls).toHaveLength(1), {
     timeout: 20_000,
     interval: 5,
   })

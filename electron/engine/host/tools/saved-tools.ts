@@ -13,7 +13,7 @@ import { Catalog, isKind } from '../declarations/catalog'
 import { type GrantedTool, toolStubsAfter } from './toolbox'
 
 /** Code Mode calls a tool by its own name and keys, so the stub's docstring keeps those that are not Python's. */
-const SPELLING = "The tool's own name, and its own keys by parameter: "
+const ORIGINAL_NAMES = "The tool's own name, and its own keys by parameter: "
 
 const ANY_TYPE = /^(Any|object|dict(\[str, Any\])?)$/
 
@@ -40,7 +40,7 @@ export function withSavedTools<D extends SessionDocument>(document: D, tools: It
     return replace({ start: chunk.start + declaration.node.start, end: chunk.start + declaration.node.end }, '')
   })
   const rest = outdated.length > 0 ? `${applyEdits(own, outdated).trimEnd()}\n` : own
-  const added = toolStubsAfter(withStubFile(stubs, null, rest), lacking.map(withSpelling))
+  const added = toolStubsAfter(withStubFile(stubs, null, rest), lacking.map(withOriginalNames))
   const source = [rest, added].filter(Boolean).join('\n')
   return {
     ...document,
@@ -74,21 +74,23 @@ export function isNamedIn(cells: readonly Cell[], { name, functionName }: Grante
   )
 }
 
-export function savedSpelling({ definition }: FunctionDeclaration): Pick<GrantedTool, 'name' | 'keys'> | undefined {
+export function savedOriginalNames({
+  definition,
+}: FunctionDeclaration): Pick<GrantedTool, 'name' | 'keys'> | undefined {
   const docstring = stringOf(definition.get('body')?.children[0]?.children[0])
-  const spelled = docstring?.split(SPELLING)[1]?.split('\n')[0]
-  const [name, keys] = itemsOf(spelled && readValue(spelled))
+  const formatted = docstring?.split(ORIGINAL_NAMES)[1]?.split('\n')[0]
+  const [name, keys] = itemsOf(formatted && readValue(formatted))
   if (typeof name !== 'string') return undefined
   return { name, keys: new Map(pairsOf(keys).map(([parameter, key]) => [String(parameter), String(key)])) }
 }
 
 /** The line of a docstring that `savedSpelling` reads. */
-export function spellingLine(name: string, keys: [parameter: string, key: string][] = []): string {
-  return SPELLING + repr(tuple(name, dict(keys)), Infinity)
+export function originalNamesLine(name: string, keys: [parameter: string, key: string][] = []): string {
+  return ORIGINAL_NAMES + repr(tuple(name, dict(keys)), Infinity)
 }
 
-function withSpelling(tool: GrantedTool): GrantedTool {
+function withOriginalNames(tool: GrantedTool): GrantedTool {
   const keys = [...tool.keys].filter(([parameter, key]) => parameter !== key)
   if (keys.length === 0 && tool.name === tool.functionName) return tool
-  return { ...tool, description: `${tool.description}\n\n${spellingLine(tool.name, keys)}` }
+  return { ...tool, description: `${tool.description}\n\n${originalNamesLine(tool.name, keys)}` }
 }

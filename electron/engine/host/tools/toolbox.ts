@@ -4,13 +4,13 @@ import { NO_STUBS, type Stubs, stubSource, withStubFile } from '@shared/stubs'
 import { messageOf } from '@shared/text'
 import type { CallArguments } from '../../monty/events'
 import { raised, returned } from '../../monty/requests'
-import type { Served } from '../backend'
+import type { CallResult } from '../backend'
 import { Catalog } from '../declarations/catalog'
-import { type ToolDefinition, type ToolSpelling, writeToolStubs } from '../schemas/tool-stubs'
+import { type PythonNames, type ToolDefinition, writeToolStubs } from '../schemas/tool-stubs'
 import { BadArguments } from './schema-check'
 import type { Approver, RealTool, ToolContext, ToolSource } from './tool'
 
-export type GrantedTool = RealTool & ToolSpelling
+export type GrantedTool = RealTool & PythonNames
 
 export class Toolbox {
   static readonly EMPTY = new Toolbox([], false, async () => 'no tool has been granted')
@@ -36,7 +36,7 @@ export class Toolbox {
     )
     const allowed = all.filter((tool) => tool.isReadOnly || !isReadOnly)
     this.disabled = all.filter((tool) => !allowed.includes(tool)).map(({ name }) => name)
-    for (const [index, { functionName, keys }] of writeToolStubs(allowed).spellings.entries()) {
+    for (const [index, { functionName, keys }] of writeToolStubs(allowed).pythonNames.entries()) {
       const tool = allowed[index]
       if (tool) this.tools.set(functionName, { ...tool, functionName, keys })
     }
@@ -71,7 +71,7 @@ export class Toolbox {
     return this.tools.size > 0 ? withStubFile(own, null, `${stubSource(own, null)}\n${this.stubText(own)}`) : own
   }
 
-  async call(tool: GrantedTool, { args, kwargs }: CallArguments, signal?: AbortSignal): Promise<Served> {
+  async call(tool: GrantedTool, { args, kwargs }: CallArguments, signal?: AbortSignal): Promise<CallResult> {
     const confirm: ToolContext['confirm'] = async (request) => {
       const denial = await this.approve({ ...request, tool: tool.name }, signal)
       signal?.throwIfAborted()

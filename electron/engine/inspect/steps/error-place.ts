@@ -14,8 +14,8 @@ interface Place {
 export function placeOfError(timeline: Timeline, { frames }: RunError, snippets: RunRequest[]): Place | undefined {
   const { steps } = timeline
   const returned = new Set(steps.flatMap(({ kind, frame }) => (kind === 'return' ? frame : [])))
-  for (const { entryId, name, line, column, endLine, endColumn } of frames.toReversed()) {
-    const number = snippets.findLastIndex(({ cellId }) => cellId === entryId)
+  for (const { cellId, name, line, column, endLine, endColumn } of frames.toReversed()) {
+    const number = snippets.findLastIndex((snippet) => snippet.cellId === cellId)
     const inFunction = steps.filter(
       ({ frame, kind }) =>
         kind === 'line' && frame.snippet === number && frame.name.split('.').at(-1) === (name ?? '<module>'),

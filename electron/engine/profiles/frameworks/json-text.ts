@@ -71,7 +71,7 @@ export function jsonText(root: Value): string {
 /** As the official client's own object for the value shows itself. */
 export function hostRepr(value: Value): string {
   const shown = mapValue(value, (part): Value => {
-    const text = (spelled: string): Value => ({ kind: 'repr', text: spelled })
+    const text = (formatted: string): Value => ({ kind: 'repr', text: formatted })
     if (part.kind === 'path') return text(`PurePosixPath(${reprString(part.text)})`)
     if (part.kind === 'repr') return part.text
     if (part.kind === 'builtin') return text(`MontyStdTypeProxy(kind='function', name=${reprString(part.text)})`)

@@ -22,16 +22,16 @@ export class JsonTypes {
     return [...this.classes].sort(([a], [b]) => a.chunk.line - b.chunk.line).map(([, text]) => text)
   }
 
-  /** One that is JSON already keeps its spelling, so that a framework's own stubs stay as they are. */
+  /** One that is JSON already stays as it is, so that a framework's own stubs stay as they are. */
   annotation(type: Type, direction: Direction, depth = 0): string {
-    const spelled = depth > MAX_DEPTH ? 'Any' : this.spell(type.shape(), direction, depth + 1)
+    const formatted = depth > MAX_DEPTH ? 'Any' : this.format(type.shape(), direction, depth + 1)
     const names = [...this.classes.keys()].map(({ declaration }) => declaration.name)
     const words = wordsOf(type.text.replace(/'[^']*'|"[^"]*"/g, ''))
     const isJson = words.size > 0 && [...words].every((word) => JSON_WORDS.has(word) || names.includes(word))
-    return isJson && !/NotRequired|\b(list|dict)\b(?!\[)|dict\[(?!str)/.test(type.text) ? type.text : spelled
+    return isJson && !/NotRequired|\b(list|dict)\b(?!\[)|dict\[(?!str)/.test(type.text) ? type.text : formatted
   }
 
-  private spell(shape: Shape, direction: Direction, depth: number): string {
+  private format(shape: Shape, direction: Direction, depth: number): string {
     const inner = (type: Type) => this.annotation(type, direction, depth)
     switch (shape.kind) {
       case 'scalar':
@@ -40,7 +40,7 @@ export class JsonTypes {
       case 'literal':
         return shape.value === null ? 'None' : `Literal[${repr(shape.value, Infinity)}]`
       case 'union': {
-        const options = shape.options.map((option) => this.spell(option.shape(), direction, depth + 1))
+        const options = shape.options.map((option) => this.format(option.shape(), direction, depth + 1))
         return [...new Set(options)].join(' | ').replaceAll('] | Literal[', ', ')
       }
       case 'collection':
@@ -52,7 +52,7 @@ export class JsonTypes {
       case 'record':
         return shape.info.style === 'namedtuple' ? 'list[Any]' : this.typedDict(shape, direction)
       case 'uncrossable':
-        if (shape.asData) return this.spell(shape.asData, direction, depth)
+        if (shape.asData) return this.format(shape.asData, direction, depth)
         return shape.name === 'UUID' ? 'str' : 'Any'
       default:
         return 'Any'

@@ -37,14 +37,14 @@ function declare({ catalog, tools }: ToolTable): DeclaredStubs {
 function declareTool({ declared: { declaration }, target }: Tool, types: JsonTypes): string {
   const { name, isAsync, docstring, parameters } = declaration
   const signature = target.signatures.at(-1)
-  const spelled = (signature?.parameters ?? []).flatMap((parameter) => {
+  const formatted = (signature?.parameters ?? []).flatMap((parameter) => {
     const fallback = parameters.find((each) => each.name === parameter.name)?.default
     const stars = parameter.kind === 'kwargs' ? '**' : ''
     return parameter.kind === 'args'
       ? []
       : `${stars}${parameter.name}: ${types.annotation(parameter.type, 'argument')}${fallback ? ` = ${fallback}` : ''}`
   })
-  const list = spelled[0] && !spelled[0].startsWith('*') ? ['*', ...spelled] : spelled
+  const list = formatted[0] && !formatted[0].startsWith('*') ? ['*', ...formatted] : formatted
   const returns = signature ? types.annotation(signature.returns, 'result') : 'Any'
   const body = [...(docstring ? [frameworkDocstring(docstring)] : []), 'raise NotImplementedError()'].join('\n')
   return `${isAsync ? 'async ' : ''}def ${name}(${list.join(', ')}) -> ${returns}:\n${indent(body)}`

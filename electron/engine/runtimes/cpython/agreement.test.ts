@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest'
-import { compareEntry } from '../../port/porting'
+import { compareCell } from '../../port/porting'
 import { cpython as pyodide } from '../../testing/cpython'
 import { countingTool, useSessions } from '../../testing/sessions'
 import { installedCPython } from './interpreter'
@@ -35,7 +35,7 @@ describe.for([
   async function compared(snippets, options) {
     const session = sessions.open({ typeCheck: 'off', ...options })
     for (const source of snippets) await (source === 'restart' ? session.reset('restart') : session.run(source))
-    return compareEntry(session, session.view.entries.at(-1).id, cpython).finally(() => session.dispose())
+    return compareCell(session, session.view.cells.at(-1).id, cpython).finally(() => session.dispose())
   }
 
   test.for([

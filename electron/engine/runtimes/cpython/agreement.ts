@@ -10,7 +10,7 @@ import {
   streamText,
 } from '@shared/results'
 import { hasRunningClock } from '@shared/settings'
-import { CAUSES, Doubts } from '../../analysis/doubt'
+import { CAUSES, UncertainNames } from '../../analysis/uncertain-names'
 import { Catalog } from '../../host/declarations/catalog'
 import type { Thrown } from '../../monty/requests'
 import { chunksOf } from '../../python/chunks'
@@ -18,7 +18,7 @@ import { wordsOf } from '../../python/statements'
 import type { Pipeline } from '../../run/pipeline'
 import { feedBefore, findRecord, type RunRecord } from '../../run/record'
 import type { CPython } from './interpreter'
-import { jobFor, TooManyFiles, type Twin } from './job'
+import { type ComparedRun, jobFor, TooManyFiles } from './job'
 
 interface Ran {
   output: Segment[]
@@ -50,23 +50,23 @@ const PYODIDE_QUIRK = /ZoneInfoNotFound|ssize_t|index-sized|C long|MemoryError|P
 const HOST_REFUSAL = /^PermissionError|is not supported in this environment$|limit.* exceeded/
 
 /** The runs that a record builds on, oldest first, and then itself. */
-export function twinsUpTo(last: RunRecord, source = last.request.source): Twin[] {
-  const twins = [{ record: last, source }]
+export function comparedRunsUpTo(last: RunRecord, source = last.request.source): ComparedRun[] {
+  const runs = [{ record: last, source }]
   for (let record: RunRecord | null = last; record && feedBefore(record.previous, record.request); ) {
     record = findRecord(record.previous, ({ hasEffect, request }) => hasEffect && !request.resets)
-    if (record) twins.push({ record, source: record.request.source })
+    if (record) runs.push({ record, source: record.request.source })
   }
-  return twins.reverse()
+  return runs.reverse()
 }
 
 export async function agreements(
   cpython: CPython,
-  twins: Twin[],
+  runs: ComparedRun[],
   pipeline: Pipeline,
   stop?: AbortSignal,
 ): Promise<Agreement[]> {
   const untold = (reason: string) =>
-    twins.map(
+    runs.map(
       ({ record }): Agreement => ({
         status: 'unknown',
         reason,
@@ -77,28 +77,28 @@ export async function agreements(
     )
   let timeout: AbortSignal | undefined
   try {
-    const [job] = await Promise.all([jobFor(twins, pipeline, stop), cpython.start?.()])
+    const [job] = await Promise.all([jobFor(runs, pipeline, stop), cpython.start?.()])
     stop?.throwIfAborted()
     timeout = AbortSignal.timeout(TIME_LIMIT_SECS * 1000)
     const { version, results }: { version: string; results: Ran[] } = JSON.parse(
       await cpython.run(job, AbortSignal.any([timeout, ...(stop ? [stop] : [])])),
     )
-    const doubts = new Doubts(Catalog.of([]), false)
-    return twins.map((twin, at) => {
-      const chunks = chunksOf(twin.source)
-      const chance = doubts
-        .follow(twin.source)
+    const uncertain = new UncertainNames(Catalog.of([]), false)
+    return runs.map((run, at) => {
+      const chunks = chunksOf(run.source)
+      const chance = uncertain
+        .follow(run.source)
         .filter((_, index) => !SHOWS_NOTHING.test(chunks[index]?.text ?? ''))
         .map(({ cause }) => cause)
-        .find((cause) => cause && (cause !== 'clock' || hasRunningClock(twin.record.request.settings)))
+        .find((cause) => cause && (cause !== 'clock' || hasRunningClock(run.record.request.settings)))
       const ran = results[at] ?? { output: [], value: null, error: null, unanswered: null }
       const theirs = {
         output: appendOutput([], ran.output),
         value: ran.value,
         error: ran.error && describeError(ran.error),
       }
-      const [status, reason] = judged(twin, ran, theirs, chance ? CAUSES[chance] : null, cpython.isPyodide)
-      return { status, reason, label: `CPython ${version}`, monty: recordOf(twin.record.result), cpython: theirs }
+      const [status, reason] = judged(run, ran, theirs, chance ? CAUSES[chance] : null, cpython.isPyodide)
+      return { status, reason, label: `CPython ${version}`, monty: recordOf(run.record.result), cpython: theirs }
     })
   } catch (error) {
     if (stop?.aborted) return untold('it was stopped')
@@ -109,7 +109,7 @@ export async function agreements(
 }
 
 function judged(
-  { record: { result }, source }: Twin,
+  { record: { result }, source }: ComparedRun,
   ran: Ran,
   theirs: Recorded,
   chance: string | null,

@@ -6,8 +6,8 @@ import { pathIn } from '@shared/files'
 import { osPolicyOf } from '@shared/settings'
 import { isKind, isPrivate } from '../../host/declarations/catalog'
 import { inputsOf } from '../../host/inputs'
+import { filesIn } from '../../host/os/mounted-files'
 import { childOf, type Folder, namesIn } from '../../host/os/tree'
-import { filesIn } from '../../host/os/world'
 import type { FeedHost } from '../../monty/feed'
 import { readIfSmall } from '../../monty/read-values'
 import { repr, reprString } from '../../monty/repr'
@@ -19,7 +19,7 @@ import { feedBefore, type RunRecord, workingDirectory } from '../../run/record'
 /** Values are Python expressions. An object's attribute or method is named `id.name`. */
 type Answer = { name: string } & ({ value: string } | { error: Thrown })
 
-interface Overheard {
+interface CapturedCalls {
   inputs: Record<string, string>
   /** Globals that the host supplies where the snippet has none. */
   hostNames: Record<string, string>
@@ -30,7 +30,7 @@ interface Overheard {
 }
 
 /** A run on Monty, and the source that CPython is to run in its place. */
-export interface Twin {
+export interface ComparedRun {
   record: RunRecord
   source: string
 }
@@ -41,26 +41,26 @@ const MAX_FILES = 2_000
 const MAX_FILE_BYTES = 30e6
 const MAY_USE_FILES = /\b(open|pathlib|os|glob|shutil)\b/
 
-const heard = new WeakMap<RunRecord, Overheard>()
+const heard = new WeakMap<RunRecord, CapturedCalls>()
 const keys = new WeakMap<RunRecord, number>()
 let lastKey = 0
 
-export async function jobFor(twins: Twin[], pipeline: Pipeline, signal?: AbortSignal): Promise<string> {
+export async function jobFor(runs: ComparedRun[], pipeline: Pipeline, signal?: AbortSignal): Promise<string> {
   const steps: object[] = []
   let [root, folder]: [Folder | null, string | null] = [null, null]
-  for (const { record, source } of twins) {
+  for (const { record, source } of runs) {
     const { request, previous, hasUsedFiles } = record
-    const { settings, world, seed } = request
+    const { settings, mountedFiles, seed } = request
     const { datetime = '', timezone = '' } = osPolicyOf(settings)
     const time = readTime(datetime)
     const isFirst = !feedBefore(previous, request)
     const before: Folder | null =
-      hasUsedFiles || MAY_USE_FILES.test(source) ? filesIn(world, previous?.hostState.files ?? null).root : root
+      hasUsedFiles || MAY_USE_FILES.test(source) ? filesIn(mountedFiles, previous?.hostState.files ?? null).root : root
     if (!keys.has(record)) keys.set(record, ++lastKey)
-    const overheard = heard.get(record) ?? (await overhear(record, pipeline, signal))
-    if (!signal?.aborted) heard.set(record, overheard)
+    const captured = heard.get(record) ?? (await captureHostCalls(record, pipeline, signal))
+    if (!signal?.aborted) heard.set(record, captured)
     steps.push({
-      ...overheard,
+      ...captured,
       key: `${keys.get(record)} ${source === request.source}`,
       source,
       isFirst,
@@ -69,7 +69,7 @@ export async function jobFor(twins: Twin[], pipeline: Pipeline, signal?: AbortSi
       environment: settings.env ?? {},
       clock: time && time.unixSeconds + time.microsecond / 1e6,
       offsetSecs: offsetOf(timezone, time ? new Date(time.unixSeconds * 1000) : new Date()),
-      mounts: world.mounts.map(({ path }) => path),
+      mounts: mountedFiles.mounts.map(({ path }) => path),
       files: before && (before !== root || steps.length === 0) ? contentsOf(before) : steps.length === 0 ? {} : null,
       cwd: isFirst || before !== root || folder !== workingDirectory(request) ? workingDirectory(request) : null,
     })
@@ -81,8 +81,8 @@ export async function jobFor(twins: Twin[], pipeline: Pipeline, signal?: AbortSi
 /** Pyodide has no time zones, so it gets the zone's offset at that moment. */
 function offsetOf(timezone: string, at: Date): number {
   if (!timezone || readOffset(timezone) !== null) return readOffset(timezone) ?? 0
-  const spelled = new Intl.DateTimeFormat('en', { timeZone: timezone, timeZoneName: 'longOffset' }).format(at)
-  return readOffset(spelled.slice(-6)) ?? 0
+  const formatted = new Intl.DateTimeFormat('en', { timeZone: timezone, timeZoneName: 'longOffset' }).format(at)
+  return readOffset(formatted.slice(-6)) ?? 0
 }
 
 /** In base 64, by path. A folder has null. */
@@ -108,13 +108,13 @@ function contentsOf(root: Folder): Record<string, string | null> {
 }
 
 /** Replays the run on a copy. Its journal answers, so no real tool is called. */
-async function overhear(record: RunRecord, pipeline: Pipeline, signal?: AbortSignal): Promise<Overheard> {
+async function captureHostCalls(record: RunRecord, pipeline: Pipeline, signal?: AbortSignal): Promise<CapturedCalls> {
   const { request, previous, journal, result } = record
   const members = [...(request.host.catalog.scopes.get(null)?.names.keys() ?? [])].filter((name) => !isPrivate(name))
   const functions = members.filter((name) => isKind(request.host.catalog.members(null, name).at(-1), 'function'))
-  const overheard: Overheard = {
+  const captured: CapturedCalls = {
     inputs: {},
-    hostNames: Object.fromEntries(functions.map((name) => [name, spell({ kind: 'function', name })])),
+    hostNames: Object.fromEntries(functions.map((name) => [name, format({ kind: 'function', name })])),
     modules: [],
     moduleFolders: [],
     lookups: [],
@@ -122,10 +122,10 @@ async function overhear(record: RunRecord, pipeline: Pipeline, signal?: AbortSig
   }
   const hasAHost =
     request.host.catalog.scopes.size > 1 || members.length > 0 || inputsOf(request.settings, request.source).size > 0
-  if (result.status === 'refused' || (!hasAHost && result.callCount === 0 && !record.hasUsedFiles)) return overheard
+  if (result.status === 'refused' || (!hasAHost && result.callCount === 0 && !record.hasUsedFiles)) return captured
 
   const listening = (host: FeedHost, inputs: Record<string, Value>): FeedHost => {
-    overheard.inputs = Object.fromEntries(Object.entries(inputs).map(([name, value]) => [name, spell(value)]))
+    captured.inputs = Object.fromEntries(Object.entries(inputs).map(([name, value]) => [name, format(value)]))
     return {
       settlesTogether: host.settlesTogether,
       refuseSleep: host.refuseSleep?.bind(host),
@@ -134,28 +134,28 @@ async function overhear(record: RunRecord, pipeline: Pipeline, signal?: AbortSig
         const { args = [], kwargs = [] } = readIfSmall(call) ?? {}
         const name = call.objectId ? `${call.objectId}.${call.name}` : call.name
         const made = {
-          arguments: spell(tuple(tuple(...args), dict(kwargs))),
+          arguments: format(tuple(tuple(...args), dict(kwargs))),
           isAsync: Boolean(answer.isAsync),
           delaySecs: (answer.delayMs ?? 0) / 1000,
         }
         void Promise.resolve(answer.outcome).then((outcome) => {
           if (outcome.kind !== 'missing' && /^\w+$/.test(name))
-            overheard.hostNames[name] = spell({ kind: 'function', name })
-          overheard.calls.push(...answerOf(name, outcome).map((each) => ({ ...each, ...made })))
+            captured.hostNames[name] = format({ kind: 'function', name })
+          captured.calls.push(...answerOf(name, outcome).map((each) => ({ ...each, ...made })))
         })
         return answer
       },
       async lookup(lookup) {
         const outcome = await host.lookup(lookup)
-        if (lookup.objectId) overheard.lookups.push(...answerOf(`${lookup.objectId}.${lookup.name}`, outcome))
-        else if (outcome.kind === 'value') overheard.hostNames[lookup.name] = spell(outcome.value)
+        if (lookup.objectId) captured.lookups.push(...answerOf(`${lookup.objectId}.${lookup.name}`, outcome))
+        else if (outcome.kind === 'value') captured.hostNames[lookup.name] = format(outcome.value)
         return outcome
       },
       async os(call) {
         const outcome = await host.os(call)
         if (outcome.kind === 'moduleFile')
-          overheard.moduleFolders.push(dirname(outcome.path.replace(/\/__init__\.py$/, '')))
-        if (outcome.kind === 'value' && call.operation === 'importModule') overheard.modules.push(spell(outcome.value))
+          captured.moduleFolders.push(dirname(outcome.path.replace(/\/__init__\.py$/, '')))
+        if (outcome.kind === 'value' && call.operation === 'importModule') captured.modules.push(format(outcome.value))
         return outcome
       },
     }
@@ -166,21 +166,21 @@ async function overhear(record: RunRecord, pipeline: Pipeline, signal?: AbortSig
     skipsWaits: true,
     journal,
     signal,
-    overhear: listening,
+    captureHostCalls: listening,
   })
-  return overheard
+  return captured
 }
 
 function answerOf(name: string, outcome: Outcome): Answer[] {
-  if (outcome.kind === 'value') return [{ name, value: spell(outcome.value) }]
+  if (outcome.kind === 'value') return [{ name, value: format(outcome.value) }]
   return outcome.kind === 'raise' ? [{ name, error: { type: outcome.type, message: outcome.message } }] : []
 }
 
 /** As an expression that driver.py can read. */
-function spell(root: Value): string {
+function format(root: Value): string {
   const code = (text: string): Value => ({ kind: 'repr', text })
-  const attributes = (pairs: Pair[]) => spell(dict(pairs))
-  const spelled = mapValue(root, (value) => {
+  const attributes = (pairs: Pair[]) => format(dict(pairs))
+  const formatted = mapValue(root, (value) => {
     const object = (id: string, classId: string, pairs: string) =>
       code(`host_object('${id}', '${classId}', ${reprString(repr(value, 10_000))}, ${pairs})`)
     switch (value.kind) {
@@ -207,5 +207,5 @@ function spell(root: Value): string {
         return value
     }
   })
-  return repr(spelled, Infinity)
+  return repr(formatted, Infinity)
 }

@@ -2,7 +2,7 @@
 // that is named after a module stands in for that module, with the names that do not start with `_`.
 import { recentMemo, weakMemo } from '../../../memo'
 import { applyEdits, replace } from '../../../python/edits'
-import { boundName, IMPORT_STATEMENTS, readImports, spellImport } from '../../../python/imports'
+import { boundName, formatImport, IMPORT_STATEMENTS, readImports } from '../../../python/imports'
 import { isNameRead } from '../../../python/names'
 import { Outline } from '../../../python/outline'
 import { namesBoundBy } from '../../../python/statements'
@@ -17,7 +17,7 @@ export interface Helper {
   /** The builtins and imported names that it reads, which a snippet must not have rebound. */
   reads: string[]
   /** Its text, with the names that the helpers have in a snippet. */
-  spell(nameOf: (helper: string) => string): string
+  format(nameOf: (helper: string) => string): string
 }
 
 const SOURCES = import.meta.glob<string>('./*.py', { query: '?raw', import: 'default', eager: true })
@@ -88,11 +88,11 @@ const helpersIn = recentMemo(100, (source) => {
         {
           name,
           uses: [...new Set(mentions.map(({ text }) => text))].filter((other) => other !== name),
-          imports: imports.map(spellImport),
+          imports: imports.map(formatImport),
           reads: names
             .filter((node) => isNameRead(node) && !helperNames.has(node.text) && !outline.binds(node.text))
             .map(({ text }) => text),
-          spell: (nameOf) =>
+          format: (nameOf) =>
             applyEdits(
               source,
               mentions.map((node) => replace(node, nameOf(node.text))),

@@ -49,8 +49,8 @@ const SERVERS = {
   'npm, HTTP': [NPM_CALLS, () => listening((PORT) => [process.execPath, [EVERYTHING, 'streamableHttp'], { PORT }])],
 }
 
-async function sessionWith(entry, profile = 'code-mode') {
-  const source = await connectServer(readServers(JSON.stringify({ servers: { real: entry } })).servers[0])
+async function sessionWith(cell, profile = 'code-mode') {
+  const source = await connectServer(readServers(JSON.stringify({ servers: { real: cell } })).servers[0])
   onTestFinished(() => source.close())
   const toolbox = new Toolbox([source], false, async () => null)
   const session = sessions.open({ toolbox, profile })
@@ -60,9 +60,9 @@ async function sessionWith(entry, profile = 'code-mode') {
 
 test.for(Object.keys(SERVERS))('%s', { timeout: 90_000 }, async (kind) => {
   const [calls, start] = SERVERS[kind]
-  const entry = await start()
-  const judging = python([JUDGE, 'mcp'], { input: JSON.stringify([entry, calls]) })
-  const session = await sessionWith(entry)
+  const cell = await start()
+  const judging = python([JUDGE, 'mcp'], { input: JSON.stringify([cell, calls]) })
+  const session = await sessionWith(cell)
   const ours = []
   for (const [name, given] of calls) {
     const program = `got = (await call_tool('${name}', ${given}))['output']\n[block['text'] for block in got['content']], got['structured_content']`

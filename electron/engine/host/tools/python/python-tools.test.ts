@@ -66,7 +66,7 @@ test.for([
   const expected = `({'book': {'title': 'a', 'year': 2000, 'added': '2025-03-04'}, 'fee': '1.50'}, ${count})`
   expect(await session.value(program)).toBe(expected)
   const reopened = await sessions.reopen(session)
-  expect(reopened.view.entries[0].result).toMatchObject({ value: expected, findings: [] })
+  expect(reopened.view.cells[0].result).toMatchObject({ value: expected, findings: [] })
 })
 
 test('a hang, a Stop and a crash each cost one call, and no process is left', async () => {
@@ -75,7 +75,7 @@ test('a hang, a Stop and a crash each cost one call, and no process is left', as
   for (const call of ['block(60)', 'await wait(60)'])
     expect((await session.result(call)).error.message).toMatch('did not answer in 1 s')
   const blocked = session.result('block(60)')
-  await vi.waitFor(() => expect(session.view.entries.at(-1).result.calls).toHaveLength(1), {
+  await vi.waitFor(() => expect(session.view.cells.at(-1).result.calls).toHaveLength(1), {
     timeout: 20_000,
     interval: 5,
   })
@@ -154,7 +154,7 @@ test.for(['repl', 'pydantic-ai'])('kept as stubs, the tools answer as they did, 
 
   const kept = sessions.open({ profile, stubs: session.tools.asStubs() })
   for (const [at, program] of programs.entries())
-    expect(sameResult((await kept.run(program)).recorded, session.view.entries[at].recorded)).toBe(true)
+    expect(sameResult((await kept.run(program)).recorded, session.view.cells[at].recorded)).toBe(true)
   expect(await kept.result(code)).toMatchObject({ value: '3', findings: [] })
 })
 
@@ -177,7 +177,7 @@ test.for(['def price(item: str) -> str: ...', 'def price(item: str, count: int =
     await session.run("price('a', count=3).lower()")
     const reopened = await sessions.reopen(session)
     await reopened.revisions.runAll()
-    expect(reopened.view.entries[0].result).toMatchObject({ value: "'3 eur'", findings: [] })
+    expect(reopened.view.cells[0].result).toMatchObject({ value: "'3 eur'", findings: [] })
     expect(reopened.stubs[0].source.includes('return 1.5')).toBe(stubs.includes('return 1.5'))
   },
 )

@@ -1,0 +1,105 @@
+// Whether a failure may be due to a generated value, a clock or `random`. It errs towards yes.
+import { type Catalog, isKind, type Member } from '../host/declarations/catalog'
+import { type ChanceNames, findChance, NO_CHANCE_NAMES } from '../python/chance'
+import { chunksOf } from '../python/chunks'
+import { boundName, IMPORT_STATEMENTS, readImports } from '../python/imports'
+import { stringOf } from '../python/literals'
+import { namesBoundBy, wordsOf } from '../python/statements'
+import { type Node, parse } from '../python/syntax'
+
+export const CAUSES = {
+  generated: 'a generated value',
+  clock: 'a clock',
+  random: '`random`',
+  unfinished: 'an earlier snippet that did not complete',
+}
+export type Cause = keyof typeof CAUSES
+
+/** The names whose values may differ on another run, each with the cause. */
+export class UncertainNames {
+  private readonly causes = new Map<string, Cause>()
+  private chanceNames: ChanceNames = NO_CHANCE_NAMES
+  private isSeeded = false
+
+  /** @param hasGenerated whether any value has been made up at all, where a recording or a tool could have answered */
+  constructor(catalog: Catalog, hasGenerated: boolean) {
+    const members = hasGenerated ? [...catalog.all()] : []
+    for (const member of members) if (isGenerated(member)) this.causes.set(member.declaration.name, 'generated')
+    const withCode = [...catalog.scopes.values()].flatMap(({ chunks }) => chunks)
+    // A body may pass on the value of a stub that is declared below it.
+    for (let known = -1; known !== this.causes.size; ) {
+      known = this.causes.size
+      for (const { text, declarations } of withCode) {
+        const names = declarations.flatMap((each) => ('name' in each && !this.causes.has(each.name) ? each.name : []))
+        const cause = names.length > 0 || declarations[0]?.kind === 'import' ? this.causeIn(text) : null
+        for (const name of names) {
+          const own = cause ?? this.causeOfName(name)
+          if (own) this.causes.set(name, own)
+        }
+      }
+    }
+  }
+
+  /**
+   * Takes in code that has run.
+   * @param given a cause that holds for all of it
+   * @returns for each of its top-level statements, the first line and why it may go differently
+   */
+  follow(source: string, given: Cause | null = null): { line: number; cause: Cause | null }[] {
+    return chunksOf(source).map(({ text, line }) => {
+      const cause = this.causeIn(text) ?? given
+      if (cause) for (const node of parse(text).root.walk()) this.spread(node, cause)
+      return { line, cause }
+    })
+  }
+
+  private causeIn(statement: string): Cause | null {
+    const { readings, names } = findChance(statement, this.chanceNames)
+    this.chanceNames = names
+    this.isSeeded ||= readings.some(({ isSeeding }) => isSeeding)
+    const chance = readings.find((reading) => reading.chance === 'clock' || !this.isSeeded)?.chance
+    if (chance) return chance
+    // Most statements mention no doubtful name, and need not be parsed.
+    if (![...wordsOf(statement)].some((word) => this.causes.has(word) || word === 'call_tool')) return null
+    for (const { text, field, parent } of parse(statement).root.find('identifier')) {
+      const isToolCall = text === 'call_tool' && field === 'function'
+      const cause = isToolCall ? this.causeOfTool(parent?.get('arguments')?.children[0]) : this.causes.get(text)
+      if (cause) return cause
+    }
+    return null
+  }
+
+  /** A tool whose name is computed may be any of them, and one that is named may be written otherwise in Python. */
+  private causeOfTool(argument: Node | undefined): Cause | undefined {
+    const name = stringOf(argument)
+    if (name === undefined) return [...this.causes.values()].find((cause) => cause === 'generated')
+    return this.causes.get(name.replace(/\W+/g, '_')) ?? this.causes.get(name.slice(name.lastIndexOf('.') + 1))
+  }
+
+  private causeOfName(name: string): Cause | null {
+    const meaning = this.chanceNames.get(`.${name}`)
+    return meaning ? (meaning.startsWith('time.') ? 'clock' : 'random') : null
+  }
+
+  private spread(node: Node, cause: Cause): void {
+    if (IMPORT_STATEMENTS.includes(node.type)) {
+      for (const each of readImports(node)) {
+        const own = this.causes.get(each.member ?? '')
+        if (own) this.causes.set(boundName(each), own)
+      }
+      return
+    }
+    // A receiver or an argument may be changed in place, and so may what a called function reaches.
+    const mayChange =
+      node.type === 'identifier' &&
+      !this.chanceNames.has(node.text) &&
+      (['object', 'value'].includes(node.field ?? '') || node.parent?.type === 'argument_list')
+    for (const name of mayChange ? [node.text] : namesBoundBy(node)) this.causes.set(name, cause)
+  }
+}
+
+function isGenerated(member: Member): boolean {
+  if (isKind(member, 'function')) return !member.declaration.hasBody
+  if (isKind(member, 'variable')) return member.declaration.value === null
+  return isKind(member, 'class') && member.declaration.methods.some(({ hasBody }) => !hasBody)
+}

@@ -1,0 +1,49 @@
+// Replays a session that was made from a run, to write its results as a file does and to say where it differs.
+import type { CellView } from '@shared/transcript'
+import type { SessionDocument } from '../../files/document'
+import { sameResult } from '../../files/recorded-results'
+import type { Services } from '../../session/services'
+import { Session } from '../../session/session'
+import { nameSnippets, type ObservedRun, snippetsOf } from './observed'
+
+/** A run may hold a snippet that only a long limit ended. */
+const MAX_REPLAY_SECS = 10
+
+/** @param document what `documentOf` made of the run */
+export async function confirmByReplay(
+  services: Services,
+  run: ObservedRun,
+  document: SessionDocument,
+): Promise<{ document: SessionDocument; gaps: string[] }> {
+  const session = new Session(services, document)
+  session.wantsAdvice = false
+  const timer = setTimeout(() => void session.stop(), MAX_REPLAY_SECS * 1000)
+  await session.revisions.runAll()
+  clearTimeout(timer)
+  const replayedCells = session.view.cells
+  await session.dispose()
+
+  const verdicts = new Map<unknown, 'differs' | 'not replayed'>()
+  const cells = document.cells.map((cell, at) => {
+    const [observed, view] = [run.cells[at], replayedCells[at]]
+    if (observed?.kind !== 'snippet' || !view || cell.recorded?.error === 'stopped') return cell
+    const replayed = resultOf(view)
+    if (!replayed || !view.result) verdicts.set(observed, 'not replayed')
+    else if (observed.isSameAs?.(view.result))
+      return { ...cell, recorded: { ...replayed, calls: cell.recorded?.calls, spareCalls: undefined } }
+    else if (cell.recorded && !sameResult(cell.recorded, replayed)) verdicts.set(observed, 'differs')
+    return cell
+  })
+  const named = (verdict: string) => nameSnippets(snippetsOf(run), (each) => verdicts.get(each) === verdict)
+  const gaps = [
+    named('differs') &&
+      `A replay gives another result for ${named('differs')}. What the agent got is kept, so \`test\` shows the difference.`,
+    named('not replayed') &&
+      `A replay had not got through ${named('not replayed')} after ${MAX_REPLAY_SECS} s. \`test --update\` rewrites those results.`,
+  ]
+  return { document: { ...document, cells }, gaps: gaps.filter((gap) => gap !== null) }
+}
+
+function resultOf({ phase, result, recorded }: CellView) {
+  return phase === 'done' && result?.status !== 'stopped' ? recorded : null
+}

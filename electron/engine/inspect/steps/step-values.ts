@@ -1,0 +1,186 @@
+// The values at one step: written as Python would, and listed as rows that say what has changed and what is shared.
+import type { ValueNode } from '@shared/inspection'
+import { RETURNED } from '@shared/steps'
+import { clip } from '@shared/text'
+import type { Frame, Parts, RecordedObject, Reference, Timeline } from './timeline'
+
+/** As in hooks.py. */
+const RECORDED_HEAD = 100
+const MAX_PREVIEW_CHARS = 160
+const MAX_LABEL_CHARS = 60
+const BRACKETS: Record<string, string> = { list: '[]', tuple: '()', set: '{}', dict: '{}' }
+const DEFINITIONS = /^(function|type|module|builtin_function_or_method) /
+
+/** In looking for what else holds an object. */
+const MAX_SEARCHED_PARTS = 2_000
+
+/** A variable, or a part of an object. It is written only if it is shown. */
+interface Holder {
+  parent: Frame | Reference
+  key: string | number
+  /** The frame whose variable leads to it. */
+  root: Frame
+  path(): string
+  format(): string
+}
+
+export class StepValues {
+  private readonly stack: Frame[]
+
+  constructor(
+    private readonly timeline: Timeline,
+    private readonly step: number,
+  ) {
+    this.stack = timeline.stackAt(step).map(({ frame }) => frame)
+  }
+
+  /** What a function returns comes first, and functions, classes and modules last. */
+  variables(frame: Frame): ValueNode[] {
+    const since = this.previousStepIn(frame)
+    const rank = ({ name, reference }: { name: string; reference: Reference }) =>
+      name === RETURNED ? 0 : DEFINITIONS.test(String(reference)) ? 2 : 1
+    const holders = this.holdersSeenFrom(frame)
+    return this.timeline
+      .variablesAt(this.step, frame)
+      .sort((a, b) => rank(a) - rank(b))
+      .map(({ name, reference, step }) => {
+        const others = holders.get(reference)?.filter(({ parent, key }) => parent !== frame || key !== name)
+        return this.row(name, reference, step > since, since, others)
+      })
+  }
+
+  /** @param path child indexes, from the variable down */
+  children(frame: Frame, variable: string, path: number[]): ValueNode[] | null {
+    const { timeline, step } = this
+    let parent = timeline.variablesAt(step, frame).find(({ name }) => name === variable)?.reference ?? ''
+    for (const index of path) parent = timeline.partsAt(step, parent)?.items[index] ?? ''
+    const [object, parts] = [this.objectOf(parent), timeline.partsAt(step, parent)]
+    if (!object || !parts) return null
+    const since = this.previousStepIn(frame)
+    const old = timeline.partsAt(since, parent)
+    const oldItems = new Map(old?.items.map((item, at) => [this.labelOf(object, old, at), item]))
+    const holders = this.holdersSeenFrom(frame)
+    return parts.items.map((item, at) => {
+      const label = this.labelOf(object, parts, at)
+      const others = holders.get(item)?.filter((holder) => holder.parent !== parent || holder.key !== at)
+      return this.row(label, item, Boolean(old) && oldItems.get(label) !== item, since, others)
+    })
+  }
+
+  /** An object of a class that is no dataclass is written by its attributes, since its `__repr__` is never called. */
+  format(reference: Reference, maxChars: number, around: Reference[] = []): string {
+    if (typeof reference === 'string') return clip(reference.slice(reference.indexOf(' ') + 1), Math.max(maxChars, 20))
+    const [object, parts] = [this.objectOf(reference), this.timeline.partsAt(this.step, reference)]
+    if (!object) return '…'
+    if (object.shape === 'opaque' && parts)
+      return this.format(parts.items[0] ?? '', maxChars)
+        .slice(1)
+        .replace(/['"]$/, '')
+    const [opening, closing] = bracketsOf(object, parts?.size)
+    if (!parts || around.includes(reference)) return `${opening}${parts ? '...' : '…'}${closing}`
+    const texts: string[] = []
+    let room = maxChars - opening.length - closing.length
+    for (const [at, item] of parts.items.entries()) {
+      const isGap = at === RECORDED_HEAD && parts.size > parts.items.length
+      if (room <= 0 || isGap) break
+      const sign = object.shape === 'mapping' ? ': ' : '='
+      const label = object.shape === 'sequence' ? '' : this.labelOf(object, parts, at, room) + sign
+      const text = label + this.format(item, room - label.length, [...around, reference])
+      texts.push(text)
+      room -= text.length + 2
+    }
+    if (texts.length < parts.size) texts.push('…')
+    return opening + texts.join(', ') + closing
+  }
+
+  private row(label: string, reference: Reference, isNew: boolean, since: number, others: Holder[] = []): ValueNode {
+    const object = this.objectOf(reference)
+    const parts = this.timeline.partsAt(this.step, reference)
+    const preview = this.format(reference, MAX_PREVIEW_CHARS)
+    const hasLength = parts && preview.includes('…') && ['sequence', 'mapping'].includes(object?.shape ?? '')
+    const type = object?.type ?? String(reference).split(' ', 1).join()
+    return {
+      label,
+      type: hasLength ? `${type} of ${parts.size.toLocaleString('en')}` : type,
+      preview,
+      expandable: object?.shape !== 'opaque' && Boolean(parts?.items.length),
+      isChanged: isNew || this.timeline.lastChange(this.step, reference) > since,
+      sameAs:
+        this.canChange(reference) && others.length > 0
+          ? others
+              .slice(0, 2)
+              .map(({ format }) => format())
+              .join(' and ')
+          : undefined,
+    }
+  }
+
+  private labelOf(
+    { shape }: RecordedObject,
+    { labels, items, size }: Parts,
+    at: number,
+    room = MAX_LABEL_CHARS,
+  ): string {
+    if (shape === 'sequence') return String(at < RECORDED_HEAD ? at : size - items.length + at)
+    const text = this.format(labels[at] ?? '', room)
+    return shape === 'mapping' ? text : text.slice(1, -1)
+  }
+
+  /** For each object, what holds it: the variables of the frame and its callers, and then their parts, nearest first. */
+  private holdersSeenFrom(frame: Frame): Map<Reference, Holder[]> {
+    const holders = new Map<Reference, Holder[]>()
+    const add = (
+      reference: Reference,
+      parent: Holder['parent'],
+      key: Holder['key'],
+      root: Frame,
+      path: () => string,
+    ) => {
+      if (typeof reference !== 'number') return
+      const place = root === frame ? '' : root.caller ? ` in ${root.name}()` : ' at the top level'
+      const holder = { parent, key, root, path, format: () => path() + place }
+      if (!holders.get(reference)?.push(holder)) holders.set(reference, [holder])
+    }
+    for (const root of this.stack.slice(this.stack.indexOf(frame)))
+      for (const { name, reference } of this.timeline.variablesAt(this.step, root))
+        if (name !== RETURNED) add(reference, root, name, root, () => name)
+    let room = MAX_SEARCHED_PARTS
+    for (const [reference, [nearest]] of holders) {
+      const [object, parts] = [this.objectOf(reference), this.timeline.partsAt(this.step, reference)]
+      if (!nearest || !object || !parts) continue
+      room -= parts.items.length
+      if (room < 0) break
+      for (const [at, item] of parts.items.entries())
+        add(item, reference, at, nearest.root, () => {
+          const label = this.labelOf(object, parts, at)
+          return nearest.path() + (['sequence', 'mapping'].includes(object.shape) ? `[${label}]` : `.${label}`)
+        })
+    }
+    return holders
+  }
+
+  private canChange(reference: Reference): boolean {
+    return !['tuple', 'frozenset', undefined].includes(this.objectOf(reference)?.type)
+  }
+
+  private objectOf(reference: Reference): RecordedObject | undefined {
+    return typeof reference === 'number' ? this.timeline.objects.get(reference) : undefined
+  }
+
+  /** What has changed since then is marked. At a frame's first step, nothing is. */
+  private previousStepIn(frame: Frame): number {
+    const isInnermost = frame === this.stack[0]
+    return isInnermost
+      ? (this.timeline.find(this.step, -1, (step) => step.frame === frame) ?? this.step)
+      : this.step - 1
+  }
+}
+
+function bracketsOf({ type, shape, argument }: RecordedObject, size: number | undefined): [string, string] {
+  if (shape === 'record') return [`${type}(`, ')']
+  if (shape === 'object' || shape === 'opaque') return [`<${type} ${size === 0 ? 'object' : ''}`, '>']
+  if (size === 0 && ['set', 'frozenset', 'Counter'].includes(type)) return [`${type}(`, ')']
+  if (type === 'tuple' && size === 1) return ['(', ',)']
+  const [opening = '', closing = ''] = BRACKETS[type] ?? (type === 'deque' ? '[]' : '{}')
+  return type in BRACKETS ? [opening, closing] : [`${type}(${argument && `${argument}, `}${opening}`, `${closing})`]
+}
