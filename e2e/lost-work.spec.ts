@@ -98,3 +98,20 @@ test('Run All says that it skipped a stopped snippet, and offers to run it', asy
   await expect(app.cell(1)).toContainText('AssertionError')
   await expect(app.cell(2)).toHaveClass(/\bdone\b/)
 })
+
+test('Esc in a dialog keeps what was typed', async ({ app }) => {
+  for (const [command, field, text] of [
+    ['Add Exercise', 'Task', 'Write double.'],
+    ['Stub Behaviour', 'Replies, in turn', "'busy'"],
+    ['Import Stubs', 'JSON', '{"id": 1}'],
+    ['Real Tools', 'MCP server', 'node server.mjs'],
+  ]) {
+    const box = app.dialog.getByRole('textbox', { name: field, exact: true })
+    await app.command(command)
+    await box.fill(text)
+    await app.page.keyboard.press('Escape')
+    await app.command(command)
+    await expect(box).toHaveValue(text)
+    await app.page.keyboard.press('Escape')
+  }
+})

@@ -9,7 +9,9 @@ const DOOR = 'electron/engine/api'
 const LAYERS = [
   ['electron/desktop', 'electron/cli', 'electron/main', 'electron/preload'],
   [DOOR],
+  ['suite'],
   ['learn', 'runtimes', 'importing', 'exporting', 'language', 'port'],
+  ['secrets'],
   ['session'],
   ['analysis'],
   ['inspect'],

@@ -8,7 +8,7 @@ import type { Completion, Definition, Signatures } from './language'
 import type { Agreement, Port } from './porting'
 import type { Comparison, ExampleRewrite, Reference, RuntimeInfo } from './reference'
 import { layoutSchema, preferencesSchema, promptSchema, sandboxPathSchema, settingsSchema } from './schemas'
-import { DIAGNOSTIC_FORMATS, EXPORT_TARGETS, type SettingProblem } from './settings'
+import { DIAGNOSTIC_FORMATS, EXPORT_TARGETS, type Export, type SettingProblem } from './settings'
 import type { SteppedRun, StepView } from './steps'
 import type { StubFile, StubSummary } from './stubs'
 import type { ListedTool } from './tools'
@@ -136,7 +136,7 @@ export const REQUESTS = {
   openJson: none,
   importStubs: tab.extend({ text, name: text, module }),
   exportSession: tab.extend({ target }),
-  saveExport: z.strictObject({ target, text }),
+  deliverExport: tab.extend({ target, to: z.enum(['file', 'clipboard']) }),
 
   lessons: none,
   chooseLessonFolder: none,
@@ -237,8 +237,10 @@ interface Answers {
   explainFailure: Finding[]
   openJson: string | null
   importStubs: { text: string; readAs: string }
-  exportSession: { text: string; note: string | null }
-  saveExport: boolean
+  exportSession: Export
+  deliverExport: boolean
+  /** How many secrets were masked. */
+  copyMarkdown: string | null
   lessons: { lessons: Lesson[]; problems: string[]; folder: string | null }
   grade: Grade[]
   rewriteExample: ExampleRewrite | null

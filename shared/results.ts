@@ -54,13 +54,21 @@ export interface Call {
   isCut?: boolean
   /** The session takes its answers from a recording, which has none for this call. */
   isUnrecorded?: boolean
+  /** A stub answered it, in a session that has real answers. */
+  isMadeUp?: boolean
+  /** The user did not approve it. */
+  isDenied?: boolean
 }
+
+/** Of the whole of each part that was cut, so that `test` notices a change past the cut. */
+export type Checksums = Partial<Record<'output' | 'value' | 'error', string>>
 
 export interface Result {
   status: Status
   output: Segment[]
   /** Output or the value was cut. */
   truncated: boolean
+  checksums?: Checksums
   value: string | null
   expandable: boolean
   error: RunError | null
@@ -114,7 +122,8 @@ export interface Recorded {
   output: Segment[]
   value: string | null
   error: string | null
-  /** One line for each host call. Absent if they were not recorded, as in format 1. */
+  checksums?: Checksums
+  /** One line for each host call. Absent if they were not recorded, as in some traces. */
   calls?: readonly string[]
   /** Recorded calls that the snippet no longer makes. Their answers may be wanted again. */
   spareCalls?: readonly string[]
@@ -129,6 +138,13 @@ export function wasStopped(recorded: Recorded | null): boolean {
 }
 
 export const NOTHING_RECORDED: Recorded = { output: [], value: null, error: null }
+
+/** Whether it holds nothing to show or to compare. */
+export function isBlankRecord(recorded: Recorded | null): boolean {
+  if (!recorded) return true
+  const { output, value, error, calls, spareCalls } = recorded
+  return output.length === 0 && value === null && error === null && !calls?.length && !spareCalls?.length
+}
 
 export function appendOutput(output: readonly Segment[], more: readonly Segment[]): Segment[] {
   const joined = [...output]
@@ -149,7 +165,8 @@ export function describeError({ type, message }: { type: string; message: string
 }
 
 export function recordOf(result: Result): Recorded {
-  return { output: result.output, value: result.value, error: recordedError(result) }
+  const { output, value, checksums } = result
+  return { output, value, error: recordedError(result), ...(checksums && { checksums }) }
 }
 
 function recordedError({ status, error, findings }: Result): string | null {

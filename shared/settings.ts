@@ -24,6 +24,16 @@ export type ShareTarget = (typeof SHARE_TARGETS)[number]
 export const EXPORT_TARGETS = ['python', 'typescript', 'pyi', 'prompt', ...SHARE_TARGETS] as const
 export type ExportTarget = (typeof EXPORT_TARGETS)[number]
 
+export interface Export {
+  text: string
+  /** What it leaves out. */
+  note: string | null
+  /** How many secrets were masked in it, and where. */
+  masked: string | null
+  /** It holds all that real tools answered. */
+  holdsRealData: boolean
+}
+
 export const MOUNT_MODES = ['ro', 'rw', 'overlay'] as const
 export type MountMode = (typeof MOUNT_MODES)[number]
 

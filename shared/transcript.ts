@@ -48,6 +48,8 @@ export interface SessionState {
   contextRevision: number
   /** What Undo would take back. */
   undoable: string | null
+  /** Nothing has been added since that change, so it is worth a link. */
+  offersUndo: boolean
   notice: string | null
 }
 
@@ -72,6 +74,7 @@ export const EMPTY_VIEW: SessionView = {
   suspensions: 0,
   contextRevision: 0,
   undoable: null,
+  offersUndo: false,
   notice: null,
 }
 

@@ -5,6 +5,7 @@ import { isSnippet } from '@shared/transcript'
 import { importStubs, loadParser, readText, withFileNameInErrors, writeSession } from '../engine/api'
 import { EXIT } from './exit'
 import { readInput, type SessionOptions, withEngine, withSession } from './options'
+import { makeOutputPrivate, type SavingOptions } from './saving'
 import { warn, write } from './text'
 
 export async function importCommand(path: string, { name }: { name?: string }): Promise<number> {
@@ -15,23 +16,34 @@ export async function importCommand(path: string, { name }: { name?: string }): 
   return EXIT.ok
 }
 
-export async function importTraceCommand(path: string, { monty }: { monty?: string }): Promise<number> {
-  const { document, readAs, gaps } = await withEngine(monty, (engine) =>
-    withFileNameInErrors(path, () => engine.importTrace(path)),
+export async function importTraceCommand(
+  path: string,
+  { monty, keepSecrets }: SavingOptions & { monty?: string },
+): Promise<number> {
+  const { document, readAs, gaps, masked } = await withEngine(monty, (engine) =>
+    withFileNameInErrors(path, () => engine.importTrace(path, keepSecrets)),
   )
+  makeOutputPrivate()
   write(process.stdout, writeSession(document))
   warn(`Read as ${readAs}: ${counted(document.cells.filter(isSnippet).length, 'snippet')}.`)
-  for (const gap of gaps) warn(`  ${gap}`)
+  for (const note of masked ? [masked, ...gaps] : gaps) warn(`  ${note}`)
   return EXIT.ok
 }
 
-export async function exportCommand(path: string, options: SessionOptions & { to: ExportTarget }): Promise<number> {
+export async function exportCommand(
+  path: string,
+  options: SessionOptions & SavingOptions & { to: ExportTarget },
+): Promise<number> {
   const input = await readInput(path, options)
-  const { text, note } = await withSession(input, options, async (session, engine) => {
+  const { text, note, masked, holdsRealData } = await withSession(input, options, async (session, engine) => {
     await session.dispose()
-    return engine.export(session.tools.documentWithAll(), options.to)
+    return engine.export(session.tools.documentWithAll(), options.to, options.keepSecrets)
   })
+  if (holdsRealData) {
+    makeOutputPrivate()
+    warn('warning: the host holds all that real tools answered, which may be private data. Look before you share it.')
+  }
   write(process.stdout, text)
-  if (note) warn(note)
+  for (const line of [note, masked]) if (line) warn(line)
   return EXIT.ok
 }

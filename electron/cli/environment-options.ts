@@ -40,7 +40,8 @@ export function withEnvironment(settings: Settings, { cwd, env, input, clock, an
     )
   return {
     ...settings,
-    ...(answers && { answers }),
+    // A session that has no real answers is live as it is.
+    ...(answers && (answers === 'recorded' || settings.answers) && { answers }),
     ...(cwd !== undefined && { cwd: valid('--cwd', cwd, sandboxPathSchema) }),
     ...(env && { env: { ...settings.env, ...table('--env', env, environmentShape.env) } }),
     ...(input && { inputs: { ...settings.inputs, ...table('--input', input, environmentShape.inputs) } }),

@@ -76,9 +76,9 @@ test('test sees a changed, a missing and an extra call, once the file is format 
   expect((await testWith("['ada', 'bob', 'bob']")).stdout).toContain("  + #-> send(to='bob')\nFAILED")
 })
 
-test('a broken contract fails format 2, and not format 1', async () => {
+test('a broken contract fails a file of any format', async () => {
   const cells = "# %% [stubs]\ndef n() -> int:\n    return eval('\"a\"')\n# %%\nn()\n#-> n() => 'a'\n#=> 'a'\n"
-  expect((await cli(['test', '-'], { input: cells })).code).toBe(0)
+  expect((await cli(['test', '-'], { input: cells })).stdout).toContain('<stdin>:5:1: a contract is broken')
   expect(await cli(['test', '-'], { input: header('format = 2') + cells })).toMatchObject({
     code: 1,
     stdout: expect.stringContaining('<stdin>:8:1: a contract is broken'),

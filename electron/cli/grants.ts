@@ -27,6 +27,9 @@ export interface GrantOptions {
   yes?: boolean
 }
 
+const HOW_TO_MARK =
+  'A tool that changes nothing needs no approval once it says so: put `my_tool.read_only = True` below a Python function, or give an MCP tool `readOnlyHint`'
+
 export function withGrantOptions(command: Command): Command {
   return command
     .option('--workspace <folder>', 'grant the workspace tools over this folder')
@@ -72,16 +75,8 @@ async function connectAll(path: string): Promise<ToolSource[]> {
 
 function approverFor(caller: 'person' | 'agent'): Approver {
   if (caller === 'person' && process.stdin.isTTY && process.stderr.isTTY) return askingAtTerminal()
-  let hasWarned = false
-  return async ({ tool, isUnannotated }) => {
-    if (caller === 'agent' || !isUnannotated)
-      return 'there is no terminal to ask for approval; --yes approves every call'
-    // Scripts rely on this: the first release was documented to call such a tool.
-    if (!hasWarned)
-      warn(`warning: ${tool} does not say that it is read-only, and was called without asking. --yes silences this.`)
-    hasWarned = true
-    return null
-  }
+  return async ({ isUnannotated }) =>
+    `there is no terminal to ask for approval; --yes approves every call${isUnannotated ? `. ${HOW_TO_MARK}` : ''}`
 }
 
 function askingAtTerminal(): Approver {

@@ -16,6 +16,7 @@ import { withGrantOptions } from './grants'
 import { MONTY_OPTION, RUN_STOPPED_OPTION, withDocumentOptions, withSessionOptions } from './options'
 import { record } from './record'
 import { run } from './run'
+import { KEEP_SECRETS_OPTION } from './saving'
 import { test } from './test'
 
 const PYTHON_OPTION = ['--python <path>', 'a CPython to compare with; it runs the file outside any sandbox'] as const
@@ -53,7 +54,8 @@ function program(): Command {
     .option('--color', 'with --type-check-format: keep the colours')
   withSessionOptions(command('test <paths...>', 'run files or folders, and compare with the recorded results', test))
     .option('--update', 'rewrite the recorded results')
-    .option('--calls', 'with --update: move a file to format 2, which records host calls')
+    .option('--calls', 'with --update: also rewrite a file whose only lack is its host calls')
+    .option(...KEEP_SECRETS_OPTION)
     .option('--junit <file>', 'also write a JUnit report')
     .option(...RUN_STOPPED_OPTION)
   withDocumentOptions(
@@ -64,6 +66,7 @@ function program(): Command {
     .option('--json', 'print one JSON object')
   withDocumentOptions(command('fix <file>', 'print the file rewritten into the subset that Monty runs', fix))
     .option('--write', 'rewrite the file itself')
+    .option(...KEEP_SECRETS_OPTION)
     .option('--diff', 'print what changes, as a unified diff')
     .option(...PYTHON_OPTION)
     .option(...MONTY_OPTION)
@@ -84,13 +87,15 @@ function program(): Command {
     ),
   )
     .addOption(new Option('--to <kind>', 'what to print').choices(EXPORT_TARGETS).makeOptionMandatory())
+    .option(...KEEP_SECRETS_OPTION)
     .option(...MONTY_OPTION)
   command('record <command...>', 'run a command, and write what it does on Monty as a session', record)
     .usage('-o <file> -- <command...>')
-    .requiredOption('-o, --output <file>', 'the session file to write')
-  command('import <trace>', 'print a session made from a trace or a message history', importTraceCommand).option(
-    ...MONTY_OPTION,
-  )
+    .requiredOption('-o, --output <file>', 'the session file to write; one that is there is moved aside')
+    .option(...KEEP_SECRETS_OPTION)
+  command('import <trace>', 'print a session made from a trace or a message history', importTraceCommand)
+    .option(...MONTY_OPTION)
+    .option(...KEEP_SECRETS_OPTION)
   // The MCP SDK is slow to load, and only this command needs it.
   const serve: typeof import('./serve').serve = async (...args) => (await import('./serve')).serve(...args)
   withGrantOptions(
@@ -98,6 +103,7 @@ function program(): Command {
   )
     .option(...MONTY_OPTION)
     .option('--record <file>', 'add every call to this session file')
+    .option(...KEEP_SECRETS_OPTION)
   command('can-i-use [query...]', 'say whether Monty has something, from examples run on the worker', canIUse)
     .option('--gaps', 'only what fails, differs or is refused')
     .addOption(
@@ -118,8 +124,8 @@ export function wantsWindow(args: string[]): boolean {
 }
 
 export async function main(args: string[]): Promise<void> {
-  // `run file | head` closes the pipe early, which is no failure.
-  process.stdout.on('error', () => process.exit())
+  // `test folder | head` closes the pipe early. The work goes on, for the exit status and the files that it writes.
+  for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {})
   try {
     await program().parseAsync(args, { from: 'user' })
   } catch (error) {

@@ -14,7 +14,6 @@ import {
   isVersion,
   lineOfCall,
   lineOfSetting,
-  NEWEST_FORMAT,
   type OpenedFile,
   openSessionFile,
   PLAIN_STYLE,
@@ -69,7 +68,7 @@ export async function workerPath(given: string): Promise<string> {
 }
 
 const NO_FILE: OpenedFile = {
-  document: { ...readSession(''), format: NEWEST_FORMAT },
+  document: readSession(''),
   bytes: Buffer.alloc(0),
   style: PLAIN_STYLE,
   isNotebook: false,

@@ -38,7 +38,10 @@ test('a read-only file is not replaced, and a link and a mode are kept', async (
   expect(readFileSync(`${cwd}/s.py`, 'utf8')).toBe('1')
   chmodSync(`${cwd}/s.py`, 0o750)
   await cli(['test', 'link.py', '--update'], { cwd })
-  expect([readFileSync(`${cwd}/s.py`, 'utf8'), statSync(`${cwd}/s.py`).mode & 0o777]).toEqual(['1\n#=> 1\n', 0o750])
+  expect([readFileSync(`${cwd}/s.py`, 'utf8'), statSync(`${cwd}/s.py`).mode & 0o777]).toEqual([
+    expect.stringMatching(/\n1\n#=> 1\n$/),
+    0o750,
+  ])
 })
 
 test('--update does not overwrite an edit that was made while it ran', async () => {
@@ -92,11 +95,13 @@ test('calls that a broken recording will not take go to a file beside it', async
   ).toEqual(['# %% [stub]\n', expect.stringContaining('#=> 42')])
 })
 
-test('a tool with no annotations gets one warning from run, and needs --yes in serve', async () => {
+test('a tool with no annotations needs --yes, in run and in serve', async () => {
   const cwd = folderWith({ 'mcp.json': SERVERS })
   const input = 'await echo_keys(), await echo_keys()'
-  const { code, stderr } = await cli(['run', '-', '--mcp', 'mcp.json'], { cwd, input })
-  expect([code, stderr.match(/without asking/g)]).toEqual([0, ['without asking']])
+  expect(await cli(['run', '-', '--mcp', 'mcp.json'], { cwd, input })).toMatchObject({
+    code: 1,
+    stderr: expect.stringMatching(/denied.*--yes.*readOnlyHint/),
+  })
   const call = async (...flags) =>
     (await (await serve(cwd, '--mcp', 'mcp.json', ...flags)).run("await call_tool('echo-keys', {})", 'execute_code'))
       .isError

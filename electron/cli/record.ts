@@ -8,18 +8,22 @@ import { counted, messageOf } from '@shared/text'
 import { isSnippet } from '@shared/transcript'
 import { FileError, killWithParent, type RecordedFile, Recorder, reasonOf, withFileNameInErrors } from '../engine/api'
 import { UsageError } from './exit'
+import type { SavingOptions } from './saving'
 import { warn } from './text'
 
 const PASSED_ON = ['SIGINT', 'SIGQUIT', 'SIGTERM', 'SIGHUP', 'SIGUSR1', 'SIGUSR2'] as const
 /** As a shell exits. */
 const NOT_STARTED = { ENOENT: 127, other: 126 }
 
-export async function record([program = '', ...args]: string[], { output }: { output: string }): Promise<number> {
+export async function record(
+  [program = '', ...args]: string[],
+  { output, keepSecrets = false }: SavingOptions & { output: string },
+): Promise<number> {
   if (process.platform === 'win32')
     throw new UsageError('record needs a POSIX shell, so on Windows run it in WSL, or use import with a trace')
   await withFileNameInErrors(output, () => refuseUnwritable(output))
   const { ELECTRON_RUN_AS_NODE: _ours, ...environment } = process.env
-  const recorder = new Recorder(output, environment)
+  const recorder = new Recorder(output, environment, keepSecrets)
   // A terminal sends its keys' signals to the command itself. Anywhere else the command gets a group of its own, so
   // that a signal to our whole group does not reach it twice.
   const isAtTerminal = [0, 1, 2].some(isatty)

@@ -18,3 +18,12 @@ test.for(JSON.parse(readFileSync(join(cwd, 'commands.json'), 'utf8')))('$command
   const present = command.includes('--json') ? keysOf(json()) : []
   expect(keys.filter((key) => !present.includes(key))).toEqual([])
 })
+
+test('sessions in format 2 pass', async () => {
+  expect(await cli(['test', 'format-2'], { cwd })).toMatchObject({
+    code: 0,
+    stdout: expect.stringMatching(
+      /^ok: only the start of 1 long result was compared, .*\nok: 1 snippet fails as recorded, /,
+    ),
+  })
+})

@@ -6,17 +6,23 @@ import { randomSeed } from '../engine/api'
 import { EXIT } from './exit'
 import { withToolbox } from './grants'
 import { openInput, readInput, type SessionOptions, withEngine } from './options'
+import type { SavingOptions } from './saving'
 import { ServedFile } from './served-file'
 import { serverFor } from './served-tools'
 
-export async function serve(path: string | undefined, options: SessionOptions & { record?: string }): Promise<number> {
+export async function serve(
+  path: string | undefined,
+  options: SessionOptions & SavingOptions & { record?: string },
+): Promise<number> {
   const input = await readInput(path ?? null, options)
   const { document } = input
   return withEngine(options.monty, (engine) =>
     withToolbox(options, 'agent', async (toolbox) => {
       await (await openInput(engine, input, toolbox)).dispose()
       const seed = document.seed ?? randomSeed()
-      const file = options.record ? await ServedFile.open(options.record, { ...document, seed }, toolbox) : null
+      const file = options.record
+        ? await ServedFile.open(options.record, { ...document, seed }, toolbox, options)
+        : null
       const serving = engine.serve(document, toolbox, file?.nextSeed ?? seed)
       const offered = { ...document, stubs: toolbox.under(document.settings.profile).addedTo(document.stubs) }
       const server = serverFor(

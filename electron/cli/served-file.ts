@@ -7,16 +7,17 @@ import { type Cell, isSnippet, snippet } from '@shared/transcript'
 import { lock } from 'proper-lockfile'
 import {
   FileError,
-  NEWEST_FORMAT,
   NewestWins,
   openSessionFile,
   reasonOf,
   type SessionDocument,
+  SessionSecrets,
   saveSessionFile,
   type Toolbox,
   withFileNameInErrors,
   withSavedTools,
 } from '../engine/api'
+import type { SavingOptions } from './saving'
 import { warn } from './text'
 
 /** The retries outlast the ten seconds after which the lock of a killed server counts as stale. */
@@ -31,24 +32,29 @@ export class ServedFile {
   nextSeed = 0
   /** In the order in which the calls came, which is the order in which they replay. One with no cells is still running. */
   private unwritten: { cells?: Cell[]; profile: ProfileName; ended: Promise<void> }[] = []
+  private readonly served: Cell[] = []
+  private lastReport: string | null | undefined
   private hasAdded = false
   private readonly writes = new NewestWins()
 
   private constructor(
     private readonly path: string,
     private readonly whenNew: SessionDocument,
+    private readonly keepsSecrets: boolean,
   ) {}
 
   /** The file is written at once, so that a bad path fails before an agent is served. */
-  static async open(path: string, served: SessionDocument, toolbox: Toolbox): Promise<ServedFile> {
+  static async open(
+    path: string,
+    served: SessionDocument,
+    toolbox: Toolbox,
+    { keepSecrets = false }: SavingOptions,
+  ): Promise<ServedFile> {
     const { profile } = served.settings
     const settings = { ...served.settings, profile: isFramework(profile) ? profile : ('python_repl' as const) }
-    const whenNew = withSavedTools(
-      { ...served, format: NEWEST_FORMAT, cells: [], settings },
-      toolbox.under(profile).tools.values(),
-    )
+    const whenNew = withSavedTools({ ...served, cells: [], settings }, toolbox.under(profile).tools.values())
     if (toolbox.tools.size > 0) warn(`warning: ${path} will hold what real tools answer, which may be private data.`)
-    const file = new ServedFile(path, whenNew)
+    const file = new ServedFile(path, whenNew, keepSecrets)
     await file.writeTo(path)
     return file
   }
@@ -103,11 +109,20 @@ export class ServedFile {
         const startsAnew =
           added.length > 0 && cells.length > 0 && !this.hasAdded && PROFILE_DEFAULTS[profile].keepsState
         const restart = startsAnew ? [snippet('', { kind: 'restart' })] : []
-        const all = [...cells, ...restart, ...added.flatMap((call) => call.cells ?? [])]
-        await saveSessionFile(path, { ...rest, seed, settings: { ...settings, profile }, cells: all }, opened)
+        const fresh = added.flatMap((call) => call.cells ?? [])
+        // A later call may pass on a secret that only an earlier one showed to be one.
+        this.served.push(...fresh)
+        const secrets = this.keepsSecrets
+          ? null
+          : await SessionSecrets.of({ ...this.whenNew, cells: this.served }, { isRecorded: true })
+        const all = [...cells, ...restart, ...fresh]
+        const clear = { ...rest, seed, settings: { ...settings, profile }, cells: all }
+        await saveSessionFile(path, secrets?.mask(clear) ?? clear, opened)
+        if (secrets?.report && secrets.report !== this.lastReport) warn(`${path}: ${secrets.report}`)
+        this.lastReport = secrets?.report
         this.unwritten.splice(0, added.length)
         this.hasAdded ||= added.length > 0
-        const counted = PROFILE_DEFAULTS[profile].keepsState ? [] : rest.format === 1 ? all : all.filter(isSnippet)
+        const counted = PROFILE_DEFAULTS[profile].keepsState ? [] : all.filter(isSnippet)
         this.nextSeed = seed + counted.length
       } finally {
         await unlock()

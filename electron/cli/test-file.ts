@@ -1,22 +1,10 @@
-// Runs one session again, and compares it with what it recorded.
-import { NOTHING_RECORDED, type Recorded } from '@shared/results'
-import { diffArrays } from 'diff'
-import type { Engine, SessionDocument, Toolbox } from '../engine/api'
-import {
-  displayName,
-  FileError,
-  linesToCompare,
-  readBytes,
-  sameResult,
-  saveSessionFile,
-  withFileNameInErrors,
-  writeSession,
-} from '../engine/api'
+// `test` on one file: the engine judges it, and this says where in the file each thing is.
+import { displayName, type Engine, FileError, isUnchanged, type Toolbox } from '../engine/api'
 import { UsageError } from './exit'
-import { type Input, openInput, readInput, type SessionOptions } from './options'
-import { warn } from './text'
+import { openInput, readInput, type SessionOptions } from './options'
+import { rewrite, type SavingOptions } from './saving'
 
-export interface TestOptions extends SessionOptions {
+export interface TestOptions extends SessionOptions, SavingOptions {
   update?: boolean
   calls?: boolean
 }
@@ -27,121 +15,92 @@ export interface TestedFile {
   snippets: number
   skipped: string[]
   differences: { place: string; diff: string }[]
-  /** Arguments and results that are not of the types that the stubs declare. Format 1 passes with them. */
+  /** Arguments and results that are not of the types that the stubs declare. */
   breaches: { place: string; message: string }[]
   /** Exercises that pass as they are given, or fail with their solution. */
   flaws: { place: string; message: string }[]
+  /** What a pass does not prove. */
+  caveats: string[]
   isUpdated: boolean
+  /** Why `--update` left the file, or some of its differences, as they were. */
+  notUpdated: string | null
   cases: { name: string; seconds: number; isSkipped: boolean; failure: string }[]
 }
 
 export type FileOutcome = TestedFile | { file: string; error: string }
 
-const CONTEXT_LINES = 3
-const NO_CALLS: Recorded = { ...NOTHING_RECORDED, calls: [] }
-
 export function hasFailed(outcome: FileOutcome, { update }: TestOptions): boolean {
-  return (
-    'error' in outcome ||
-    outcome.breaches.length + outcome.flaws.length > 0 ||
-    (!update && outcome.differences.length > 0)
-  )
+  if ('error' in outcome) return true
+  const { breaches, flaws, differences, notUpdated } = outcome
+  return breaches.length + flaws.length > 0 || notUpdated !== null || (!update && differences.length > 0)
 }
 
+/** @param isNamed the user named this very file, and not its folder */
 export async function testFile(
   engine: Engine,
   toolbox: Toolbox,
-  path: string,
+  { path, isNamed }: { path: string; isNamed: boolean },
   options: TestOptions,
 ): Promise<TestedFile> {
   const input = await readInput(path, options)
-  const { opened, document, inCell } = input
-  if (options.update && (path === '-' || opened.isNotebook)) {
+  const { opened, inCell } = input
+  const file = displayName(path)
+  if (options.update && isNamed && (path === '-' || opened.isNotebook))
     throw new UsageError(
-      `${displayName(path)}: --update rewrites a session file; it cannot rewrite ${path === '-' ? 'standard input' : 'a notebook'}`,
+      `${file}: --update rewrites a session file; it cannot rewrite ${path === '-' ? 'standard input' : 'a notebook'}`,
     )
-  }
+  if (isNamed && !opened.document.cells.some(({ kind }) => kind === 'snippet'))
+    throw new FileError(`${file}: there is nothing to test: it has no snippet`)
   const session = await openInput(engine, input, toolbox)
-  if (options.calls) session.upgrade()
-  await session.revisions.runAll({ runsStopped: options.runStopped })
-  const { cells, seed, format } = session.document
+  const { snippets, caveats, whyNotToUpdate } = await engine.judge(session, opened.document, {
+    runsStopped: options.runStopped,
+  })
+  await session.dispose()
+
+  const placed = snippets.map(({ index, differences, breaches, flaw }) => ({
+    differences: differences.map(({ line, diff }) => ({ place: inCell(index, { line, column: 1 }), diff })),
+    breaches: breaches.map((found) => ({ place: inCell(index, found), message: found.message })),
+    flaws: flaw ? [{ place: inCell(index), message: flaw }] : [],
+  }))
+  const differences = placed.flatMap((each) => each.differences)
+  const { cells, seed } = session.document
   // Options are for this run, so the file keeps its own stubs and settings.
-  const updated = session.withSavedTools({ ...opened.document, cells, seed, format })
-  const tested: TestedFile = {
-    file: displayName(path),
-    snippets: 0,
-    skipped: [],
-    differences: [],
-    breaches: [],
-    flaws: [],
-    isUpdated: false,
-    cases: [],
-  }
-  const flawsByCell = await engine.flawsInLesson(session)
-  for (const [index, { kind, result, title }] of session.view.cells.entries()) {
-    if (kind !== 'snippet') continue
-    const place = inCell(index)
-    const expected = document.cells[index]?.recorded ?? (document.format > 1 ? NO_CALLS : NOTHING_RECORDED)
-    const actual = cells[index]?.recorded
-    const differences =
-      result && actual && !sameResult(expected, actual) ? [{ place, diff: diffOf(expected, actual) }] : []
-    const breaches = (result?.findings ?? [])
-      .filter(({ source }) => source === 'contract' && format > 1)
-      .map((found) => ({ place: inCell(index, found), message: found.message }))
-    tested.differences.push(...differences)
-    const flaws = flawsByCell.has(index) ? [{ place, message: `${title}: ${flawsByCell.get(index)}` }] : []
-    tested.breaches.push(...breaches)
-    tested.flaws.push(...flaws)
-    if (!result) tested.skipped.push(place)
-    tested.cases.push({
-      name: `snippet ${++tested.snippets}${title && `: ${title}`}`,
+  const updated = session.withSavedTools({ ...opened.document, cells, seed })
+  // New answers to the same calls are no difference, and are still worth having. So is a checksum.
+  const lacksChecksum = cells.some(
+    ({ recorded }, at) => recorded?.checksums && !opened.document.cells[at]?.recorded?.checksums,
+  )
+  const isWorthWriting = options.calls || lacksChecksum || !isUnchanged(updated, { ...opened.document, seed })
+  const mayWrite = options.update && !whyNotToUpdate && !opened.isNotebook
+  const isUpdated = Boolean(
+    mayWrite && isWorthWriting && (await rewrite(engine, path, input, updated, session, options)),
+  )
+  const leftOver = [
+    whyNotToUpdate,
+    opened.isNotebook && differences.length > 0 && 'a notebook is never rewritten',
+    snippets.some((each) => each.differences.some(({ line }) => line > 1)) &&
+      'a result in the middle of a snippet is not rewritten. Correct it, or put "# %%" below it',
+  ]
+  return {
+    file,
+    snippets: snippets.length,
+    skipped: snippets.flatMap(({ index, result }) => (result ? [] : inCell(index))),
+    differences,
+    breaches: placed.flatMap((each) => each.breaches),
+    flaws: placed.flatMap((each) => each.flaws),
+    caveats,
+    isUpdated,
+    notUpdated: (options.update && leftOver.find(Boolean)) || null,
+    cases: snippets.map(({ title, result }, at) => ({
+      name: `snippet ${at + 1}${title && `: ${title}`}`,
       seconds: (result?.durationMs ?? 0) / 1000,
       isSkipped: !result,
       failure: [
-        ...differences.map(({ diff }) => `${place}: - recorded, + now\n${diff}`),
-        ...[...breaches, ...flaws].map((each) => `${each.place}: ${each.message}`),
+        ...(placed[at]?.differences ?? []).map(({ place, diff }) => `${place}: - recorded, + now\n${diff}`),
+        ...[...(placed[at]?.breaches ?? []), ...(placed[at]?.flaws ?? [])].map(
+          ({ place, message }) => `${place}: ${message}`,
+        ),
       ].join('\n'),
-    })
+    })),
   }
-  const { holdsRealAnswers } = session
-  await session.dispose()
-  // New answers to the same calls are no difference, and are still worth having.
-  const isWorthWriting =
-    tested.differences.length > 0 ||
-    (format > 1 && writeSession(updated) !== writeSession({ ...opened.document, seed }))
-  if (options.update && isWorthWriting) await rewrite(path, input, updated, holdsRealAnswers)
-  return { ...tested, isUpdated: Boolean(options.update && isWorthWriting) }
-}
-
-export async function rewrite(
-  path: string,
-  { opened }: Input,
-  document: SessionDocument,
-  holdsRealAnswers: boolean,
-): Promise<void> {
-  if (holdsRealAnswers)
-    warn(
-      `${path}: warning: it will hold what real tools answered, which may be private data. Look before you share it.`,
-    )
-  const { warning } = await withFileNameInErrors(path, async () => {
-    if (!opened.bytes.equals(await readBytes(path)))
-      throw new FileError('it was changed while its snippets ran, so it was not updated')
-    return saveSessionFile(path, document, opened)
-  })
-  if (warning) warn(`${path}: warning: ${warning}`)
-}
-
-export function diffOf(expected: Recorded, actual: Recorded): string {
-  const [before, after] = linesToCompare(expected, actual)
-  const parts = diffArrays(before, after, { maxEditLength: 2_000 }) ?? [
-    { value: before, removed: true, added: false },
-    { value: after, removed: false, added: true },
-  ]
-  return parts
-    .flatMap(({ value, added, removed }) => {
-      const isLongAndSame = !added && !removed && value.length > 2 * CONTEXT_LINES + 1
-      const shown = isLongAndSame ? [...value.slice(0, CONTEXT_LINES), '…', ...value.slice(-CONTEXT_LINES)] : value
-      return shown.map((line) => `  ${added ? '+' : removed ? '-' : ' '} ${line}`)
-    })
-    .join('\n')
 }

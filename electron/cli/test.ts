@@ -16,12 +16,17 @@ const MAX_AT_ONCE = 8
 
 export async function test(given: string[], options: TestOptions & { junit?: string }): Promise<number> {
   if (options.calls && !options.update) throw new UsageError('--calls rewrites the file, so it needs --update')
+  // `test --junit a.py b.py` is a slip that would cost a.py.
+  if (/\.(py|pyi|ipynb)$/i.test(options.junit ?? ''))
+    throw new UsageError(`--junit names the report to write, as in report.xml, and would replace ${options.junit}`)
   const outcomes: FileOutcome[] = []
   const files = [...(await filesAmong(given)).entries()]
   const report = new Report(outcomes, options)
   const versions = await withToolbox(options, 'person', async (toolbox) => {
     // Real tools may depend on the order of their calls, and a file that is named twice must not be rewritten twice at once.
-    const isSerial = toolbox.sources.length > 0 || new Set(files.map(([, path]) => path)).size < files.length
+    const isSerial =
+      toolbox.sources.length > 0 ||
+      new Set(files.map(([, each]) => ('path' in each ? each.path : each))).size < files.length
     const lanes = isSerial ? 1 : Math.min(Math.max(availableParallelism(), 2), MAX_AT_ONCE, files.length)
     const total = files.length
     // Each has an engine of its own, since a checker is quick only while it stays with one session.
@@ -29,10 +34,10 @@ export async function test(given: string[], options: TestOptions & { junit?: str
     const lane = () =>
       withEngine(worker, async (engine) => {
         for (let next = files.shift(); next; next = files.shift()) {
-          const [index, path] = next
-          report.showProgress(total, typeof path === 'string' ? path : path.file)
+          const [index, file] = next
+          report.showProgress(total, 'path' in file ? file.path : file.file)
           outcomes[index] =
-            typeof path === 'string' ? await testFile(engine, toolbox, path, options).catch(asOutcome(path)) : path
+            'path' in file ? await testFile(engine, toolbox, file, options).catch(asOutcome(file.path)) : file
           report.tellFinished()
         }
         return engine.runtime.version
@@ -45,6 +50,8 @@ export async function test(given: string[], options: TestOptions & { junit?: str
   // A report usually goes to a folder that CI has not made yet.
   if (junit) await mkdir(dirname(junit), { recursive: true }).catch(() => {})
   if (junit) await withFileNameInErrors(junit, () => writeBytes(junit, junitReport(outcomes)))
+  const hasNoSnippet = outcomes.every((outcome) => 'snippets' in outcome && outcome.snippets === 0)
+  if (hasNoSnippet) throw new UsageError('there is nothing to test: no file has a snippet')
   if (outcomes.some((outcome) => 'error' in outcome)) return EXIT.badUsage
   return outcomes.some((outcome) => hasFailed(outcome, options)) ? EXIT.failed : EXIT.ok
 }
@@ -58,17 +65,17 @@ function asOutcome(file: string): (error: unknown) => FileOutcome {
 }
 
 /** The paths with each folder replaced by its sessions or, if it has none, by that error. */
-async function filesAmong(paths: string[]): Promise<(string | FileOutcome)[]> {
+async function filesAmong(paths: string[]): Promise<({ path: string; isNamed: boolean } | FileOutcome)[]> {
   const inFolder = async (folder: string) => {
     const found = await findSessions(folder)
-    if (found.length > 0) return found
+    if (found.length > 0) return found.map((path) => ({ path, isNamed: false }))
     throw new FileError(
       `${folder}: there is nothing to test: no .py file in it has a session's header or a recorded result`,
     )
   }
   const expanded = paths.map(async (path) => {
     const isFolder = (await stat(path).catch(() => null))?.isDirectory()
-    return isFolder ? inFolder(path).catch(asOutcome(path)) : path
+    return isFolder ? inFolder(path).catch(asOutcome(path)) : { path, isNamed: true }
   })
   return (await Promise.all(expanded)).flat()
 }
@@ -115,9 +122,13 @@ class Report {
     for (const { place, message } of breaches) say(`${place}: a contract is broken: ${message}`)
     for (const { place, message } of outcome.flaws) say(`${place}: ${message}`)
     for (const place of skipped) say(`${place}: warning: ${SKIPPED}`)
+    if (outcome.notUpdated) say(`${file}: not updated: ${outcome.notUpdated}`)
     const total = `${counted(snippets, 'snippet')}${skipped.length > 0 ? `, ${skipped.length} skipped` : ''}`
     const failures = outcome.cases.filter(({ failure }) => failure).length
-    const word = hasFailed(outcome, this.options) ? 'FAILED ' : isUpdated ? 'updated' : 'ok     '
-    say(`${word} ${file} (${failures > 0 ? `${failures} of ` : ''}${total})`)
+    const counts = `${file} (${failures > 0 ? `${failures} of ` : ''}${total})`
+    const word = isUpdated ? 'updated' : snippets === 0 ? 'empty' : skipped.length === snippets ? 'skipped' : 'ok'
+    if (hasFailed(outcome, this.options)) say(`FAILED  ${counts}`)
+    else if (outcome.caveats.length > 0) say(`${word}: ${outcome.caveats.join(', ')}, in ${counts}`)
+    else say(`${word.padEnd(7)} ${counts}`)
   }
 }

@@ -31,7 +31,7 @@ test.for(cases)('$kind', async ({ setup, command, right }) => {
   cpSync(`${TESTING}/cases`, cwd, { recursive: true })
   const setUp = setup ? (await cli(setup.command, { cwd })).stdout : ''
   if (setup) writeFileSync(`${cwd}/${setup.stdoutTo}`, setUp)
-  const ran = await cli(command, { cwd })
+  const ran = await cli(command.includes('--mcp') ? [...command, '--yes'] : command, { cwd })
   expect(isRight(right, ran, setUp), ran.stdout + ran.stderr).toBe(true)
 })
 

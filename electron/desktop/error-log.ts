@@ -12,7 +12,7 @@ export function logError(where: string, error: unknown): string {
   console.error(entry)
   try {
     if ((statSync(path, { throwIfNoEntry: false })?.size ?? 0) > MAX_LOG_BYTES) renameSync(path, `${path}.old`)
-    appendFileSync(path, `${entry}\n`)
+    appendFileSync(path, `${entry}\n`, { mode: 0o600 })
   } catch {
     // The disk may be what failed, and the console has it.
   }

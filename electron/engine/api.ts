@@ -6,33 +6,36 @@ import type { Finding } from '@shared/findings'
 import type { Completion, Cursor, Definition, Signatures } from '@shared/language'
 import type { Agreement, Port } from '@shared/porting'
 import type { ExampleRewrite, Reference, ReferenceRow, RuntimeInfo } from '@shared/reference'
-import type { ExportTarget } from '@shared/settings'
+import type { Export, ExportTarget } from '@shared/settings'
 import type { CellView } from '@shared/transcript'
-import { exportSession } from './exporting/export'
-import type { GrantedDocument } from './files/document'
+import { exportPage, exportSession } from './exporting/export'
+import type { GrantedDocument, LocatedDocument } from './files/document'
 import type { ServerConfig } from './host/tools/mcp/server-config'
 import type { ToolSource } from './host/tools/tool'
 import type { Toolbox } from './host/tools/toolbox'
 import { type ImportedTrace, importTrace } from './importing/runs/traces/import-trace'
 import { Language, type Question } from './language/language'
-import { flawIn, flawsInLesson, gradeCell } from './learn/grading'
+import { flawIn, gradeCell } from './learn/grading'
 import { loadReference } from './learn/reference'
 import { rewriteOf, versusPage } from './learn/versus'
 import { type FixedFile, fixFile } from './port/fix-file'
 import { compareCell, compareDraft, compareSession, fixDraft } from './port/porting'
 import type { CPython } from './runtimes/cpython/interpreter'
 import { findRuntime, runtimeInfo } from './runtimes/find'
+import { type MaskedSession, maskSession } from './secrets/mask-session'
 import type { Draft } from './session/draft-checks'
 import { explainFailure } from './session/explain-failure'
 import { type Forecast, forecast } from './session/forecast'
 import { type Services, startServices } from './session/services'
 import { Serving } from './session/serving'
 import { Session as FullSession } from './session/session'
+import { type Judgement, judge } from './suite/judge'
 
 export { describeEnvironment, describeTools, listTools } from './exporting/prompt'
 export {
   bytesOf,
   isJsonFile,
+  isUnchanged,
   type OpenedFile,
   openSessionFile,
   readBytes,
@@ -45,7 +48,7 @@ export {
   displayName,
   FileError,
   type GrantedDocument,
-  NEWEST_FORMAT,
+  holdsRealAnswers,
   type SessionDocument,
   withFileNameInErrors,
 } from './files/document'
@@ -53,7 +56,8 @@ export { decodeText, PLAIN_STYLE } from './files/encoding'
 export { findSessions } from './files/find-sessions'
 export { codeInNotes, lineOfCall, lineOfSetting, strayBehaviours } from './files/header-lines'
 export { readSession } from './files/read-session'
-export { linesToCompare, sameResult } from './files/recorded-results'
+export { diffResults, linesToCompare, sameResult } from './files/recorded-results'
+export { OWNER_ONLY } from './files/replace-file'
 export { writeSession } from './files/write-session'
 export { grantFolder } from './host/os/grant-folder'
 export { UNREADABLE } from './host/recording/playback'
@@ -76,6 +80,7 @@ export { compare } from './runtimes/compare'
 export { DRIVER, installedCPython } from './runtimes/cpython/interpreter'
 export { diagnose } from './runtimes/doctor'
 export { fetchRuntime, isVersion } from './runtimes/fetch'
+export { SessionSecrets } from './secrets/session-secrets'
 export { readingCode } from './session/reading-code'
 export { randomSeed } from './session/revisions'
 export { defaultWorkerPath } from './session/services'
@@ -129,8 +134,16 @@ export class Engine {
     return forecast(session as FullSession, rendering)
   }
 
-  export(document: GrantedDocument, target: ExportTarget): Promise<{ text: string; note: string | null }> {
-    return exportSession(this.services, document, target)
+  export(document: GrantedDocument, target: ExportTarget, keepsSecrets?: boolean): Promise<Export> {
+    return exportSession(this.services, document, target, keepsSecrets)
+  }
+
+  maskSecrets(document: GrantedDocument, options?: Parameters<typeof maskSession>[2]): Promise<MaskedSession> {
+    return maskSession(this.services, document, options)
+  }
+
+  judge(session: Session, file: LocatedDocument, options?: Parameters<typeof judge>[2]): Promise<Judgement> {
+    return judge(session as FullSession, file, options)
   }
 
   explainFailure(session: Session, cellId: string): Promise<Finding[]> {
@@ -164,8 +177,8 @@ export class Engine {
   }
 
   /** Throws `FileError` if the file is no trace or message history. */
-  importTrace(path: string): Promise<ImportedTrace> {
-    return importTrace(this.services, path)
+  importTrace(path: string, keepsSecrets?: boolean): Promise<ImportedTrace> {
+    return importTrace(this.services, path, keepsSecrets)
   }
 
   /** Why a host module cannot have this name, if it cannot. */
@@ -203,8 +216,8 @@ export class Engine {
     return format === 'html' ? (await import('./exporting/pages/notes')).htmlPage(await this.versus) : this.versus
   }
 
-  async asMarkdown(session: Session, cells: readonly CellView[]): Promise<string> {
-    return (await import('./exporting/pages/page')).share(session.document, cells, this.runtime.version, 'markdown')
+  asMarkdown(session: Session, cells: readonly CellView[]): Promise<Export> {
+    return exportPage(this.services, session.document, cells, 'markdown')
   }
 
   grade(session: Session, cellId: string | null): Promise<Grade[]> {
@@ -213,10 +226,6 @@ export class Engine {
 
   flawIn(session: Session, given: string, at: string | null, exercise: Exercise): Promise<string | null> {
     return flawIn(session as FullSession, given, at, exercise)
-  }
-
-  flawsInLesson(session: Session): Promise<Map<number, string>> {
-    return flawsInLesson(session as FullSession)
   }
 
   close(): void {

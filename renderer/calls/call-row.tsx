@@ -42,7 +42,7 @@ function CallRow({ call }: { call: Call }) {
       {output && <pre className="callout muted">{output}</pre>}
       <div className="row wrap call-facts">
         {(result ?? error) !== null && <span className="badge">{ANSWERERS[answeredBy]}</span>}
-        {call.isUnrecorded && <span className="badge warning">not recorded</span>}
+        {call.isMadeUp && <span className="badge warning">{call.isUnrecorded ? 'not recorded' : 'made up'}</span>}
         <span>{formatDuration(durationMs)}</span>
         <PlaceLink place={site} />
         {stub && <Link onClick={() => focusStubs(stub)}>{`${stub.module ?? 'stubs'}, line ${stub.line}`}</Link>}

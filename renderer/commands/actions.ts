@@ -123,10 +123,7 @@ const ACTIONS: Record<CommandId, () => unknown> = {
   runAll: onSession('runAll'),
   restart: onSession('restart'),
   clear: onSession('clear'),
-  undoRevision: () =>
-    activeTab().view.undoable
-      ? onSession('undoRevision')()
-      : toast('There is nothing to undo. A change can be undone until the next snippet runs.'),
+  undoRevision: () => (activeTab().view.undoable ? onSession('undoRevision')() : toast('There is nothing to undo.')),
   editSnippet: dialog({ kind: 'chooseSnippet', action: 'edit' }),
   deleteSnippet: dialog({ kind: 'chooseSnippet', action: 'delete' }),
   moveSnippetUp: dialog({ kind: 'chooseSnippet', action: 'moveUp' }),

@@ -101,8 +101,8 @@ export async function moveCell(cellId: string, by: 1 | -1): Promise<void> {
 
 /** @param cellId null for the whole session */
 export async function copyMarkdown(cellId: string | null): Promise<void> {
-  await send('copyMarkdown', { ...activeTabId(), cellId })
-  toast('Copied as Markdown')
+  const masked = await send('copyMarkdown', { ...activeTabId(), cellId })
+  toast(masked ? `Copied as Markdown. ${masked}` : 'Copied as Markdown')
 }
 
 export function act(method: 'rewind' | 'branch' | 'deleteCell' | 'runAnyway', cellId: string): void {

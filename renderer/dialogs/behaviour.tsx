@@ -46,60 +46,55 @@ export function BehaviourDialog(props: { name?: string }) {
   )
   return (
     <Modal title="Stub behaviour">
-      <Form submitLabel="Apply" onSubmit={save} extra={keep}>
-        <Field label="Stub">
+      <Field label="Stub">
+        {(id) => (
+          <select id={id} value={name} onChange={({ target }) => setName(target.value)}>
+            {[...new Set(summaries.map((each) => each.name))].map((each) => (
+              <option key={each}>{each}</option>
+            ))}
+          </select>
+        )}
+      </Field>
+      <Form key={name} subject={name} submitLabel="Apply" onSubmit={save} extra={keep}>
+        <Field label="Raise" hint="A Python expression for the exception.">
           {(id) => (
-            <select id={id} value={name} onChange={({ target }) => setName(target.value)}>
-              {[...new Set(summaries.map((each) => each.name))].map((each) => (
-                <option key={each}>{each}</option>
-              ))}
-            </select>
+            <input
+              id={id}
+              name="raises"
+              className="mono"
+              defaultValue={own?.raises}
+              placeholder="TimeoutError('slow')"
+            />
           )}
         </Field>
-        <div className="form" key={name}>
-          <Field label="Raise" hint="A Python expression for the exception.">
-            {(id) => (
-              <input
-                id={id}
-                name="raises"
-                className="mono"
-                defaultValue={own?.raises}
-                placeholder="TimeoutError('slow')"
-              />
-            )}
-          </Field>
-          <Field label="Fail only on call" hint="From 1. With none, an exception above is raised by every call.">
-            {(id) => <input id={id} name="failingCall" type="number" min={1} defaultValue={own?.fail_on_call} />}
-          </Field>
-          <Field
-            label="Replies, in turn"
-            hint="An expression or a raise on each line. The stub answers after the last."
-          >
-            {(id) => (
-              <textarea
-                id={id}
-                name="replies"
-                className="mono"
-                rows={3}
-                wrap="off"
-                defaultValue={own?.replies?.join('\n')}
-                placeholder={"'busy'\nraise TimeoutError()"}
-              />
-            )}
-          </Field>
-          {calls > 0 && (
-            <p className="muted">
-              Calls count from the session's start, and this stub has had {counted(calls, 'call')}. Run All, or Reset in
-              Context, counts from 1 again.
-            </p>
+        <Field label="Fail only on call" hint="From 1. With none, an exception above is raised by every call.">
+          {(id) => <input id={id} name="failingCall" type="number" min={1} defaultValue={own?.fail_on_call} />}
+        </Field>
+        <Field label="Replies, in turn" hint="An expression or a raise on each line. The stub answers after the last.">
+          {(id) => (
+            <textarea
+              id={id}
+              name="replies"
+              className="mono"
+              rows={3}
+              wrap="off"
+              defaultValue={own?.replies?.join('\n')}
+              placeholder={"'busy'\nraise TimeoutError()"}
+            />
           )}
-          <Field label="Delay in ms" hint="Gathered async calls wait together.">
-            {(id) => <input id={id} name="delay" type="number" min={0} defaultValue={own?.delay_ms} placeholder="0" />}
-          </Field>
-          <Field label="Pause at each call">
-            {(id) => <input id={id} name="pause" type="checkbox" defaultChecked={pausePoints.includes(name)} />}
-          </Field>
-        </div>
+        </Field>
+        {calls > 0 && (
+          <p className="muted">
+            Calls count from the session's start, and this stub has had {counted(calls, 'call')}. Run All, or Reset in
+            Context, counts from 1 again.
+          </p>
+        )}
+        <Field label="Delay in ms" hint="Gathered async calls wait together.">
+          {(id) => <input id={id} name="delay" type="number" min={0} defaultValue={own?.delay_ms} placeholder="0" />}
+        </Field>
+        <Field label="Pause at each call">
+          {(id) => <input id={id} name="pause" type="checkbox" defaultChecked={pausePoints.includes(name)} />}
+        </Field>
       </Form>
     </Modal>
   )

@@ -3,9 +3,10 @@ import type { ExportTarget } from '@shared/settings'
 import { useState } from 'react'
 import { Code } from '../editor/code'
 import { setStubText, shownModule, stubText } from '../editor/stub-editor'
-import { ask, copyText, send } from '../state/bridge'
+import { ask, send } from '../state/bridge'
 import { activeTabId, closeDialog, toast } from '../state/store'
 import { useAnswer } from '../state/use-answer'
+import { useKeptField } from '../state/use-kept-text'
 import { Button } from '../ui/buttons'
 import { Modal } from '../ui/modal'
 import { Sheet } from '../ui/sheet'
@@ -22,8 +23,8 @@ const TARGETS: Record<ExportTarget, string> = {
 const TYPING_PAUSE_MS = 100
 
 export function ImportDialog() {
-  const [text, setText] = useState('')
-  const [name, setName] = useState('')
+  const [text, setText] = useKeptField('import text')
+  const [name, setName] = useKeptField('import name')
   const module = shownModule()
   const key = `${name}\n${text}`
   const { answer, error } = useAnswer(
@@ -33,6 +34,8 @@ export function ImportDialog() {
   )
   const add = () => {
     setStubText({ module, source: [stubText(module).trimEnd(), answer?.text].filter(Boolean).join('\n\n') })
+    setText('')
+    setName('')
     closeDialog()
   }
   return (
@@ -76,6 +79,9 @@ export function ExportDialog({ first }: { first: ExportTarget }) {
   }))
   const exported = answer?.target === target ? answer : null
   const text = exported?.text ?? ''
+  const deliver = async (to: 'file' | 'clipboard') => {
+    if (await send('deliverExport', { ...activeTabId(), target, to })) toast(to === 'file' ? 'Exported' : 'Copied')
+  }
   return (
     <Modal title="Export" shape="wide">
       <div className="row">
@@ -91,17 +97,15 @@ export function ExportDialog({ first }: { first: ExportTarget }) {
           ))}
         </select>
         <span className="grow" />
-        <Button
-          disabled={!text}
-          onClick={async () => (await send('saveExport', { target, text })) && toast('Exported')}
-        >
+        <Button disabled={!text} onClick={() => deliver('file')}>
           Save…
         </Button>
-        <Button isPrimary disabled={!text} onClick={() => copyText(text)}>
+        <Button isPrimary disabled={!text} onClick={() => deliver('clipboard')}>
           Copy
         </Button>
       </div>
       {exported?.note && <p className="muted">{exported.note}</p>}
+      {exported?.masked && <p className="muted">{exported.masked}</p>}
       <Sheet
         label="Exported text"
         error={error}

@@ -7,6 +7,7 @@ import { setStubText } from '../editor/stub-editor'
 import { ask, send } from '../state/bridge'
 import { activeTabId, closeDialog, toast, useTab } from '../state/store'
 import { useAnswer } from '../state/use-answer'
+import { useKeptField } from '../state/use-kept-text'
 import { Button, Disclosure, IconButton } from '../ui/buttons'
 import { Modal } from '../ui/modal'
 import { Sheet } from '../ui/sheet'
@@ -15,8 +16,8 @@ import { unkeyed } from '../ui/text'
 export function ToolsDialog() {
   const { sources, isReadOnly } = useTab(({ info }) => info.tools)
   const hasNoHost = useTab(({ view }) => view.settings.profile === 'python_repl')
-  const [text, setText] = useState('')
-  const [object, setObject] = useState('')
+  const [text, setText] = useKeptField('server')
+  const [object, setObject] = useKeptField('python object')
   const [choosesPython, setChoosesPython] = useState(false)
   const [problem, setProblem] = useState<string | null>(null)
   const [isConnecting, setConnecting] = useState(false)

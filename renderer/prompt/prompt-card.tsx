@@ -24,7 +24,7 @@ export function PromptCard() {
   const isBusy = useTab(({ view }) => view.isBusy)
   const isComparing = useStore(({ cpythonJobs }) => cpythonJobs > 0)
   const porting = useTab((tab) => tab.porting)
-  const undoable = useTab(({ view }) => view.undoable)
+  const undoable = useTab(({ view }) => view.offersUndo && view.undoable)
   const edited = useTab(editedCell)
   const number = useTab(({ view }) => edited && snippetNumbers(view.cells).get(edited.id))
   const askedAbout = useTab((tab) => tab.askedAbout)

@@ -39,8 +39,6 @@ export function summarize({ phase, findings: all, assessed }: Live, mode: TypeCh
   if (assessed.verdict === 'fails') return { tone: 'error', headline: 'Will fail.', about: error }
   if (assessed.verdict === 'unknown') return { tone: 'info', headline: 'Cannot tell:', detail: `${assessed.reason}.` }
   const warning = findings.find(({ severity }) => severity !== 'info')
-  if (warning) return { tone: 'warning', headline: 'Runs.', about: warning }
-  return assessed.reason
-    ? { tone: 'info', headline: 'Runs, but', detail: `${assessed.reason}.` }
-    : { tone: 'good', headline: 'Runs.' }
+  if (assessed.reason) return { tone: 'info', headline: 'Runs, but', detail: `${assessed.reason}.`, about: warning }
+  return { tone: warning ? 'warning' : 'good', headline: 'Runs.', about: warning }
 }

@@ -14,3 +14,9 @@ export function useKeptText(field: string): [text: string | null, set: (text: st
   }
   return [kept.get(key) ?? null, set]
 }
+
+/** The same, for a field that starts empty. */
+export function useKeptField(field: string): [text: string, set: (text: string) => void] {
+  const [text, set] = useKeptText(field)
+  return [text ?? '', (typed) => set(typed || null)]
+}

@@ -38,13 +38,7 @@ export function Outcome({ cell }: { cell: CellView }) {
         </p>
       )}
       {result.callCount > 0 && (
-        <Disclosure
-          label={counted(
-            result.callCount,
-            result.reply && result.calls.every(({ answeredBy }) => answeredBy !== 'os') ? 'tool call' : 'host call',
-          )}
-          startsOpen={Boolean(result.reply) && result.callCount <= MAX_OPEN_CALLS}
-        >
+        <Disclosure label={callsLabel(result)} startsOpen={Boolean(result.reply) && result.callCount <= MAX_OPEN_CALLS}>
           <div>
             <CallList calls={result.calls} />
           </div>
@@ -81,6 +75,19 @@ export function Outcome({ cell }: { cell: CellView }) {
       )}
     </>
   )
+}
+
+/** An answer that is not fresh from a real tool must not look it, even while the list is closed. */
+function callsLabel({ calls, callCount, reply }: Result): string {
+  const noun = reply && calls.every(({ answeredBy }) => answeredBy !== 'os') ? 'tool call' : 'host call'
+  const share = (count: number, what: string) => (count === 0 ? [] : count === calls.length ? what : `${count} ${what}`)
+  return [
+    counted(callCount, noun),
+    share(calls.filter(({ answeredBy }) => answeredBy === 'recording').length, 'from the recording'),
+    share(calls.filter(({ isMadeUp }) => isMadeUp).length, 'made up'),
+  ]
+    .flat()
+    .join(', ')
 }
 
 /** What the parser objects to is better told by its finding. */

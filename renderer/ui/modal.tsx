@@ -2,9 +2,10 @@ import './modal.css'
 import { messageOf } from '@shared/text'
 import { X } from 'lucide-react'
 import { Dialog } from 'radix-ui'
-import { type FormEvent, type ReactNode, useId, useState } from 'react'
+import { type FormEvent, type ReactNode, useId, useLayoutEffect, useRef, useState } from 'react'
 import { focusPrompt } from '../editor/prompt-editor'
 import { closeDialog, useStore } from '../state/store'
+import { useKeptText } from '../state/use-kept-text'
 import { Button, IconButton } from './buttons'
 import { Message } from './text'
 
@@ -61,10 +62,30 @@ interface FormProps {
   onSubmit(field: (name: string) => string): unknown
   /** More buttons, at the left. */
   extra?: ReactNode
+  /** What it is about, where one dialog has a form for each of several things. */
+  subject?: string
   children: ReactNode
 }
 
-export function Form({ submitLabel, onSubmit, extra, children }: FormProps) {
+/** What is typed into its named fields is kept until it is submitted or cancelled, so that Esc loses nothing. */
+export function Form({ submitLabel, onSubmit, extra, subject = '', children }: FormProps) {
+  const [dialogAtStart] = useState(() => JSON.stringify(useStore.getState().dialog))
+  const [typed, keepTyped] = useKeptText(`form ${dialogAtStart} ${subject}`)
+  const [typedBefore] = useState(typed)
+  const form = useRef<HTMLFormElement>(null)
+  useLayoutEffect(() => {
+    for (const [name, value] of Object.entries<string>(JSON.parse(typedBefore ?? '{}'))) {
+      const field = form.current?.elements.namedItem(name)
+      if (isTextField(field)) field.value = value
+    }
+  }, [typedBefore])
+  const keepField = ({ target }: FormEvent) => {
+    if (isTextField(target)) keepTyped(JSON.stringify({ ...JSON.parse(typed ?? '{}'), [target.name]: target.value }))
+  }
+  const cancel = () => {
+    keepTyped(null)
+    closeDialog()
+  }
   const [problem, setProblem] = useState<string | null>(null)
   const [isWaiting, setWaiting] = useState(false)
   const submit = async (event: FormEvent<HTMLFormElement>) => {
@@ -74,6 +95,7 @@ export function Form({ submitLabel, onSubmit, extra, children }: FormProps) {
     setWaiting(true)
     try {
       await onSubmit((name) => String(data.get(name) ?? '').trim())
+      keepTyped(null)
       if (useStore.getState().dialog === dialog) closeDialog()
     } catch (error) {
       setProblem(messageOf(error))
@@ -81,8 +103,9 @@ export function Form({ submitLabel, onSubmit, extra, children }: FormProps) {
     setWaiting(false)
   }
   return (
-    <form className="form" onSubmit={submit}>
+    <form className="form" ref={form} onSubmit={submit} onInput={keepField}>
       {children}
+      {typedBefore && <p className="muted">What you typed before is still here. It has not been applied.</p>}
       {problem && (
         <p role="alert" className="callout error toned">
           <Message text={problem} />
@@ -91,13 +114,19 @@ export function Form({ submitLabel, onSubmit, extra, children }: FormProps) {
       <div className="row">
         {extra}
         <span className="grow" />
-        <Button onClick={closeDialog}>Cancel</Button>
+        <Button onClick={cancel}>Cancel</Button>
         <Button type="submit" isPrimary disabled={isWaiting}>
           {submitLabel}
         </Button>
       </div>
     </form>
   )
+}
+
+function isTextField(element: unknown): element is HTMLInputElement | HTMLTextAreaElement {
+  const isTyped =
+    element instanceof HTMLTextAreaElement || (element instanceof HTMLInputElement && element.type !== 'checkbox')
+  return isTyped && element.name !== ''
 }
 
 /** @param children draws the control, given the id that the label points at */

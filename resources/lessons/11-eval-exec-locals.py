@@ -110,11 +110,8 @@ outcome(lambda: eval('double(1)', {}))
 #=> "NameError: name 'double' is not defined"
 
 # %% [markdown]
-# The checker never reads the text, so only the host can catch a wrong argument. Here the stub's contract does.
-
-# %%
-eval('double("ab")')
-#=> 'abab'
+# The checker never reads the text, so only the host can catch a wrong argument. Run `eval('double("ab")')` at
+# the prompt: it gives `'abab'`, and the stub's contract objects.
 
 # %% [markdown]
 # ## Errors

@@ -108,12 +108,16 @@ def _function_tool(name: str, function: Callable[..., object]) -> Tool:
         ]
         return function(*by_position, **valid)
 
-    about = {'name': name, 'description': inspect.getdoc(function) or ''}
+    about = {'name': name, 'description': inspect.getdoc(function) or '', 'isReadOnly': _is_read_only(function)}
     return Tool(
         about | {'declaration': declared(as_data=False), 'dataDeclaration': declared(as_data=True)},
         function,
         call_with_data,
     )
+
+
+def _is_read_only(function: object) -> bool:
+    return getattr(function, 'read_only', None) is True
 
 
 def as_data(value: object) -> object:
@@ -137,6 +141,7 @@ async def _agent_tools(holder: Foreign, deps: object) -> list[Tool]:
             'name': name,
             'description': definition.description or '',
             'inputSchema': definition.parameters_json_schema,
+            'isReadOnly': _is_read_only(getattr(getattr(toolset, 'tools', {}).get(name), 'function', None)),
         }
         if name.isidentifier():
             signature = definition.function_signature

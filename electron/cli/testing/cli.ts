@@ -11,6 +11,8 @@ const PYTHON_PACKAGES = resolve('.runtime/official-client')
 /** With this environment, `python3` has the official client and the frameworks. */
 export const PYTHON_ENV = { PYTHONPATH: PYTHON_PACKAGES, MONTY_BIN: `${PYTHON_PACKAGES}/bin/monty` }
 
+export const RUFF = `${PYTHON_PACKAGES}/bin/ruff`
+
 export function python(args, options = {}) {
   return command('python3', args, { ...options, env: { ...PYTHON_ENV, ...options.env } })
 }

@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto'
 import { unwatchFile, watchFile } from 'node:fs'
 import pLimit from 'p-limit'
 import type { SessionDocument } from '../../engine/api'
-import { type OpenedFile, PLAIN_STYLE, readBytes, saveSessionFile, writeSession } from '../../engine/api'
+import { type OpenedFile, PLAIN_STYLE, readBytes, saveSessionFile } from '../../engine/api'
 
 /** Polling survives editors that save by replacing the file, and works on network drives. */
 const POLL_MS = 500
@@ -13,8 +13,8 @@ export function hashOf(bytes: Buffer): string {
 }
 
 export class LinkedFile {
-  /** The session as the file holds it, as we write it; null if that is not known. */
-  text: string | null
+  /** The session as it was when the tab read or wrote the file, with its secrets. null if that is not known. */
+  saved: SessionDocument | null
   /** A recording may still grow. That need not hold up a save, since `record` then writes all of it to another file. */
   private isOverruled = false
   private readonly oneAtATime = pLimit(1)
@@ -26,7 +26,7 @@ export class LinkedFile {
     public hash: string | null,
     private readonly onTouched: () => void,
   ) {
-    this.text = opened && writeSession(opened.document)
+    this.saved = opened?.document ?? null
     watchFile(path, { interval: POLL_MS, persistent: false }, onTouched)
   }
 
@@ -34,8 +34,9 @@ export class LinkedFile {
     return this.opened?.isNotebook ?? /\.ipynb$/i.test(this.path)
   }
 
-  get holdsRecording(): boolean {
-    return this.opened?.document.settings.answers === 'recorded'
+  /** What the file holds. */
+  get document(): SessionDocument | undefined {
+    return this.opened?.document
   }
 
   /** How the file compares with what the tab last read or wrote. */
@@ -50,19 +51,19 @@ export class LinkedFile {
   /** The tab's version stands, and will replace what is on the disk. */
   async ignoreChange(): Promise<void> {
     this.hash = await this.hashOnDisk()
-    this.text = null
-    this.isOverruled = this.holdsRecording
+    this.saved = null
+    this.isOverruled = this.document?.settings.answers === 'recorded'
   }
 
-  /** @returns a warning, if the file does not hold all of it */
-  save(document: SessionDocument): Promise<string | null> {
+  /** @param clear the same with its secrets @returns a warning, if the file does not hold all of it */
+  save(document: SessionDocument, clear: SessionDocument): Promise<string | null> {
     return this.oneAtATime(async () => {
       const { bytes, written, warning } = await saveSessionFile(this.path, document, this.opened)
       const located = { ...written, cellLines: [], stubLines: new Map() }
       this.opened = { document: located, bytes, style: this.opened?.style ?? PLAIN_STYLE, isNotebook: false }
       this.hash = hashOf(bytes)
       this.isOverruled = false
-      this.text = writeSession(document)
+      this.saved = clear
       return warning
     })
   }

@@ -30,6 +30,8 @@ const draftSchema = z.object({
   layout: layoutSchema,
   /** Where its real tools came from. They are granted again only when the user confirms that. */
   tools: z.array(toolOriginSchema).optional(),
+  /** Its calls went to those tools, although `text`, like any file, answers from the recording. */
+  isLive: z.boolean().optional(),
 })
 
 const stateSchema = z.object({
@@ -130,7 +132,7 @@ export class Storage {
     return this.writes(async () => {
       // If this fails, so does the write, which reports it.
       await mkdir(dirname(path), { recursive: true }).catch(() => {})
-      await writeBytes(path, json)
+      await writeBytes(path, json, 'private')
     })
   }
 

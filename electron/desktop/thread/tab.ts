@@ -1,7 +1,5 @@
 // One tab: a session, the file that it came from, and the draft that keeps both safe.
 import { basename } from 'node:path'
-import { wasStopped } from '@shared/results'
-import { messageOf } from '@shared/text'
 import { NO_TOOLS } from '@shared/tools'
 import {
   type AppEvent,
@@ -14,6 +12,7 @@ import {
 import type { Session } from '../../engine/api'
 import {
   FileError,
+  isUnchanged,
   NewestWins,
   type OpenedFile,
   openSessionFile,
@@ -21,6 +20,7 @@ import {
   withFileNameInErrors,
   writeSession,
 } from '../../engine/api'
+import { DraftWriter } from './draft-writer'
 import { EventBatch } from './event-batch'
 import { Grants } from './grants'
 import { hashOf, LinkedFile } from './linked-file'
@@ -37,18 +37,15 @@ export interface TabSetting {
   openSession(document: SessionDocument): Session
 }
 
-/** With the write itself, well inside the second of typing that a crash may cost. */
-const DRAFT_DELAY_MS = 300
-
-const MIXED_RESULTS =
-  'Saved. Some snippets ran without the ones above them, so `test` may get other results. Run All brings them into line.'
-
 export class Tab {
   readonly id: string
   session: Session
   file: LinkedFile | null = null
-  /** The user has agreed to that. */
-  mayHoldRealData = false
+  /** What the user has said that its file may hold. */
+  agreedToSave: 'real data' | 'masked' | 'with secrets' | null = null
+  /** Its real tools answered before a relaunch. Until they are connected again, what they answered stands in. */
+  wasLive = false
+  readonly drafts: DraftWriter
   readonly stubChecks = new NewestWins()
   readonly grants = new Grants(() => this.applyGrants())
   private granted = this.grants.toolbox
@@ -56,10 +53,7 @@ export class Tab {
   private prompt: Prompt
   private layout: Layout
   private untouched: string | null = null
-  private changes = 0
-  private draftError: string | null = null
   private saveError: string | null = null
-  private draftTimer: NodeJS.Timeout | undefined
   private unsubscribe: () => void
   private isClosed = false
   private readonly batch: EventBatch
@@ -82,8 +76,14 @@ export class Tab {
       tools: NO_TOOLS,
     }
     this.batch = new EventBatch((events) => emit({ type: 'session', tabId: id, events }))
+    this.drafts = new DraftWriter(
+      id,
+      setting.storage,
+      () => this.draft(),
+      () => this.update({}),
+    )
     this.unsubscribe = this.follow(session)
-    this.touch()
+    this.drafts.touch()
   }
 
   get title(): string {
@@ -101,12 +101,6 @@ export class Tab {
       settings.mounts ||
       this.grants.origins.length > 0
     return !this.file && cells.length === 0 && !this.prompt.text.trim() && !hasHost
-  }
-
-  /** A recording that was imported, or came back from a draft, has been in no session file either. */
-  get wouldFirstSaveRealData(): boolean {
-    const { holdsRealAnswers, startedAsRecording } = this.session
-    return !this.mayHoldRealData && (holdsRealAnswers || (startedAsRecording && !this.file?.holdsRecording))
   }
 
   snapshot(): TabSnapshot {
@@ -140,66 +134,45 @@ export class Tab {
 
   set(change: { prompt?: Prompt; layout?: Layout }): void {
     Object.assign(this, change)
-    this.touch()
-  }
-
-  /** Something that the draft holds has changed. */
-  touch(): void {
-    this.changes++
-    this.update({ isDraftCurrent: false })
-    this.draftTimer ??= setTimeout(() => void this.writeDraft(), DRAFT_DELAY_MS)
-  }
-
-  async writeDraft(): Promise<void> {
-    clearTimeout(this.draftTimer)
-    this.draftTimer = undefined
-    if (this.isClosed || this.info.isDraftCurrent) return
-    const { changes } = this
-    const writing = this.setting.storage.writeDraft(this.id, this.draft())
-    this.draftError = await writing.then(
-      () => null,
-      (error: unknown) => `The draft ${messageOf(error)}.`,
-    )
-    this.update({ isDraftCurrent: !this.draftError && changes === this.changes })
+    this.drafts.touch()
   }
 
   private draft(): Draft {
-    const text = this.refresh()
+    this.refresh()
     const { title, path, isDirty } = this.info
-    const { prompt, layout, grants } = this
-    return { title, path, isDirty, fileHash: this.file?.hash ?? null, text, prompt, layout, tools: grants.origins }
+    const { prompt, layout, grants, session } = this
+    const text = writeSession(session.document)
+    const isLive = this.wasLive || session.view.settings.answers === 'live'
+    return {
+      title,
+      path,
+      isDirty,
+      fileHash: this.file?.hash ?? null,
+      text,
+      prompt,
+      layout,
+      tools: grants.origins,
+      isLive,
+    }
   }
 
-  /** @param path null for the tab's own file @returns whether it was written */
-  async save(path: string | null): Promise<boolean> {
-    const isOwn = path === null || path === this.file?.path
-    if (path === null && (await this.file?.look()) === 'changed') {
-      this.update({ hasConflict: true })
-      this.setting.emit({
-        type: 'problem',
-        message: `Not saved: ${this.title} changed on disk. Choose Keep mine first, or Save As.`,
-      })
-      return false
-    }
-    const onChanged = () => void this.followDisk()
-    const file = isOwn ? this.file : (this.file?.at(path) ?? new LinkedFile(path, null, null, onChanged))
-    if (!file) return false
-    try {
-      const warning = await withFileNameInErrors(file.path, () => file.save(this.session.document))
-      const phases = this.session.view.cells.flatMap(({ kind, phase, recorded }) =>
-        kind === 'snippet' && !wasStopped(recorded) ? phase : [],
-      )
-      const isMixed = phases.includes('recorded') && phases.indexOf('recorded') < phases.lastIndexOf('done')
-      if (warning || isMixed) this.session.setNotice(warning ?? MIXED_RESULTS)
-      this.saveError = null
-      this.adopt(file)
-    } catch (error) {
-      if (!(error instanceof FileError)) throw error
-      this.saveError = `Not saved. ${error.message}.`
-      if (!isOwn) file.close()
-    }
+  async hasChangedOnDisk(): Promise<boolean> {
+    const hasConflict = (await this.file?.look()) === 'changed'
+    if (hasConflict) this.update({ hasConflict })
+    return hasConflict
+  }
+
+  /** Its own file, or a new one that `finishSave` may make its own. */
+  fileAt(path: string): LinkedFile {
+    if (path === this.file?.path) return this.file
+    return this.file?.at(path) ?? new LinkedFile(path, null, null, () => void this.followDisk())
+  }
+
+  finishSave(file: LinkedFile, error: string | null): void {
+    this.saveError = error
+    if (!error) this.adopt(file)
+    else if (file !== this.file) file.close()
     this.refresh()
-    return !this.saveError
   }
 
   /** Loads the file again if it has changed, unless that would lose something. */
@@ -207,7 +180,7 @@ export class Tab {
     const { file } = this
     const onDisk = await file?.look()
     if (file !== this.file || this.isClosed) return
-    if (this.info.isFileMissing !== (onDisk === 'missing')) this.touch()
+    if (this.info.isFileMissing !== (onDisk === 'missing')) this.drafts.touch()
     this.update({ isFileMissing: onDisk === 'missing', ...(onDisk !== 'changed' && { hasConflict: false }) })
     this.refresh()
     if (onDisk !== 'changed') return
@@ -246,7 +219,7 @@ export class Tab {
   async keepMine(): Promise<void> {
     await this.file?.ignoreChange()
     this.update({ hasConflict: false })
-    this.touch()
+    this.drafts.touch()
     this.refresh()
   }
 
@@ -254,40 +227,42 @@ export class Tab {
     this.isClosed = true
     this.unsubscribe()
     this.file?.close()
-    const draft = this.isBlank && !this.prompt.setAside?.length ? null : this.draft()
-    await Promise.all([this.setting.storage.closeDraft(this.id, draft), this.session.dispose(), this.grants.close()])
+    const isWorthReopening = !this.isBlank || Boolean(this.prompt.setAside?.length)
+    await Promise.all([this.drafts.close(isWorthReopening), this.session.dispose(), this.grants.close()])
   }
 
   private applyGrants(): void {
     const { toolbox, info } = this.grants
     if (toolbox !== this.granted) this.session.setToolbox(toolbox)
     this.granted = toolbox
+    if (this.wasLive && toolbox.sources.length > 0) {
+      this.wasLive = false
+      this.session.setSettings({ ...this.session.view.settings, answers: 'live' })
+    }
     this.update({ tools: info })
-    this.touch()
+    this.drafts.touch()
   }
 
   private adopt(file: LinkedFile): void {
     if (this.file !== file) this.file?.close()
     this.file = file
     this.update({ path: file.path, title: basename(file.path), hasConflict: false, isFileMissing: false })
-    this.touch()
+    this.drafts.touch()
   }
 
   private follow(session: Session): () => void {
     return session.subscribe((event) => {
       this.batch.add(event, session.isBusy)
-      if (event.type !== 'progress') this.touch()
+      if (event.type !== 'progress') this.drafts.touch()
       if (event.type === 'state' && event.state.isBusy === false) this.grants.endRun()
     })
   }
 
-  /** Works out whether the tab differs from its file. @returns the session's text */
-  private refresh(): string {
-    const text = writeSession(this.session.document)
-    this.update({
-      isDirty: this.file ? text !== this.file.text || this.info.isFileMissing : !this.isBlank && !this.isUntouched,
-    })
-    return text
+  /** Works out whether the tab differs from its file. */
+  private refresh(): void {
+    const { file, session, info } = this
+    const differsFromFile = () => info.isFileMissing || !file?.saved || !isUnchanged(session.document, file.saved)
+    this.update({ isDirty: file ? differsFromFile() : !this.isBlank && !this.isUntouched })
   }
 
   private get isUntouched(): boolean {
@@ -301,7 +276,12 @@ export class Tab {
   }
 
   private update(change: Partial<TabInfo>): void {
-    const info = { ...this.info, ...change, writeError: this.saveError ?? this.draftError }
+    const info = {
+      ...this.info,
+      ...change,
+      isDraftCurrent: this.drafts.isCurrent,
+      writeError: this.saveError ?? this.drafts.error,
+    }
     if (JSON.stringify(info) === JSON.stringify(this.info)) return
     this.info = info
     this.setting.emit({ type: 'tabInfo', info })

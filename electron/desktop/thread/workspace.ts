@@ -195,7 +195,12 @@ export class Workspace {
 
   async useRuntime(path: string): Promise<void> {
     await this.runtimes.switchTo(path, () =>
-      Promise.all(this.tabs.map((tab) => tab.replaceSession(this.engine.open(tab.session.document)))),
+      Promise.all(
+        this.tabs.map((tab) => {
+          const { document, view } = tab.session
+          return tab.replaceSession(this.engine.open({ ...document, settings: view.settings }))
+        }),
+      ),
     )
     this.applyBudget()
     this.emit({ type: 'runtime', runtime: this.engine.runtime })
@@ -204,15 +209,15 @@ export class Workspace {
 
   /** Resolves once everything is on the disk. */
   async flush(): Promise<void> {
-    await Promise.all(this.tabs.map((tab) => tab.writeDraft()))
+    await Promise.all(this.tabs.map((tab) => tab.drafts.write()))
     await this.remember()
   }
 
   /** The tab has no file, so that Save never writes over the trace. */
   private async importTrace(path: string): Promise<void> {
-    const { document } = await withFileNameInErrors(path, () => this.engine.importTrace(path))
+    const { document, masked } = await withFileNameInErrors(path, () => this.engine.importTrace(path))
     const blank = this.tabs.find((tab) => tab.id === this.activeId && tab.isBlank)
-    this.show(this.engine.open(document), { title: parse(path).name })
+    this.show(this.engine.open(document), { title: parse(path).name }).session.setNotice(masked)
     this.noteRecent(path)
     if (blank) await this.close(blank.id)
   }
@@ -221,7 +226,7 @@ export class Workspace {
     const { title, path, prompt, layout, fileHash, isDirty } = draft
     const opened = path ? await openSessionFile(path).catch(() => null) : null
     const isAsLeft = opened !== null && hashOf(opened.bytes) === fileHash
-    const follows = opened !== null && !isDirty && !prompt.edit
+    const follows = opened !== null && !isAsLeft && !isDirty && !prompt.edit
     const tab = this.add(this.engine.open(follows ? opened.document : document), {
       id,
       title,
@@ -229,12 +234,15 @@ export class Workspace {
       layout,
     })
     if (!path && !isDirty) tab.markUntouched()
+    tab.wasLive = draft.isLive ?? false
     if (draft.tools?.length) tab.grants.remember(draft.tools)
     if (path && (isAsLeft || follows)) tab.link(path, opened)
     else if (path) {
       tab.link(path, null, fileHash)
       await tab.followDisk()
     }
+    // The draft has the secrets that the file masks.
+    if (isAsLeft && !isDirty && tab.file) tab.file.saved = document
     return tab
   }
 

@@ -71,6 +71,9 @@ export async function preview(
   const laterErrors: RunError[] = []
   const outOfTime = `the trial run did not finish in ${budgetMs / 1000} s`
   let unfinished: string | null = null
+  let isOutOfTime = false
+  const hasOwnTimeLimit =
+    Math.min(own.max_feed_duration_secs ?? Infinity, own.max_turn_duration_secs ?? Infinity) * 1000 <= budgetMs
 
   const request = { ...start.conditions, cellId: DRAFT_ID, source: outline.source, check: 'skipped' as const }
   const onCopy = { answers: 'replay', keep: false, skipsWaits: true, signal: deadline.signal, limits } as const
@@ -82,10 +85,11 @@ export async function preview(
     onStart() {
       timer = setTimeout(stop, budgetMs + HOST_ALLOWANCE_MS)
     },
-    // Running out of time here proves nothing; running out of memory does.
+    // Running out of the trial's time proves nothing. Running out of the session's own, or of memory, does.
     onCutShort(cause) {
       if (cause === 'restore') unfinished = 'the session is too large to try it on a copy'
-      if (cause === 'time' || cause === 'death') unfinished = outOfTime
+      if (cause === 'death' || (cause === 'time' && !hasOwnTimeLimit)) unfinished = outOfTime
+      isOutOfTime = cause === 'time'
     },
     async afterwards(feed, ran) {
       for (const call of ran.error ? [] : laterCalls) {
@@ -95,7 +99,8 @@ export async function preview(
       }
     },
   })
-  const goesInside = options.wantsValues && !unfinished && result.status !== 'stopped' && !outline.hasError
+  const goesInside =
+    options.wantsValues && !unfinished && !isOutOfTime && result.status !== 'stopped' && !outline.hasError
   const inner = goesInside
     ? await innerPreviews(outline.root, (more, hooks) =>
         pipeline.run({ ...request, instrumentation: more }, start.after, { ...onCopy, ...hooks }),

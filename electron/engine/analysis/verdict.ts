@@ -58,9 +58,8 @@ export async function assess(
     preview(analyser.pipeline, start, outline, previewing),
     outline.hasError ? [] : methodNeeds(outline, (text) => analyser.askTy(start, text)),
   ])
-  const { toolbox } = start.conditions.host
   const subject = subjectOf(start, outline, checked.findings)
-  const faked = tried.generated.filter((name) => toolbox.tools.has(name)).join(', ') || null
+  const { faked, isMadeUp } = madeUpAnswers(source, start, tried.generated)
   let findings = await withGaps(subject, analyser.probes, needs)
   const conclude = (verdict: Assessment['verdict'], reason: string | null = null, more: Preview[] = []): Assessment => {
     return {
@@ -68,7 +67,9 @@ export async function assess(
       reason,
       isUnfinished: tried.unfinished !== null,
       findings: boundFindings(withSilencing(findings, source)),
-      previews: [...tried.previews, ...more],
+      previews: [...tried.previews, ...more].map((each) =>
+        isMadeUp(each.line) ? { ...each, text: `(made up) ${each.text}` } : each,
+      ),
     }
   }
   const isProof = (found: Finding) =>
@@ -151,6 +152,26 @@ function withFailure(subject: Subject, error: RunError, severity: 'error' | 'war
       ? { ...found, ...(!found.help && advice), fix: found.fix ?? advice.fix ?? null, severity }
       : found,
   )
+}
+
+/** The real tools, or recorded ones, whose made-up answers the snippet rests on, here or in an earlier snippet. */
+function madeUpAnswers(source: string, start: StartingPoint, generated: string[]) {
+  const { host, settings } = start.conditions
+  const standsIn = (name: string) => host.toolbox.tools.has(name) || settings.answers !== undefined
+  const history = historyOf(start.history)
+  const requests = new Set(history.map(({ request }) => request))
+  const earlier: string[] = []
+  if (host.toolbox.tools.size > 0 || settings.answers)
+    for (let record = start.after; record; record = record.previous)
+      if (requests.has(record.request)) earlier.push(...[...record.generated.keys()].filter(standsIn))
+  const own = generated.filter(standsIn)
+  if (own.length + earlier.length === 0) return { faked: null, isMadeUp: () => false }
+  const uncertain = new UncertainNames(host.catalog, true)
+  for (const { request } of history) uncertain.follow(request.source)
+  const statements = uncertain.follow(source)
+  const names = new Set([...own, ...(statements.some(({ cause }) => cause === 'generated') ? earlier : [])])
+  const isMadeUp = (line: number) => statements.findLast((each) => each.line <= line)?.cause === 'generated'
+  return { faked: [...names].join(', ') || null, isMadeUp }
 }
 
 function doubtBehind(

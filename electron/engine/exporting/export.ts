@@ -1,10 +1,13 @@
 // A session, or its stubs, carried out of the playground.
 
-import { wasStopped } from '@shared/results'
-import { type ExportTarget, isFramework } from '@shared/settings'
+import { isBlankRecord, wasStopped } from '@shared/results'
+import { type Export, type ExportTarget, isFramework, type ShareTarget } from '@shared/settings'
 import { counted } from '@shared/text'
-import type { GrantedDocument } from '../files/document'
+import type { CellView } from '@shared/transcript'
+import { type GrantedDocument, holdsRealAnswers } from '../files/document'
 import { Catalog } from '../host/declarations/catalog'
+import { maskSession } from '../secrets/mask-session'
+import { SessionSecrets } from '../secrets/session-secrets'
 import type { Services } from '../session/services'
 import { Session } from '../session/session'
 import { runForExport } from './export-run'
@@ -16,42 +19,73 @@ export async function exportSession(
   services: Services,
   document: GrantedDocument,
   target: ExportTarget,
-): Promise<{ text: string; note: string | null }> {
-  if (target === 'html' || target === 'markdown' || target === 'ipynb') {
-    const { share } = await import('./pages/page')
-    const hasRun = document.cells.some(({ recorded }) => recorded)
-    const session = new Session(services, document)
-    if (!hasRun) await session.revisions.runAll()
-    await session.dispose()
-    const text = share(document, session.view.cells, services.pool.runtime.version, target)
-    return { text, note: hasRun ? null : 'The session had no results, so it was run, with fakes for real tools.' }
-  }
+  keepsSecrets = false,
+): Promise<Export> {
+  if (target === 'python' || target === 'typescript') return exportHost(services, document, target, keepsSecrets)
   if (target === 'pyi') {
-    const note =
-      document.stubs.length > 1
-        ? 'Each host module follows its own marker. A real host needs each in a file of its own.'
-        : null
-    return { text: cleanStubs(Catalog.of(document.stubs)), note }
+    const note = 'Each host module follows its own marker. A real host needs each in a file of its own.'
+    return exported(cleanStubs(Catalog.of(document.stubs)), [document.stubs.length > 1 && note])
   }
   if (target === 'prompt') {
     const text = await modelPrompt(services.pool, document)
-    return {
-      text,
-      note: `${text.length.toLocaleString('en')} characters: about ${Math.ceil(text.length / 4).toLocaleString('en')} tokens, at four characters each.`,
-    }
+    const [chars, tokens] = [text.length, Math.ceil(text.length / 4)].map((count) => count.toLocaleString('en'))
+    return exported(text, [`${chars} characters: about ${tokens} tokens, at four characters each.`])
   }
-  const exportRun = await runForExport(services, document)
+  const hasRun = document.cells.some(({ recorded }) => !isBlankRecord(recorded))
+  const session = new Session(services, document)
+  if (!hasRun) await session.revisions.runAll()
+  await session.dispose()
+  const page = await exportPage(services, session.document, session.view.cells, target, keepsSecrets)
+  const { files, settings } = document
+  const { note } = exported(page.text, [
+    !hasRun && 'The session had no results, so it was run, with fakes for real tools.',
+    target === 'ipynb' &&
+      (files.length > 0 || settings.env !== undefined || holdsRealAnswers(document)) &&
+      "A page for readers holds none of the session's files, variables or real answers. To run it again with those, share the session file.",
+  ])
+  return { ...page, note }
+}
+
+/** @param cells those of the document's that it is to show */
+export async function exportPage(
+  { pool }: Services,
+  document: GrantedDocument,
+  cells: readonly CellView[],
+  target: ShareTarget,
+  keepsSecrets = false,
+): Promise<Export> {
+  const { writePage } = await import('./pages/page')
+  const secrets = keepsSecrets ? null : await SessionSecrets.of(document)
+  const text = writePage(document, cells, pool.runtime.version, target, secrets)
+  return { ...exported(text, []), masked: secrets?.report ?? null }
+}
+
+async function exportHost(
+  services: Services,
+  clear: GrantedDocument,
+  target: 'python' | 'typescript',
+  keepsSecrets: boolean,
+): Promise<Export> {
+  const { document, report } = keepsSecrets ? { document: clear, report: null } : await maskSession(services, clear)
+  // Its functions answer as the real tools did.
+  const answers = holdsRealAnswers(document) ? { answers: 'recorded' as const } : {}
+  const run = await runForExport(services, { ...document, settings: { ...document.settings, ...answers } })
   const stopped = document.cells.filter(({ recorded }) => wasStopped(recorded)).length
-  const leftOut = stopped > 0 ? `It leaves out the ${counted(stopped, 'snippet')} that you stopped.` : null
-  const keepsState =
-    document.cells.some(({ kind }) => kind === 'reset-stubs') && "Its self-test does not reset the stubs' state."
-  const isNoFramework =
-    isFramework(document.settings.profile) &&
-    "It calls the tools in the framework's style, but does not validate their arguments or count the calls."
-  if (target === 'python')
-    return { text: pythonHost(exportRun), note: [leftOut, keepsState, isNoFramework].filter(Boolean).join(' ') || null }
-  return {
-    text: typescriptHost(exportRun),
-    note: `@pydantic/monty is an older Monty than the playground's, with no host modules or host objects, and this host has no files, variables or inputs. The functions replay this session's results, and do not run the Python bodies. ${leftOut ?? ''}`.trim(),
-  }
+  const notes =
+    target === 'python'
+      ? [
+          document.cells.some(({ kind }) => kind === 'reset-stubs') && "Its self-test does not reset the stubs' state.",
+          isFramework(document.settings.profile) &&
+            "It calls the tools in the framework's style, but does not validate their arguments or count the calls.",
+        ]
+      : [
+          "@pydantic/monty is an older Monty than the playground's, with no host modules or host objects, and this host has no files, variables or inputs. The functions replay this session's results, and do not run the Python bodies.",
+        ]
+  const leftOut = stopped > 0 && `It leaves out the ${counted(stopped, 'snippet')} that you stopped.`
+  const text = target === 'python' ? pythonHost(run) : typescriptHost(run)
+  return { ...exported(text, [leftOut, ...notes]), masked: report, holdsRealData: holdsRealAnswers(document) }
+}
+
+function exported(text: string, notes: (string | false | null | undefined)[]): Export {
+  return { text, note: notes.filter(Boolean).join(' ') || null, masked: null, holdsRealData: false }
 }

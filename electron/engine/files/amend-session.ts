@@ -1,25 +1,37 @@
 // Writes a changed session into the text that it was read from. What has not changed keeps its place and its text,
 // and so does what a document does not hold: comments in the header, titles of stub cells, empty cells.
+import { isBlankRecord } from '@shared/results'
 import { stubSource } from '@shared/stubs'
 import type { Cell } from '@shared/transcript'
 import { diffArrays } from 'diff'
-import { FileError, type Format, type SessionDocument } from './document'
+import { FileError, type SessionDocument } from './document'
 import { fileCellText } from './file-cells'
 import { HEADER_END, HEADER_START, writeHeader } from './header'
-import { isMarker } from './markers'
+import { isMarker, writeMarker } from './markers'
 import { type Block, type Layout, readLayout, readSession } from './read-session'
 import { writeRecord } from './records'
-import { cellText, lacksCalls, writeSession, writeStubs } from './write-session'
+import { cellText, markerOf, writeSession, writeStubs } from './write-session'
 
 const MAX_CHANGED_CELLS = 1_000
 
 /** null if the result would not read back as `document`, as when a cell comes before one that has no marker. */
 export function amendSession(original: string, document: SessionDocument): string | null {
   const layout = readLayout(original)
+  const hasHeader = layout.opening.some((line) => HEADER_START.test(line))
+  // Plain Python stays plain for as long as it has no results to record.
+  const isPlain = !hasHeader && document.cells.every(({ recorded }) => isBlankRecord(recorded))
+  return (isPlain && amended(layout, withoutResults(document), true)) || amended(layout, document, false)
+}
+
+function withoutResults(document: SessionDocument): SessionDocument {
+  return { ...document, cells: document.cells.map((cell) => ({ ...cell, recorded: null })) }
+}
+
+function amended(layout: Layout, document: SessionDocument, isPlain: boolean): string | null {
   const byBlock = new Map(
-    [amendedStubs, amendedFiles, amendedCells].flatMap((amended) => [...amended(layout, document)]),
+    [amendedStubs, amendedFiles, amendedCells].flatMap((amend) => [...amend(layout, document, isPlain)]),
   )
-  const opening = amendedOpening(layout, document)
+  const opening = isPlain ? layout.opening : amendedOpening(layout, document)
   const blocks = layout.blocks.map((block) => byBlock.get(block) ?? [...block.body, ...block.tail])
   const addedStubs = document.stubs
     .filter(({ module, source }) => (module !== null || source) && !layout.document.stubLines.has(module))
@@ -30,7 +42,8 @@ export function amendSession(original: string, document: SessionDocument): strin
   const lines = [opening, ...blocks.slice(0, afterHost), addedStubs, addedFiles, ...blocks.slice(afterHost)].flat()
   const text = `${withGaps(lines).join('\n')}\n`
   try {
-    return contentOf(readSession(text)) === contentOf(document) ? text : null
+    const read = readSession(text)
+    return contentOf(isPlain ? withoutResults(read) : read) === contentOf(document) ? text : null
   } catch (error) {
     if (error instanceof FileError) return null
     throw error
@@ -39,18 +52,16 @@ export function amendSession(original: string, document: SessionDocument): strin
 
 /** As telling as the written file, and much cheaper. */
 function contentOf(document: SessionDocument): string {
-  const { format } = document
   const cells = document.cells.map((cell) => [
-    withoutResult(cell, format),
-    ...(cell.recorded ? writeRecord(cell.recorded, format) : []),
+    writeMarker(markerOf(cell)),
+    cell.source,
+    ...(cell.recorded ? writeRecord(cell.recorded) : []),
   ])
   return writeSession({ ...document, cells: [] }) + JSON.stringify(cells)
 }
 
-function withoutResult(cell: Cell | null, format: Format): string | null {
-  return (
-    cell && JSON.stringify([cell.kind, cell.title, cell.skipCheck, cell.seed, lacksCalls(cell, format), cell.source])
-  )
+function withoutResult(cell: Cell | null): string | null {
+  return cell && JSON.stringify([cell.kind, cell.title, cell.skipCheck, cell.source])
 }
 
 /** null asks for a blank line, unless there is one already or the file starts or ends there. */
@@ -67,14 +78,14 @@ function withGaps(lines: Line[]): string[] {
   return kept
 }
 
-function amendedOpening({ opening, document: old }: Layout, document: SessionDocument): Line[] {
+function amendedOpening({ opening, document: old, isConverted }: Layout, document: SessionDocument): Line[] {
   const header = writeHeader(document)
-  if (writeHeader(old) === header) return opening
+  if (writeHeader(old) === header && !isConverted) return opening
   const start = opening.findIndex((line) => HEADER_START.test(line))
   if (start < 0) return [...opening, ...spaced(header)]
   const end = opening.findIndex((line, at) => at > start && HEADER_END.test(line))
   const own = opening.slice(start + 1, end)
-  const isOnlySeeded = old.seed === null && writeHeader({ ...old, seed: document.seed }) === header
+  const isOnlySeeded = !isConverted && old.seed === null && writeHeader({ ...old, seed: document.seed }) === header
   if (isOnlySeeded) return opening.toSpliced(start + 1, 0, `# seed = ${document.seed}`)
   const settings = header.split('\n').slice(1, -1)
   return [
@@ -107,11 +118,11 @@ function amendedFiles({ blocks, document: old }: Layout, { files }: SessionDocum
   })
 }
 
-function amendedCells({ blocks, document: opened }: Layout, { cells, format }: SessionDocument): Map<Block, Line[]> {
+function amendedCells({ blocks }: Layout, { cells }: SessionDocument, isPlain: boolean): Map<Block, Line[]> {
   const old = blocks.filter(({ cell }) => cell)
   const changes = diffArrays(
-    old.map(({ cell }) => withoutResult(cell, opened.format)),
-    cells.map((cell) => withoutResult(cell, format)),
+    old.map(({ cell }) => withoutResult(cell)),
+    cells.map(withoutResult),
     { maxEditLength: MAX_CHANGED_CELLS },
   )
   const amended = new Map<Block, Line[]>()
@@ -122,13 +133,12 @@ function amendedCells({ blocks, document: opened }: Layout, { cells, format }: S
       const cell = removed ? undefined : cells[newAt++]
       const block = added ? undefined : old[oldAt++]
       if (block) {
-        amended.set(block, [...waiting, ...(cell ? withResult(block, cell, format) : [])])
+        amended.set(block, [...waiting, ...(cell ? withResult(block, cell, isPlain) : [])])
         waiting = []
       } else if (cell) {
         const previous = old[oldAt - 1]
-        // A plain Python file stays one.
-        const isPlain = blocks.length === 1 && cells.length === 1 && !cell.recorded && !blocks[0]?.body.some(isMarker)
-        const text = isPlain ? cellText(cell, format).replace(/^# %%\n/, '') : cellText(cell, format)
+        const needsNoMarker = isPlain && blocks.length === 1 && cells.length === 1 && !blocks[0]?.body.some(isMarker)
+        const text = needsNoMarker ? cell.source : cellText(cell)
         ;((previous && amended.get(previous)) ?? waiting).push(...spaced(text))
       }
     }
@@ -138,8 +148,19 @@ function amendedCells({ blocks, document: opened }: Layout, { cells, format }: S
   return amended
 }
 
-function withResult({ body, tail, cell: old }: Block, { recorded }: Cell, format: Format): Line[] {
-  const [before, after] = [old?.recorded, recorded].map((each) => (each ? writeRecord(each, format) : []))
-  if (before?.join('\n') === after?.join('\n')) return [...body, ...tail]
+function withResult(block: Block, cell: Cell, isPlain: boolean): Line[] {
+  const { tail, cell: old, marker } = block
+  if (isPlain) return [...block.body, ...tail]
+  const wanted = writeMarker({
+    ...markerOf(cell),
+    lines: marker.lines,
+    until: marker.until,
+    isEscaped: marker.isEscaped,
+  })
+  const code = isMarker(block.body[0] ?? '') ? block.body.slice(1) : block.body
+  const body = wanted === writeMarker(marker) ? block.body : [wanted, ...code]
+  const [before, after] = [old?.recorded, cell.recorded].map((each) => (each ? writeRecord(each) : []))
+  // What a formatter has changed is put right, since a file with both forms would take its form for comments.
+  if (before?.join('\n') === after?.join('\n') && !tail.some((line) => line.startsWith('# '))) return [...body, ...tail]
   return [...body, ...(after ?? []), ...tail.slice(tail.findLastIndex((line) => line.trim()) + 1)]
 }

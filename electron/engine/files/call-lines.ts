@@ -8,6 +8,7 @@ import { type Construct, readArguments, readValue } from '../python/read-value'
 export const CALL_NOTES = {
   user: 'answered at a pause',
   stub: 'not recorded; the stub answered',
+  denied: 'the call was not approved',
   cut: 'cut',
   tooLarge: 'the answer is too large to record',
 } as const

@@ -5,12 +5,12 @@ import { MAX_ANSWER_CHARS, MAX_FILE_BYTES, MAX_OUTPUT_CHARS } from '@shared/boun
 import type { Recorded } from '@shared/results'
 import { counted, messageOf } from '@shared/text'
 import { amendSession } from './amend-session'
-import { FileError, type LocatedDocument, type SessionDocument } from './document'
+import { FileError, holdsRealAnswers, type LocatedDocument, type SessionDocument } from './document'
 import { decodeText, encodeText, PLAIN_STYLE, type TextStyle } from './encoding'
 import { looksLikeNotebook, readNotebook } from './notebook'
 import { readSession } from './read-session'
 import { cutAnswers, cutResult } from './recorded-results'
-import { replaceFile } from './replace-file'
+import { type Privacy, replaceFile } from './replace-file'
 import { writeSession } from './write-session'
 
 export interface OpenedFile {
@@ -87,10 +87,24 @@ export function bytesOf(document: SessionDocument, opened: OpenedFile | null): B
   return encodeText((isHandwritten && amendSession(original, document)) || text, opened.style)
 }
 
+/**
+ * Whether it holds what `saved` does. Running an older file's snippets gives them calls and checksums that the file
+ * never recorded, which is no change.
+ */
+export function isUnchanged(document: SessionDocument, saved: SessionDocument): boolean {
+  const cells = document.cells.map((cell, at) => {
+    const [now, before] = [cell.recorded, saved.cells[at]?.recorded]
+    if (!now || !before || (before.calls && !now.checksums)) return cell
+    const calls = before.calls || holdsRealAnswers(document) ? now.calls : undefined
+    return { ...cell, recorded: { ...now, calls, checksums: before.checksums && now.checksums } }
+  })
+  return writeSession({ ...document, cells }) === writeSession(saved)
+}
+
 /** Resolves once the bytes are on the disk. If it fails, the old file is whole. */
-export async function writeBytes(path: string, bytes: Buffer | string): Promise<void> {
+export async function writeBytes(path: string, bytes: Buffer | string, privacy: Privacy = 'as usual'): Promise<void> {
   try {
-    await replaceFile(path, bytes)
+    await replaceFile(path, bytes, privacy)
   } catch (error) {
     throw new FileError(`cannot be written: ${reasonOf(error)}`)
   }
@@ -117,7 +131,7 @@ export async function saveSessionFile(
   }
   shrink(cutResult, MAX_OUTPUT_CHARS)
   shrink(cutAnswers, MAX_ANSWER_CHARS)
-  await writeBytes(path, bytes)
+  await writeBytes(path, bytes, holdsRealAnswers(document) || document.settings.env ? 'private if new' : 'as usual')
   const written = { ...document, cells }
   if (bytes.length > MAX_FILE_BYTES) {
     const warning = `It is saved, but its code alone is over ${FILE_LIMIT}. Split it before you open it again.`

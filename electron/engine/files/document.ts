@@ -1,11 +1,11 @@
 import type { GrantedFolder, SessionFile } from '@shared/files'
-import { DEFAULT_SETTINGS, isScripted, type Settings } from '@shared/settings'
+import type { Recorded } from '@shared/results'
+import { DEFAULT_SETTINGS, type Settings } from '@shared/settings'
 import { NO_STUBS, type Stubs } from '@shared/stubs'
 import type { Cell } from '@shared/transcript'
 
 /** Everything that a session file holds. */
 export interface SessionDocument {
-  format: Format
   /** Comments above the first cell, such as a shebang or a licence. */
   preamble: string
   settings: Settings
@@ -25,13 +25,19 @@ export interface GrantedDocument extends SessionDocument {
 export interface LocatedDocument extends SessionDocument {
   cellLines: number[]
   stubLines: Map<string | null, number>
+  /** Results that stand in the middle of a snippet, by the snippet's place among the cells. */
+  innerResults?: Map<number, InnerResult[]>
+  /** A formatter has put a space into `#=>` and its kin. In a plain script such a line may as well be a comment. */
+  spacedResults?: 'read' | 'ambiguous'
 }
 
-export type Format = 1 | 2
+export interface InnerResult {
+  /** Its first line within the snippet, from 1. */
+  line: number
+  recorded: Recorded
+}
 
-export const NEWEST_FORMAT = 2
 export const EMPTY_DOCUMENT: SessionDocument = {
-  format: NEWEST_FORMAT,
   preamble: '',
   settings: DEFAULT_SETTINGS,
   seed: null,
@@ -40,11 +46,9 @@ export const EMPTY_DOCUMENT: SessionDocument = {
   cells: [],
 }
 
-/** The first of these settings that format 1 cannot hold, as its key in the header. */
-export function newerSetting({ behaviours, answers, cwd, osPolicy, env, inputs, mounts }: Settings): string[] | null {
-  const [key] = Object.entries({ answers, cwd, os_policy: osPolicy, env, inputs, mounts }).find(([, set]) => set) ?? []
-  const [scripted] = Object.entries(behaviours).find(([, behaviour]) => isScripted(behaviour)) ?? []
-  return key ? [key] : scripted ? ['stubs', scripted] : null
+/** Whether its call lines hold what real tools or a real host answered. */
+export function holdsRealAnswers({ settings }: SessionDocument): boolean {
+  return settings.answers !== undefined
 }
 
 /** The file cannot be read as a session. The message names the cause. */

@@ -5,7 +5,7 @@ import { namesOf, pathProblem, type SessionFile } from '@shared/files'
 import { weakMemo } from '../memo'
 import { FileError } from './document'
 import { type FileForm, isMarker, type Marker, PLAIN_MARKER, writeMarker } from './markers'
-import { UNWRITABLE } from './records'
+import { readJsonString, UNWRITABLE } from './records'
 
 const BASE64_LINE = /.{1,116}/g
 
@@ -15,7 +15,9 @@ export function readFileCell(path: string, form: FileForm, lines: string[], firs
   if (code >= 0)
     throw new FileError(`each line of ${path} must start with "# "; code needs "# %%" above it`, firstLine + code)
   if (path.endsWith('/') && lines.length > 0) throw new FileError(`${path} is a folder, and has no text`, firstLine)
-  const plain = lines.map((line) => line.replace(/^# ?/, ''))
+  const plain = lines
+    .map((line) => line.replace(/^# ?/, ''))
+    .map((line, at) => (form.isQuoted ? readJsonString(line, firstLine + at) : line))
   if (form.isBase64) {
     const damaged = plain.findIndex((line) => !/^[A-Za-z\d+/=\s]*$/.test(line))
     if (damaged >= 0) throw new FileError(`this line of ${path} is not base64`, firstLine + damaged)
@@ -31,11 +33,15 @@ export const fileCellText = weakMemo(({ path, bytes }: SessionFile): string => {
   const isCrlf = Boolean(text?.includes('\r\n') && !/(?<!\r)\n/.test(text))
   const plain = isCrlf ? text?.replaceAll('\r\n', '\n') : text
   const isText = typeof plain === 'string' && !UNWRITABLE.test(plain)
-  const textLines = () => (plain ? plain.replace(/\n$/, '').split('\n') : [])
+  const isQuoted = isText && /[^\S\n]$/m.test(plain)
+  const textLines = () =>
+    (plain ? plain.replace(/\n$/, '').split('\n') : []).map((line) => (isQuoted ? JSON.stringify(line) : line))
   const lines = (isText ? textLines() : (buffer.toString('base64').match(BASE64_LINE) ?? [])).map((line) =>
     line ? `# ${line}` : '#',
   )
-  const form: FileForm = isText ? { isCrlf, isUnended: plain !== '' && !plain.endsWith('\n') } : { isBase64: true }
+  const form: FileForm = isText
+    ? { isCrlf, isQuoted, isUnended: plain !== '' && !plain.endsWith('\n') }
+    : { isBase64: true }
   const marker: Marker = {
     ...PLAIN_MARKER,
     kind: 'file',

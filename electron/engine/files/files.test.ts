@@ -1,3 +1,4 @@
+import { isBlankRecord } from '@shared/results'
 import { DEFAULT_SETTINGS } from '@shared/settings'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
@@ -11,7 +12,14 @@ import { writeSession } from './write-session'
 const SAMPLE =
   '# /// monty-playground\n# format = 1\n# type-check = "warn"\n# ///\n\n# %% [stubs]\ndef f() -> int: ...\n\n# %% [markdown]\n# A note\n\n# %%\nprint("é")\n#> é\n\n# %%\n1\n#=> 1\n'
 const open = (content, name = 'a séance.py') => openSessionFile(`${folderWith({ [name]: content })}/${name}`)
-const essence = ({ settings, stubs, cells }) => ({ settings, stubs, cells: cells.map(({ title: _, ...cell }) => cell) })
+const essence = ({ settings, stubs, cells }) => ({
+  settings,
+  stubs,
+  cells: cells.map(({ title: _, recorded, ...cell }) => ({
+    ...cell,
+    recorded: isBlankRecord(recorded) ? null : recorded,
+  })),
+})
 
 const piece = fc.oneof(
   fc.constantFrom(
@@ -24,6 +32,8 @@ const piece = fc.oneof(
     '#!>',
     '#-> f(1) => 2',
     '#-? f(',
+    '# => 1',
+    '# end',
     '"""',
     "'",
     '(',
@@ -41,7 +51,7 @@ const piece = fc.oneof(
 )
 const text = fc.array(piece, { maxLength: 8 }).map((pieces) => pieces.join(''))
 
-test.for([1, 2])('any session survives the file in format %i', (format) => {
+test('any session survives the file', () => {
   const filled = text.filter(Boolean)
   const output = fc
     .array(filled, { maxLength: 3 })
@@ -68,7 +78,6 @@ test.for([1, 2])('any session survives the file in format %i', (format) => {
         behaviours: { 'tools.mail.send': { delay_ms: delay_ms % 1000, raises: globals } },
       }
       const document = {
-        format,
         preamble: '',
         files: [],
         seed: 3,
@@ -119,6 +128,7 @@ test.for([
 const HANDWRITTEN = `#!/usr/bin/env python
 # /// monty-playground
 # # Why it only warns:
+# format = 2
 # type-check = "warn"  # legacy code
 # ///
 #%% [Stubs] billing
@@ -141,7 +151,7 @@ a()
 const withCell =
   (at, change) =>
   ({ cells }) => ({ cells: cells.with(at, { ...cells[at], ...change }) })
-const gave = (value) => ({ recorded: { output: [], value, error: null } })
+const gave = (value) => ({ recorded: { output: [], value, error: null, calls: [] } })
 
 test.for([
   ['a result', withCell(1, gave('1')), ['#=> 2', '#=> 1']],
@@ -153,7 +163,7 @@ test.for([
   [
     'a setting',
     ({ settings }) => ({ settings: { ...settings, profile: 'code-mode' } }),
-    ['# type-check', '# format = 1\n# profile = "code-mode"\n$&'],
+    ['# type-check', '# profile = "code-mode"\n$&'],
   ],
   [
     'a new module',

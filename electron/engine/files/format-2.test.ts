@@ -1,7 +1,7 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { useSessions } from '../testing/sessions'
-import { bytesOf } from './disk'
+import { bytesOf, isUnchanged } from './disk'
 import { EMPTY_DOCUMENT } from './document'
 import { PLAIN_STYLE } from './encoding'
 import { readSession } from './read-session'
@@ -85,33 +85,30 @@ test.for([
 
 test('format 1 means what it meant, and a file with no format is format 2 only if it must be', () => {
   const cells = '# %% [restart]\nx = 1\n#-> f(1) => 2\n\n# %% seed=3\ny = 2\n'
-  for (const text of [cells, header('format = 1') + cells])
-    expect(readSession(text)).toMatchObject({
-      format: 1,
-      cells: [{ title: '[restart]', source: 'x = 1\n#-> f(1) => 2' }, { title: 'seed=3' }],
-    })
+  expect(readSession(header('format = 1') + cells).cells).toMatchObject([
+    { kind: 'snippet', title: '"[restart]"', source: 'x = 1\n#-> f(1) => 2' },
+    { title: '"seed=3"' },
+  ])
+  expect(readSession(cells).cells[0]).toMatchObject({ kind: 'snippet', recorded: { calls: ['f(1) => 2'] } })
   expect(readSession('# %% [file /data/a.csv]\n# a,b\n\n# %% [restart]\n')).toMatchObject({
-    format: 2,
     files: [{ bytes: Buffer.from('a,b\n') }],
     cells: [{ kind: 'restart' }],
   })
 })
 
-test('a format 1 session moves to format 2 when it gets a file, and its results still hold', async () => {
-  const text = `${header('profile = "code-mode"', 'seed = 5')}# %% [stubs]\ndef f() -> int: ...\n# %% [markdown]\n# A note\n# %% [restart]\nimport random\nrandom.random()\n# %%\nx = await call_tool('f', {})\n`
-  const old = sessions.start(readSession(text))
-  await old.revisions.runAll()
-  const saved = writeSession(old.document)
-  expect(saved).not.toMatch(/format = 2|#->/)
-  const session = sessions.start(readSession(saved))
-  session.files.put([{ path: '/data/a', bytes: Buffer.from('a') }])
-  const reopened = await sessions.reopen(session)
-  expect(reopened.document.format).toBe(2)
-  expect(reopened.view.cells.map(({ kind, previous }) => [kind, previous])).toEqual([
-    ['note', null],
-    ['snippet', null],
-    ['snippet', null],
-  ])
+test('a format 1 session is unchanged by running it, and keeps its results when it is changed', async () => {
+  // Format 1 counted the note when it chose the snippet's seed.
+  const text = `${header('profile = "code-mode"', 'seed = 5')}# %% [stubs]\ndef f() -> int: ...\n# %% [markdown]\n# A note\n#%% [restart]\nimport random\nrandom.random()\n#=> 0.3898339501015142\n# %%\nx = await call_tool('f', {})\n`
+  const opened = { document: readSession(text), bytes: Buffer.from(text), style: PLAIN_STYLE, isNotebook: false }
+  const session = sessions.start(opened.document)
+  await session.revisions.runAll()
+  expect(isUnchanged(session.document, opened.document)).toBe(true)
+  await session.files.put([{ path: '/data/a', bytes: Buffer.from('a') }])
+  const saved = bytesOf(session.document, opened).toString()
+  expect(saved).toMatch(/format = 2.*# %% seed=6 "\[restart\]"\n.*#-> f\(\)/s)
+  const reopened = sessions.start(readSession(saved))
+  await reopened.revisions.runAll()
+  expect(reopened.view.cells.map(({ previous }) => previous)).toEqual([null, null, null])
 })
 
 test('in format 2 a note does not change random', async () => {

@@ -1,11 +1,14 @@
 // The `# /// monty-playground` block: TOML in comments, as in PEP 723.
 import { behavioursSchema, environmentShape, limitsSchema, osPolicySchema, reasonIn } from '@shared/schemas'
-import { PROFILES, type Settings, TYPE_CHECK_MODES } from '@shared/settings'
+import { isScripted, PROFILES, type Settings, TYPE_CHECK_MODES } from '@shared/settings'
 import { parse, stringify, TomlError } from 'smol-toml'
 import { z } from 'zod'
-import { FileError, type Format, NEWEST_FORMAT, newerSetting, type SessionDocument } from './document'
+import { FileError, type SessionDocument } from './document'
 import { nearestWord } from './typos'
 
+export type Format = 1 | 2
+
+const NEWEST_FORMAT = 2
 export const HEADER_START = /^#\s*\/\/\/\s*monty-playground\s*$/i
 export const HEADER_END = /^#\s*\/\/\/\s*$/
 
@@ -61,6 +64,13 @@ export function readHeader(
   return { settings, seed, format: format ?? (newer ? 2 : null) }
 }
 
+/** The first of these settings that format 1 cannot hold, as its key in the header. */
+function newerSetting({ behaviours, answers, cwd, osPolicy, env, inputs, mounts }: Settings): string[] | null {
+  const [key] = Object.entries({ answers, cwd, os_policy: osPolicy, env, inputs, mounts }).find(([, set]) => set) ?? []
+  const [scripted] = Object.entries(behaviours).find(([, behaviour]) => isScripted(behaviour)) ?? []
+  return key ? [key] : scripted ? ['stubs', scripted] : null
+}
+
 /** Which of the header's lines sets this key or, failing that, starts its table. */
 export function indexOfKey(lines: string[], key: PropertyKey[]): number {
   const namesIn = (line: string) =>
@@ -73,10 +83,10 @@ export function indexOfKey(lines: string[], key: PropertyKey[]): number {
   }, 0)
 }
 
-export function writeHeader({ format, settings, seed }: Pick<SessionDocument, 'format' | 'settings' | 'seed'>): string {
+export function writeHeader({ settings, seed }: Pick<SessionDocument, 'settings' | 'seed'>): string {
   const unlessEmpty = (table: object = {}) => (Object.keys(table).length > 0 ? table : undefined)
   const table = {
-    format,
+    format: NEWEST_FORMAT,
     profile: settings.profile === 'repl' ? undefined : settings.profile,
     'type-check': settings.typeCheck,
     seed: seed ?? undefined,

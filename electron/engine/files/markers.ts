@@ -11,13 +11,15 @@ export interface Marker {
   skipCheck: boolean
   /** This many lines follow, to be taken as they are. */
   lines: number | null
+  /** All up to the comment that holds only this word is the cell. Unlike a count of lines, it survives a formatter. */
+  until?: string
   /** The cell is one JSON string, because it holds characters that a text file cannot. */
   isEscaped: boolean
   /** A file's. */
   path?: string
   form?: FileForm
   seed?: number
-  /** The snippet's result is from a format 1 file, which holds no calls. */
+  /** The snippet's calls are not known, so having no call lines does not mean that it makes none. */
   lacksCalls?: boolean
 }
 
@@ -26,6 +28,8 @@ export interface FileForm {
   isCrlf?: boolean
   isUnended?: boolean
   isBase64?: boolean
+  /** Each line is a JSON string, because some end in white space, which formatters and editors strip. */
+  isQuoted?: boolean
 }
 
 export const PLAIN_MARKER: Marker = {
@@ -44,10 +48,15 @@ const TAG = /(?:^|\s)\[\s*([a-z_ -]+?)(?:(?<=module)[\s:]+([^\]]*?))?\s*\](?=\s|
 const TAGS = ['stubs', 'module', 'markdown', 'skip-check']
 /** What format 2 reads at the start of a title. */
 const NEWER_TAG = /^\[\s*(?:file(?:[\s:]+("(?:[^"\\]|\\.)*"|[^\]]*?))?|(restart|reset-stubs))\s*\](?:\s+|$)/i
-const NEWER_OPTION = /^(eol=crlf|final-newline=no|encoding=base64|calls=unrecorded|seed=(\d{1,15}))(?:\s+|$)/i
+const NEWER_OPTION = /^(eol=crlf|final-newline=no|encoding=(?:base64|json)|calls=unrecorded|seed=(\d{1,15}))(?:\s+|$)/i
 
 export function isMarker(line: string): boolean {
   return line.startsWith('#') && MARKER.test(line)
+}
+
+/** Whether it is the comment that ends a cell whose marker says `until=word`. */
+export function isEndLine(line: string, word: string): boolean {
+  return line.replace(/\s/g, '') === `#${word}`
 }
 
 export function readMarker(line: string, lineNumber: number): Marker {
@@ -55,6 +64,10 @@ export function readMarker(line: string, lineNumber: number): Marker {
   let rest = (MARKER.exec(line)?.[1] ?? '').replace(/(?:^|\s)lines\s*=\s*(\S*)/i, (_, count: string) => {
     if (!/^\d+$/.test(count)) throw new FileError(`"lines=${count}" needs a whole number`, lineNumber)
     marker.lines = Number(count)
+    return ''
+  })
+  rest = rest.replace(/(?:^|\s)until=(end\d*)\s*$/i, (_, word: string) => {
+    marker.until = word
     return ''
   })
   rest = rest.replace(/(?:^|\s)escaped=json\b/i, () => {
@@ -100,23 +113,26 @@ export function inNewerFormat(given: Marker, lineNumber: number): Marker {
     isCrlf: options.has('eol=crlf'),
     isUnended: options.has('final-newline=no'),
     isBase64: options.has('encoding=base64'),
+    isQuoted: options.has('encoding=json'),
   }
   return { ...marker, kind: 'file', form, path: path.startsWith('"') ? readJsonString(path, lineNumber) : path }
 }
 
 export function writeMarker(marker: Marker): string {
-  const { title, lines, isEscaped, form, seed, lacksCalls } = marker
+  const { title, lines, until, isEscaped, form, seed, lacksCalls } = marker
   return [
     '# %%',
     tagOf(marker),
     form?.isCrlf && 'eol=crlf',
     form?.isUnended && 'final-newline=no',
     form?.isBase64 && 'encoding=base64',
+    form?.isQuoted && 'encoding=json',
     lacksCalls && 'calls=unrecorded',
     seed !== undefined && `seed=${seed}`,
     title,
     lines !== null && `lines=${lines}`,
     isEscaped && 'escaped=json',
+    until && `until=${until}`,
   ]
     .filter(Boolean)
     .join(' ')

@@ -1,10 +1,11 @@
 // Jupyter notebooks open as sessions, with their text outputs as recorded results. They are never written.
 import { MAGICS_NOTE, withoutMagics } from '@shared/magics'
-import { appendOutput, describeError, type Recorded } from '@shared/results'
+import { appendOutput, describeError, NOTHING_RECORDED, type Recorded } from '@shared/results'
 import { messageOf, normalizeSource } from '@shared/text'
-import { snippet } from '@shared/transcript'
+import { type Cell, RESET_KINDS, snippet } from '@shared/transcript'
 import { z } from 'zod'
 import { EMPTY_DOCUMENT, FileError, type LocatedDocument } from './document'
+import { RESET_TEXTS, readHostDescription, SKIP_CHECK_TEXT } from './host-description'
 
 const text = z.union([z.string(), z.array(z.string())]).transform((lines) => [lines].flat().join(''))
 
@@ -45,7 +46,20 @@ export function readNotebook(json: string): LocatedDocument {
   const cells = written.map((cell) => (cell.kind === 'note' ? cell : { ...cell, source: withoutMagics(cell.source) }))
   if (cells.some(({ source }, at) => source !== written[at]?.source))
     cells.unshift(snippet(MAGICS_NOTE, { kind: 'note' }))
-  return { ...EMPTY_DOCUMENT, format: 1, cells, cellLines: [], stubLines: new Map() }
+  return { ...EMPTY_DOCUMENT, ...withHostReadBack(cells), cellLines: [], stubLines: new Map() }
+}
+
+/** An exported notebook describes its host, its restarts and its unchecked snippets in notes. */
+function withHostReadBack(all: Cell[]): Partial<LocatedDocument> {
+  const hosts = all.map(({ kind, source }) => (kind === 'note' ? readHostDescription(source) : null))
+  const hostAt = hosts.findIndex(Boolean)
+  const cells = all.flatMap((cell, at): Cell[] => {
+    if (cell.kind !== 'note') return [{ ...cell, skipCheck: all[at - 1]?.source === SKIP_CHECK_TEXT }]
+    if (at === hostAt || cell.source === SKIP_CHECK_TEXT) return []
+    const reset = RESET_KINDS.find((kind) => RESET_TEXTS[kind] === cell.source)
+    return [reset ? snippet('', { kind: reset }) : cell]
+  })
+  return { ...hosts[hostAt], cells }
 }
 
 function parseJson(json: string): unknown {
@@ -56,7 +70,7 @@ function parseJson(json: string): unknown {
   }
 }
 
-function recordOf(outputs: z.infer<typeof outputSchema>[]): Recorded | null {
+function recordOf(outputs: z.infer<typeof outputSchema>[]): Recorded {
   const streams = outputs.filter(({ output_type }) => output_type === 'stream')
   const output = appendOutput(
     [],
@@ -65,5 +79,5 @@ function recordOf(outputs: z.infer<typeof outputSchema>[]): Recorded | null {
   const value = outputs.find(({ output_type }) => output_type === 'execute_result')?.data?.['text/plain'] ?? null
   const failure = outputs.find(({ output_type }) => output_type === 'error')
   const error = failure ? describeError({ type: failure.ename ?? 'Error', message: failure.evalue ?? '' }) : null
-  return output.length > 0 || value !== null || error !== null ? { output, value, error } : null
+  return output.length > 0 || value !== null || error !== null ? { output, value, error } : NOTHING_RECORDED
 }

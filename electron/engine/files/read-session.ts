@@ -4,18 +4,13 @@ import { LineScanner } from '@shared/line-scanner'
 import { NOTHING_RECORDED } from '@shared/results'
 import { stubSource, withStubFile } from '@shared/stubs'
 import { type Cell, isReset } from '@shared/transcript'
-import { EMPTY_DOCUMENT, FileError, type Format, type LocatedDocument } from './document'
+import { EMPTY_DOCUMENT, FileError, type InnerResult, type LocatedDocument } from './document'
 import { findBadFile, readFileCell } from './file-cells'
+import { convertFormat1 } from './format-1'
 import { HEADER_END, HEADER_START, readHeader } from './header'
-import { inNewerFormat, isMarker, type Marker, PLAIN_MARKER, readMarker } from './markers'
-import { isRecordLine, readJsonString, readRecord } from './records'
-
-/** Indexes into the file's lines; `end` is exclusive. */
-interface Section {
-  marker: Marker
-  start: number
-  end: number
-}
+import { inNewerFormat, type Marker, PLAIN_MARKER } from './markers'
+import { isCallLine, isRecordLine, isUnformattedRecord, readJsonString, readRecord, unspaced } from './records'
+import { type Section, splitSections } from './sections'
 
 /** A section's lines as they stand. Together with the opening, the blocks are the whole file. */
 export interface Block {
@@ -32,6 +27,18 @@ export interface Layout {
   document: LocatedDocument
   opening: string[]
   blocks: Block[]
+  /** The text is in format 1. The document never is. */
+  isConverted: boolean
+}
+
+/** Which comments at the end of a snippet are its result. */
+interface RecordStyle {
+  /** In a file that says it is format 1, a `#->` line is a comment. */
+  readsCalls: boolean
+  /** No call line means that no call was made. */
+  hasAllCalls: boolean
+  /** A formatter has been over the file, so `# => 9` was `#=> 9`. */
+  isFormatted: boolean
 }
 
 const isBlank = (line: string | undefined) => !line?.trim()
@@ -43,40 +50,40 @@ export function readSession(text: string): LocatedDocument {
 
 export function readLayout(text: string): Layout {
   const lines = text.replace(/\n$/, '').split('\n')
-  const [top = { marker: PLAIN_MARKER, start: 0, end: 0 }, ...marked] = splitSections(lines)
+  const looksFormatted = lines.some((line) => unspaced(line) !== line) && !lines.some(isUnformattedRecord)
+  const [top = { marker: PLAIN_MARKER, start: 0, end: 0 }, ...marked] = splitSections(lines, looksFormatted)
   const { bodyStart, format: named, ...opening } = readOpening(lines.slice(0, top.end), marked.length > 0)
   const format = named ?? (marked.some((section) => needsNewerFormat(lines, section)) ? 2 : 1)
   const sections =
     format === 1 ? marked : marked.map((each) => ({ ...each, marker: inNewerFormat(each.marker, each.start) }))
+  const isScript = marked.length === 0 && findHeader(lines) < 0
+  const style = { readsCalls: named !== 1, hasAllCalls: format > 1, isFormatted: looksFormatted && !isScript }
   const cells: Cell[] = []
+  const innerResults = new Map<number, InnerResult[]>()
   const files = new Map<SessionFile, number>()
   const document: LocatedDocument = {
     ...EMPTY_DOCUMENT,
     ...opening,
-    format,
     cells,
+    innerResults,
     cellLines: [],
     stubLines: new Map(),
   }
   // A plain script keeps its blank first lines, so that the snippet's line numbers are the file's.
-  const script = {
-    ...top,
-    start: bodyStart,
-    marker: { ...PLAIN_MARKER, lines: bodyStart === 0 && lines.some(isCode) ? 1 : null },
-  }
+  const keepsBlankStart = isScript && isBlank(lines[0]) && lines.some(isCode)
+  const first = { ...top, start: bodyStart, ...(keepsBlankStart && { verbatim: { end: 1, next: 1 } }) }
 
   const blocks: Block[] = []
   let taken = bodyStart
-  for (const section of [
-    sections.length === 0 && isBlank(lines[0]) ? script : { ...top, start: bodyStart },
-    ...sections,
-  ]) {
-    const { kind, module, title, skipCheck, lines: exactLines, seed, path = '', form = {} } = section.marker
-    const { source, line, end, recorded } = readSection(lines, section, format)
+  for (const section of [first, ...sections]) {
+    const { kind, module, title, skipCheck, lines: exactLines, until, seed, path = '', form = {} } = section.marker
+    const { source, line, end, recorded, wasSpaced } = readSection(lines, section, style)
+    if (wasSpaced) document.spacedResults = 'read'
+    const isVerbatim = exactLines !== null || until !== undefined
     if (isReset(kind) && source.split('\n').some(isCode))
       throw new FileError(`[${kind}] holds no code; put "# %%" above this line`, line)
     if (kind === 'file') files.set(readFileCell(path, form, lines.slice(line - 1, end), line), section.start)
-    const isCell = kind !== 'stubs' && kind !== 'file' && (source || recorded || exactLines !== null || isReset(kind))
+    const isCell = kind !== 'stubs' && kind !== 'file' && (source || recorded || isVerbatim || isReset(kind))
     const cell = isCell ? { kind, source, title, skipCheck, recorded, ...(seed !== undefined && { seed }) } : null
     blocks.push({ marker: section.marker, body: lines.slice(taken, end), tail: lines.slice(end, section.end), cell })
     taken = section.end
@@ -86,6 +93,8 @@ export function readLayout(text: string): Layout {
       document.stubs = withStubFile(document.stubs, module, (earlier && `${earlier}\n`) + source + ending)
       if (!earlier) document.stubLines.set(module, line)
     } else if (cell) {
+      if (kind === 'snippet' && !isVerbatim && /^#\S/m.test(source))
+        innerResults.set(cells.length, resultsInside(source, line))
       cells.push(cell)
       document.cellLines.push(line)
     }
@@ -93,44 +102,33 @@ export function readLayout(text: string): Layout {
   document.files = [...files.keys()]
   const bad = findBadFile(document.files)
   if (bad) throw new FileError(`bad file "${bad.file.path}": ${bad.problem}`, files.get(bad.file))
-  return { document, opening: lines.slice(0, bodyStart), blocks }
+  const lastLine = cells.at(-1)?.source.split('\n').at(-1) ?? ''
+  if (isScript && looksFormatted && unspaced(lastLine) !== lastLine) document.spacedResults = 'ambiguous'
+  const isConverted = format === 1
+  if (isConverted) document.cells = convertFormat1(document)
+  for (const [at, block] of blocks.filter(({ cell }) => cell).entries()) block.cell = document.cells[at] ?? null
+  return { document, opening: lines.slice(0, bodyStart), blocks, isConverted }
+}
+
+/** Each run of `#>`, `#=>` and `#!>` lines that has code both above and below it. */
+function resultsInside(source: string, firstLine: number): InnerResult[] {
+  const runs: { line: number; lines: string[] }[] = []
+  const scanner = new LineScanner()
+  for (const [at, line] of source.split('\n').entries()) {
+    const last = runs.at(-1)
+    if (!scanner.atStatementStart || !isRecordLine(line) || isCallLine(line)) scanner.feed(line)
+    else if (last && last.line + last.lines.length === at + 1) last.lines.push(line)
+    else runs.push({ line: at + 1, lines: [line] })
+  }
+  return runs.map(({ line, lines }) => ({
+    line,
+    recorded: readRecord(lines, firstLine + line - 1, false) ?? NOTHING_RECORDED,
+  }))
 }
 
 /** In a file that names no format, a snippet with such a title and no code can only be meant as a newer kind of cell. */
 function needsNewerFormat(lines: string[], { marker, start, end }: Section): boolean {
   return /^\[\s*(file\s+"?\/|(restart|reset-stubs)\s*\])/i.test(marker.title) && !lines.slice(start, end).some(isCode)
-}
-
-/** A string that is never closed hides no marker: one typo must not swallow the rest of the file. */
-function splitSections(lines: string[]): Section[] {
-  const sections: Section[] = []
-  let current = { marker: PLAIN_MARKER, start: 0 }
-  let scanner = new LineScanner()
-  let firstHidden: number | null = null
-  for (let at = 0; at < lines.length || firstHidden !== null; at++) {
-    if (at >= lines.length && firstHidden !== null) {
-      at = firstHidden
-      scanner = new LineScanner()
-    }
-    const line = lines[at] ?? ''
-    if (scanner.quote || !isMarker(line)) {
-      if (isMarker(line)) firstHidden ??= at
-      scanner.feed(line)
-      if (!scanner.quote) firstHidden = null
-      continue
-    }
-    firstHidden = null
-    sections.push({ ...current, end: at })
-    current = { marker: readMarker(line, at + 1), start: at + 1 }
-    scanner = new LineScanner()
-    const exact = current.marker.lines ?? 0
-    // An editor that trims the end of a file may have taken one blank line.
-    if (at + exact > lines.length) {
-      throw new FileError(`the marker says lines=${exact}, but only ${lines.length - at - 1} follow`, at + 1)
-    }
-    at += exact
-  }
-  return [...sections, { ...current, end: lines.length }]
 }
 
 /** The part above the first marker: comments, the header, and perhaps code. */
@@ -164,20 +162,34 @@ function findHeader(lines: string[]): number {
   })
 }
 
-function readSection(lines: string[], { marker, start: first, end: last }: Section, format: Format) {
+function readSection(lines: string[], { marker, start: first, end: last, verbatim }: Section, style: RecordStyle) {
   let start = first
-  while (marker.lines === null && start < last && isBlank(lines[start])) start++
-  const exactEnd = start + (marker.lines ?? 0)
-  const isRecord = (line = '') => marker.kind === 'snippet' && isRecordLine(line, format)
-  let end = Math.max(last, exactEnd)
-  while (end > exactEnd && (isBlank(lines[end - 1]) || isRecord(lines[end - 1]))) end--
+  while (!verbatim && start < last && isBlank(lines[start])) start++
+  const earliestEnd = verbatim?.next ?? start
+  const startOfTail = (read: (line: string) => string) => {
+    const isRecord = (line: string) =>
+      marker.kind === 'snippet' && isRecordLine(line) && (style.readsCalls || !isCallLine(line))
+    let at = Math.max(last, earliestEnd)
+    while (at > earliestEnd && (isBlank(lines[at - 1]) || isRecord(read(lines[at - 1] ?? '')))) at--
+    return at
+  }
+  const [tightEnd, spacedEnd] = [startOfTail((line) => line), startOfTail(unspaced)]
+  const spacedTail = lines.slice(spacedEnd, last)
+  // An editor may format only the lines that changed. Nobody writes a whole call line as a comment.
+  const isSurelyFormatted =
+    style.isFormatted || spacedTail.some((line) => isCallLine(unspaced(line)) && / [=!]> /.test(line))
+  const wasSpaced = spacedEnd < tightEnd && isSurelyFormatted && !spacedTail.some(isUnformattedRecord)
+  const end = wasSpaced ? spacedEnd : tightEnd
   const { lacksCalls } = marker
   const recorded =
-    readRecord(lines.slice(end, last), end + 1, format > 1 && !lacksCalls) ?? (lacksCalls ? NOTHING_RECORDED : null)
-  const text = lines.slice(start, end).join('\n')
+    readRecord(lines.slice(end, last).map(unspaced), end + 1, style.hasAllCalls && !lacksCalls) ??
+    (lacksCalls ? NOTHING_RECORDED : null)
+  const text = [...lines.slice(start, verbatim?.end ?? end), ...(verbatim ? lines.slice(verbatim.next, end) : [])].join(
+    '\n',
+  )
   const plain = marker.kind === 'note' ? uncommented(text) : text
   const source = marker.isEscaped ? readJsonString(text.replace(/^#/, ''), start + 1) : plain
-  return { source, line: start + 1, end, recorded }
+  return { source, line: start + 1, end, recorded, wasSpaced }
 }
 
 function uncommented(text: string): string {

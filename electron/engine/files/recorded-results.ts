@@ -1,10 +1,12 @@
 // Comparing recorded results, and cutting one down so that it can still be compared.
 import { createHash } from 'node:crypto'
-import { appendOutput, type Recorded, type Segment } from '@shared/results'
+import { appendOutput, type Checksums, type Recorded, type Segment } from '@shared/results'
 import { clip, head } from '@shared/text'
+import { diffArrays } from 'diff'
 import { withoutMeasurement } from '../monty/limit-errors'
 import { CALL_NOTES, comparableCall, readCallLine, sameCalls, writeCallLine } from './call-lines'
 
+const CONTEXT_LINES = 3
 const CUT_NOTICE = /^\[The rest was cut to keep the file small\. Checksum of the whole result: ([0-9a-f]{12})\]\s*$/m
 
 /** The result as lines to compare, without what editors strip and what differs between any two runs. */
@@ -22,13 +24,34 @@ export function linesToCompare(a: Recorded, b: Recorded): [string[], string[]] {
   const linesOf = (recorded: Recorded) => [
     ...((a.calls && b.calls && recorded.calls) || []).map((line) => `#-> ${comparableCall(line)}`),
     ...comparableLines(recorded),
+    ...changedPastTheCut(a, b).map((part) => `#~> the whole ${part} has the checksum ${recorded.checksums?.[part]}`),
   ]
   return [linesOf(a), linesOf(b)]
 }
 
+export function diffResults(expected: Recorded, actual: Recorded): string {
+  const [before, after] = linesToCompare(expected, actual)
+  const parts = diffArrays(before, after, { maxEditLength: 2_000 }) ?? [
+    { value: before, removed: true, added: false },
+    { value: after, removed: false, added: true },
+  ]
+  return parts
+    .flatMap(({ value, added, removed }) => {
+      const isLongAndSame = !added && !removed && value.length > 2 * CONTEXT_LINES + 1
+      const shown = isLongAndSame ? [...value.slice(0, CONTEXT_LINES), '…', ...value.slice(-CONTEXT_LINES)] : value
+      return shown.map((line) => `  ${added ? '+' : removed ? '-' : ' '} ${line}`)
+    })
+    .join('\n')
+}
+
 /** Calls count only if both have them recorded, and their answers do not count. */
 export function sameResult(a: Recorded, b: Recorded): boolean {
-  return checksumOf(a) === checksumOf(b) && (!a.calls || !b.calls || sameCalls(a.calls, b.calls))
+  const hasSameCalls = !a.calls || !b.calls || sameCalls(a.calls, b.calls)
+  return checksumOf(a) === checksumOf(b) && hasSameCalls && changedPastTheCut(a, b).length === 0
+}
+
+function changedPastTheCut({ checksums: a = {} }: Recorded, { checksums: b = {} }: Recorded): (keyof Checksums)[] {
+  return (['output', 'value', 'error'] as const).filter((part) => a[part] && b[part] && a[part] !== b[part])
 }
 
 /** Leaves out the answers that are longer. The calls themselves can still be compared. */

@@ -1,20 +1,34 @@
 // A snippet's recorded result: the comment lines that end its cell.
-import { appendOutput, type Recorded, type Segment } from '@shared/results'
+import { appendOutput, type Checksums, type Recorded, type Segment } from '@shared/results'
 import { CALL_START, readCallLine } from './call-lines'
-import { FileError, type Format } from './document'
+import { FileError } from './document'
 
 const RECORD_LINE = /^#(?:(>|2>|=>|!>)(?:\\ (".*")|(?: (.*))?)|\\)$/s
 /** A call that the snippet made, or with `?` one that it no longer makes. */
 const CALL_PREFIX = /^#-([>?]) */
+const CHECKSUM_LINE = /^#~> the whole (output|value|error) has the checksum ([0-9a-f]+)\s*$/
 /** After a line of output: it did not end with a newline. */
 const NO_NEWLINE = '#\\'
 /** Control characters but the tab: an editor, or this reader, would change them. */
 export const UNWRITABLE = /[^\P{Cc}\t\n]/u
 
-export function isRecordLine(line: string, format: Format): boolean {
-  return (
-    RECORD_LINE.test(line) || (format > 1 && CALL_PREFIX.test(line) && CALL_START.test(line.replace(CALL_PREFIX, '')))
-  )
+export function isRecordLine(line: string): boolean {
+  return RECORD_LINE.test(line) || isCallLine(line) || CHECKSUM_LINE.test(line)
+}
+
+export function isCallLine(line: string): boolean {
+  return CALL_PREFIX.test(line) && CALL_START.test(line.replace(CALL_PREFIX, ''))
+}
+
+/** The record line that a formatter made this comment from, by putting a space after the `#`. Otherwise the line itself. */
+export function unspaced(line: string): string {
+  const tight = line.replace(/^# /, '#')
+  return isRecordLine(tight) ? tight : line
+}
+
+/** Whether a formatter would have changed this line. They leave `#!` alone. */
+export function isUnformattedRecord(line: string): boolean {
+  return isRecordLine(line) && !line.startsWith('#!')
 }
 
 /** @param lines record lines and blank ones @param hasCalls whether no call line means that no call was made */
@@ -24,7 +38,10 @@ export function readRecord(lines: string[], firstLine: number, hasCalls: boolean
   const ending: Record<string, string[]> = { '=>': [], '!>': [] }
   const calls: string[] = []
   const spareCalls: string[] = []
+  const checksums: Checksums = {}
   for (const [index, line] of lines.entries()) {
+    const [, cutPart, checksum] = CHECKSUM_LINE.exec(line) ?? []
+    if (cutPart) checksums[cutPart as keyof Checksums] = checksum
     const [start, sign] = CALL_PREFIX.exec(line) ?? []
     if (start) {
       const call = line.slice(start.length).trimEnd()
@@ -45,12 +62,13 @@ export function readRecord(lines: string[], firstLine: number, hasCalls: boolean
     output: appendOutput([], printed),
     value: joined(ending['=>']),
     error: joined(ending['!>']),
+    ...(Object.keys(checksums).length > 0 && { checksums }),
     ...((hasCalls || calls.length > 0) && { calls }),
     ...(spareCalls.length > 0 && { spareCalls }),
   }
 }
 
-export function writeRecord({ output, value, error, calls = [], spareCalls = [] }: Recorded, format: Format): string[] {
+export function writeRecord({ output, value, error, checksums = {}, calls = [], spareCalls = [] }: Recorded): string[] {
   const prefixed = (prefix: string, text: string) =>
     text
       .split('\n')
@@ -58,13 +76,15 @@ export function writeRecord({ output, value, error, calls = [], spareCalls = [] 
         UNWRITABLE.test(line) ? `${prefix}\\ ${JSON.stringify(line)}` : line ? `${prefix} ${line}` : prefix,
       )
   return [
-    ...(format > 1 ? [...calls.map((call) => `#-> ${call}`), ...spareCalls.map((call) => `#-? ${call}`)] : []),
+    ...calls.map((call) => `#-> ${call}`),
+    ...spareCalls.map((call) => `#-? ${call}`),
     ...output.flatMap(({ stream, text }) => [
       ...prefixed(stream === 'stdout' ? '#>' : '#2>', text.replace(/\n$/, '')),
       ...(text.endsWith('\n') ? [] : [NO_NEWLINE]),
     ]),
     ...(value === null ? [] : prefixed('#=>', value)),
     ...(error === null ? [] : prefixed('#!>', error)),
+    ...Object.entries(checksums).map(([part, checksum]) => `#~> the whole ${part} has the checksum ${checksum}`),
   ]
 }
 

@@ -6,7 +6,12 @@ import { dirname, join } from 'node:path'
 
 const ANY_WRITE_PERMISSION = 0o222
 
-export async function replaceFile(given: string, content: Buffer | string): Promise<void> {
+export const OWNER_ONLY = 0o600
+
+/** Who may read the file: whoever could before, only its owner if it is new, or only its owner in any case. */
+export type Privacy = 'as usual' | 'private if new' | 'private'
+
+export async function replaceFile(given: string, content: Buffer | string, privacy: Privacy): Promise<void> {
   // A link stays a link, and its target is replaced.
   const path = await realpath(given).catch(() => given)
   const old = await stat(path).catch(() => null)
@@ -17,12 +22,13 @@ export async function replaceFile(given: string, content: Buffer | string): Prom
     await access(path, constants.W_OK)
   }
   const temporary = join(dirname(path), `.${randomUUID()}.tmp`)
+  const mode = privacy === 'private' || (privacy === 'private if new' && !old) ? OWNER_ONLY : old?.mode
   try {
-    const file = await open(temporary, 'wx', old?.mode)
+    const file = await open(temporary, 'wx', mode)
     try {
       await file.writeFile(content)
       // Only root may give a file away, and some file systems have no owners or modes.
-      if (old) await Promise.allSettled([file.chown(old.uid, old.gid), file.chmod(old.mode)])
+      if (old) await Promise.allSettled([file.chown(old.uid, old.gid), file.chmod(mode ?? old.mode)])
       await file.sync()
     } finally {
       await file.close()

@@ -57,6 +57,8 @@ export interface CallResult {
   printed?: string
   /** How a real tool's result breaks its schema. */
   breach?: string
+  /** The user did not approve the call, so the real tool never got it. */
+  isDenied?: boolean
   /** How the result was cut, if it was. */
   cut?: string
 }

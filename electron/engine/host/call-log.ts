@@ -45,6 +45,10 @@ export class CallLog {
     return [...this.notes, ...(length > 0 ? [unrecorded] : [])]
   }
 
+  get hasUnrecordedCalls(): boolean {
+    return this.unrecorded.length > 0
+  }
+
   get breaches(): ContractBreach[] {
     return [...this.distinctBreaches.values()]
   }

@@ -8,7 +8,8 @@ import { isIdentifier } from '../python/statements'
 import { parseExpression } from '../python/syntax'
 import type { Catalog } from './declarations/catalog'
 
-const OWN_INPUT = /^#<- *([\p{ID_Start}_]\p{ID_Continue}*) *= *(\S.*)$/u
+/** A formatter puts a space after the `#`. */
+const OWN_INPUT = /^# ?<- *([\p{ID_Start}_]\p{ID_Continue}*) *= *(\S.*)$/u
 const TYPE_IMPORTS = 'import datetime as _datetime, decimal as _decimal, pathlib as _pathlib, typing as _typing'
 const MAX_TYPE_DEPTH = 4
 const MAX_UNION = 4

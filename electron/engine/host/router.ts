@@ -30,6 +30,8 @@ interface RouterParts {
   objects: HostObjects
   log: CallLog
   recorder: CallRecorder
+  /** The session has real tools, or answers that real ones gave. */
+  expectsRealAnswers: boolean
   /** Called with each value that a stub returns or exception that it raises, so that an export can replay it. */
   onStubResult?(name: string, value: Value): void
 }
@@ -194,10 +196,9 @@ export class Router implements FeedHost {
       log.note(
         `A generated value stood in for ${call.logged.name}: a replay never calls a real tool, and this call is new. Run All makes it for real.`,
       )
-    else if (settings.answers === 'recorded') {
-      call.isStandIn = true
-      if (answeredBy !== 'user') log.noteUnrecorded(call.logged)
-    }
+    else if (settings.answers === 'recorded' && answeredBy !== 'user') log.noteUnrecorded(call.logged)
+    if (call.isStandIn !== false && this.parts.expectsRealAnswers) call.isStandIn = true
+    if (call.isStandIn && answeredBy !== 'user') call.logged.isMadeUp = true
   }
 
   private conclude({ target, match, logged }: StubCall, served: CallResult, startedAt: number): Outcome {
@@ -213,6 +214,7 @@ export class Router implements FeedHost {
     }
     if (served.breach)
       log.breach({ code: 'result-type', message: `${target.name}(): ${served.breach}`, site: logged.site })
+    if (served.isDenied) logged.isDenied = true
     if (served.printed) logged.output = served.printed
     if (raisedAt) logged.stub = raisedAt
     if (partial !== undefined) logged.result = repr(partial, LOGGED_CHARS)

@@ -47,8 +47,13 @@ export function stringOf(node: Node | undefined): string | undefined {
 function stringLiteral(text: string): string | Uint8Array | undefined {
   const [, prefix = '', , body] = /^([rbu]*)("""|'''|"|')([\s\S]*)\2$/i.exec(text) ?? []
   if (body === undefined) return undefined
-  const content = /r/i.test(prefix) ? body : body.replace(ESCAPE, (_, code: string) => unescaped(code))
+  const content = /r/i.test(prefix) ? body : unescapeString(body)
   return /b/i.test(prefix) ? Buffer.from(content, 'latin1') : content
+}
+
+/** @param body what stands between a string's quotes */
+export function unescapeString(body: string): string {
+  return body.replace(ESCAPE, (_, code: string) => unescaped(code))
 }
 
 function unescaped(code: string): string {

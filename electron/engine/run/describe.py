@@ -100,6 +100,15 @@ def sketch(value: Dynamic, limit: int, trusted: bool, depth: int) -> str:
     return start + ', '.join(parts) + end
 
 
+def checksum(value: Dynamic) -> str:
+    "Of the whole repr, without the addresses that differ between runs."
+    import hashlib
+    import re
+
+    text = hex(value) if type(value) is int else repr(value)
+    return hashlib.sha1(re.sub(' at 0x[0-9a-f]+>', '>', text).encode()).hexdigest()[:12]
+
+
 def opens(value: Dynamic) -> bool:
     kind = kind_of(value)
     return kind == 'object' or kind == 'record' or (kind != 'leaf' and len(value) > 0)

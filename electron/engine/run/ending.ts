@@ -9,6 +9,7 @@ import { readIfSmall, ValueTooLarge } from '../monty/read-values'
 import { repr } from '../monty/repr'
 import type { Worker } from '../monty/worker'
 import type { Ending, Interruption } from '../profiles/profile'
+import { Checksum, MAX_SUMMED_CHARS } from './checksum'
 import { type Execution, type ExecutionOptions, errorOf } from './execution'
 import { NO_VALUE, Pause, resumeWith, type ShownValue, UNSHOWN_VALUE } from './pause'
 import { FRESH_HOST, type RunRecord, type RunRequest } from './record'
@@ -108,14 +109,14 @@ export class RunEnding {
     if (keepsState && !reply) {
       // A run that is kept has its value described in its checkpoint.
       const own = plain || options.keep ? null : await this.sandbox.copyAtPause(pause, limits)
-      const described = await own?.describeValue(MAX_VALUE_CHARS).finally(() => own.release())
+      const described = await own?.describeResult().finally(() => own.release())
       return this.finish(fed, runner, plain ?? described ?? null, pause.callId)
     }
 
     // The value really crosses to the host, and may break the memory limit on its way.
     const copy = plain ? null : await this.sandbox.copyAtPause(pause, limits)
     const end = await runFeed(runner, resumeWith(pause.callId, 'v'), { limits, signal })
-    const shown = end.kind === 'complete' ? (plain ?? (await copy?.describeValue(MAX_VALUE_CHARS))) : null
+    const shown = end.kind === 'complete' ? (plain ?? (await copy?.describeResult())) : null
     copy?.release()
     return this.finish(end, runner, shown ? { ...shown, expandable: false } : null)
   }
@@ -154,13 +155,14 @@ export class RunEnding {
     return this.withValue(end, result, { ...(value ?? NO_VALUE), expandable: false, notice: TOO_LARGE })
   }
 
-  private withValue(end: FeedEnd, ran: Result, { notice, ...shown }: ShownValue): RunRecord {
+  private withValue(end: FeedEnd, ran: Result, { notice, checksum, ...shown }: ShownValue): RunRecord {
     const { request, feed, usage, bridge } = this.execution
     const staleModules = feed.handedOut
       .staleModules(request.host.catalog)
       .filter((name) => request.source.includes(name))
     const notices = [...ran.notices, ...(notice ? [notice] : []), ...staleModules.map(staleModuleNotice)]
-    const result = { ...ran, ...shown, truncated: ran.truncated || shown.truncated, notices }
+    const checksums = checksum ? { checksums: { ...ran.checksums, value: checksum } } : {}
+    const result = { ...ran, ...shown, ...checksums, truncated: ran.truncated || shown.truncated, notices }
     const hostState = this.execution.host.state()
     const interruption = cutShortBy(end)
     const value = end.kind === 'complete' && request.profile.reply ? readIfSmall(end) : undefined
@@ -178,7 +180,7 @@ export class RunEnding {
   private async describeKept(record: RunRecord): Promise<ShownValue> {
     const { sandbox, limits, options } = this
     const dump = (await sandbox.checkpoint())?.runner
-    if (dump) return sandbox.resources.copies.of(dump).describeValue(MAX_VALUE_CHARS)
+    if (dump) return sandbox.resources.copies.of(dump).describeResult()
     // Trying to dump it may have killed the runner.
     const isRestored = await sandbox.restore(record, limits, options.signal).then(
       () => true,
@@ -212,5 +214,7 @@ function crossedValue(end: FeedEnd): ShownValue | null {
   const value = readIfSmall(end)
   if (value === undefined) return { ...NO_VALUE, value: `<${new ValueTooLarge().message}>`, truncated: true }
   const text = value === null ? null : repr(value, MAX_VALUE_CHARS)
-  return { ...NO_VALUE, value: text, truncated: text?.length === MAX_VALUE_CHARS }
+  const truncated = text?.length === MAX_VALUE_CHARS
+  const checksum = truncated ? new Checksum().add(repr(value, MAX_SUMMED_CHARS + 1)).digest() : undefined
+  return { ...NO_VALUE, value: text, truncated, checksum }
 }

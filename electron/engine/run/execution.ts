@@ -1,6 +1,6 @@
 // One snippet being fed to a runner, with its host. Live runs, replays and previews all go through here, and it
 // gathers what their record will hold.
-import { DEFAULT_HOST_SUSPENSIONS } from '@shared/bounds'
+import { DEFAULT_HOST_SUSPENSIONS, MAX_MESSAGE_CHARS } from '@shared/bounds'
 import { type Finding, finding } from '@shared/findings'
 import { START } from '@shared/positions'
 import { EMPTY_RESULT, type Progress, type Result } from '@shared/results'
@@ -18,6 +18,7 @@ import type { Worker } from '../monty/worker'
 import type { Bridge } from '../profiles/profile'
 import { findChance } from '../python/chance'
 import { Outline } from '../python/outline'
+import { Checksum } from './checksum'
 import { instrument } from './instrument'
 import { OutputBuffer } from './output'
 import { PAUSE, Pause, resumeWith } from './pause'
@@ -178,8 +179,14 @@ export class Execution {
     const { output, log, places } = this
     const isUnlimited = limitsOf(this.request.settings).max_suspensions === undefined
     const isPast = ({ suspensions }: Usage) => isUnlimited && suspensions > DEFAULT_HOST_SUSPENSIONS
+    // How much is printed before a limit ends the snippet differs from run to run.
+    const printed = ['TimeoutError', 'MemoryError'].includes(error?.type ?? '') ? undefined : output.checksum
+    const message = error && error.message.length > MAX_MESSAGE_CHARS && new Checksum().add(error.message).digest()
     return {
       ...EMPTY_RESULT,
+      ...((printed || message) && {
+        checksums: { ...(printed && { output: printed }), ...(message && { error: message }) },
+      }),
       ...(error && { status: 'error', error: places.error({ frames: [], ...error }) }),
       output: output.segments,
       truncated: output.truncated,

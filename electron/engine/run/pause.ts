@@ -17,6 +17,8 @@ export interface ShownValue {
   value: string | null
   truncated: boolean
   expandable: boolean
+  /** Of its whole repr, if that is cut. */
+  checksum?: string
   /** Why it is not shown as it would usually be. */
   notice?: string
 }

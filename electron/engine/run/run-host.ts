@@ -2,7 +2,7 @@
 import { readTime } from '@shared/clock'
 import { describeError } from '@shared/results'
 import { CALL_NOTES } from '../files/call-lines'
-import type { Backend } from '../host/backend'
+import type { Backend, StubCall } from '../host/backend'
 import { bodyBackend } from '../host/bodies/backend'
 import { Bodies } from '../host/bodies/bodies'
 import type { HostWorker } from '../host/bodies/host-worker'
@@ -18,7 +18,7 @@ import { FilesBackend } from '../host/os/files-backend'
 import { type FileState, filesIn, withoutOverlays } from '../host/os/mounted-files'
 import { typeHintsBackend } from '../host/os/type-hints'
 import { recordingBackend } from '../host/recording/backend'
-import { CallRecorder } from '../host/recording/call-recorder'
+import { CallRecorder, isPastTheLimits, PAST_THE_LIMITS } from '../host/recording/call-recorder'
 import { Playback, readRecordedValue } from '../host/recording/playback'
 import { Router } from '../host/router'
 import { StubNames } from '../host/stub-names'
@@ -76,6 +76,7 @@ export class RunHost {
     return [
       ...overlays.map(({ path }) => `${path} is an overlay, so what this snippet wrote there went when it ended.`),
       ...(this.recorder.notice ? [this.recorder.notice] : []),
+      ...(this.log.hasUnrecordedCalls && this.request.recording.own.some(isPastTheLimits) ? [PAST_THE_LIMITS] : []),
     ]
   }
 
@@ -114,15 +115,22 @@ export class RunHost {
     }
     const bodies = new Bodies(hostWorker, objects, catalog, { seed, osPolicy, signal, onGenerated })
     const names = new StubNames(catalog, bodies, log, handedOut)
+    const isForARealTool = ({ isStandIn }: StubCall) => Boolean(isStandIn)
     const backends: Backend[] = [
       { call: async ({ target }) => this.count(target.name) },
       pauseBackend(bodies, journal, askUser),
       scriptedBackend(bodies, settings, this.callCounts),
-      recordingBackend(this.ownLines, bodies, settings.answers !== 'recorded'),
+      recordingBackend(this.ownLines, bodies, () => settings.answers === 'recorded'),
       { call: async ({ refusal }) => (refusal ? { answeredBy: 'none', served: { outcome: refusal } } : null) },
       toolBackend(toolbox, journal, { isLive: answers === 'live', signal }),
+      // After a relaunch a replay has no journal, and the call lines are all that is left of the real tools' answers.
+      recordingBackend(
+        new Playback(settings.answers === 'live' ? [recording.own] : [], catalog),
+        bodies,
+        isForARealTool,
+      ),
       bodyBackend(bodies),
-      recordingBackend(new Playback(recording.others, catalog), bodies, false),
+      recordingBackend(new Playback(recording.others, catalog), bodies, () => true),
       generatedBackend(bodies),
       names,
       new FilesBackend(this.files, log, (readTime(osPolicy?.datetime ?? '') ?? readTime(FILE_TIME))?.unixSeconds ?? 0),
@@ -130,7 +138,19 @@ export class RunHost {
       typeHintsBackend(catalog, log),
     ]
     const onStubResult = (name: string, value: Value) => onStubValue?.('answered', name, value)
-    return new Router({ backends, catalog, settings, names, bodies, objects, log, recorder, onStubResult })
+    const expectsRealAnswers = settings.answers !== undefined || toolbox.tools.size > 0
+    return new Router({
+      backends,
+      catalog,
+      settings,
+      names,
+      bodies,
+      objects,
+      log,
+      recorder,
+      expectsRealAnswers,
+      onStubResult,
+    })
   }
 
   async inputs({ parts }: Router): Promise<Record<string, Value>> {

@@ -1,4 +1,5 @@
 // A copy of a runner to look into. A `__repr__` may hang or change things there, and the runner never knows.
+import { MAX_VALUE_CHARS } from '@shared/bounds'
 import { streamText } from '@shared/results'
 import type { Limits } from '@shared/settings'
 import pLimit from 'p-limit'
@@ -61,6 +62,14 @@ export class RunnerCopy {
     private readonly pool: Pool,
     readonly dump: RunnerDump,
   ) {}
+
+  /** As a snippet's result holds it. */
+  async describeResult(): Promise<ShownValue> {
+    const shown = await this.describeValue(MAX_VALUE_CHARS)
+    if (!shown.truncated || shown.notice) return shown
+    const { value } = await this.evaluate(`${TOOLS}['checksum'](${KEPT_VALUE})`)
+    return typeof value === 'string' ? { ...shown, checksum: value } : shown
+  }
 
   /** The value that the runner had in hand, with its own repr if that works. */
   async describeValue(maxChars: number): Promise<ShownValue> {

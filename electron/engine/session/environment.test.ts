@@ -57,7 +57,7 @@ test('Stop takes back what the snippet wrote', async () => {
 test('an edit of a file replays the snippets that used files, and can be undone', async () => {
   const session = sessions.open({ files })
   await session.run(`${append('a')}\nopen('new.txt', 'w').write('new')`)
-  expect(session.files.list('/data').cells).toMatchObject([
+  expect(session.files.list('/data').entries).toMatchObject([
     { change: 'changed', isOwn: true },
     { change: 'added', isOwn: false },
   ])

@@ -10,6 +10,7 @@ import type { Analyser, StartingPoint } from '../analysis/analyser'
 import { outlineOf, subjectOf } from '../analysis/analyser'
 import { afterSuccess } from '../analysis/verdict'
 import { comparableWithAnswer, sameCalls } from '../files/call-lines'
+import { withRealAnswersKept } from '../files/real-answers'
 import { sameResult } from '../files/recorded-results'
 import type { ToStep } from '../inspect/steps/record-steps'
 import { ROLLED_BACK, recordOfRefusal, recordWithoutEffect } from '../run/ending'
@@ -24,6 +25,8 @@ interface QueueOwner {
   transcript: Transcript
   analyser: Analyser
   startOf(index: number): StartingPoint
+  /** A real tool has answered, and the snippet's result is about to be taken in. */
+  onRealAnswer(): void
   onIdle(): void
 }
 
@@ -101,6 +104,7 @@ export class Queue {
     this.running = null
     this.resume = null
     if (transcript.state.paused) transcript.set({ paused: null })
+    if (record.hasUsedTools) this.owner.onRealAnswer()
     transcript.update(cell.id, this.outcomeOf(cell, record))
   }
 
@@ -115,7 +119,8 @@ export class Queue {
     // Stopping a replay must not cost the cell its recorded result.
     if ((isStopped && cell.recorded) || (isReset(cell.kind) && !record.hasEffect)) return { phase: 'recorded' }
     if (isReset(cell.kind)) return { phase: 'done', record }
-    const fresh = recordedOf(record)
+    const isLive = record.request.settings.answers === 'live'
+    const fresh = isLive ? withRealAnswersKept(recordedOf(record), cell.callLines) : recordedOf(record)
     const isSame = cell.recorded && sameResult(cell.recorded, fresh)
     const recorded = cell.recorded && isSame ? withCallsOf(fresh, cell.recorded) : fresh
     // A replay that fails early must not cost the answers that it did not get to.
@@ -202,7 +207,8 @@ export function withFindings(
 /** An equal result keeps the text that the file gave it, and so do its calls unless an answer has changed. */
 function withCallsOf(fresh: Recorded, old: Recorded): Recorded {
   const isSame = old.calls && sameCalls(callLinesIn(old), callLinesIn(fresh), comparableWithAnswer)
-  return isSame ? old : { ...old, calls: fresh.calls, spareCalls: fresh.spareCalls }
+  const summed = fresh.checksums ? { ...old, checksums: fresh.checksums } : old
+  return isSame ? summed : { ...summed, calls: fresh.calls, spareCalls: fresh.spareCalls }
 }
 
 /** The record, with the answers of the cell's earlier run behind its own. */

@@ -253,3 +253,20 @@ test('a moved or inserted snippet replays those whose context changes, and no re
   await session.revisions.edit(session.revisions.insert('snippet', '', first.id), { source: 'x += 1' })
   expect([last(), tool.calls]).toEqual(['11', [1]])
 })
+
+test('Undo lasts across notes and runs, and keeps them', async () => {
+  const session = sessions.open({ typeCheck: 'off' })
+  const sources = () => session.view.cells.map(({ source }) => source)
+  const [first, second] = [await session.run('x = 1'), await session.run('x = 2')]
+  await session.run('y = 3')
+  await session.revisions.remove(second.id)
+  await session.revisions.rewind(first.id)
+  const note = session.revisions.insert('note', '', null)
+  await session.revisions.edit(note, { source: 'A note' })
+  expect(await session.value('x')).toBe('1')
+  await session.revisions.undo()
+  expect(sources()).toEqual(['x = 1', 'y = 3', 'A note', 'x'])
+  await session.revisions.undo()
+  expect(sources()).toEqual(['x = 1', 'x = 2', 'y = 3', 'A note', 'x'])
+  expect([session.view.cells[4].result.value, session.view.undoable]).toEqual(['2', null])
+})

@@ -5,18 +5,18 @@ import { isExercise } from '@shared/exercises'
 import { wasStopped } from '@shared/results'
 import { type Cell, snippet } from '@shared/transcript'
 import pLimit from 'p-limit'
-import { CALL_NOTES, readCallLine } from '../files/call-lines'
+import { CALL_NOTES } from '../files/call-lines'
+import { isRealAnswer } from '../files/real-answers'
 import { mayUseRandom } from '../python/chance'
 import { FRESH_HOST, type RunRecord } from '../run/record'
 import type { Queue } from './queue'
-import { isWaiting, newCell, outOfContext, type SessionCell, type Transcript } from './transcript'
-
-const MAX_UNDO = 20
+import { isWaiting, newCell, outOfContext, queued, replayed, type SessionCell, type Transcript } from './transcript'
+import { cellsAfterUndo, settled, UndoStack } from './undo'
 
 export const randomSeed = (): number => randomInt(1e9)
 
 export class Revisions {
-  private undoStack: { label: string; takeBack(): Promise<void> | void }[] = []
+  readonly undoStack: UndoStack
   private readonly oneAtATime = pLimit(1)
 
   constructor(
@@ -24,7 +24,9 @@ export class Revisions {
     private readonly queue: Queue,
     /** Where the session's `random` starts. */
     public seed: number,
-  ) {}
+  ) {
+    this.undoStack = new UndoStack(transcript)
+  }
 
   /** The session as it was right after this cell. */
   cellsUpTo(cellId: string): SessionCell[] {
@@ -101,14 +103,21 @@ export class Revisions {
 
   /** Runs the snippet afresh and replays those below it. If any above it is not in the context, replays all of them. */
   async edit(cellId: string, change: Pick<Partial<Cell>, 'source' | 'skipCheck' | 'title'>): Promise<void> {
-    if (this.transcript.find(cellId)?.kind === 'note') return this.transcript.update(cellId, change)
+    const old = this.transcript.find(cellId)
+    if (old?.kind === 'note') {
+      const update = () => this.transcript.update(cellId, change)
+      return old.source ? this.withUndo('Edit', update) : update()
+    }
     return this.revise('Edit', (cells) => {
       const index = this.transcript.indexOf(cellId)
       const isPassedOver = wasStopped(cells[index]?.recorded ?? null) || cells[index]?.source === ''
       const isInContext = cells[index]?.phase !== 'recorded' || (isPassedOver && !cells.slice(0, index).some(isUnrun))
       return cells.map((cell, at) => {
         // What was answered at a pause is asked again, unless the file's answers are all that there is.
-        const callLines = this.transcript.state.settings.answers === 'recorded' ? cell.callLines : []
+        const { answers } = this.transcript.state.settings
+        const callLines = cell.callLines.filter(
+          (line) => answers === 'recorded' || (answers && !line.endsWith(CALL_NOTES.user)),
+        )
         if (at === index) return queued({ ...cell, skipCheck: false, ...change, recorded: null, callLines }, 'live')
         return !isInContext || at > index ? replayed(cell) : cell
       })
@@ -131,36 +140,36 @@ export class Revisions {
   insert(kind: 'snippet' | 'note', source: string, afterId: string | null, title = ''): string {
     const { cells } = this.transcript
     const cell = newCell(snippet(source, { kind, title }))
-    this.forgetUndo()
+    this.undoStack.stopOffering()
     this.transcript.replaceAll(cells.toSpliced(afterId ? this.transcript.indexOf(afterId) + 1 : cells.length, 0, cell))
     return cell.id
   }
 
-  undo(): Promise<void> {
-    return this.oneAtATime(async () => {
-      const last = this.undoStack.pop()
-      await last?.takeBack()
-      this.transcript.set({ undoable: this.undoStack.at(-1)?.label ?? null })
+  async undo(): Promise<void> {
+    const { running } = await this.oneAtATime(async () => {
+      const step = this.undoStack.pop()
+      if (!step) return {}
+      await this.queue.interrupt()
+      step.takeBack?.()
+      this.apply(cellsAfterUndo(step, this.transcript.cells))
+      return { running: this.queue.add(this.transcript.cells) }
     })
+    await running
   }
 
-  /** Lets Undo take back a change that has just been made. */
-  offerUndo(label: string, takeBack: () => Promise<void> | void): void {
-    this.undoStack = [...this.undoStack.slice(1 - MAX_UNDO), { label, takeBack }]
-    this.transcript.set({ undoable: label })
-  }
-
-  /** After new work, an undo would throw that work away. */
-  forgetUndo(): void {
-    if (this.undoStack.length === 0) return
-    this.undoStack = []
-    this.transcript.set({ undoable: null })
+  /** Makes a change that needs no replay, and so does not interrupt what is running. */
+  withUndo(label: string, change: () => void, takeBack?: () => void): void {
+    // A cell that has yet to run counts as later work.
+    const atRest = () => this.transcript.cells.filter((cell) => !isWaiting(cell))
+    const before = atRest()
+    change()
+    const ids = new Set(before.map(({ id }) => id))
+    this.undoStack.push({ label, before, after: this.transcript.cells.filter(({ id }) => ids.has(id)), takeBack })
   }
 
   /** A recording's answers cannot be had again, so those of snippets that go stay with the last one, as spare calls. */
   private withAnswersOf(gone: readonly SessionCell[], kept: SessionCell[]): SessionCell[] {
-    const isAnswer = (line: string) => readCallLine(line)?.answer && !line.endsWith(CALL_NOTES.stub)
-    const lines = gone.flatMap(({ callLines }) => callLines.filter(isAnswer))
+    const lines = gone.flatMap(({ callLines }) => callLines.filter(isRealAnswer))
     const last = kept.findLast(({ kind, recorded }) => kind === 'snippet' && recorded?.calls)
     if (this.transcript.state.settings.answers !== 'recorded' || lines.length === 0 || !last?.recorded) return kept
     const recorded = { ...last.recorded, spareCalls: [...(last.recorded.spareCalls ?? []), ...lines] }
@@ -177,12 +186,11 @@ export class Revisions {
       const before = { cells: settled(this.transcript.cells), seed: this.seed }
       try {
         const cells = change(this.transcript.cells)
-        this.offerUndo(label, async () => {
-          await this.queue.interrupt()
+        const takeBack = () => {
           this.seed = before.seed
           onUndo?.()
-          this.apply(before.cells)
-        })
+        }
+        this.undoStack.push({ label, before: before.cells, after: [...cells], takeBack })
         this.apply(cells)
       } catch (error) {
         this.apply(before.cells)
@@ -199,20 +207,6 @@ export class Revisions {
     const suspensions = transcript.recordBefore()?.usage.suspensions ?? 0
     transcript.touchContext({ suspensions, notice: null })
   }
-}
-
-function queued(cell: SessionCell, answers: SessionCell['answers']): SessionCell {
-  const isPassedOver = cell.kind === 'note' || wasStopped(cell.recorded)
-  return isPassedOver ? outOfContext(cell) : { ...outOfContext(cell), phase: 'queued', answers }
-}
-
-/** A cell that was waiting for its first run still gets that. */
-function replayed(cell: SessionCell): SessionCell {
-  return isWaiting(cell) ? cell : queued(cell, 'replay')
-}
-
-function settled(cells: readonly SessionCell[]): SessionCell[] {
-  return cells.map((cell) => (isWaiting(cell) ? outOfContext(cell) : cell))
 }
 
 function hasSpentOrWritten({ usage, hostState, previous }: RunRecord): boolean {

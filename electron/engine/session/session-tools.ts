@@ -2,7 +2,7 @@
 import { type Stubs, stubSource } from '@shared/stubs'
 import type { ListedTool } from '@shared/tools'
 import type { SessionView } from '@shared/transcript'
-import { type GrantedDocument, NEWEST_FORMAT } from '../files/document'
+import type { GrantedDocument } from '../files/document'
 import { Catalog } from '../host/declarations/catalog'
 import { newContract } from '../host/declarations/signature'
 import type { FieldType } from '../host/declarations/types'
@@ -58,12 +58,11 @@ export class SessionTools {
   documentWithAll(): GrantedDocument {
     const { document } = this.session
     const { tools } = this.offered
-    return tools.size > 0 ? withSavedTools({ ...document, format: NEWEST_FORMAT }, tools.values()) : document
+    return tools.size > 0 ? withSavedTools(document, tools.values()) : document
   }
 
   /** The global stubs with the tools in them, each answering as it has so far. */
-  asStubs(): string {
-    const { stubs, cells } = this.documentWithAll()
+  asStubs({ stubs, cells } = this.documentWithAll()): string {
     const lines = cells.flatMap(({ recorded }) => recorded?.calls ?? [])
     return stubSource(withRepliesKept(stubs, [...this.offered.tools.keys()], lines), null)
   }

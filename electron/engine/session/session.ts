@@ -16,15 +16,8 @@ import {
 } from '@shared/transcript'
 import { Analyser, type StartingPoint } from '../analysis/analyser'
 import { refusalsUnder } from '../analysis/stubs/stub-edits'
-import {
-  EMPTY_DOCUMENT,
-  type Format,
-  type GrantedDocument,
-  NEWEST_FORMAT,
-  newerSetting,
-  type SessionDocument,
-} from '../files/document'
-import { upgradeCells } from '../files/upgrade'
+import { EMPTY_DOCUMENT, type GrantedDocument, type SessionDocument } from '../files/document'
+import { markedAsMadeUp } from '../files/real-answers'
 import { Catalog } from '../host/declarations/catalog'
 import { keepValue } from '../host/generate/keep-value'
 import { isReadable } from '../host/recording/playback'
@@ -73,7 +66,6 @@ export class Session {
   /** Whether ty is asked about the snippets that the profile's host would not check. */
   wantsAdvice = true
   private toolbox = Toolbox.EMPTY
-  private format: Format
   /** What the profile makes of the stubs, the tools and the inputs, until one of them changes. */
   private host: HostInterface | null = null
   private savedSeed: number | null
@@ -89,23 +81,28 @@ export class Session {
     const { transcript } = this
     this.stubs = opened.stubs
     this.savedSeed = opened.seed
-    this.format = opened.format
     const pipeline = new Pipeline(services, (records) => this.noteDrift(records), branched?.from.analyser.pipeline)
     const analyser = new Analyser(services.checker, services.probes, pipeline)
     const startOf = (index?: number) => this.startAt(index)
     this.analyser = analyser
-    this.queue = new Queue({ services, transcript, analyser, startOf, onIdle: () => this.restSoon() })
+    this.queue = new Queue({
+      services,
+      transcript,
+      analyser,
+      startOf,
+      onRealAnswer: () => this.startHoldingRealAnswers(),
+      onIdle: () => this.restSoon(),
+    })
     this.revisions = new Revisions(transcript, this.queue, branched?.from.revisions.seed ?? opened.seed ?? randomSeed())
     this.drafts = new DraftChecks(analyser, (editing) => this.startBefore(editing))
     this.variables = new Variables(analyser, transcript, startOf)
     transcript.replaceAll(branched?.cells ?? opened.cells.map((cell) => newCell(cell)))
     transcript.set({ settings: opened.settings, suspensions: transcript.recordBefore()?.usage.suspensions ?? 0 })
     this.files = new SessionFiles(transcript, opened.files, opened.folders ?? [], (label, takeBack) => {
-      this.upgrade()
       // The session holds its files as they are at its start, so the snippets that used any must run again.
       if (transcript.cells.some(({ phase, record }) => phase === 'done' && record?.hasUsedFiles))
         return this.revisions.replayAll(label, takeBack)
-      return Promise.resolve(this.revisions.offerUndo(label, takeBack))
+      return Promise.resolve(this.revisions.withUndo(label, () => {}, takeBack))
     })
   }
 
@@ -117,19 +114,16 @@ export class Session {
     return this.transcript.state.isBusy
   }
 
-  /** Whether real tools have given answers that a file would hold. */
-  get holdsRealAnswers(): boolean {
-    return this.format > 1 && this.transcript.cells.some(({ record }) => record?.hasUsedTools)
+  /** Whether real tools have answered in this very session. */
+  get hasUsedTools(): boolean {
+    return this.transcript.cells.some(({ record }) => record?.hasUsedTools)
   }
 
-  /** Whether it came with answers that someone recorded. */
-  get startedAsRecording(): boolean {
-    return this.opened.settings.answers === 'recorded'
-  }
-
-  /** What a file would hold. */
+  /** What a file would hold. It has no real tools, so what they answered is to answer there. */
   get document(): GrantedDocument {
-    return this.withSavedTools(this.ownDocument)
+    const own = this.ownDocument
+    const answers = this.hasUsedTools && this.opened.settings.answers !== 'live' ? 'recorded' : own.settings.answers
+    return this.withSavedTools(answers ? { ...own, settings: { ...own.settings, answers } } : own)
   }
 
   /** The document with the stubs of the real tools that this session has called, and set to answer from its lines. */
@@ -150,9 +144,8 @@ export class Session {
     const requests = cells.flatMap(({ phase, record }) => (phase === 'done' && record ? record.request : []))
     // Results that are only recorded after a restart were had with it too.
     if (requests.length > 0 && [...requests, ...this.stubs].some(usesRandom)) this.savedSeed = this.revisions.seed
-    const { format, stubs, savedSeed: seed } = this
+    const { stubs, savedSeed: seed } = this
     return {
-      format,
       preamble: this.opened.preamble,
       settings: state.settings,
       seed,
@@ -170,7 +163,7 @@ export class Session {
   /** Queues a snippet, and resolves once it and everything else in the queue has run. */
   async run(source: string, skipCheck = false): Promise<CellView> {
     const cell = newCell(snippet(normalizeSource(source), { skipCheck }), 'queued')
-    this.revisions.forgetUndo()
+    this.revisions.undoStack.stopOffering()
     this.transcript.append(cell)
     await this.queue.add([cell])
     return (
@@ -187,7 +180,6 @@ export class Session {
 
   /** Adds a cell that starts a new Monty session, or that takes the stubs' state back to its start. */
   reset(kind: ResetKind): Promise<void> {
-    this.upgrade()
     const cell = newCell(snippet('', { kind }), 'queued')
     return this.revisions.append(kind === 'restart' ? 'Restart' : 'Reset', cell)
   }
@@ -201,26 +193,14 @@ export class Session {
     )
   }
 
-  /** Moves a format 1 session to the newest format. */
-  upgrade(): void {
-    if (this.format === NEWEST_FORMAT) return
-    const { transcript } = this
-    const oldSeeds = transcript.cells.map((_, index) => this.seedAt(index))
-    this.format = NEWEST_FORMAT
-    const seedToKeep = (index: number) => {
-      const matters = [...transcript.cells.slice(index, index + 1), ...this.stubs].some(usesRandom)
-      return matters && oldSeeds[index] !== this.seedAt(index) ? oldSeeds[index] : undefined
-    }
-    this.revisions.forgetUndo()
-    transcript.replaceAll(upgradeCells(transcript.cells, seedToKeep))
-  }
-
   /** Runs a refused snippet without the check: in its place if it is the last, else as a new one. */
   async runAnyway(cellId: string): Promise<void> {
     const cell = this.transcript.find(cellId)
     if (!cell) return
     if (cell !== this.transcript.cells.at(-1) || cell.phase !== 'done') return void (await this.run(cell.source, true))
-    this.transcript.update(cellId, { skipCheck: true, phase: 'queued', answers: 'live', recorded: null })
+    const change = { skipCheck: true, phase: 'queued', answers: 'live', recorded: null } as const
+    this.revisions.withUndo('Run Anyway', () => this.transcript.update(cellId, change))
+    this.revisions.undoStack.stopOffering()
     await this.queue.add(this.transcript.cells.slice(-1))
   }
 
@@ -242,7 +222,6 @@ export class Session {
 
   setSettings(settings: Settings): void {
     const old = this.transcript.state.settings
-    if (newerSetting(settings)) this.upgrade()
     if (settings.profile !== old.profile || !isDeepStrictEqual(settings.inputs, old.inputs)) this.host = null
     this.transcript.touchContext({ settings })
     if (JSON.stringify(settings.mounts) !== JSON.stringify(old.mounts)) this.files.refresh()
@@ -336,7 +315,7 @@ export class Session {
     this.host ??= hostFor(settings, this.stubs, this.toolbox)
     const { cells } = this.transcript
     const recording = {
-      own: (this.format > 1 && cells[index]?.callLines) || [],
+      own: cells[index]?.callLines ?? [],
       others: settings.answers === 'recorded' ? cells.map((cell, at) => (at === index ? [] : cell.callLines)) : [],
     }
     const conditions = {
@@ -355,13 +334,23 @@ export class Session {
     }
   }
 
-  /** Fresh sandboxes must not all draw the same numbers, so a snippet's place moves its seed. Format 1 counts notes. */
+  /** Fresh sandboxes must not all draw the same numbers, so a snippet's place moves its seed. */
   private seedAt(index: number): number {
     const { transcript, revisions } = this
     if (PROFILE_RULES[transcript.state.settings.profile].keepsState) return revisions.seed
-    return (
-      transcript.cells[index]?.seed ?? revisions.seed + (this.format === 1 ? index : transcript.snippetsBefore(index))
-    )
+    return transcript.cells[index]?.seed ?? revisions.seed + transcript.snippetsBefore(index)
+  }
+
+  /** From now on a call line with no comment is a real answer, so those that stubs gave before must say so. */
+  private startHoldingRealAnswers(): void {
+    const { transcript } = this
+    if (transcript.state.settings.answers) return
+    transcript.set({ settings: { ...transcript.state.settings, answers: 'live' } })
+    for (const { id, recorded, callLines } of transcript.cells) {
+      if (!recorded?.calls?.length) continue
+      const calls = recorded.calls.map(markedAsMadeUp)
+      transcript.update(id, { recorded: { ...recorded, calls }, callLines: callLines.map(markedAsMadeUp) })
+    }
   }
 
   private restSoon(): void {

@@ -1,6 +1,6 @@
 // A session's cells, each with the record of its last run. Every change is also an event, which the fronts fold.
 import { randomUUID } from 'node:crypto'
-import type { Progress, Recorded, Result } from '@shared/results'
+import { isBlankRecord, type Progress, type Recorded, type Result, wasStopped } from '@shared/results'
 import { clip } from '@shared/text'
 import {
   type Cell,
@@ -30,7 +30,9 @@ const viewOf = weakMemo(
   ({ record, answers: _answers, callLines: _lines, ...cell }: SessionCell): CellView => ({
     ...cell,
     recorded: cell.recorded && withShortCalls(cell.recorded),
-    previous: cell.previous && withShortCalls(cell.previous),
+    // A snippet that had never been run has no result to have changed.
+    previous:
+      cell.previous && (cell.previous.calls || !isBlankRecord(cell.previous)) ? withShortCalls(cell.previous) : null,
     result: cell.phase === 'done' ? (record?.result ?? null) : null,
   }),
 )
@@ -177,6 +179,16 @@ export function newCell(cell: Cell, phase: SessionCell['phase'] = 'recorded'): S
 /** The cell as it is once the session no longer holds what it did. */
 export function outOfContext(cell: SessionCell): SessionCell {
   return cell.phase === 'recorded' ? cell : { ...cell, phase: 'recorded', previous: null, nowRefused: null }
+}
+
+export function queued(cell: SessionCell, answers: SessionCell['answers']): SessionCell {
+  const isPassedOver = cell.kind === 'note' || wasStopped(cell.recorded)
+  return isPassedOver ? outOfContext(cell) : { ...outOfContext(cell), phase: 'queued', answers }
+}
+
+/** A cell that was waiting for its first run still gets that. */
+export function replayed(cell: SessionCell): SessionCell {
+  return isWaiting(cell) ? cell : queued(cell, 'replay')
 }
 
 export function isWaiting({ phase }: SessionCell): boolean {

@@ -1,8 +1,6 @@
 // Tabs, files and preferences.
+import { saveTab } from '../saving'
 import type { Handlers } from './types'
-
-const REAL_DATA =
-  'It records the arguments of the calls to real tools and what the tools answered, so that the session runs again without them. Anyone who gets the file can read that.'
 
 export const tabHandlers = {
   start(_, { workspace, main }) {
@@ -18,7 +16,9 @@ export const tabHandlers = {
   async copyMarkdown({ tabId, cellId }, { workspace, main }) {
     const { session } = workspace.tab(tabId)
     const cells = session.view.cells.filter(({ id }) => cellId === null || id === cellId)
-    return main.copyText(await workspace.engine.asMarkdown(session, cells))
+    const { text, masked } = await workspace.engine.asMarkdown(session, cells)
+    await main.copyText(text)
+    return masked
   },
 
   newTab: (_, { workspace }) => void workspace.show(workspace.engine.open()),
@@ -42,23 +42,7 @@ export const tabHandlers = {
     if (!workspace.recent.includes(path)) throw new Error(`${path} is not a recent file.`)
     return workspace.open(path)
   },
-  async save({ tabId, choosePath }, { workspace, main }) {
-    const tab = workspace.tab(tabId)
-    const { file } = tab
-    if (tab.wouldFirstSaveRealData) {
-      if ((await main.ask('The file will hold real data', REAL_DATA, ['Cancel', 'Save'])) !== 'Save') return false
-      tab.mayHoldRealData = true
-    }
-    if (file && !choosePath && !file.isNotebook) return tab.save(null)
-    if (file && !choosePath && !tab.snapshot().info.isDirty) return true
-    // A notebook is never written: its changes go to a session file beside it.
-    const path = await main.chooseDestination('session', file?.path.replace(/\.ipynb$/i, '.py') ?? `${tab.title}.py`)
-    if (path && /\.ipynb$/i.test(path))
-      throw new Error('A session cannot be saved as a notebook. Choose a name that ends in .py.')
-    if (!path || !(await tab.save(path))) return false
-    workspace.noteRecent(path)
-    return true
-  },
+  save: ({ tabId, choosePath }, desktop) => saveTab(desktop.workspace.tab(tabId), choosePath, desktop),
   resolveConflict: ({ tabId, keep }, { workspace }) =>
     keep === 'mine' ? workspace.tab(tabId).keepMine() : workspace.tab(tabId).reload(),
 } satisfies Partial<Handlers>

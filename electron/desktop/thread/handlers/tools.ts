@@ -1,5 +1,6 @@
 // Real tools, and stubs in and out.
 
+import type { Export, ExportTarget } from '@shared/settings'
 import {
   importStubs,
   openWorkspace,
@@ -10,6 +11,7 @@ import {
   writeBytes,
 } from '../../../engine/api'
 import { connect, plansFor, plansForServers, serversInFile } from '../connecting'
+import { askAboutRealData } from '../saving'
 import { sessionOf } from './session'
 import type { Handlers } from './types'
 
@@ -22,6 +24,9 @@ const EXPORT_NAMES = {
   markdown: 'session.md',
   ipynb: 'session.ipynb',
 }
+
+/** What the dialog last showed is what it saves or copies. */
+const shownExports = new Map<ExportTarget, Export>()
 
 const START_SERVER = 'Start this MCP server?'
 
@@ -52,9 +57,11 @@ export const toolHandlers = {
   },
   forgetTools: ({ tabId }, { workspace }) => workspace.tab(tabId).grants.remember([]),
   listTools: (tab, desktop) => sessionOf(tab, desktop).tools.list(),
-  keepToolsAsStubs({ tabId }, { workspace, main }) {
+  async keepToolsAsStubs({ tabId }, { workspace, main }) {
     const { session, grants } = workspace.tab(tabId)
-    const source = session.tools.asStubs()
+    // Stubs count as the user's own text, which is never masked later.
+    const { document } = await workspace.engine.maskSecrets(session.tools.documentWithAll())
+    const source = session.tools.asStubs(document)
     grants.set([], grants.toolbox.isReadOnly, main)
     return source
   },
@@ -77,12 +84,27 @@ export const toolHandlers = {
     const taken = sessionOf(tab, desktop).namesInStubs(module)
     return importStubs(text, { name, taken })
   },
-  exportSession({ target, ...tab }, desktop) {
-    return desktop.workspace.engine.export(sessionOf(tab, desktop).tools.documentWithAll(), target)
+  async exportSession({ target, ...tab }, desktop) {
+    const exported = await desktop.workspace.engine.export(sessionOf(tab, desktop).tools.documentWithAll(), target)
+    shownExports.set(target, exported)
+    return exported
   },
-  async saveExport({ target, text }, { main }) {
+  async deliverExport({ target, to, ...tab }, desktop) {
+    const { workspace, main } = desktop
+    const document = sessionOf(tab, desktop).tools.documentWithAll()
+    let { text, holdsRealData, masked } = shownExports.get(target) ?? (await workspace.engine.export(document, target))
+    if (holdsRealData) {
+      const answer = await askAboutRealData(main, to === 'file' ? 'Save' : 'Copy', true, masked)
+      if (answer === 'cancel') return false
+      if (answer === 'with secrets') text = (await workspace.engine.export(document, target, true)).text
+    }
+    if (to === 'clipboard') {
+      await main.copyText(text)
+      return true
+    }
     const path = await main.chooseDestination('any', EXPORT_NAMES[target])
-    if (path) await withFileNameInErrors(path, () => writeBytes(path, text))
+    if (path)
+      await withFileNameInErrors(path, () => writeBytes(path, text, holdsRealData ? 'private if new' : 'as usual'))
     return path !== null
   },
 } satisfies Partial<Handlers>

@@ -1,23 +1,37 @@
 // A session with its results, to be read: as Markdown, as one HTML file or as a notebook.
 import { answerKeyOf, isAnswerKey, isExercise, readExercise } from '@shared/exercises'
 import { type Recorded, type Result, streamText } from '@shared/results'
-import { limitsOf, type ShareTarget, typeCheckOf } from '@shared/settings'
+import type { ShareTarget } from '@shared/settings'
 import { type Cell, isReset } from '@shared/transcript'
-import type { SessionDocument } from '../../files/document'
+import { EMPTY_DOCUMENT, holdsRealAnswers, type SessionDocument } from '../../files/document'
+import { describeHost, describeSettings, RESET_TEXTS, SKIP_CHECK_TEXT } from '../../files/host-description'
 import { fenced } from '../../files/markdown'
+import type { SessionSecrets } from '../../secrets/session-secrets'
 import { asMarkdownText, htmlPage, safeMarkdown } from './notes'
 
 /** A cell that has just run has its traceback too. */
 type Shown = Cell & { result?: Result | null }
 
-export function share(
+const TRACEBACK = { label: 'a traceback', isPython: false }
+
+export function writePage(
   document: SessionDocument,
-  cells: readonly Shown[],
+  given: readonly Shown[],
   montyVersion: string,
   target: ShareTarget,
+  secrets: SessionSecrets | null,
 ): string {
-  const host = hostBlocks(document, montyVersion)
-  if (target === 'ipynb') return notebook(host.join('\n\n'), cells)
+  const cells = forReaders(document, given, secrets)
+  const host = describeHost(document, montyVersion)
+  if (target === 'ipynb') {
+    const settings = secrets?.mask({
+      ...document,
+      settings: { ...document.settings, env: undefined },
+      files: [],
+      cells: [],
+    })
+    return notebook([...host, ...describeSettings(settings ?? document)].join('\n\n'), cells)
+  }
   const [rules = '', ...stubs] = host
   const [first = [], ...rest] = cells.map((cell) => cellBlocks(cell, cells))
   // A session that opens with a note is for reading, so its settings come last.
@@ -27,27 +41,32 @@ export function share(
   return target === 'html' ? htmlPage(markdown) : markdown
 }
 
-function hostBlocks({ settings, stubs }: SessionDocument, montyVersion: string): string[] {
-  const limits = Object.entries(limitsOf(settings)).map(([key, value]) => `\`${key}=${value}\``)
-  return [
-    `Monty ${montyVersion}, profile \`${settings.profile}\`, type check \`${typeCheckOf(settings)}\`, ${limits.join(', ')}`,
-    ...stubs
-      .filter(({ source }) => source.trim())
-      .flatMap(({ module, source }) => [
-        module ? `Host module ${asMarkdownText(module)}:` : 'Host stubs:',
-        fenced(source, 'python'),
-      ]),
-  ]
+/** A reader gets what the snippets showed of a real tool's reply, and no more of it. */
+function forReaders(document: SessionDocument, cells: readonly Shown[], secrets: SessionSecrets | null): Shown[] {
+  const withoutData = (line: string) => line.replace(/\(.*/s, '(…)')
+  const shown = cells.map((cell): Shown => {
+    const { recorded, result } = cell
+    const calls = holdsRealAnswers(document) ? recorded?.calls?.map(withoutData) : recorded?.calls
+    const error = result?.error && {
+      ...result.error,
+      traceback: secrets?.maskText(result.error.traceback, TRACEBACK) ?? result.error.traceback,
+    }
+    return {
+      ...cell,
+      recorded: recorded && { ...recorded, calls },
+      result: result && { ...result, error: error ?? null },
+    }
+  })
+  return [...(secrets?.mask({ ...EMPTY_DOCUMENT, cells: shown }).cells ?? shown)]
 }
 
 /** What stands above a snippet's code, or is all of any other cell. An exercise keeps its check and its solution back. */
 function proseOf(cell: Shown, all: readonly Cell[]): string[] {
   const { kind, source, title, skipCheck } = cell
-  if (isReset(kind))
-    return [kind === 'restart' ? '*A new Monty session starts here.*' : "*The stubs' state is reset here.*"]
+  if (isReset(kind)) return [RESET_TEXTS[kind]]
   const heading = title && !(isExercise(cell) && answerKeyOf(all, title)) ? [`**${asMarkdownText(title)}**`] : []
   if (kind === 'note') return [...heading, safeMarkdown(isAnswerKey(cell) ? readExercise(source).task : source)]
-  return [...heading, ...(skipCheck ? ['With `skip_type_check`:'] : [])]
+  return [...heading, ...(skipCheck ? [SKIP_CHECK_TEXT] : [])]
 }
 
 function cellBlocks(cell: Shown, all: readonly Cell[]): string[] {

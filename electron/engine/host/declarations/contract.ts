@@ -10,7 +10,8 @@ export interface Breach {
 }
 
 /** Past this many parts a value is taken on trust, so that a check never stalls a call. */
-const MAX_CHECKED_PARTS = 20_000
+/** Far more than can cross to the host. Only a value that shares its parts many times over is not checked whole. */
+const MAX_CHECKED_PARTS = 5_000_000
 const MAX_DEPTH = 200
 const PROMOTIONS: Record<string, string[]> = {
   int: ['bool'],

@@ -12,6 +12,15 @@ import { LOGGED_CHARS } from '../call-log'
 /** Their text cannot be read back. */
 const UNREADABLE = ['type', 'function', 'module', 'file', 'builtin', 'repr', 'cycle']
 
+const MORE_CALLS = '...(more_calls='
+
+export const PAST_THE_LIMITS = `This snippet's recording is past the limit of what a session file holds (${MAX_CALL_LINES.toLocaleString('en')} calls a snippet, ${MAX_ANSWER_CHARS / 1e6} MB an answer), so it cannot be replayed to its end.`
+
+/** Whether the line stands for answers that were too many or too large to record. */
+export function isPastTheLimits(line: string): boolean {
+  return line.startsWith(MORE_CALLS) || line.endsWith(`# ${CALL_NOTES.tooLarge}`)
+}
+
 /** What a line needs of a call. */
 export interface RecordedCall extends Pick<StubCall, 'arguments' | 'isStandIn'> {
   target: { name: string }
@@ -30,7 +39,7 @@ export class CallRecorder {
   get lines(): string[] {
     const lines = [...this.calls.values()].map(writeCallLine)
     if (!this.more) return lines
-    return [...lines, `...(more_calls=${this.more.count}, checksum='${digestOf(this.more.checksum.copy())}')`]
+    return [...lines, `${MORE_CALLS}${this.more.count}, checksum='${digestOf(this.more.checksum.copy())}')`]
   }
 
   open(call: RecordedCall): void {
@@ -47,7 +56,7 @@ export class CallRecorder {
   }
 
   /** @param isDecided the user gave the answer at a pause */
-  close(call: RecordedCall, { outcome, original, cut }: CallResult, isDecided: boolean): void {
+  close(call: RecordedCall, { outcome, original, cut, isDenied }: CallResult, isDecided: boolean): void {
     const line = this.calls.get(call)
     const { answeredBy, result, name } = call.logged
     this.hasUsedTools ||= answeredBy === 'tool'
@@ -69,7 +78,10 @@ export class CallRecorder {
     if (text === null) return
     this.chars += text.length
     line.answer = { isRaised, text }
-    line.note = call.isStandIn ? CALL_NOTES.stub : isDecided ? CALL_NOTES.user : cut ? CALL_NOTES.cut : undefined
+    if (call.isStandIn) line.note = CALL_NOTES.stub
+    else if (isDecided) line.note = CALL_NOTES.user
+    else if (isDenied) line.note = CALL_NOTES.denied
+    else if (cut) line.note = CALL_NOTES.cut
   }
 }
 

@@ -1,6 +1,7 @@
 // Answers calls from call lines. A line answers a call with its name and arguments, once, and equal lines take turns.
 import { MAX_ANSWER_CHARS } from '@shared/bounds'
 import { asObject, CALL_NOTES, type CallLine, formatSortedArguments, readCallLine } from '../../files/call-lines'
+import { isMadeUp } from '../../files/real-answers'
 import { raised } from '../../monty/requests'
 import type { Value } from '../../monty/values'
 import { type Construct, readArguments, readValue } from '../../python/read-value'
@@ -29,7 +30,7 @@ export class Playback {
 
   /** What a stub answered in place of a recording is asked of the stub again. */
   private get lines(): string[] {
-    this.flattened ??= this.groups.flat().filter((line) => !line.endsWith(`# ${CALL_NOTES.stub}`))
+    this.flattened ??= this.groups.flat().filter((line) => !isMadeUp(line))
     return this.flattened
   }
 
@@ -53,7 +54,7 @@ export class Playback {
     const text = answer?.text ?? ''
     const value = answer?.isRaised ? undefined : readRecordedValue(text, this.catalog, target.place.module)
     const thrown = answer?.isRaised ? readException(text, this.catalog) : null
-    if (thrown) return { outcome: raised(thrown.type, thrown.message) }
+    if (thrown) return { outcome: raised(thrown.type, thrown.message), isDenied: note === CALL_NOTES.denied }
     if (value === undefined)
       return { outcome: raised('RuntimeError', `the recorded answer to ${name}() ${UNREADABLE}`) }
     const served = await bodies.materialize(target.place.module, value)

@@ -117,7 +117,7 @@ describe.for(['repl', 'code-mode'])('under %s', (profile) => {
     const call = (id) =>
       profile === 'repl' ? `await get_order(order_id=${id})` : `await call_tool('get-order', {'order-id': ${id}})`
     for (const id of [7, 0]) await session.run(call(id))
-    expect(session.holdsRealAnswers).toBe(true)
+    expect(session.hasUsedTools).toBe(true)
     expect(textOf(session)).not.toContain('unused')
     const reopened = await sessions.reopen(session)
     expect(reopened.view.cells).toMatchObject([
@@ -188,4 +188,32 @@ rate('b')
   expect((await session.assess("rate('a')['EUR']")).verdict).toBe('fails')
   expect((await session.assess("rate('new')['EUR']")).verdict).toBe('unknown')
   expect(await (await sessions.reopen(session)).value("rate('a'), rate('b')")).toBe("({'USD': 1.0}, {})")
+})
+
+test('going Live with no real tool marks what is made up, and keeps the real answers', async () => {
+  const { toolbox } = countingTool()
+  const first = sessions.open({ toolbox })
+  await first.run('await real(n=4)')
+  const session = sessions.start(readSession(writeSession(first.document)))
+  const runAllWith = async (answers) => {
+    session.setSettings({ ...session.view.settings, answers })
+    await session.revisions.runAll()
+    return session.view.cells[0].result
+  }
+  expect((await runAllWith('live')).calls).toMatchObject([{ answeredBy: 'generated', isMadeUp: true }])
+  await session.revisions.edit(session.view.cells[0].id, { source: 'await real(n=4) + 0' })
+  expect(writeSession(session.document)).toMatch(/the stub answered\n#-\? real\(n=4\) => 40\n/)
+  expect((await runAllWith('recorded')).value).toBe('40')
+})
+
+test('a verdict and its previews say so when an earlier snippet got a made-up answer', async () => {
+  const session = sessions.open({ toolbox: countingTool().toolbox })
+  const first = await session.run('n = 1')
+  await session.run('x = await real(n=n)')
+  expect(await session.assess('x + 1')).toMatchObject({ reason: null, previews: [{ text: '11' }] })
+  await session.revisions.edit(first.id, { source: 'n = 2' })
+  expect(await session.assess('x + 1\nmore = 2')).toMatchObject({
+    reason: expect.stringContaining('made-up answer from real'),
+    previews: [{ text: expect.stringMatching(/^\(made up\)/) }, { text: 'more = 2' }],
+  })
 })

@@ -18,9 +18,9 @@ const ORIGINAL_NAMES = "The tool's own name, and its own keys by parameter: "
 const ANY_TYPE = /^(Any|object|dict(\[str, Any\])?)$/
 
 export function withSavedTools<D extends SessionDocument>(document: D, tools: Iterable<GrantedTool>): D {
-  const { stubs, settings, format } = document
+  const { stubs, settings } = document
   const granted = [...tools]
-  if (format === 1 || granted.length === 0) return document
+  if (granted.length === 0) return document
   const catalog = Catalog.of(stubs)
   const own = stubSource(stubs, null)
   const current = Catalog.of(withStubFile(NO_STUBS, null, toolStubsAfter(NO_STUBS, granted)))

@@ -72,10 +72,12 @@ export class Toolbox {
   }
 
   async call(tool: GrantedTool, { args, kwargs }: CallArguments, signal?: AbortSignal): Promise<CallResult> {
+    let isDenied = false
     const confirm: ToolContext['confirm'] = async (request) => {
       const denial = await this.approve({ ...request, tool: tool.name }, signal)
       signal?.throwIfAborted()
-      if (denial !== null) throw new Error(`denied: ${denial}`)
+      isDenied = denial !== null
+      if (isDenied) throw new Error(`denied: ${denial}`)
     }
     try {
       signal?.throwIfAborted()
@@ -87,6 +89,7 @@ export class Toolbox {
       return { outcome: raised(type, message), partial: output ?? undefined, printed: more.printed }
     } catch (error) {
       return {
+        isDenied,
         outcome: raised(
           error instanceof BadArguments ? 'TypeError' : 'RuntimeError',
           `${tool.name}: ${messageOf(error)}`,

@@ -1,13 +1,10 @@
 // Replays a session that was made from a run, to write its results as a file does and to say where it differs.
-import type { CellView } from '@shared/transcript'
+import { wasStopped } from '@shared/results'
 import type { SessionDocument } from '../../files/document'
 import { sameResult } from '../../files/recorded-results'
+import { MAX_REPLAY_SECS, replayCopy } from '../../session/replay-copy'
 import type { Services } from '../../session/services'
-import { Session } from '../../session/session'
 import { nameSnippets, type ObservedRun, snippetsOf } from './observed'
-
-/** A run may hold a snippet that only a long limit ended. */
-const MAX_REPLAY_SECS = 10
 
 /** @param document what `documentOf` made of the run */
 export async function confirmByReplay(
@@ -15,19 +12,12 @@ export async function confirmByReplay(
   run: ObservedRun,
   document: SessionDocument,
 ): Promise<{ document: SessionDocument; gaps: string[] }> {
-  const session = new Session(services, document)
-  session.wantsAdvice = false
-  const timer = setTimeout(() => void session.stop(), MAX_REPLAY_SECS * 1000)
-  await session.revisions.runAll()
-  clearTimeout(timer)
-  const replayedCells = session.view.cells
-  await session.dispose()
-
+  const replayedCells = await replayCopy(services, document)
   const verdicts = new Map<unknown, 'differs' | 'not replayed'>()
   const cells = document.cells.map((cell, at) => {
     const [observed, view] = [run.cells[at], replayedCells[at]]
-    if (observed?.kind !== 'snippet' || !view || cell.recorded?.error === 'stopped') return cell
-    const replayed = resultOf(view)
+    if (observed?.kind !== 'snippet' || wasStopped(cell.recorded)) return cell
+    const replayed = view?.recorded
     if (!replayed || !view.result) verdicts.set(observed, 'not replayed')
     else if (observed.isSameAs?.(view.result))
       return { ...cell, recorded: { ...replayed, calls: cell.recorded?.calls, spareCalls: undefined } }
@@ -42,8 +32,4 @@ export async function confirmByReplay(
       `A replay had not got through ${named('not replayed')} after ${MAX_REPLAY_SECS} s. \`test --update\` rewrites those results.`,
   ]
   return { document: { ...document, cells }, gaps: gaps.filter((gap) => gap !== null) }
-}
-
-function resultOf({ phase, result, recorded }: CellView) {
-  return phase === 'done' && result?.status !== 'stopped' ? recorded : null
 }

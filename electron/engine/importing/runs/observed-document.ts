@@ -15,6 +15,7 @@ import { reprArguments } from '../../monty/repr'
 import { isCompound, mapValue, type Pair, type Value } from '../../monty/values'
 import { stubNameOf, withInferredStubs } from './inferred-stubs'
 import { nameSnippets, type ObservedCall, type ObservedRun, type ObservedSnippet, snippetsOf } from './observed'
+import { mayReadInput, withOnlyUsedVariables } from './used-settings'
 
 type Completion = (value: Value) => Value
 
@@ -25,7 +26,18 @@ export function documentOf(run: ObservedRun): { document: SessionDocument; gaps:
   const snippets = snippetsOf(run)
   const gaps = new Set(run.gaps)
   const completed = withFieldsRead(snippets, catalog)
-  const inputs = new Map(snippets.map((each) => [each, formatInputs(each, completed, gaps)]))
+  const modules = run.files.flatMap(({ path, bytes }) => (path.endsWith('.py') ? Buffer.from(bytes).toString() : []))
+  const isUsed = mayReadInput([...snippets.map(({ source }) => source), ...modules])
+  const inputs = new Map(
+    snippets.map((each) => [
+      each,
+      formatInputs(
+        [...each.inputs].filter(([name]) => isUsed(name)),
+        completed,
+        gaps,
+      ),
+    ]),
+  )
   const [first = new Map<string, string>(), ...others] = inputs.values()
   const shared = new Map([...first].filter(([name, text]) => others.every((other) => other.get(name) === text)))
   const lacksAnswers = new Set<ObservedSnippet>()
@@ -53,7 +65,8 @@ export function documentOf(run: ObservedRun): { document: SessionDocument; gaps:
     answers: 'recorded' as const,
     ...(shared.size > 0 && { inputs: Object.fromEntries(shared) }),
   }
-  return { document: { ...EMPTY_DOCUMENT, settings, seed: run.seed, stubs, files: run.files, cells }, gaps: [...gaps] }
+  const document = { ...EMPTY_DOCUMENT, settings, seed: run.seed, stubs, files: run.files, cells }
+  return { document: withOnlyUsedVariables(document), gaps: [...gaps] }
 }
 
 /** With a first note that says what it lacks, so that whoever opens the file learns it too. */
@@ -63,7 +76,7 @@ export function withGapsNoted(document: SessionDocument, gaps: string[]): Sessio
   return { ...document, cells: [snippet(note, { kind: 'note' }), ...document.cells] }
 }
 
-function formatInputs({ inputs }: ObservedSnippet, completed: Completion, gaps: Set<string>): Map<string, string> {
+function formatInputs(inputs: [string, Value][], completed: Completion, gaps: Set<string>): Map<string, string> {
   const formatted = new Map<string, string>()
   for (const [name, value] of inputs) {
     // The stubs supply these.

@@ -2,7 +2,10 @@
 import { messageOf } from '@shared/text'
 import { readBytes, saveSessionFile } from '../../files/disk'
 import { type SessionDocument, withFileNameInErrors } from '../../files/document'
+import { moveAside } from '../../files/move-aside'
 import { loadParser } from '../../python/syntax'
+import { maskSession } from '../../secrets/mask-session'
+import { SessionSecrets } from '../../secrets/session-secrets'
 import { type Services, startServices } from '../../session/services'
 import { confirmByReplay } from './confirm'
 import { type ObservedRun, snippetsOf } from './observed'
@@ -28,7 +31,7 @@ export class Recorder {
   private readonly startedAt = new Date()
   private readonly timer = setInterval(() => this.follow(), READ_EVERY_MS)
   /** Where each run goes, and the bytes that were last written there. */
-  private readonly files: { path: string; bytes?: Buffer }[] = []
+  private readonly files: { path: string; bytes?: Buffer; movedAside: string | null }[] = []
   private pathCount = 0
   private hasNews = false
   private writing: Promise<unknown> | null = null
@@ -37,6 +40,7 @@ export class Recorder {
   constructor(
     private readonly path: string,
     environment: NodeJS.ProcessEnv,
+    private readonly keepsSecrets: boolean,
   ) {
     this.capture = new Capture(environment)
   }
@@ -61,11 +65,18 @@ export class Recorder {
         const { document, gaps } = documentOf(run)
         gaps.push(...this.capture.problems)
         // Written first, so that nothing is lost if the replay is interrupted.
-        recorded[at] = await this.write(at, document, gaps)
-        if (!needsReplay(run)) continue
+        const secrets = await this.secretsOf(document)
+        recorded[at] = await this.write(at, secrets?.mask(document) ?? document, gaps, secrets?.report)
+        if (!needsReplay(run, document) && !secrets?.hasAny) continue
         services ??= await startServices()
         const confirmed = await confirmByReplay(services, run, document)
-        recorded[at] = await this.write(at, confirmed.document, [...gaps, ...confirmed.gaps])
+        const masked = secrets && (await maskSession(services, confirmed.document, { isRecorded: true }))
+        recorded[at] = await this.write(
+          at,
+          (masked ?? confirmed).document,
+          [...gaps, ...confirmed.gaps],
+          masked?.report,
+        )
       }
     } finally {
       services?.pool.close()
@@ -91,22 +102,34 @@ export class Recorder {
     await loadParser()
     for (const [at, run] of runsOf(this.capture.sessions, this.startedAt, false).entries()) {
       const { document, gaps } = documentOf(run)
-      await this.write(at, document, gaps)
+      await this.write(at, (await this.secretsOf(document))?.mask(document) ?? document, gaps)
     }
   }
 
+  private async secretsOf(document: SessionDocument): Promise<SessionSecrets | null> {
+    return this.keepsSecrets ? null : SessionSecrets.of(document, { isRecorded: true })
+  }
+
   /** A file that someone has edited meanwhile is theirs, and the recording goes on in the next one. */
-  private async write(index: number, document: SessionDocument, gaps: string[]): Promise<RecordedFile> {
+  private async write(
+    index: number,
+    document: SessionDocument,
+    gaps: string[],
+    masked?: string | null,
+  ): Promise<RecordedFile> {
     let file = this.files[index]
     const onDisk = file?.bytes && (await readBytes(file.path).catch(() => null))
-    if (!file || (onDisk && file.bytes && !onDisk.equals(file.bytes)))
-      file = this.files[index] = { path: this.nextPath() }
-    const { path } = file
+    if (!file || (onDisk && file.bytes && !onDisk.equals(file.bytes))) {
+      const path = this.nextPath()
+      file = this.files[index] = { path, movedAside: await withFileNameInErrors(path, () => moveAside(path)) }
+    }
+    const { path, movedAside } = file
     const { bytes, written, warning } = await withFileNameInErrors(path, () =>
       saveSessionFile(path, withGapsNoted(document, gaps), null),
     )
     file.bytes = bytes
-    return { path, document: written, notes: warning ? [...gaps, warning] : gaps }
+    const notes = [movedAside && `The ${path} that was there is now ${movedAside}.`, masked, ...gaps, warning]
+    return { path, document: written, notes: notes.filter((note) => typeof note === 'string') }
   }
 
   private nextPath(): string {
@@ -115,6 +138,7 @@ export class Recorder {
 }
 
 /** Most results can be written from the wire alone, and then the user is not kept waiting. */
-function needsReplay(run: ObservedRun): boolean {
-  return snippetsOf(run).some(({ isSameAs }) => isSameAs)
+function needsReplay(run: ObservedRun, { settings }: SessionDocument): boolean {
+  const hasDroppedVariables = Object.keys(settings.env ?? {}).length < Object.keys(run.settings.env ?? {}).length
+  return hasDroppedVariables || snippetsOf(run).some(({ isSameAs }) => isSameAs)
 }

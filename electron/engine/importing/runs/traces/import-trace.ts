@@ -5,6 +5,7 @@ import { FileError, type SessionDocument } from '../../../files/document'
 import { BadJson, readJsonValues } from '../../../host/schemas/exact-json'
 import { repr } from '../../../monty/repr'
 import { dict, list, type Value } from '../../../monty/values'
+import { maskSession } from '../../../secrets/mask-session'
 import type { Services } from '../../../session/services'
 import { confirmByReplay } from '../confirm'
 import { nameSnippets, type ObservedRun, type ObservedSnippet, snippetsOf } from '../observed'
@@ -20,18 +21,26 @@ export interface ImportedTrace {
   readAs: string
   /** What the trace lacks. The document's first note says the same. */
   gaps: string[]
+  /** How many secrets were masked, and where. */
+  masked: string | null
 }
 
 const ACCEPTED =
   "What can be imported: pydantic-ai's spans (OTLP JSON, or the console exporter's) or its all_messages_json(), Logfire's Monty spans, and an OpenAI or Anthropic message list"
 const SCRUBBED = /\[Scrubbed due to (?:\\?'|")(.*?)(?:\\?'|")\]/
 
-export async function importTrace(services: Services, path: string): Promise<ImportedTrace> {
+export async function importTrace(services: Services, path: string, keepsSecrets = false): Promise<ImportedTrace> {
   const { run, readAs } = readTrace(await readText(path, MAX_TRACE_BYTES))
   const { document, gaps } = documentOf(run)
   const confirmed = await confirmByReplay(services, run, document)
   const all = [...gaps, ...confirmed.gaps]
-  return { document: withGapsNoted(confirmed.document, all), readAs, gaps: all }
+  const masked = keepsSecrets ? null : await maskSession(services, confirmed.document, { isRecorded: true })
+  return {
+    document: withGapsNoted((masked ?? confirmed).document, all),
+    readAs,
+    gaps: all,
+    masked: masked?.report ?? null,
+  }
 }
 
 /** Whether the file is one that `importTrace` would take for a trace. */

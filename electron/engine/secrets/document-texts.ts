@@ -1,0 +1,71 @@
+// Every text in a session, with where it is and who wrote it.
+import { isUtf8 } from 'node:buffer'
+import type { Recorded } from '@shared/results'
+import { holdsRealAnswers, type SessionDocument } from '../files/document'
+import { isMadeUp } from '../files/real-answers'
+
+export interface TextPlace {
+  /** `written` is code, stubs and notes; `setting` a variable, an input or a file; `madeUp` what a stub answered. */
+  kind: 'written' | 'setting' | 'call' | 'madeUp' | 'result'
+  /** As in "snippet 2". */
+  label: string
+  isPython: boolean
+  /** Of a variable or an input. */
+  name?: string
+}
+
+type Change = (text: string, place: TextPlace) => string
+
+/** The document with each text changed. */
+export function mapTexts<D extends SessionDocument>(document: D, change: Change): D {
+  const { settings } = document
+  const table = (values: Record<string, string>, noun: string, isPython: boolean) =>
+    Object.fromEntries(
+      Object.entries(values).map(([name, text]) => [
+        name,
+        change(text, { kind: 'setting', label: `the ${noun} ${name}`, isPython, name }),
+      ]),
+    )
+  let number = 0
+  return {
+    ...document,
+    settings: {
+      ...settings,
+      ...(settings.env && { env: table(settings.env, 'variable', false) }),
+      ...(settings.inputs && { inputs: table(settings.inputs, 'input', true) }),
+    },
+    stubs: document.stubs.map((file) => {
+      const source = change(file.source, { kind: 'written', label: 'the stubs', isPython: true })
+      return source === file.source ? file : { ...file, source }
+    }),
+    files: document.files.map((file) => {
+      // Latin-1 keeps every byte of a file that is not UTF-8.
+      const encoding = isUtf8(file.bytes) ? 'utf8' : 'latin1'
+      const text = Buffer.from(file.bytes).toString(encoding)
+      const changed = change(text, { kind: 'setting', label: file.path, isPython: file.path.endsWith('.py') })
+      return changed === text ? file : { ...file, bytes: Buffer.from(changed, encoding) }
+    }),
+    cells: document.cells.map((cell) => {
+      const isPython = cell.kind === 'snippet'
+      const label = isPython ? `snippet ${++number}` : 'a note'
+      const source = change(cell.source, { kind: 'written', label, isPython })
+      const recorded = cell.recorded && mapRecorded(cell.recorded, label, holdsRealAnswers(document), change)
+      return { ...cell, source, recorded }
+    }),
+  }
+}
+
+export function mapRecorded(recorded: Recorded, label: string, hasRealAnswers: boolean, change: Change): Recorded {
+  const { output, value, error, calls, spareCalls } = recorded
+  const result = (text: string, isPython = false) => change(text, { kind: 'result', label, isPython })
+  const call = (line: string) =>
+    change(line, { kind: hasRealAnswers && !isMadeUp(line) ? 'call' : 'madeUp', label, isPython: true })
+  return {
+    ...recorded,
+    output: output.map((segment) => ({ ...segment, text: result(segment.text) })),
+    value: value && result(value, true),
+    error: error && result(error),
+    ...(calls && { calls: calls.map(call) }),
+    ...(spareCalls && { spareCalls: spareCalls.map(call) }),
+  }
+}
