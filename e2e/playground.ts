@@ -26,7 +26,7 @@ export class Playground {
     return new Playground(electron, await electron.firstWindow())
   }
 
-  get entries() {
+  get cells() {
     return this.page.getByRole('log').getByRole('article')
   }
 

@@ -17,7 +17,7 @@ export function isStandIn(text: string): boolean {
 }
 
 /** The same in every file. A long one keeps its length, so that `len` and aligned output stay as they were. */
-export function standInFor(secret: string): string {
+function standInFor(secret: string): string {
   const digest = pbkdf2Sync(secret, 'monty-playground', HASH_ROUNDS, 4, 'sha256').toString('hex')
   const standIn = `${KNOWN_PREFIX.exec(secret)?.[0] ?? ''}MASKED-${digest}`
   return secret.length > MAX_PADDED_CHARS ? standIn : standIn.padEnd(secret.length, 'x')

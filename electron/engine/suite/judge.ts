@@ -12,7 +12,7 @@ import { flawsInLesson } from '../learn/grading'
 import { SessionSecrets } from '../secrets/session-secrets'
 import type { Session } from '../session/session'
 
-export interface JudgedSnippet {
+interface JudgedSnippet {
   /** Among all the cells. */
   index: number
   title: string
