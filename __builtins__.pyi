@@ -8,7 +8,7 @@ from ty_extensions import Unknown
 from electron.engine.run.describe import SCALARS as SCALARS
 from electron.engine.run.describe import field_names as field_names
 from electron.engine.run.describe import kind_of as kind_of
-from electron.engine.run.describe import opens as opens
+from electron.engine.run.describe import parts_of as parts_of
 from electron.engine.run.describe import show as show
 
 # A value of the user's program. Nothing is known of its type until the code has looked at it.
@@ -21,8 +21,11 @@ __plan__: Callable[[str, tuple[Dynamic, ...], Namespace], list[tuple[str, str]]]
 __fill__: Callable[[list[Dynamic]], tuple[list[tuple[Dynamic, Namespace]], Dynamic]]
 __playground_attributes__: Callable[[Dynamic], list[str]]
 
-# A label, a type's name, a preview, whether the value opens, and its id.
-type Row = tuple[str, str, str, bool, str]
+# Each program that reads objects defines this for describe.py.
+attribute_names: Callable[[Dynamic], list[str]]
+
+# An id, a type's name, a repr, a shape, a size, and the parts with their labels.
+type Node = tuple[str, str, str, str, int | None, list[tuple[str, Node]]]
 
 # The inputs of prelude.py.
 MISSING_EXCEPTIONS: dict[str, str]

@@ -14,7 +14,7 @@ const LAYERS = [
   ['secrets'],
   ['session'],
   ['analysis'],
-  ['inspect'],
+  ['inspect', 'values'],
   ['run'],
   ['profiles'],
   ['host'],

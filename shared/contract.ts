@@ -3,7 +3,7 @@ import { z } from 'zod'
 import type { Grade, Lesson } from './exercises'
 import type { FileView, FolderListing } from './files'
 import type { Assessment, Finding, StubFinding } from './findings'
-import type { CheckerView, ContextPage, ListText, Received, StubState, ValuePage } from './inspection'
+import type { CheckerView, ContextPage, Received, StubState, ValuePage } from './inspection'
 import type { Completion, Definition, Signatures } from './language'
 import type { Agreement, Port } from './porting'
 import type { Comparison, ExampleRewrite, Reference, RuntimeInfo } from './reference'
@@ -103,7 +103,7 @@ export const REQUESTS = {
     steps: z.array(count).max(1_000),
     start: count,
   }),
-  listText: tab.extend({ root: valueRoot }),
+  valueRows: tab.extend({ root: valueRoot }),
   checkerView: tab,
 
   debug: tab.extend({
@@ -201,7 +201,7 @@ interface Answers {
   debug: SteppedRun | null
   /** null if there is no such step. */
   moveStep: StepView | null
-  listText: ListText | null
+  valueRows: string[]
   checkSettings: SettingProblem[]
   stubState: StubState
   listFolder: FolderListing

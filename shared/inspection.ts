@@ -1,17 +1,16 @@
 // Bounded views of values that stay in the worker.
 
-export interface ValueNode {
-  label: string
-  type: string
-  preview: string
-  expandable: boolean
+import type { Part } from './values/graph'
+
+/** A variable, or a part of a value, as a row of the tree. */
+export interface ValueRow extends Part {
   /** In the debugger: it has changed since the step before. */
   isChanged?: boolean
-  /** In the debugger: another name for the very same object. */
+  /** In the debugger: other names for the very same object. */
   sameAs?: string
 }
 
-export interface ValuePage<T = ValueNode> {
+export interface ValuePage<T = ValueRow> {
   items: T[]
   total: number
 }
@@ -32,13 +31,7 @@ export interface ValuePath {
   steps: number[]
 }
 
-/** The first items of a long list, as the reprs of some shorter ones. */
-export interface ListText {
-  parts: string[]
-  total: number
-}
-
-export interface Variable extends ValueNode {
+export interface Variable extends ValueRow {
   /** The cell that last set it. */
   origin: string | null
   /** Why the checker does not know this name. */

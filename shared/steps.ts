@@ -1,5 +1,5 @@
 // A run as the debugger shows it. The steps stay in the engine, and the window asks for one at a time.
-import type { ValueNode } from './inspection'
+import type { ValueRow } from './inspection'
 import type { Call, RunError, Segment } from './results'
 
 /** `line` is just before a statement. The others are a function's return, and the two ways in which a run ends. */
@@ -39,7 +39,7 @@ export interface StepView {
   stack: StackFrame[]
   /** The one whose variables these are. */
   frame: number
-  variables: ValueNode[]
+  variables: ValueRow[]
   /** How much of the run's output, and how many of its host calls, came before this step. */
   printedChars: number
   callCount: number

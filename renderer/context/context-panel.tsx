@@ -1,6 +1,5 @@
 import { PAGE_SIZE } from '@shared/bounds'
 import { PROFILE_DEFAULTS } from '@shared/settings'
-import { startsLikeTable } from '@shared/table'
 import { snippetNumbers } from '@shared/transcript'
 import { useState } from 'react'
 import { StepVariables } from '../debugger/step-variables'
@@ -10,6 +9,7 @@ import { activeTabId, type Debugging, openDialog, useTab } from '../state/store'
 import { useAnswer } from '../state/use-answer'
 import { Link } from '../ui/buttons'
 import { Empty } from '../ui/text'
+import { mayBeTable } from '../values/fetch-table'
 import { ValueRow } from '../values/value-tree'
 import { StubState } from './stub-state'
 import './context.css'
@@ -69,7 +69,7 @@ function Variables() {
               revision={page.revision}
               note={
                 <>
-                  {startsLikeTable(variable.preview) && (
+                  {mayBeTable(variable.text) && (
                     <Link onClick={() => openDialog({ kind: 'table', variable: variable.label })}>Show as a table</Link>
                   )}
                   {variable.unknownToChecker && (
@@ -83,7 +83,7 @@ function Variables() {
           {page.checkerOnly.map(({ name, origin, reason }) => (
             <ValueRow
               key={name}
-              node={{ label: name, type: '', preview: '', expandable: false }}
+              node={{ label: name, type: '', text: '' }}
               path={{ root: { variable: name }, steps: [] }}
               note={<Mismatch label="Does not exist" reason={reason} />}
               last={<Origin cellId={origin} />}

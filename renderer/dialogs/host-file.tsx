@@ -1,8 +1,8 @@
 // One of the host's files: its text to edit, and what the snippets have changed in it.
 import { MAX_SHOWN_FILE_BYTES } from '@shared/bounds'
 import { type FileView, pathIn } from '@shared/files'
-import { tableOfCsv } from '@shared/table'
 import { formatBytes } from '@shared/text'
+import { tableOfCsv } from '@shared/values/table'
 import { useDeferredValue, useMemo, useState } from 'react'
 import { addToPrompt } from '../commands/cells'
 import { ask, send } from '../state/bridge'

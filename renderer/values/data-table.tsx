@@ -1,7 +1,7 @@
 // A table that sorts, pages and copies. Only the rows in view are drawn.
 import './values.css'
-import { isNumber, sortedOrder, type Table, toCsv, toMarkdown } from '@shared/table'
 import { clip, counted } from '@shared/text'
+import { cellText, isMissing, sortedOrder, type Table, toCsv, toMarkdown } from '@shared/values/table'
 import { ArrowDown, ArrowUp, ChevronLeft, ChevronRight } from 'lucide-react'
 import { type ReactNode, useMemo, useRef, useState } from 'react'
 import { copyText } from '../state/bridge'
@@ -86,10 +86,15 @@ export function DataTable({ table, pageRows, children }: DataTableProps) {
                 <tr key={index} aria-rowindex={start + place + 2}>
                   <td className="muted number">{index}</td>
                   {unkeyed(shapes, ({ className, chars }, at) => {
-                    const text = clip(rows[index]?.[at] ?? '', MAX_CELL_CHARS)
+                    const cell = rows[index]?.[at]
+                    const text = clip(cell ? cellText(cell) : '', MAX_CELL_CHARS)
                     return (
                       <td className={className} title={text.length > chars - 3 ? text : undefined}>
-                        {text}
+                        <span
+                          className={cell?.type === 'str' ? 'syntax-string' : isMissing(cell) ? 'muted' : undefined}
+                        >
+                          {text}
+                        </span>
                       </td>
                     )
                   })}
@@ -128,9 +133,9 @@ export function DataTable({ table, pageRows, children }: DataTableProps) {
 function shapesOf({ columns, rows }: Table): { chars: number; className: string | undefined }[] {
   const sample = [...rows.slice(0, SAMPLED_ROWS), ...rows.slice(-SAMPLED_ROWS)]
   return columns.map((name, at) => {
-    const cells = sample.map((row) => row[at] ?? '')
-    const longest = Math.max(name.length + 2, ...cells.map(({ length }) => length))
-    const isNumeric = cells.every((cell) => isNumber(cell) || cell === '' || cell === 'None')
+    const cells = sample.map((row) => row[at])
+    const longest = Math.max(name.length + 2, ...cells.map((cell) => (cell ? cellText(cell).length : 0)))
+    const isNumeric = cells.every((cell) => isMissing(cell) || cell?.number !== undefined)
     return { chars: Math.min(longest, MAX_COLUMN_CHARS) + 3, className: isNumeric ? 'number' : undefined }
   })
 }

@@ -1,5 +1,6 @@
 // Rows for a value's children, which are read from the worker a page at a time as they are opened.
-import type { ValueNode, ValuePath } from '@shared/inspection'
+import type { ValueRow as Row, ValuePath } from '@shared/inspection'
+import { canOpen } from '@shared/values/graph'
 import { type ReactNode, useState } from 'react'
 import { askQuietly } from '../state/bridge'
 import { activeTabId } from '../state/store'
@@ -10,7 +11,7 @@ import { unkeyed } from '../ui/text'
 import './values.css'
 
 interface RowProps {
-  node: ValueNode
+  node: Row
   path: ValuePath
   /** Children are read again when this changes. */
   revision?: number
@@ -24,7 +25,7 @@ export function ValueRow({ node, path, revision, note, last }: RowProps) {
     <>
       <tr className={node.isChanged ? 'changed' : undefined}>
         <td className="value-name" style={indentOf(path)}>
-          {node.expandable ? (
+          {canOpen(node) ? (
             <Toggle isOpen={isOpen} onClick={() => setOpen(!isOpen)}>
               {node.label}
             </Toggle>
@@ -34,10 +35,11 @@ export function ValueRow({ node, path, revision, note, last }: RowProps) {
         </td>
         <td className="syntax-type value-type" title={node.type}>
           {node.type}
+          {node.size !== undefined && node.text.includes('…') && ` of ${node.size.toLocaleString('en')}`}
         </td>
         <td className="value-preview">
-          <span className="clamped" title={node.preview}>
-            {node.preview}
+          <span className="clamped" title={node.text}>
+            {node.text}
           </span>{' '}
           {note}
           {node.isChanged && <span className="visually-hidden">changed</span>}
@@ -45,7 +47,7 @@ export function ValueRow({ node, path, revision, note, last }: RowProps) {
         </td>
         <td>{last}</td>
       </tr>
-      {isOpen && node.expandable && <ChildRows path={path} revision={revision} />}
+      {isOpen && canOpen(node) && <ChildRows path={path} revision={revision} />}
     </>
   )
 }

@@ -1,14 +1,16 @@
 // A snippet's value: laid out over lines or as a table, and opened part by part.
-import { layOut, parseRepr } from '@shared/repr-tree'
-import { startsLikeTable, tableOfReprs } from '@shared/table'
 import { clip } from '@shared/text'
+import type { ValueNode } from '@shared/values/graph'
+import { liftRepr, UNKNOWN_TYPE } from '@shared/values/lift'
+import { tableOf } from '@shared/values/table'
+import { layOut } from '@shared/values/text'
 import { useMemo, useState } from 'react'
 import { Code } from '../editor/code'
 import { useAnswer } from '../state/use-answer'
 import { useIsFound } from '../state/use-is-found'
 import { CopyButton, Link, Toggle } from '../ui/buttons'
 import { DataTable } from './data-table'
-import { fetchTable } from './fetch-table'
+import { fetchTable, mayBeTable } from './fetch-table'
 import { ChildRows } from './value-tree'
 
 const LINE_CHARS = 80
@@ -24,11 +26,12 @@ export function Value({ text, heldBy }: ValueProps) {
   const [isOpen, setOpen] = useState(false)
   const [wantsText, setWantsText] = useState(false)
   const isFound = useIsFound(text)
-  const table = useTable({ text, heldBy })
+  const lifted = useMemo(() => liftRepr(text), [text])
+  const table = useTable(lifted, heldBy)
   const showsTable = table !== null && !wantsText
   const source = useMemo(
-    () => (showsTable && !isFound ? clip(text, LINE_CHARS) : layOut(parseRepr(text), LINE_CHARS)),
-    [text, showsTable, isFound],
+    () => (showsTable && !isFound ? clip(text, LINE_CHARS) : layOut(lifted, LINE_CHARS)),
+    [text, lifted, showsTable, isFound],
   )
   return (
     <>
@@ -58,12 +61,11 @@ export function Value({ text, heldBy }: ValueProps) {
   )
 }
 
-/** From the text if that is whole, and otherwise from the sandbox. A single record needs no table. */
-function useTable({ text, heldBy }: ValueProps) {
-  const isLikely = startsLikeTable(text)
-  const own = useMemo(() => (isLikely ? tableOfReprs([text]) : null), [text, isLikely])
-  const isCut = isLikely && !own && text.includes('…')
-  const { answer } = useAnswer(isCut && heldBy ? text : null, () => fetchTable({ cellId: heldBy ?? '' }))
-  const table = own ?? (isCut ? answer : null)
+/** From the text if that says all, and otherwise from the sandbox. A single record needs no table. */
+function useTable(lifted: ValueNode, heldBy: string | null) {
+  const own = useMemo(() => tableOf(lifted), [lifted])
+  const isInDoubt = own ? own.rows.flat().some((cell) => cell?.type === UNKNOWN_TYPE) : mayBeTable(lifted.text)
+  const { answer } = useAnswer(isInDoubt && heldBy ? lifted.text : null, () => fetchTable({ cellId: heldBy ?? '' }))
+  const table = (isInDoubt && answer) || own
   return table && table.rows.length > 1 ? table : null
 }

@@ -1,5 +1,7 @@
 # Describes a value of any size inside a Monty worker. It runs under a globals dict of its own, so a snippet that
 # shadows `repr` or `len` does not reach it, and it returns only short strings and numbers.
+from itertools import islice
+
 SCALARS = (type(None), bool, float)
 BRACKETS = {'list': '[]', 'tuple': '()', 'set': '{}', 'dict': '{}'}
 SEQUENCES = ('list', 'tuple', 'set', 'frozenset', 'deque', 'dict_keys', 'dict_values', 'dict_items')
@@ -24,6 +26,21 @@ def kind_of(value: Dynamic) -> str:
 
 def field_names(value: Dynamic) -> list[str]:
     return value._fields if isinstance(value, tuple) else list(type(value).__dataclass_fields__)
+
+
+def parts_of(value: Dynamic, kind: str, start: int, stop: int) -> tuple[int, list[Dynamic], list[Dynamic]]:
+    "How many there are, and the labels and the values of some. A program that reads objects defines `attribute_names`."
+    if kind == 'sequence':
+        return (
+            len(value),
+            [],
+            list(value[start:stop] if isinstance(value, (list, tuple)) else islice(value, start, stop)),
+        )
+    if kind == 'mapping':
+        return len(value), list(islice(value, start, stop)), list(islice(value.values(), start, stop))
+    names = [] if kind == 'leaf' else field_names(value) if kind == 'record' else attribute_names(value)
+    names = [name for name in names if hasattr(value, name)]
+    return len(names), names[start:stop], [getattr(value, name) for name in names[start:stop]]
 
 
 def room_after(value: Dynamic, room: int, path: list[int], trusted: bool) -> int:

@@ -43,7 +43,7 @@ test('looking into several values at once leaks no worker', async () => {
   await open()
   const before = sessions.services.pool.pids.length
   for (let round = 0; round < 5; round++)
-    expect((await open()).map(({ items }) => items[0].preview)).toEqual(['0', '1', '2', '3'])
+    expect((await open()).map(({ items }) => items[0].text)).toEqual(['0', '1', '2', '3'])
   await expect.poll(() => sessions.services.pool.pids.length).toBeLessThanOrEqual(before)
 })
 

@@ -27,7 +27,7 @@ describe.for([
     expect(error?.message).toEqual(version === '1.7.0' ? undefined : expect.stringContaining('too old'))
     await session.revisions.rewind(first.id)
     expect((await session.variables.list(10)).items).toContainEqual(
-      expect.objectContaining({ label: 'items', preview: '[4]' }),
+      expect.objectContaining({ label: 'items', text: '[4]' }),
     )
   })
 

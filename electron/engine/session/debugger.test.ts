@@ -109,7 +109,7 @@ describe("the steps agree with CPython's sys.settrace", () => {
     const session = open({ typeCheck: 'off' })
     const { id } = await session.run(source)
     const { steps, notices } = await session.debugger.list(id)
-    const script = join(import.meta.dirname, '../inspect/steps/testing/trace.py')
+    const script = join(import.meta.dirname, '../inspect/testing/trace.py')
     const traced = JSON.parse(execFileSync('python3', [script, source], { encoding: 'utf8' }))
     const ours = steps.map(comparable)
     expect(ours.length).toBeGreaterThan(5)
@@ -130,7 +130,7 @@ async function debugging(session, target) {
       return view.stack.map(({ name, line }) => `${name}:${line}`).join(' < ')
     },
     get values() {
-      return Object.fromEntries(view.variables.map(({ label, preview }) => [label, preview]))
+      return Object.fromEntries(view.variables.map(({ label, text }) => [label, text]))
     },
     go(move) {
       view = session.debugger.move(view, move)
@@ -182,11 +182,18 @@ test('moves go over, out, to a line and to the last change, in both directions',
 test('two names for one object are shown as such, and its parts open as they were', async () => {
   const walk = await debugSource('row = [0]\ngrid = [row] * 2\nother = row\nrow[0] = 7')
   walk.go({ kind: 'line', snippet: 0, line: 4, direction: 1 })
-  expect(walk.view.variables.map(({ sameAs }) => sameAs)).toEqual(['other and grid[0]', undefined, 'row and grid[0]'])
+  expect(walk.view.variables.map(({ sameAs }) => sameAs)).toEqual([
+    'other, grid[0] and grid[1]',
+    undefined,
+    'row, grid[0] and grid[1]',
+  ])
   const parts = () => walk.session.debugger.children({ ...walk.view, name: 'grid' }, []).items
-  expect(parts()).toMatchObject([{ preview: '[0]', sameAs: 'row and other' }, { sameAs: 'row and other' }])
+  expect(parts()).toMatchObject([
+    { text: '[0]', sameAs: 'row, other and grid[1]' },
+    { sameAs: 'row, other and grid[0]' },
+  ])
   walk.go({ kind: 'step', direction: 1 })
-  expect(parts()[1]).toMatchObject({ preview: '[7]', isChanged: true })
+  expect(parts()[1]).toMatchObject({ text: '[7]', isChanged: true })
 })
 
 test('a variable that is a part of another value says which', async () => {

@@ -111,8 +111,8 @@ test('a value opens lazily, and says what a host would receive', async () => {
   const { id } = await session.run("from collections import Counter\nCounter('aab')")
   const root = { cellId: id }
   expect((await session.variables.children(root, [], 0)).items).toMatchObject([
-    { label: "'a'", preview: '2' },
-    { preview: '1' },
+    { label: "'a'", text: '2' },
+    { text: '1' },
   ])
   expect(await session.variables.received(root)).toEqual({ type: 'dict', text: "{'a': 2, 'b': 1}" })
 })

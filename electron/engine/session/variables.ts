@@ -1,14 +1,15 @@
 // The values that exist: the variables, who set them and where the checker's picture differs, and the parts of a value.
-import type { ContextPage, ListText, Received, ValuePage, ValueRoot, Variable } from '@shared/inspection'
+import type { ContextPage, Received, ValuePage, ValueRoot, Variable } from '@shared/inspection'
 import { typeCheckOf } from '@shared/settings'
+import type { Part } from '@shared/values/graph'
 import type { Analyser, StartingPoint } from '../analysis/analyser'
 import { isCommitted } from '../analysis/ty/context'
 import { inputsOf } from '../host/inputs'
-import { Inspector, type Row } from '../inspect/inspector'
 import { NewestWins } from '../newest-wins'
 import { wordsOf } from '../python/statements'
 import { TOO_LARGE } from '../run/ending'
 import { bindingsIn, type Feed, findFeed, historyOf, type RunRecord } from '../run/record'
+import { Inspector } from '../values/inspector'
 import type { Transcript } from './transcript'
 
 const MAX_CHECKER_ONLY = 100
@@ -16,7 +17,7 @@ const EMPTY_CONTEXT: ContextPage = { items: [], total: 0, checkerOnly: [], notic
 
 export class Variables {
   /** What was last listed. The text cannot tell whether a branch was taken; a value's identity can. */
-  private seen: { head: Feed; rows: Map<string, { identity: string; origin: Feed | null }> } | null = null
+  private seen: { head: Feed; rows: Map<string, { identity?: string; origin: Feed | null }> } | null = null
 
   private readonly listings = new NewestWins()
 
@@ -33,13 +34,13 @@ export class Variables {
 
   async children(root: ValueRoot, steps: number[], start: number): Promise<ValuePage | null> {
     const inspector = await this.inspectorFor(root)
-    return inspector ? inspector.children(variableOf(root), steps, start) : null
+    const node = await inspector?.children(variableOf(root), steps, start)
+    return node ? { items: node.parts ?? [], total: node.size ?? 0 } : null
   }
 
-  /** A list that is too long for its result to hold, for a table. */
-  async listText(root: ValueRoot): Promise<ListText | null> {
-    const inspector = await this.inspectorFor(root)
-    return inspector ? inspector.listText(variableOf(root)) : null
+  /** All of a value that a table or a chart can show, for `readPages`. None if it can no longer be read. */
+  async rows(root: ValueRoot): Promise<string[]> {
+    return (await this.inspectorFor(root))?.rows(variableOf(root)) ?? []
   }
 
   /** The value as a host would get it. */
@@ -64,12 +65,10 @@ export class Variables {
     if (!head) return EMPTY_CONTEXT
     const inspector = await this.inspectorAt(start.after)
     if (!inspector) return { ...EMPTY_CONTEXT, notice: TOO_LARGE }
-    const [page, names] = await Promise.all([inspector.variables(0, count), inspector.names()])
+    const [page, names] = await Promise.all([inspector.variables(count), inspector.names()])
     if (!page) return { ...EMPTY_CONTEXT, notice: 'The variables could not be read within the time and memory limits.' }
 
-    const rows = new Map(
-      page.items.map((row) => [row.label, { identity: row.identity, origin: this.originOf(row, head) }]),
-    )
+    const rows = new Map(page.parts.map((row) => [row.label, { identity: row.id, origin: this.originOf(row, head) }]))
     this.seen = { head, rows }
     const existing = new Set(names)
     const declared = new Map(
@@ -78,7 +77,7 @@ export class Variables {
     const absent = [...declared].filter(([name]) => !existing.has(name)).slice(-MAX_CHECKER_ONLY)
     const unknown = await this.unknownToChecker(start, [...rows.keys(), ...absent.map(([name]) => name)])
 
-    const items = page.items.map(({ identity: _, ...row }): Variable => {
+    const items = page.parts.map((row): Variable => {
       const origin = rows.get(row.label)?.origin ?? null
       const unknownToChecker = unknown?.has(row.label) ? whyUnknown(row.label, origin, existing) : null
       return { ...row, origin: origin?.request.cellId ?? null, unknownToChecker }
@@ -90,10 +89,10 @@ export class Variables {
         origin: feed.request.cellId,
         reason: 'The checker accepts it, but the line that binds it never ran or it was unbound again.',
       }))
-    return { items, total: page.total, checkerOnly, notice: null }
+    return { items, total: page.size, checkerOnly, notice: null }
   }
 
-  private originOf({ label: name, identity }: Row, head: Feed): Feed | null {
+  private originOf({ label: name, id: identity }: Part, head: Feed): Feed | null {
     const binds = (feed: Feed, certainly: boolean) =>
       bindingsIn(feed).some(
         (bound) =>

@@ -54,7 +54,7 @@ export const sessionHandlers = {
     const session = sessionOf(tab, desktop)
     return 'step' in root ? session.debugger.children(root, steps) : session.variables.children(root, steps, start)
   },
-  listText: ({ root, ...tab }, desktop) => sessionOf(tab, desktop).variables.listText(root),
+  valueRows: ({ root, ...tab }, desktop) => sessionOf(tab, desktop).variables.rows(root),
   debug: (params, desktop) => sessionOf(params, desktop).debugger.open(params.target),
   moveStep: (params, desktop) => sessionOf(params, desktop).debugger.move(params.from, params.move),
   closeDebugger: (params, desktop) => sessionOf(params, desktop).debugger.close(),

@@ -1,7 +1,8 @@
 // The values at one step: written as Python would, and listed as rows that say what has changed and what is shared.
-import type { ValueNode } from '@shared/inspection'
+import type { ValueRow } from '@shared/inspection'
 import { RETURNED } from '@shared/steps'
 import { clip } from '@shared/text'
+import { leaf, type ValueNode } from '@shared/values/graph'
 import type { Frame, Parts, RecordedObject, Reference, Timeline } from './timeline'
 
 /** As in hooks.py. */
@@ -12,7 +13,8 @@ const BRACKETS: Record<string, string> = { list: '[]', tuple: '()', set: '{}', d
 const DEFINITIONS = /^(function|type|module|builtin_function_or_method) /
 
 /** In looking for what else holds an object. */
-const MAX_SEARCHED_PARTS = 2_000
+const MAX_SEARCHED_PARTS = 10_000
+const MAX_NAMED_HOLDERS = 4
 
 /** A variable, or a part of an object. It is written only if it is shown. */
 interface Holder {
@@ -35,7 +37,7 @@ export class StepValues {
   }
 
   /** What a function returns comes first, and functions, classes and modules last. */
-  variables(frame: Frame): ValueNode[] {
+  variables(frame: Frame): ValueRow[] {
     const since = this.previousStepIn(frame)
     const rank = ({ name, reference }: { name: string; reference: Reference }) =>
       name === RETURNED ? 0 : DEFINITIONS.test(String(reference)) ? 2 : 1
@@ -50,7 +52,7 @@ export class StepValues {
   }
 
   /** @param path child indexes, from the variable down */
-  children(frame: Frame, variable: string, path: number[]): ValueNode[] | null {
+  children(frame: Frame, variable: string, path: number[]): ValueRow[] | null {
     const { timeline, step } = this
     let parent = timeline.variablesAt(step, frame).find(({ name }) => name === variable)?.reference ?? ''
     for (const index of path) parent = timeline.partsAt(step, parent)?.items[index] ?? ''
@@ -93,25 +95,23 @@ export class StepValues {
     return opening + texts.join(', ') + closing
   }
 
-  private row(label: string, reference: Reference, isNew: boolean, since: number, others: Holder[] = []): ValueNode {
-    const object = this.objectOf(reference)
-    const parts = this.timeline.partsAt(this.step, reference)
-    const preview = this.format(reference, MAX_PREVIEW_CHARS)
-    const hasLength = parts && preview.includes('…') && ['sequence', 'mapping'].includes(object?.shape ?? '')
-    const type = object?.type ?? String(reference).split(' ', 1).join()
+  /** Without its parts. */
+  node(reference: Reference): ValueNode {
+    const [object, text] = [this.objectOf(reference), this.format(reference, MAX_PREVIEW_CHARS)]
+    if (!object) return leaf(String(reference).split(' ', 1).join(), text)
+    const { type, shape } = object
+    const size = this.timeline.partsAt(this.step, reference)?.size
+    return { id: String(reference), type, text, ...(shape !== 'opaque' && size !== undefined && { shape, size }) }
+  }
+
+  private row(label: string, reference: Reference, isNew: boolean, since: number, others: Holder[] = []): ValueRow {
+    const names = others.slice(0, MAX_NAMED_HOLDERS).map(({ format }) => format())
+    if (others.length > names.length) names.push(`${others.length - names.length} more`)
     return {
       label,
-      type: hasLength ? `${type} of ${parts.size.toLocaleString('en')}` : type,
-      preview,
-      expandable: object?.shape !== 'opaque' && Boolean(parts?.items.length),
+      ...this.node(reference),
       isChanged: isNew || this.timeline.lastChange(this.step, reference) > since,
-      sameAs:
-        this.canChange(reference) && others.length > 0
-          ? others
-              .slice(0, 2)
-              .map(({ format }) => format())
-              .join(' and ')
-          : undefined,
+      sameAs: this.canChange(reference) && names.length > 0 ? new Intl.ListFormat('en-GB').format(names) : undefined,
     }
   }
 

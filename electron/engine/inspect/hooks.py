@@ -238,7 +238,7 @@ def report_objects() -> None:
     while at < len(unread) and room > 0:
         known = unread[at]
         at += 1
-        size, labels, items = parts_of(known.value, known.kind)
+        size, labels, items = ends_of(known.value, known.kind)
         new_labels = differences(known.labels, labels) if labels else []
         new_items = differences(known.items, items)
         if new_items or new_labels or size != known.size:
@@ -248,25 +248,26 @@ def report_objects() -> None:
     unread.clear()
 
 
-def parts_of(value: Dynamic, kind: str) -> tuple[int, list[Dynamic], list[Dynamic]]:
-    "How many there are, and the labels and the values of those that are recorded."
-    if kind == 'sequence':
-        return len(value), [], ends_of(value, len(value))
-    if kind == 'mapping':
-        return len(value), ends_of(value.keys(), len(value)), ends_of(value.values(), len(value))
+def attribute_names(value: Dynamic) -> list[str]:
+    "An instance has no __dict__, so it is asked for each attribute that the session's code sets."
+    return ATTRIBUTES
+
+
+def ends_of(value: Dynamic, kind: str) -> tuple[int, list[Dynamic], list[Dynamic]]:
+    "How many parts there are, and the labels and the values of those that are recorded."
     if kind == 'opaque':
         return 1, [], [repr(value)[:MAX_TEXT]]
-    # An instance has no __dict__, so it is asked for each attribute that the session's code sets.
-    names = field_names(value) if kind == 'record' else ATTRIBUTES
-    names = [name for name in names if hasattr(value, name)]
-    return len(names), names, [getattr(value, name) for name in names]
-
-
-def ends_of(parts: Dynamic, size: int) -> list[Dynamic]:
+    size, labels, items = parts_of(value, kind, 0, HEAD + TAIL)
     if size <= HEAD + TAIL:
-        return list(parts)
-    tail = [] if isinstance(parts, (set, frozenset)) else list(islice(reversed(parts), TAIL))
-    return list(islice(parts, HEAD)) + tail[::-1]
+        return size, labels, items
+    if kind == 'mapping':
+        return size, labels[:HEAD] + last_of(value.keys()), items[:HEAD] + last_of(value.values())
+    is_ordered = kind == 'sequence' and not isinstance(value, (set, frozenset))
+    return size, labels[:HEAD], items[:HEAD] + (last_of(value) if is_ordered else [])
+
+
+def last_of(parts: Dynamic) -> list[Dynamic]:
+    return list(islice(reversed(parts), TAIL))[::-1]
 
 
 def differences(old: list[Dynamic], new: list[Dynamic]) -> list[tuple[int, str | int]]:

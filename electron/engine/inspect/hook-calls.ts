@@ -1,10 +1,10 @@
 // Puts the calls to hooks.py into a snippet. They add to the text and never change it, so every place maps back.
 import { positionAt } from '@shared/positions'
-import { stringOf } from '../../python/literals'
-import { isChangingMethod, isEchoed, isTarget } from '../../python/names'
-import { isOutsideScopes, targetNames } from '../../python/statements'
-import { type Node, parse } from '../../python/syntax'
-import { after, before, type Insertion, ownName } from '../../run/instrument'
+import { stringOf } from '../python/literals'
+import { isChangingMethod, isEchoed, isTarget } from '../python/names'
+import { isOutsideScopes, targetNames } from '../python/statements'
+import { type Node, parse } from '../python/syntax'
+import { after, before, type Insertion, ownName } from '../run/instrument'
 
 export const HOOKS = [
   'frame',

@@ -1,8 +1,8 @@
 // Finds the step at which a run's error was raised. A `finally` may have run since, so it need not be the last.
 import { positionAt } from '@shared/positions'
 import type { RunError } from '@shared/results'
-import { parse } from '../../python/syntax'
-import type { RunRequest } from '../../run/record'
+import { parse } from '../python/syntax'
+import type { RunRequest } from '../run/record'
 import type { Frame, Timeline } from './timeline'
 
 interface Place {

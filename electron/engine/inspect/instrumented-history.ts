@@ -1,6 +1,6 @@
 // A session's records as they would be if its snippets had run with instrumentation. Restoring one replays them so.
-import { type Instrumentation, instrument, NO_INSTRUMENTATION } from '../../run/instrument'
-import { type Feed, findRecord, type RunRecord, type RunRequest } from '../../run/record'
+import { type Instrumentation, instrument, NO_INSTRUMENTATION } from '../run/instrument'
+import { type Feed, findRecord, type RunRecord, type RunRequest } from '../run/record'
 
 /** @param wanted by the request that it is for. What comes before the first of them keeps its checkpoints. */
 export function withInstrumentation(

@@ -1,5 +1,6 @@
 // The steps of one run, and how each variable and each object stood at every one of them.
 import type { StepKind } from '@shared/steps'
+import type { Shape as ValueShape } from '@shared/values/graph'
 
 /** An object's number or, for a value with no parts, its type's name, a space and its text. */
 export type Reference = number | string
@@ -15,8 +16,8 @@ export type Report =
   | [kind: 'parts', number: number, size: number, recorded: number, labels: Changes, items: Changes]
   | [kind: StepKind, frame: number, line: number]
 
-/** As `kind_of` in describe.py gives it. An `opaque` object's only part is its text. */
-type Shape = 'sequence' | 'mapping' | 'record' | 'object' | 'opaque'
+/** An `opaque` object's only part is its text. */
+type Shape = ValueShape | 'opaque'
 
 export interface Frame {
   id: number

@@ -1,0 +1,101 @@
+// A list of records, or a CSV file, as a table that can be sorted and copied.
+import Papa from 'papaparse'
+import { MAX_TABLE_COLUMNS } from '../bounds'
+import type { ValueNode } from './graph'
+import { liftRepr } from './lift'
+import { plainText } from './text'
+
+export interface Table {
+  columns: string[]
+  /** A row has no cell for a key that it lacks. */
+  rows: (ValueNode | undefined)[][]
+  /** More than there are `rows`, if the list is too long for a table. */
+  total: number
+}
+
+const NUMBER = /^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i
+/** What a spreadsheet would take for a formula. A negative number is none. */
+const FORMULA = /^(?![-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$)[-=+@\t\r]/i
+
+/** null unless its items are records of one kind. */
+export function tableOf({ shape, size, parts: records = [] }: ValueNode): Table | null {
+  const kind = records[0]?.type
+  if (shape !== 'sequence') return null
+  const places = new Map<string, number>()
+  const rows: Table['rows'] = []
+  for (const record of records) {
+    if (record.type !== kind || !record.parts || (record.shape === 'sequence' && kind !== 'tuple')) return null
+    const row: Table['rows'][number] = []
+    for (const cell of record.parts) {
+      if (!places.has(cell.label)) places.set(cell.label, places.size)
+      row[places.get(cell.label) ?? 0] = cell
+    }
+    if (places.size > MAX_TABLE_COLUMNS) return null
+    rows.push(row)
+  }
+  const columns = [...places.keys()].map((label) => plainText(liftRepr(label)))
+  return columns.length > 0 ? { columns, rows, total: size ?? rows.length } : null
+}
+
+/** The first line names the columns. @param isCut its last line may then be incomplete */
+export function tableOfCsv(text: string, isCut = false): Table | null {
+  const [header, ...lines] = Papa.parse<string[]>(text, { skipEmptyLines: true }).data
+  if (isCut) lines.pop()
+  const width = lines.reduce((widest, line) => Math.max(widest, line.length), header?.length ?? 0)
+  if (!header || width > MAX_TABLE_COLUMNS) return null
+  // A file has no types, so what reads as a number is taken for one.
+  const cellOf = (field: string): ValueNode | undefined =>
+    NUMBER.test(field)
+      ? { type: 'number', text: field, number: Number(field) }
+      : field
+        ? { type: 'text', text: field }
+        : undefined
+  const rows = lines.map((line) => line.map(cellOf))
+  return { columns: Array.from({ length: width }, (_, at) => header[at] ?? ''), rows, total: rows.length }
+}
+
+export function isMissing(cell: ValueNode | undefined): boolean {
+  return cell === undefined || cell.type === 'NoneType'
+}
+
+/** A string keeps its quotes wherever it could be taken for something else, as `'1'` could. */
+export function cellText(cell: ValueNode): string {
+  const plain = plainText(cell)
+  const couldMislead = /^([-+]?[\d.,_]*(e[-+]?\d+)?|None|True|False|nan|-?inf|[[({].*|\s.*|.*\s)$/s
+  return cell.type === 'str' && couldMislead.test(plain) ? cell.text : plain
+}
+
+/** The rows' indexes. Numbers sort by size and before text, and empty cells come last either way. */
+export function sortedOrder({ rows }: Table, column: number, direction: 1 | -1): number[] {
+  const { compare } = new Intl.Collator('en', { numeric: true })
+  const keys = rows.map(({ [column]: cell }) => ({
+    text: cell ? plainText(cell) : '',
+    size: cell?.number,
+    isEmpty: isMissing(cell),
+  }))
+  const ascending = (a: (typeof keys)[number], b: (typeof keys)[number]) =>
+    a.size !== undefined && b.size !== undefined
+      ? a.size - b.size || (a.text === b.text ? 0 : Math.sign(a.size) * compare(a.text, b.text))
+      : Number(a.size === undefined) - Number(b.size === undefined) || compare(a.text, b.text)
+  return [...keys.entries()]
+    .sort(([, a], [, b]) => Number(a.isEmpty) - Number(b.isEmpty) || direction * ascending(a, b))
+    .map(([index]) => index)
+}
+
+export function toCsv(table: Table): string {
+  return Papa.unparse(linesOf(table), { escapeFormulae: FORMULA, newline: '\n' })
+}
+
+export function toMarkdown(table: Table): string {
+  const escaped = (cell: string) => cell.replace(/[\\|`*_~<[\]&]/g, '\\$&').replace(/\r\n?|\n/g, '<br>')
+  const lines = linesOf(table).map((line) => line.map(escaped))
+  const rule = table.columns.map(() => '---')
+  return lines
+    .toSpliced(1, 0, rule)
+    .map((line) => `| ${line.join(' | ')} |`)
+    .join('\n')
+}
+
+function linesOf({ columns, rows }: Table): string[][] {
+  return [columns, ...rows.map((row) => columns.map((_, at) => (row[at] ? plainText(row[at]) : '')))]
+}
