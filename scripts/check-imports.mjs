@@ -59,7 +59,12 @@ if (process.argv[1] === fileURLToPath(import.meta.url)) {
     )
     .filter((file) => /\.tsx?$/.test(file) && !/\.test\.|\/(testing|generated)\//.test(file))
   for (const file of files) {
-    for (const [, specifier = ''] of readFileSync(file, 'utf8').matchAll(
+    const text = readFileSync(file, 'utf8')
+    if (text.includes('useStore.setState') && !file.startsWith('renderer/state/')) {
+      console.error(`${file} writes the store: only renderer/state/ does that`)
+      process.exitCode = 1
+    }
+    for (const [, specifier = ''] of text.matchAll(
       /(?:^import |^(?:import|export|\})[^'\n]* from |\bimport\()'([^']+)'/gm,
     )) {
       const broken = violation(file, specifier)

@@ -96,7 +96,6 @@ export function progressKey(lessonTitle: string, title: string): string {
   return `${lessonTitle}\n${title}`
 }
 
-/** The first release listed a solved exercise by its title alone. */
 export function isSolved(solved: readonly string[], lessonTitle: string, title: string): boolean {
-  return solved.includes(progressKey(lessonTitle, title)) || solved.includes(title)
+  return solved.includes(progressKey(lessonTitle, title))
 }

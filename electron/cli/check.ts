@@ -15,12 +15,12 @@ export async function check(path: string, options: CheckOptions): Promise<number
   const { json, typeCheckFormat, color } = options
   const isNarrated = !json && !typeCheckFormat
   return withSession(input, options, async (session, engine) => {
-    const { findings: stubFindings } = await session.checkStubs()
+    const { findings: stubFindings } = await session.host.checkStubs()
     if (isNarrated) for (const found of stubFindings) say(findingText(input.inStubs(found.module, found), found))
 
     const snippets: object[] = []
     let hasFailed = stubFindings.some(({ severity }) => severity === 'error')
-    for await (const foreseen of engine.forecast(session, typeCheckFormat && { format: typeCheckFormat, color })) {
+    for await (const foreseen of session.forecast(typeCheckFormat && { format: typeCheckFormat, color })) {
       const { findings, verdict, reason, isRefused, index, rendered } = foreseen
       hasFailed ||= isRefused || verdict === 'fails'
       snippets.push({ verdict, reason, refused: isRefused, findings: findings.map(findingJson), rendered })

@@ -97,7 +97,7 @@ function isDone(port: Port, agreement?: Agreement): boolean {
 
 async function fixed(engine: Engine, input: Input, { python }: FixOptions) {
   const original = await openInput(engine, input)
-  const { changes, ports } = await engine.fixFile(original)
+  const { changes, ports } = await original.fixFile()
   const originals = input.document.cells
   let cells = originals.map(
     (cell, at): Cell =>
@@ -111,8 +111,7 @@ async function fixed(engine: Engine, input: Input, { python }: FixOptions) {
   const session = engine.open({ ...input.document, cells, seed: input.document.seed ?? 0 })
   await session.revisions.runAll()
   const compared = python
-    ? await engine.compareSession(
-        session,
+    ? await session.compareSession(
         installedCPython(python),
         originals.map(({ source }) => source),
       )

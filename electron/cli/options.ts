@@ -114,7 +114,7 @@ export async function readInput(path: string | null, options: SessionOptions): P
     opened,
     document: { ...opened.document, stubs, settings: overridden, folders: await foldersOf(options) },
     async check(session) {
-      const [problem] = await session.checkSettings()
+      const [problem] = await session.host.checkSettings()
       if (problem) {
         const { key, message } = problem
         const isOption = key[0] === 'inputs' && options.input?.some((text) => text.startsWith(`${key[1]}=`))
@@ -127,7 +127,7 @@ export async function readInput(path: string | null, options: SessionOptions): P
       for (const { path, mode, diskPath } of session.view.mounts)
         if (mode === 'ro' && !diskPath && session.files.list(path).total === 0)
           warn(`${name}: warning: the mount ${path} is empty; --mount DIR::${path} shows a real folder there`)
-      const [call] = session.unreadableCalls()
+      const [call] = session.host.unreadableCalls()
       if (call) throw new FileError(`${name}:${lineOfCall(opened, call)}: the recorded answer ${UNREADABLE}`)
     },
     inCell(cellIndex, { line, column } = { line: 1, column: 1 }) {
@@ -156,8 +156,8 @@ export async function withEngine<T>(worker: string | undefined, work: (engine: E
 
 export async function openInput(engine: Engine, input: Input, toolbox?: Toolbox): Promise<Session> {
   const session = engine.open(input.document)
-  if (toolbox) session.setToolbox(toolbox)
-  toolbox?.watch((renewed) => session.setToolbox(renewed))
+  if (toolbox) session.host.setToolbox(toolbox)
+  toolbox?.watch((renewed) => session.host.setToolbox(renewed))
   await input.check(session)
   return session
 }

@@ -1,12 +1,18 @@
 // `record`: runs a command as it is, and writes what it does on Monty as a session. It says nothing on standard output.
-import { spawn } from 'node:child_process'
 import { access, constants, stat } from 'node:fs/promises'
 import { constants as system } from 'node:os'
 import { dirname } from 'node:path'
-import { isatty } from 'node:tty'
 import { counted, messageOf } from '@shared/text'
 import { isSnippet } from '@shared/transcript'
-import { FileError, killWithParent, type RecordedFile, Recorder, reasonOf, withFileNameInErrors } from '../engine/api'
+import {
+  FileError,
+  type RecordedFile,
+  Recorder,
+  reasonOf,
+  startInOurPlace,
+  userEnvironment,
+  withFileNameInErrors,
+} from '../engine/api'
 import { UsageError } from './exit'
 import type { SavingOptions } from './saving'
 import { warn } from './text'
@@ -22,14 +28,9 @@ export async function record(
   if (process.platform === 'win32')
     throw new UsageError('record needs a POSIX shell, so on Windows run it in WSL, or use import with a trace')
   await withFileNameInErrors(output, () => refuseUnwritable(output))
-  const { ELECTRON_RUN_AS_NODE: _ours, ...environment } = process.env
+  const environment = userEnvironment()
   const recorder = new Recorder(output, environment, keepSecrets)
-  // A terminal sends its keys' signals to the command itself. Anywhere else the command gets a group of its own, so
-  // that a signal to our whole group does not reach it twice.
-  const isAtTerminal = [0, 1, 2].some(isatty)
-  const env = { ...environment, MONTY_BIN: recorder.shim }
-  const child = spawn(program, args, { stdio: 'inherit', env, detached: !isAtTerminal })
-  const letGo = killWithParent(child.pid)
+  const { child, isAtTerminal } = startInOurPlace(program, args, { ...environment, MONTY_BIN: recorder.shim })
   const listeners = PASSED_ON.map((signal) => {
     const isFromKeys = isAtTerminal && (signal === 'SIGINT' || signal === 'SIGQUIT')
     const passOn = () => isFromKeys || child.kill(signal)
@@ -42,8 +43,6 @@ export async function record(
     )
     child.on('exit', (code, signal) => ended({ code: code ?? 128 + (signal ? system.signals[signal] : 0), signal }))
   })
-
-  letGo()
 
   try {
     const files = await recorder.finish()

@@ -9,7 +9,7 @@ import { findingText, say, warn, write } from './text'
 export async function run(path: string, options: SessionOptions & { steps?: boolean }): Promise<number> {
   const input = await readInput(path, options)
   return withSession(input, options, async (session, engine) => {
-    const checkingStubs = session.checkStubs().then(({ findings }) => findings)
+    const checkingStubs = session.host.checkStubs().then(({ findings }) => findings)
     if (!options.json) {
       for (const found of await checkingStubs)
         if (found.severity !== 'info') warn(findingText(input.inStubs(found.module, found), found))

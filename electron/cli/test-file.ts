@@ -52,7 +52,7 @@ export async function testFile(
   if (isNamed && !opened.document.cells.some(({ kind }) => kind === 'snippet'))
     throw new FileError(`${file}: there is nothing to test: it has no snippet`)
   const session = await openInput(engine, input, toolbox)
-  const { snippets, caveats, whyNotToUpdate } = await engine.judge(session, opened.document, {
+  const { snippets, caveats, whyNotToUpdate } = await session.judge(opened.document, {
     runsStopped: options.runStopped,
   })
   await session.dispose()

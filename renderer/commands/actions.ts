@@ -13,7 +13,7 @@ import { applyFix, fixAll } from '../porting/actions'
 import { summarize } from '../prompt/summary'
 import { send } from '../state/bridge'
 import { setLayout, setPreferences, setProfile, setSettings } from '../state/changes'
-import { activeTab, activeTabId, type Dialog, openDialog, toast, updateTab, useStore } from '../state/store'
+import { activeTab, activeTabId, type Dialog, openDialog, setFind, toast, updateTab, useStore } from '../state/store'
 import { act, cancelEdit, copyMarkdown, editCell, editedCell, insertCell, submitPrompt } from './cells'
 
 const ZOOM_STEP = 10
@@ -81,7 +81,7 @@ const ACTIONS: Record<CommandId, () => unknown> = {
 
   find() {
     setLayout({ isPromptFull: false })
-    useStore.setState(({ find }) => ({ find: find ?? { query: '' } }))
+    setFind(useStore.getState().find ?? { query: '' })
     document.querySelector<HTMLInputElement>('.find-bar input')?.select()
   },
   searchHistory: dialog({ kind: 'history' }),

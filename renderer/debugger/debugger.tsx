@@ -75,13 +75,13 @@ export default function Debugger() {
   )
 }
 
-function Controls({ run: { stepCount }, view: { step } }: { run: SteppedRun; view: StepView }) {
+function Controls({ run: { stepCount }, view }: { run: SteppedRun; view: StepView }) {
+  const { step } = view
   const slider = useRef<HTMLInputElement>(null)
   /** The thumb is ahead of the step while that is being fetched. */
-  const [dragged, setDragged] = useState<{ from: number; to: number } | null>(null)
+  const [dragged, setDragged] = useState<{ from: StepView; to: number } | null>(null)
   useEffect(() => slider.current?.focus(), [])
 
-  if (dragged && dragged.from !== step) setDragged(null)
   return (
     <>
       {BUTTONS.map(([command, icon]) => (
@@ -95,9 +95,9 @@ function Controls({ run: { stepCount }, view: { step } }: { run: SteppedRun; vie
         ref={slider}
         min={1}
         max={stepCount}
-        value={(dragged?.to ?? step) + 1}
+        value={(dragged?.from === view ? dragged.to : step) + 1}
         onChange={({ target }) => {
-          setDragged({ from: step, to: target.valueAsNumber - 1 })
+          setDragged({ from: view, to: target.valueAsNumber - 1 })
           move({ kind: 'to', step: target.valueAsNumber - 1 })
         }}
       />

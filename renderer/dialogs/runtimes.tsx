@@ -7,7 +7,7 @@ import { type SyntheticEvent, useEffect, useState } from 'react'
 import { Code } from '../editor/code'
 import { promptText } from '../editor/documents'
 import { ask, send } from '../state/bridge'
-import { activeTabId, useStore } from '../state/store'
+import { activeTabId, setFetchStep, useStore } from '../state/store'
 import { useAnswer } from '../state/use-answer'
 import { RecordedOutcome } from '../transcript/outcome'
 import { Button, Segmented } from '../ui/buttons'
@@ -31,9 +31,9 @@ function useRuntimes() {
   const [version, setVersion] = useState('')
   const fetchVersion = async (event: SyntheticEvent) => {
     event.preventDefault()
-    useStore.setState({ fetchStep: 'Fetching…' })
+    setFetchStep('Fetching…')
     await attempt(ask('fetchRuntime', { version }).then(() => setVersion('')))
-    useStore.setState({ fetchStep: null })
+    setFetchStep(null)
   }
   const controls = (
     <>

@@ -9,7 +9,7 @@ import { editCell, editedCell } from '../commands/cells'
 import { promptText } from '../editor/documents'
 import { setPromptText } from '../editor/prompt-editor'
 import { ask, send } from '../state/bridge'
-import { activeTab, activeTabId, type Porting, toast, updateTab, useStore } from '../state/store'
+import { activeTab, activeTabId, countCPythonJobs, type Porting, toast, updateTab, useStore } from '../state/store'
 
 /** @param cellId the cell that it is for, if it is not for the prompt's text */
 export function applyFix({ source, caveat }: Fix, cellId?: string): void {
@@ -48,7 +48,6 @@ export async function askCPython<M extends 'compareDraft' | 'compareCell'>(
   method: M,
   params: Params<M>,
 ): Promise<Agreement> {
-  const count = (by: number) => useStore.setState(({ cpythonJobs }) => ({ cpythonJobs: cpythonJobs + by }))
   const untold = (reason: string): Agreement => ({
     status: 'unknown',
     reason: reason.replace(/\.$/, ''),
@@ -56,13 +55,13 @@ export async function askCPython<M extends 'compareDraft' | 'compareCell'>(
     monty: NOTHING_RECORDED,
     cpython: NOTHING_RECORDED,
   })
-  count(1)
+  countCPythonJobs(1)
   try {
     const agreement: Agreement | null = await ask(method, params)
     return agreement ?? untold('it has not run')
   } catch (error) {
     return untold(messageOf(error))
   } finally {
-    count(-1)
+    countCPythonJobs(-1)
   }
 }

@@ -1,18 +1,14 @@
-// Folds what the main process says into the store.
-import { describeError, type Result, streamText } from '@shared/results'
-import { clip, messageOf } from '@shared/text'
-import { reduce } from '@shared/transcript'
-import type { AppEvent, TabSnapshot } from '@shared/workspace'
+// Connects the window to the main process: its events go to the store, and the editors follow.
+import { messageOf } from '@shared/text'
+import type { AppEvent } from '@shared/workspace'
 import { runCommand } from '../commands/actions'
 import { followRuns } from '../debugger/actions'
 import { startEditors } from '../editor'
 import { Documents, documentsOf } from '../editor/documents'
 import { ask } from '../state/bridge'
 import { setLayout } from '../state/changes'
-import { NO_LIVE, type TabState, toast, updateTab, useStore } from '../state/store'
-
-const MAX_ANNOUNCED_CHARS = 300
-const MAX_OFFERS = 3
+import { receiveEvent, receiveStartError, receiveWorkspace } from '../state/events'
+import { toast, useStore } from '../state/store'
 
 export function connect(): void {
   startEditors()
@@ -27,107 +23,28 @@ export function connect(): void {
 
 export async function loadWorkspace(): Promise<void> {
   try {
-    const { tabs, problems, ...rest } = await ask('start', {})
-    const order = tabs.map(({ info }) => info.id)
-    useStore.setState({
-      ...rest,
-      order,
-      startError: null,
-      tabs: Object.fromEntries(tabs.map((tab) => [tab.info.id, load(tab)])),
-    })
+    const { problems, ...workspace } = await ask('start', {})
+    for (const tab of workspace.tabs) new Documents(tab)
+    receiveWorkspace(workspace)
     for (const problem of problems) toast(problem, 'problem')
   } catch (error) {
-    useStore.setState({ startError: messageOf(error) })
-  }
-}
-
-function load(snapshot: TabSnapshot): TabState {
-  const { info, view, layout, stubs, prompt } = snapshot
-  new Documents(snapshot)
-  const editing = (prompt.edit && view.cells[prompt.edit.index]?.id) ?? null
-  const modules = stubs.flatMap(({ module }) => module ?? [])
-  return {
-    info,
-    view,
-    layout,
-    modules,
-    editing,
-    live: NO_LIVE,
-    askedAbout: null,
-    debugging: null,
-    porting: null,
-    attempts: {},
-    stubFindings: [],
-    summaries: [],
-    offers: [],
+    receiveStartError(messageOf(error))
   }
 }
 
 function apply(event: AppEvent): void {
-  const { tabs, activeId } = useStore.getState()
-  switch (event.type) {
-    case 'session': {
-      const tab = tabs[event.tabId]
-      if (!tab) return
-      const view = event.events.reduce(reduce, tab.view)
-      updateTab(event.tabId, { view })
-      if (tab.editing && !view.cells.some(({ id }) => id === tab.editing))
-        documentsOf(event.tabId)?.stopEditingVanished()
-      const result =
-        tab.view.contextRevision !== view.contextRevision &&
-        event.events.findLast((each) => each.type === 'cell')?.cell.result
-      if (result && event.tabId === activeId)
-        useStore.setState({ announcement: `Snippet ${view.cells.length}: ${spoken(result)}` })
-      return
-    }
-    case 'tabInfo':
-      updateTab(event.info.id, { info: event.info })
-      return
-    case 'tabLoaded':
-      useStore.setState({ tabs: { ...tabs, [event.tab.info.id]: load(event.tab) } })
-      return
-    case 'tabs': {
-      const kept = Object.entries(tabs).filter(([id]) => event.order.includes(id))
-      useStore.setState({ order: event.order, activeId: event.activeId, tabs: Object.fromEntries(kept), reveal: null })
-      for (const id of Object.keys(tabs)) if (!event.order.includes(id)) documentsOf(id)?.dispose()
-      return
-    }
-    case 'hostFileAdded': {
-      const earlier = tabs[event.tabId]?.offers.filter(({ path }) => path !== event.path) ?? []
-      updateTab(event.tabId, { offers: [...earlier, event].slice(-MAX_OFFERS) })
-      if (event.tabId === activeId) setLayout({ hostTab: 'files' })
-      return
-    }
-    case 'recent':
-      useStore.setState({ recent: event.recent })
-      return
-    case 'runtime':
-      useStore.setState({ runtime: event.runtime })
-      return
-    case 'solved':
-      useStore.setState({ solved: event.solved })
-      return
-    case 'referenceProgress':
-      useStore.setState({ referenceProgress: event.share })
-      return
-    case 'fetchProgress':
-      useStore.setState({ fetchStep: event.step })
-      return
-    case 'command':
-      runCommand(event.id)
-      return
-    case 'problem':
-      toast(event.message, 'problem')
-      return
-    default:
-      event satisfies never
+  const before = useStore.getState()
+  if (event.type === 'tabLoaded') new Documents(event.tab)
+  receiveEvent(event)
+  if (event.type === 'session') {
+    const { editing, view } = useStore.getState().tabs[event.tabId] ?? {}
+    if (editing && !view?.cells.some(({ id }) => id === editing)) documentsOf(event.tabId)?.stopEditingVanished()
   }
-}
-
-function spoken({ status, output, value, error, findings }: Result): string {
-  const ending =
-    status === 'refused' ? `refused. ${findings[0]?.message}` : error ? describeError(error) : (value ?? status)
-  return `${clip(streamText(output), MAX_ANNOUNCED_CHARS)} ${clip(ending, MAX_ANNOUNCED_CHARS)}`
+  if (event.type === 'tabs')
+    for (const id of Object.keys(before.tabs)) if (!event.order.includes(id)) documentsOf(id)?.dispose()
+  if (event.type === 'hostFileAdded' && event.tabId === before.activeId) setLayout({ hostTab: 'files' })
+  if (event.type === 'command') runCommand(event.id)
+  if (event.type === 'problem') toast(event.message, 'problem')
 }
 
 function openDropped(event: DragEvent): void {

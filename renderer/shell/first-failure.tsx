@@ -1,14 +1,14 @@
 // Leads whoever opens a recording from one failure to the next, each with its finding and its fix.
-import { wasStopped } from '@shared/results'
 import { clip } from '@shared/text'
 import { type CellView, snippetNumbers } from '@shared/transcript'
 import { X } from 'lucide-react'
-import { useEffect, useEffectEvent, useState } from 'react'
+import { useEffect, useEffectEvent } from 'react'
 import { editCell } from '../commands/cells'
 import { FixButton } from '../porting/fix-button'
 import { ask } from '../state/bridge'
 import { revealCell } from '../state/changes'
-import { activeTab, activeTabId, useTab } from '../state/store'
+import { firstFailure } from '../state/events'
+import { activeTab, activeTabId, updateTab, useTab } from '../state/store'
 import { useAnswer } from '../state/use-answer'
 import { Button, IconButton } from '../ui/buttons'
 import { FindingText } from '../ui/finding'
@@ -16,22 +16,14 @@ import { Message, ToneIcon } from '../ui/text'
 
 const MAX_ERROR_CHARS = 200
 
-/** By tab. A recording that is opened with a failure is followed until it has none, or the banner is dismissed. */
-const followed = new Map<string, boolean>()
-
 export function FirstFailure() {
   const tabId = useTab(({ info }) => info.id)
-  const { cells, settings, isBusy } = useTab(({ view }) => view)
-  const [, setDismissed] = useState('')
-  const cell = cells.find(({ recorded }) => recorded?.error && !wasStopped(recorded))
-  if (!followed.has(tabId) && cell?.phase === 'recorded' && settings.answers === 'recorded') followed.set(tabId, true)
-  if (!cell && !isBusy && followed.get(tabId)) followed.delete(tabId)
-  if (!cell || !followed.get(tabId)) return null
+  const cells = useTab(({ view }) => view.cells)
+  const isShown = useTab(({ failureBanner }) => failureBanner === 'shown')
+  const cell = isShown && firstFailure(cells)
+  if (!cell) return null
   const number = snippetNumbers(cells).get(cell.id)
-  const dismiss = () => {
-    followed.set(tabId, false)
-    setDismissed(tabId)
-  }
+  const dismiss = () => updateTab(tabId, { failureBanner: 'dismissed' })
   // A recording that grows is loaded again with new ids, and its failure is still the same one.
   return <Failure key={`${tabId} ${number} ${cell.source}`} cell={cell} number={number} onDismiss={dismiss} />
 }

@@ -56,6 +56,8 @@ export interface TabState {
   modules: string[]
   /** The cell that the prompt is rewriting. */
   editing: string | null
+  /** The banner that leads through a recording's failures. */
+  failureBanner: 'none' | 'shown' | 'dismissed'
   live: Live
   /** The name of a `name?` whose answer is shown. */
   askedAbout: string | null
@@ -189,6 +191,19 @@ export function openDialog(dialog: Dialog | null): void {
 
 export function closeDialog(): void {
   openDialog(null)
+}
+
+/** With null the find bar closes, and its mark goes. */
+export function setFind(find: AppState['find']): void {
+  useStore.setState(find ? { find } : { find, reveal: null })
+}
+
+export function setFetchStep(fetchStep: string | null): void {
+  useStore.setState({ fetchStep })
+}
+
+export function countCPythonJobs(by: number): void {
+  useStore.setState(({ cpythonJobs }) => ({ cpythonJobs: cpythonJobs + by }))
 }
 
 let toastCount = 0

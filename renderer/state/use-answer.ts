@@ -1,5 +1,5 @@
 import { messageOf } from '@shared/text'
-import { useEffect, useRef, useState } from 'react'
+import { useEffect, useEffectEvent, useState } from 'react'
 
 interface Asked<T> {
   answer: T | null
@@ -12,13 +12,12 @@ interface Asked<T> {
  */
 export function useAnswer<T>(key: string | null, fetch: () => Promise<T | null>, delayMs = 0): Asked<T> {
   const [asked, setAsked] = useState<Asked<T>>({ answer: null, error: null })
-  const latest = useRef(fetch)
-  latest.current = fetch
+  const fetchLatest = useEffectEvent(fetch)
   useEffect(() => {
     if (key === null) return
     let isWanted = true
     const timer = setTimeout(() => {
-      latest.current().then(
+      fetchLatest().then(
         (answer) => isWanted && answer !== null && setAsked({ answer, error: null }),
         (error: unknown) => isWanted && setAsked({ answer: null, error: messageOf(error) }),
       )

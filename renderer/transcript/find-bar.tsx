@@ -5,9 +5,8 @@ import { ChevronDown, ChevronUp, X } from 'lucide-react'
 import { type KeyboardEvent, type RefObject, useEffect, useMemo, useRef, useState } from 'react'
 import { focusPrompt } from '../editor/prompt-editor'
 import { revealCell } from '../state/changes'
-import { useStore, useTab } from '../state/store'
+import { setFind, useStore, useTab } from '../state/store'
 import { IconButton } from '../ui/buttons'
-
 import { foundRanges, patternOf } from './found-ranges'
 
 export function FindBar({ scroller }: { scroller: RefObject<HTMLElement | null> }) {
@@ -26,7 +25,7 @@ export function FindBar({ scroller }: { scroller: RefObject<HTMLElement | null> 
     if (found[wrapped]) revealCell(found[wrapped].id, 'match')
   }
   const close = () => {
-    useStore.setState({ find: null, reveal: null })
+    setFind(null)
     focusPrompt()
   }
   const onKeyDown = (event: KeyboardEvent) => {
@@ -45,7 +44,7 @@ export function FindBar({ scroller }: { scroller: RefObject<HTMLElement | null> 
         value={query}
         onKeyDown={onKeyDown}
         onChange={({ target }) => {
-          useStore.setState({ find: { query: target.value } })
+          setFind({ query: target.value })
           show(matching(cells, target.value), 0)
         }}
       />

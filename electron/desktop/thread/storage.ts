@@ -3,11 +3,12 @@ import { randomUUID } from 'node:crypto'
 import { mkdirSync, readdirSync, readFileSync, renameSync } from 'node:fs'
 import { mkdir, readdir, rename, rm } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
+import { progressKey } from '@shared/exercises'
 import { layoutSchema, preferencesSchema, promptSchema } from '@shared/schemas'
 import pLimit from 'p-limit'
 import { z } from 'zod'
 import type { SessionDocument } from '../../engine/api'
-import { readSession, reasonOf, writeBytes } from '../../engine/api'
+import { loadLessons, readSession, reasonOf, writeBytes } from '../../engine/api'
 
 const FORMAT = 1
 const MAX_CLOSED_TABS = 10
@@ -53,6 +54,16 @@ export interface StoredTab {
   document: SessionDocument
 }
 export type StoredState = z.infer<typeof stateSchema>
+
+/** Format 1 of workspace.json lists a solved exercise by its title alone. One that is in no lesson is kept as it is. */
+export async function withLessonTitles(solved: string[]): Promise<string[]> {
+  if (solved.every((key) => key.includes('\n'))) return solved
+  const { lessons } = await loadLessons()
+  return solved.flatMap((key) => {
+    const holders = lessons.filter(({ exercises }) => exercises.includes(key))
+    return holders.length > 0 ? holders.map(({ title }) => progressKey(title, key)) : key
+  })
+}
 
 export class Storage {
   /** Files that could not be used, and where they went. */

@@ -109,7 +109,7 @@ export class Tab {
     return {
       info: this.info,
       view: this.session.view,
-      stubs: this.session.stubs,
+      stubs: this.session.host.stubs,
       prompt: this.prompt,
       layout: this.layout,
     }
@@ -119,7 +119,7 @@ export class Tab {
   async warmUp(): Promise<void> {
     await Promise.all([
       this.session.drafts.check({ source: this.prompt.text, editing: null }),
-      this.session.checkStubs(),
+      this.session.host.checkStubs(),
     ])
   }
 
@@ -207,7 +207,7 @@ export class Tab {
     this.batch.flush()
     this.session = session
     session.setInUse(old.isInUse)
-    session.setToolbox(this.granted)
+    session.host.setToolbox(this.granted)
     session.files.setFolders(old.files.folders)
     this.unsubscribe = this.follow(session)
     this.prompt = { ...this.prompt, edit: null, setAside: withSetAside(this.prompt.setAside, this.prompt.edit?.text) }
@@ -233,7 +233,7 @@ export class Tab {
 
   private applyGrants(): void {
     const { toolbox, info } = this.grants
-    if (toolbox !== this.granted) this.session.setToolbox(toolbox)
+    if (toolbox !== this.granted) this.session.host.setToolbox(toolbox)
     this.granted = toolbox
     if (this.wasLive && toolbox.sources.length > 0) {
       this.wasLive = false

@@ -27,7 +27,7 @@ import {
 import type { Dialogs } from '../dialogs'
 import { hashOf } from './linked-file'
 import type { Runtimes } from './runtimes'
-import type { Storage, StoredState, StoredTab } from './storage'
+import { type Storage, type StoredState, type StoredTab, withLessonTitles } from './storage'
 import { Tab, type TabSetting } from './tab'
 
 const MAX_RECENT = 10
@@ -60,6 +60,7 @@ export class Workspace {
 
   /** @param paths files to open as well */
   async restore(paths: string[]): Promise<void> {
+    this.solved = await withLessonTitles(this.solved)
     const order = this.stored?.order ?? []
     const rank = (id: string) => (order.includes(id) ? order.indexOf(id) : order.length)
     for (const stored of this.storage.readDrafts().sort((a, b) => rank(a.id) - rank(b.id))) await this.addStored(stored)
@@ -132,10 +133,10 @@ export class Workspace {
     if (existing) return this.activate(existing.id)
     const blank = this.tabs.find((tab) => tab.id === this.activeId && tab.isBlank)
     const { session } = this.show(this.engine.open(opened.document), {}, (tab) => tab.link(path, opened))
-    for (const problem of [...strayBehaviours(opened, opened.document.stubs), ...(await session.checkSettings())])
+    for (const problem of [...strayBehaviours(opened, opened.document.stubs), ...(await session.host.checkSettings())])
       warn(`${path}:${lineOfSetting(opened, problem.key)}: ${problem.message}`)
     for (const { line, message } of codeInNotes(opened).slice(0, 1)) warn(`${path}:${line}: ${message}`)
-    for (const call of session.unreadableCalls().slice(0, 1))
+    for (const call of session.host.unreadableCalls().slice(0, 1))
       warn(`${path}:${lineOfCall(opened, call)}: the recorded answer ${UNREADABLE}`)
     if (blank) await this.close(blank.id)
   }

@@ -4,6 +4,7 @@ import type { GrantedDocument } from '../files/document'
 import { Catalog } from '../host/declarations/catalog'
 import type { DeclaredStubs } from '../host/declarations/declared-text'
 import { generateResult, matchCall, type Signature } from '../host/declarations/signature'
+import type { Exchange } from '../host/exchanges'
 import { CannotGenerate } from '../host/generate/generate'
 import type { MountedFiles } from '../host/os/mounted-files'
 import type { Value } from '../monty/values'
@@ -29,19 +30,15 @@ const MAX_VALUES_PER_STUB = 1_000
 
 export async function runForExport(services: Services, document: GrantedDocument): Promise<ExportRun> {
   const session = new Session(services, { ...document, seed: document.seed ?? 0 })
-  const values = { generated: new Map<string, Value[]>(), answered: new Map<string, Value[]>() }
-  session.queue.onStubValue = (kind, name, value) => {
-    const earlier = values[kind].get(name) ?? []
-    if (earlier.length < MAX_VALUES_PER_STUB) earlier.push(value)
-    values[kind].set(name, earlier)
-  }
   await session.revisions.runAll()
+  const records = session.view.cells.flatMap(({ id }) => session.transcript.find(id)?.record ?? [])
   await session.dispose()
   const { host, mountedFiles } = session.startBefore(null).conditions
   // An exported host has no validator of the profile's, and would run what that refused.
   const ran = session.view.cells.filter(({ result }) => result && !result.findings.some(({ refuses }) => refuses))
   return {
-    ...values,
+    generated: byStub(records.flatMap(({ generated }) => [...generated])),
+    answered: byStub(records.flatMap(({ exchanges }) => exchanges.flatMap(answerIn))),
     document,
     montyVersion: services.pool.runtime.version,
     mountedFiles,
@@ -52,6 +49,21 @@ export async function runForExport(services: Services, document: GrantedDocument
       snippets,
     })),
   }
+}
+
+function answerIn({ stub }: Exchange): [string, Value[]][] {
+  if (stub?.outcome?.kind === 'value') return [[stub.name, [stub.outcome.value]]]
+  return stub?.outcome?.kind === 'raise' ? [[stub.name, [{ ...stub.outcome, kind: 'exception' }]]] : []
+}
+
+function byStub(named: [string, readonly Value[]][]): Map<string, Value[]> {
+  const all = new Map<string, Value[]>()
+  for (const [name, values] of named) {
+    const earlier = all.get(name) ?? []
+    earlier.push(...values.slice(0, MAX_VALUES_PER_STUB - earlier.length))
+    all.set(name, earlier)
+  }
+  return all
 }
 
 /** For a stub that the session never called. Empty if its type has no value. */

@@ -4,12 +4,21 @@ import { qualify } from '@shared/stubs'
 import { indent } from '@shared/text'
 import { type Declared, isKind, isOverload, type Member, type Scope } from '../host/declarations/catalog'
 import { constantSignature, methodTarget, type Target, targetOf } from '../host/declarations/targets'
-import { repr, reprString } from '../monty/repr'
-import { dict, isCompound, mapValue, type Value } from '../monty/values'
+import { forKinds, repr, reprString, type SourceRules, toPythonSource } from '../monty/repr'
+import { dict, isCompound, TEMPORAL_KINDS, type Value } from '../monty/values'
 import { applyEdits, type Edit, insert, replace } from '../python/edits'
 import type { FunctionDeclaration } from '../python/functions'
 import type { Node } from '../python/syntax'
 import { type ExportRun, sampleResult } from './export-run'
+
+/** With names that the stubs cannot have shadowed. */
+const IN_A_HOST: SourceRules = {
+  ...forKinds(TEMPORAL_KINDS, (part) => repr(part, Infinity).replace(/(^|=)datetime\./g, '$1_datetime.')),
+  path: ({ text }) => `_pathlib.Path(${reprString(text)})`,
+  decimal: ({ text }) => `_decimal.Decimal(${reprString(text)})`,
+  instance: ({ type: { id, name }, attrs }, write) =>
+    `_instance(${reprString(id.endsWith(name) ? id : name)}, ${write(dict(attrs))})`,
+}
 
 export function runnableStubs(scope: Scope, exportRun: ExportRun): string {
   const texts = scope.chunks.map((chunk) => {
@@ -46,7 +55,7 @@ function editsFor(member: Member, exportRun: ExportRun): Edit[] {
   return [
     replace(
       declaration.node,
-      `${declaration.name}: ${member.declaration.annotation ?? 'object'} = ${toPythonSource(value)}`,
+      `${declaration.name}: ${member.declaration.annotation ?? 'object'} = ${toPythonSource(value, IN_A_HOST)}`,
     ),
   ]
 }
@@ -106,22 +115,8 @@ function withBody({ definition, docstring }: FunctionDeclaration, statement: str
 }
 
 function inTurn(name: string, values: Value[]): string {
-  const texts = values.map(toPythonSource)
+  const texts = values.map((value) => toPythonSource(value, IN_A_HOST))
   return new Set(texts).size === 1 && !values.some((value) => isCompound(value) && value.kind === 'exception')
     ? (texts[0] ?? '')
     : `_in_turn(${reprString(name)}, lambda: [\n${indent(texts.join(',\n'))},\n])`
-}
-
-/** With names that the stubs cannot have shadowed. */
-function toPythonSource(value: Value): string {
-  const text = (code: string): Value => ({ kind: 'repr', text: code })
-  const writable = mapValue(value, (part) => {
-    if ('parts' in part) return text(repr(part, Infinity).replace(/(^|=)datetime\./g, '$1_datetime.'))
-    if (part.kind === 'path') return text(`_pathlib.Path(${reprString(part.text)})`)
-    if (part.kind === 'decimal') return text(`_decimal.Decimal(${reprString(part.text)})`)
-    if (part.kind !== 'instance') return part
-    const { id, name } = part.type
-    return text(`_instance(${reprString(id.endsWith(name) ? id : name)}, ${repr(dict(part.attrs), Infinity)})`)
-  })
-  return repr(writable, Infinity)
 }

@@ -18,7 +18,7 @@ import { type Catalog, isKind, isPrivate, type Member, placeOf, qualifiedName } 
 import { classInfo, type DeclaredClass, isProperty, methodsNamed } from './declarations/class-info'
 import { matchCall, newContract } from './declarations/signature'
 import { methodTarget, type Target, targetOf } from './declarations/targets'
-import type { CallRecorder } from './recording/call-recorder'
+import type { ExchangeLog } from './exchanges'
 import type { StubNames } from './stub-names'
 
 interface RouterParts {
@@ -29,11 +29,9 @@ interface RouterParts {
   bodies: Bodies
   objects: HostObjects
   log: CallLog
-  recorder: CallRecorder
+  exchanges: ExchangeLog
   /** The session has real tools, or answers that real ones gave. */
   expectsRealAnswers: boolean
-  /** Called with each value that a stub returns or exception that it raises, so that an export can replay it. */
-  onStubResult?(name: string, value: Value): void
 }
 
 const NO_ARGUMENTS: CallArguments = { args: [], kwargs: [] }
@@ -124,7 +122,7 @@ export class Router implements FeedHost {
     site: Place | null,
     how: { receiver?: Value; shownName?: string } & Pick<StubCall, 'converted' | 'refusal'>,
   ): Promise<Answer & { logged: Call; original(): Value | undefined }> {
-    const { catalog, settings, bodies, log, recorder } = this.parts
+    const { catalog, settings, bodies, log, exchanges } = this.parts
     const { name, place, isAsync } = target
     const shown = reprArguments(given, LOGGED_CHARS)
     const logged = log.open({ name: how.shownName ?? name, arguments: shown, site, stub: place })
@@ -148,7 +146,7 @@ export class Router implements FeedHost {
       match,
       logged,
     }
-    recorder.open(call)
+    exchanges.openCall(call)
     const reply = await this.ask(call)
     const { answeredBy, served, onSettled, startedAt, isDecided = false } = reply
     logged.answeredBy = answeredBy
@@ -159,7 +157,7 @@ export class Router implements FeedHost {
     const conclude = (given: CallResult, since: number) => {
       concluded = given
       const outcome = this.conclude(call, given, since)
-      recorder.close(call, given, isDecided)
+      exchanges.closeCall(call, given, isDecided)
       return outcome
     }
     if (served instanceof Promise)
@@ -202,10 +200,8 @@ export class Router implements FeedHost {
   }
 
   private conclude({ target, match, logged }: StubCall, served: CallResult, startedAt: number): Outcome {
-    const { catalog, log, onStubResult } = this.parts
+    const { catalog, log } = this.parts
     const { outcome, original, raisedAt, partial, cut } = served
-    if (outcome.kind === 'value') onStubResult?.(target.name, outcome.value)
-    if (outcome.kind === 'raise') onStubResult?.(target.name, { ...outcome, kind: 'exception' })
     const mayLie = original !== undefined && logged.answeredBy !== 'generated' && !match.misfit
     const breach = mayLie ? newContract(catalog).check(original, match.signature.returns) : null
     if (breach) {

@@ -84,14 +84,14 @@ test('an edited body answers the next call, and the other state stays', async ()
     `_seen = []\nLIMIT: int = ${step}\ndef bump() -> int:\n    _seen.append(${step})\n    return sum(_seen)`
   const session = sessions.open({ stubs: stubs(1) })
   await session.value('bound = bump\nbound(), LIMIT')
-  session.setStubs(stubsOf(`${stubs(10)}\ndef half_typed(`))
+  session.host.setStubs(stubsOf(`${stubs(10)}\ndef half_typed(`))
   expect(await session.value('bound(), LIMIT')).toBe('(11, 10)')
 })
 
 test('an edit marks the earlier snippets that it would refuse', async () => {
   const session = sessions.open({ stubs: 'def f(n: int) -> int: ...' })
   await session.run('f(1)')
-  session.setStubs(stubsOf('def f(n: str) -> int: ...'))
+  session.host.setStubs(stubsOf('def f(n: str) -> int: ...'))
   await vi.waitFor(() => expect(session.view.cells[0].nowRefused).toMatch('str'), { timeout: 20_000 })
 })
 
@@ -169,7 +169,7 @@ test('mangled stubs give findings, and never break the session', async () => {
   )) {
     const mangled = text.slice(0, at) + junk + text.slice(at + cut)
     expect(await findingsIn(mangled)).toBeInstanceOf(Array)
-    session.setStubs(stubsOf(mangled))
+    session.host.setStubs(stubsOf(mangled))
     expect(await session.value('1 + 1')).toBe('2')
   }
 })

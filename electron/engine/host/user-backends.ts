@@ -5,7 +5,7 @@ import { behaviourOf } from '@shared/settings'
 import type { Decision } from '@shared/transcript'
 import type { Backend, CallResult } from './backend'
 import type { Bodies } from './bodies/bodies'
-import type { JournalWriter } from './journal'
+import type { ExchangeLog } from './exchanges'
 
 /**
  * Waits for the user's decision, or gives undefined if this stub is not one to pause at.
@@ -18,12 +18,13 @@ export function isSlip(type: string, expression: string): boolean {
   return ['SyntaxError', 'NameError'].includes(type) && !expression.includes(type)
 }
 
-export function pauseBackend(bodies: Bodies, journal: JournalWriter, askUser: AskUser | undefined): Backend {
+export function pauseBackend(bodies: Bodies, exchanges: ExchangeLog, askUser: AskUser | undefined): Backend {
   return {
-    async call({ id, target, logged }) {
-      let decision = journal.recall(id, 'decision') ?? (await askUser?.(target.name, logged, null))
+    async call(call) {
+      const { target, logged } = call
+      let decision = exchanges.recall(call, 'decision') ?? (await askUser?.(target.name, logged, null))
       while (decision) {
-        journal.write(id, { decision })
+        exchanges.keep(call, { decision })
         if (decision.kind === 'continue') return null
         const { kind, expression } = decision
         const served = await bodies[kind === 'answer' ? 'evaluate' : 'raise'](expression, target.place.module)

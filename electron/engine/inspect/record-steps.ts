@@ -2,7 +2,7 @@
 import { MAX_STEPS } from '@shared/bounds'
 import type { Result } from '@shared/results'
 import { limitsOf } from '@shared/settings'
-import type { Journal } from '../host/journal'
+import type { Journal } from '../host/exchanges'
 import { parse } from '../python/syntax'
 import { type Instrumentation, NO_INSTRUMENTATION, withProgram } from '../run/instrument'
 import { MARK, MarkedLines } from '../run/marked-lines'

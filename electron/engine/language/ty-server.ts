@@ -1,5 +1,4 @@
 // One `ty server` process, and the files that it has been shown.
-import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process'
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { pathToFileURL } from 'node:url'
@@ -9,9 +8,8 @@ import {
   StreamMessageReader,
   StreamMessageWriter,
 } from 'vscode-jsonrpc/node'
+import { type Child, startChild } from '../child-process'
 import { bundledBinary } from '../locations'
-import { killWithParent } from '../monty/reaper'
-import { onlyStdio } from '../monty/stdio'
 
 const PATIENCE_MS = 10_000
 const [CREATED, DELETED] = [1, 3]
@@ -30,7 +28,7 @@ const CAPABILITIES = {
 export class TyServer {
   isAlive = true
   readonly ready: Promise<void>
-  private readonly child: ChildProcessWithoutNullStreams
+  private readonly child: Child
   private readonly connection: MessageConnection
   private readonly files = new Map<string, string>()
   private version = 0
@@ -43,14 +41,9 @@ export class TyServer {
     rmSync(project, { recursive: true, force: true })
     mkdirSync(project, { recursive: true })
     // With no environment it finds no Python, and so offers no packages that Monty lacks.
-    const options = { cwd: project, env: {}, stdio: onlyStdio('pipe', 'pipe', 'pipe') }
-    this.child = spawn(bundledBinary('ty'), ['server'], options) as ChildProcessWithoutNullStreams
-    this.child
-      .on('exit', killWithParent(this.child.pid))
-      .on('exit', () => this.stop())
-      .on('error', () => this.stop())
+    this.child = startChild(bundledBinary('ty'), ['server'], { cwd: project })
+    this.child.on('exit', () => this.stop()).on('error', () => this.stop())
     this.child.stdin.on('error', () => this.stop())
-    this.child.stderr.resume()
     this.connection = createMessageConnection(
       new StreamMessageReader(this.child.stdout),
       new StreamMessageWriter(this.child.stdin),

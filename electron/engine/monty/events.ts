@@ -4,7 +4,7 @@ import type { Segment } from '@shared/results'
 import * as wire from './generated/protocol'
 import type { OsOperation } from './os-calls'
 import { readValues } from './read-values'
-import type { Thrown } from './requests'
+import type { Outcome, Thrown } from './requests'
 import type { Value } from './values'
 import { decode, idToHex, NO_BYTES, WireError } from './wire'
 
@@ -42,6 +42,14 @@ export type FunctionCall = Call & { kind: 'call'; name: string; objectId: string
 export type OsCall = Call & { kind: 'os'; valueAt(index: number): Value } & OsOperation
 export type NameLookup = { kind: 'lookup'; name: string; objectId: string | null; site: Site | null }
 export type Suspension = FunctionCall | OsCall | NameLookup | { kind: 'futures'; pendingIds: number[] }
+
+/** What the worker asked of the host, and the answer if it got one. */
+export interface Exchange {
+  asked: FunctionCall | OsCall | NameLookup
+  outcome?: Outcome
+  isAsync?: boolean
+}
+
 export type Print = { kind: 'print'; read(): Segment[] }
 
 export type TurnEnd = (

@@ -1,20 +1,39 @@
-// Python's repr of a value that has crossed the wire, for logs and for writing values into source.
+// The one writer of a value as Python: its repr for logs and, with rules for what a repr gets wrong there, source.
 import { clip } from '@shared/text'
 import type { CallArguments } from './events'
 import { type Compound, isCompound, type Pair, type TemporalKind, type Value } from './values'
+
+/** How to write a part of each kind, where its repr will not do. `write` gives what is inside it, by the same rules. */
+export type SourceRules = {
+  [Kind in Compound['kind']]?: (part: Compound & { kind: Kind }, write: (inner: Value) => string) => string
+}
+
+interface Style {
+  rules: SourceRules
+  maxChars: number
+}
 
 const ESCAPES: Record<string, string> = { '\\': '\\\\', '\n': '\\n', '\r': '\\r', '\t': '\\t' }
 const BRACKETS = { list: ['[', ']'], tuple: ['(', ')'], set: ['{', '}'], frozenset: ['frozenset({', '})'] } as const
 const MAX_DECIMAL_INT = 10n ** 4300n
 
-/** Stops as soon as `maxChars` are written, however large or shared the value is. */
 export function repr(value: Value, maxChars: number): string {
-  return take(format(value, maxChars), maxChars)
+  return toPythonSource(value, {}, maxChars)
 }
 
-export function reprArguments({ args, kwargs }: CallArguments, maxChars: number): string {
+/** Stops as soon as `maxChars` are written, however large or shared the value is. */
+export function toPythonSource(value: Value, rules: SourceRules, maxChars = Infinity): string {
+  return take(format(value, { rules, maxChars }), maxChars)
+}
+
+/** One rule for several kinds. */
+export function forKinds(kinds: readonly Compound['kind'][], rule: (part: Compound) => string): SourceRules {
+  return Object.fromEntries(kinds.map((kind) => [kind, rule]))
+}
+
+export function reprArguments({ args, kwargs }: CallArguments, maxChars: number, rules: SourceRules = {}): string {
   const named = [...args.map((value): Pair => [null, value]), ...kwargs]
-  return take(formatNamed(named, maxChars), maxChars)
+  return take(formatNamed(named, { rules, maxChars }), maxChars)
 }
 
 export function reprString(text: string): string {
@@ -49,8 +68,9 @@ function take(pieces: Iterable<string>, maxChars: number): string {
   return clip(text, maxChars)
 }
 
-function* format(value: Value, maxChars: number): Generator<string> {
-  if (isCompound(value)) yield* formatCompound(value, maxChars)
+function* format(value: Value, style: Style): Generator<string> {
+  const { maxChars } = style
+  if (isCompound(value)) yield* formatCompound(value, style)
   else if (value === null) yield 'None'
   else if (typeof value === 'boolean') yield value ? 'True' : 'False'
   else if (typeof value === 'number') yield reprFloat(value)
@@ -63,14 +83,21 @@ function* format(value: Value, maxChars: number): Generator<string> {
   }
 }
 
-function* formatCompound(value: Compound, maxChars: number): Generator<string> {
-  if (value.kind === 'dict') {
+function ruledText<Kind extends Compound['kind']>(part: Compound & { kind: Kind }, { rules, maxChars }: Style) {
+  const rule: SourceRules[Kind] = rules[part.kind]
+  return rule?.(part, (inner) => toPythonSource(inner, rules, maxChars))
+}
+
+function* formatCompound(value: Compound, style: Style): Generator<string> {
+  const ruled = ruledText(value, style)
+  if (ruled !== undefined) yield ruled
+  else if (value.kind === 'dict') {
     yield '{'
     for (const [index, [key, item]] of value.pairs.entries()) {
       if (index > 0) yield ', '
-      yield* format(key, maxChars)
+      yield* format(key, style)
       yield ': '
-      yield* format(item, maxChars)
+      yield* format(item, style)
     }
     yield '}'
   } else if (value.kind === 'instance' || value.kind === 'namedtuple') {
@@ -78,7 +105,7 @@ function* formatCompound(value: Compound, maxChars: number): Generator<string> {
     yield `${isInstance ? value.type.name : value.name}(`
     yield* formatNamed(
       isInstance ? value.attrs : value.items.map((item, at) => [value.fields[at] ?? null, item]),
-      maxChars,
+      style,
     )
     yield ')'
   } else if (!('items' in value)) yield formatLeaf(value)
@@ -87,16 +114,16 @@ function* formatCompound(value: Compound, maxChars: number): Generator<string> {
     yield BRACKETS[value.kind][0]
     for (const [index, item] of value.items.entries()) {
       if (index > 0) yield ', '
-      yield* format(item, maxChars)
+      yield* format(item, style)
     }
     yield (value.kind === 'tuple' && value.items.length === 1 ? ',' : '') + BRACKETS[value.kind][1]
   }
 }
 
-function* formatNamed(named: Pair[], maxChars: number): Generator<string> {
+function* formatNamed(named: Pair[], style: Style): Generator<string> {
   for (const [index, [name, value]] of named.entries()) {
     yield (index > 0 ? ', ' : '') + (name === null ? '' : `${name}=`)
-    yield* format(value, maxChars)
+    yield* format(value, style)
   }
 }
 

@@ -1,6 +1,7 @@
 // Identifies a `monty` binary: its version, and the newest protocol that both it and this client speak.
-import { execFile } from 'node:child_process'
+
 import { existsSync } from 'node:fs'
+import { outputOf, startChild, userEnvironment } from '../child-process'
 import { STOP_BEFORE_RUNNING } from './requests'
 import { Worker } from './worker'
 
@@ -39,13 +40,10 @@ export function whyNoHostModules({ version, protocol }: Runtime): string | null 
 }
 
 /** The first line that `--version` prints, or why there is none. */
-export function versionBanner(path: string): Promise<string> {
-  return new Promise((resolve) => {
-    const child = execFile(path, ['--version'], { timeout: PATIENCE_MS, killSignal: 'SIGKILL' }, (error, stdout) => {
-      resolve((stdout.trim() || error?.message || '').split('\n')[0]?.slice(0, 200) ?? '')
-    })
-    child.stdin?.end()
-  })
+export async function versionBanner(path: string): Promise<string> {
+  const child = startChild(path, ['--version'], { env: userEnvironment(), signal: AbortSignal.timeout(PATIENCE_MS) })
+  const { output, error } = await outputOf(child)
+  return (output.trim() || error?.message || child.lastWords.trim()).split('\n')[0]?.slice(0, 200) ?? ''
 }
 
 /** Why the worker cannot be used with this protocol, if it cannot. */

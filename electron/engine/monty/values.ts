@@ -4,7 +4,8 @@
 export type Value = null | boolean | bigint | number | string | Uint8Array | Compound
 
 export type Pair = [key: Value, value: Value]
-export type TemporalKind = 'date' | 'time' | 'datetime' | 'timedelta' | 'timezone'
+export const TEMPORAL_KINDS = ['date', 'time', 'datetime', 'timedelta', 'timezone'] as const
+export type TemporalKind = (typeof TEMPORAL_KINDS)[number]
 type TextKind = 'builtin' | 'path' | 'decimal' | 'repr' | 'cycle'
 
 /** In the protocol's order. */

@@ -1,13 +1,12 @@
 // One `monty subprocess`. Requests may be sent without waiting: the worker answers them in order. A worker that dies
 // answers every request, then and later, with the reason.
-import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process'
+
 import { messageOf } from '@shared/text'
 import pidusage from 'pidusage'
+import { type Child, startChild } from '../child-process'
 import { decodeEvent, type Print, type TurnEnd } from './events'
 import { FrameSplitter } from './frames'
-import { killWithParent } from './reaper'
 import { encodeRequest, type Request } from './requests'
-import { onlyStdio } from './stdio'
 
 export interface Death {
   kind: 'died'
@@ -31,17 +30,15 @@ interface Turn extends TurnOptions {
 }
 
 const OUT_OF_MEMORY_EXIT = 65
-const KEPT_STDERR_CHARS = 2_000
 /** What a worker's own code takes, with no session in it. */
 const EMPTY_WORKER_BYTES = 12 * 2 ** 20
 /** In less time than this a worker cannot have grown by much. */
 const BUSY_MS_BETWEEN_MEASUREMENTS = 2
 
 export class Worker {
-  private readonly child: ChildProcessWithoutNullStreams
+  private readonly child: Child
   private readonly turns: Turn[] = []
   private death: Death | null = null
-  private stderr = ''
   private residentBytes = EMPTY_WORKER_BYTES
   private bytesAtReset = EMPTY_WORKER_BYTES
   private unmeasuredMs = 0
@@ -50,9 +47,7 @@ export class Worker {
     path: string,
     private readonly onDeath: () => void = () => {},
   ) {
-    // An empty environment, so that nothing of the user's is in the sandbox's process.
-    const options = { env: {}, stdio: onlyStdio('pipe', 'pipe', 'pipe'), windowsHide: true }
-    this.child = spawn(path, ['subprocess'], options) as ChildProcessWithoutNullStreams
+    this.child = startChild(path, ['subprocess'])
     const splitter = new FrameSplitter((frame) => this.receive(decodeEvent(frame)))
     this.child.stdout.on('data', (chunk: Buffer) => {
       try {
@@ -61,16 +56,13 @@ export class Worker {
         this.die('crash', `it sent a malformed frame: ${messageOf(error)}`)
       }
     })
-    this.child.stderr.on('data', (chunk: Buffer) => {
-      this.stderr = (this.stderr + chunk).slice(-KEPT_STDERR_CHARS)
-    })
-    // A failed write means that the process has gone, which `close` reports with the reason.
-    this.child.stdin.on('error', () => {})
     this.child.on('error', (error) => this.die('crash', error.message))
-    this.child.on('exit', killWithParent(this.child.pid))
     this.child.on('close', (code, signal) => {
       const how = signal ? `it was ended by ${signal}` : `it exited with status ${code}`
-      this.die(code === OUT_OF_MEMORY_EXIT ? 'memory' : 'crash', [how, this.stderr.trim()].filter(Boolean).join(': '))
+      this.die(
+        code === OUT_OF_MEMORY_EXIT ? 'memory' : 'crash',
+        [how, this.child.lastWords.trim()].filter(Boolean).join(': '),
+      )
     })
   }
 

@@ -71,12 +71,12 @@ export async function compareDraft(
   })
   const asRun = comparedRunsUpTo(record, original)
   const asWritten = asRun.map((run) => ({ ...run, source: originalOf(session)(run.source) }))
-  const agreement = (await agreements(cpython, asWritten, analyser.pipeline, signal)).at(-1) ?? null
+  const agreement = (await agreements(cpython, asWritten, signal)).at(-1) ?? null
   // A snippet that fails after the originals may have been written for what they became.
   const mayBeForTheRewrites =
     agreement?.cpython.error && !agreement.monty.error && asRun.some((run, at) => run.source !== asWritten[at]?.source)
   if (!mayBeForTheRewrites) return agreement
-  return (await agreements(cpython, asRun, analyser.pipeline, signal)).at(-1) ?? null
+  return (await agreements(cpython, asRun, signal)).at(-1) ?? null
 }
 
 /** null if it has not run. */
@@ -87,9 +87,7 @@ export async function compareCell(
   signal?: AbortSignal,
 ): Promise<Agreement | null> {
   const record = session.transcript.find(cellId)?.record
-  return record
-    ? ((await agreements(cpython, comparedRunsUpTo(record), session.analyser.pipeline, signal)).at(-1) ?? null)
-    : null
+  return record ? ((await agreements(cpython, comparedRunsUpTo(record), signal)).at(-1) ?? null) : null
 }
 
 /**
@@ -105,5 +103,5 @@ export function compareSession(
   const runs = session.transcript.cells.flatMap(({ kind, record, source }, at) =>
     kind === 'snippet' && record ? { record, source: originals[at] ?? source } : [],
   )
-  return agreements(cpython, runs, session.analyser.pipeline, signal)
+  return agreements(cpython, runs, signal)
 }

@@ -6,11 +6,10 @@ import type { Catalog } from '../host/declarations/catalog'
 import type { DeclaredStubs } from '../host/declarations/declared-text'
 import type { Router } from '../host/router'
 import type { Toolbox } from '../host/tools/toolbox'
-import type { FeedHost } from '../monty/feed'
 import type { BrokenLimit } from '../monty/limit-errors'
-import type { Thrown } from '../monty/requests'
 import type { Value } from '../monty/values'
 import type { Outline } from '../python/outline'
+import type { Bridge } from './bridge'
 
 export interface Profile {
   /** Otherwise each snippet gets a fresh sandbox, and its value crosses to the host. */
@@ -45,11 +44,6 @@ export interface CheckedSnippet {
   host: HostInterface
   findings: Finding[]
   askTy(source: string): Promise<Finding[]>
-}
-
-export interface Bridge extends FeedHost {
-  /** A call that has failed the snippet, even if the snippet caught its exception. */
-  failure?: Thrown
 }
 
 /** How a snippet ended. */

@@ -13,9 +13,8 @@ import { weakMemo } from '../memo'
 import type { CallArguments } from '../monty/events'
 import type { Value } from '../monty/values'
 import type { FunctionDeclaration } from '../python/functions'
-import type { HostInterface } from './profile'
 
-export const BRIDGE = 'call_tool'
+export const CALL_TOOL = 'call_tool'
 
 export interface Tool {
   name: string
@@ -37,11 +36,13 @@ const MAX_NAMED_TOOLS = 30
 
 /** So that the checks which read the stubs know the name, and that it must be awaited. */
 export function catalogWithBridge(stubs: Stubs): Catalog {
-  const bridge = `async def ${BRIDGE}(name: str, arguments: dict) -> dict: return {}`
+  const bridge = `async def ${CALL_TOOL}(name: str, arguments: dict) -> dict: return {}`
   return Catalog.of(withStubFile(stubs, null, `${stubSource(stubs, null)}\n${bridge}\n`))
 }
 
-export const toolsOf = weakMemo(({ catalog, toolbox }: HostInterface) => new ToolTable(catalog, toolbox))
+export const toolsOf = weakMemo(
+  ({ catalog, toolbox }: { catalog: Catalog; toolbox: Toolbox }) => new ToolTable(catalog, toolbox),
+)
 
 export class ToolTable {
   readonly tools = new Map<string, Tool>()
@@ -53,7 +54,7 @@ export class ToolTable {
     const typeNames = new Names()
     for (const declared of catalog.all()) {
       const { scope, declaration } = declared
-      if (!isKind(declared, 'function') || isPrivate(declaration.name) || declaration.name === BRIDGE) continue
+      if (!isKind(declared, 'function') || isPrivate(declaration.name) || declaration.name === CALL_TOOL) continue
       const target = targetOf(catalog, catalog.members(scope.module, declaration.name))
       if (!target) continue
       const real = toolbox.tools.get(target.name) ?? savedOriginalNames(declared.declaration)

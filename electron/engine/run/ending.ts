@@ -2,7 +2,7 @@
 import { MAX_VALUE_CHARS } from '@shared/bounds'
 import { EMPTY_RESULT, type Result, type RunError } from '@shared/results'
 import type { Limits } from '@shared/settings'
-import { EMPTY_JOURNAL } from '../host/journal'
+import { EMPTY_JOURNAL } from '../host/exchanges'
 import { Playback } from '../host/recording/playback'
 import { type FeedEnd, NO_USAGE, runFeed } from '../monty/feed'
 import { readIfSmall, ValueTooLarge } from '../monty/read-values'
@@ -44,6 +44,9 @@ export function staleModuleNotice(module: string): string {
 export function recordWithoutEffect(request: RunRequest, after: RunRecord | null, ending: Ending): RunRecord {
   return {
     request,
+    exchanges: [],
+    hasAllExchanges: true,
+    inputs: {},
     journal: EMPTY_JOURNAL,
     result: { ...ending.result, reply: request.profile.reply?.(ending) },
     previous: after,

@@ -9,13 +9,12 @@ import type { HostWorker } from '../host/bodies/host-worker'
 import type { HostObjects } from '../host/bodies/objects'
 import { CallLog, type ContractBreach } from '../host/call-log'
 import { HandedOut } from '../host/declarations/handed-out'
-import type { Journal } from '../host/journal'
+import type { Journal } from '../host/exchanges'
 import type { MontyException, Print } from '../monty/events'
-import { deathError, type FeedEnd, type FeedHost, type FeedOptions, NO_USAGE, runFeed, type Usage } from '../monty/feed'
+import { deathError, type FeedEnd, type FeedOptions, NO_USAGE, runFeed, type Usage } from '../monty/feed'
 import type { Thrown } from '../monty/requests'
-import type { Value } from '../monty/values'
 import type { Worker } from '../monty/worker'
-import type { Bridge } from '../profiles/profile'
+import type { Bridge } from '../profiles/bridge'
 import { findChance } from '../python/chance'
 import { Outline } from '../python/outline'
 import { Checksum } from './checksum'
@@ -44,8 +43,6 @@ export interface ExecutionOptions extends HostOptions {
   nameOf?(cellId: string): string
   /** The state has been restored, and the snippet is about to be fed. */
   onStart?(journalSoFar: () => Journal): void
-  /** Gives a host to use in place of the snippet's own, so as to hear all that the snippet is told. */
-  captureHostCalls?(host: FeedHost, inputs: Record<string, Value>): FeedHost
   /** There is more output, or a call has started or ended. `take` gives what is new. */
   onProgress?(take: () => Progress): void
 }
@@ -119,7 +116,7 @@ export class Execution {
   async start({ runner, host, objects }: Workers, limits: Limits): Promise<FeedEnd> {
     const { signal, skipsWaits, watch } = this.options
     this.startedAt = performance.now()
-    this.options.onStart?.(() => this.host.report().journal)
+    this.options.onStart?.(() => this.host.exchanges.journal)
     host.beginSnippet()
     const router = this.host.connect(host, objects, this.feed.handedOut)
     this.bridge = this.request.profile.bridge?.(router, this.request.host)
@@ -135,9 +132,8 @@ export class Execution {
     const isMoved = cwd !== (this.feed.before ? workingDirectory(this.feed.before.request) : '/')
     const onPrint = (print: Print) =>
       watch ? watch.onPrint(print, this.log.count) : this.output.add(print) && this.reportProgress()
-    const ownHost = this.bridge ?? router
     this.feedOptions = {
-      host: this.options.captureHostCalls?.(ownHost, inputs) ?? ownHost,
+      host: this.host.exchanges.listenTo(this.bridge ?? router, inputs),
       limits,
       usage: this.usage,
       signal,

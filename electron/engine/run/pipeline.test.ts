@@ -19,8 +19,11 @@ describe('a preview', () => {
     const { pipeline } = session.analyser
     const run = pipeline.run.bind(pipeline)
     let calls = 0
-    pipeline.run = (request, after, options) =>
-      run(request, after, { ...options, onStubValue: (kind) => kind === 'answered' && calls++ })
+    pipeline.run = async (request, after, options) => {
+      const record = await run(request, after, options)
+      calls += record.exchanges.filter(({ stub }) => stub).length
+      return record
+    }
     expect([(await session.assess('n = ping()')).verdict, calls]).toEqual(['runs', 1])
   })
 

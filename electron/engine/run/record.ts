@@ -4,7 +4,7 @@ import { type Recorded, type Result, recordOf } from '@shared/results'
 import { type Settings, type TypeCheckMode, typeCheckOf } from '@shared/settings'
 import type { ResetKind } from '@shared/transcript'
 import type { HandedOut } from '../host/declarations/handed-out'
-import type { Journal } from '../host/journal'
+import type { Exchange, Journal } from '../host/exchanges'
 import type { FileState, MountedFiles } from '../host/os/mounted-files'
 import { weakMemo } from '../memo'
 import type { Usage } from '../monty/feed'
@@ -47,9 +47,14 @@ export interface HostState {
 
 /** What the host did in one run. */
 export interface HostReport {
+  /** All that the snippet asked, in order, with the answers. `journal` and `callLines` are taken from these. */
+  readonly exchanges: readonly Exchange[]
+  /** False if some were too many or too large to keep. */
+  readonly hasAllExchanges: boolean
+  readonly inputs: Readonly<Record<string, Value>>
   readonly journal: Journal
-  /** The last value that each generated stub gave. */
-  readonly generated: ReadonlyMap<string, Value>
+  /** The values that were made up for each stub, also where a stub's body called it. */
+  readonly generated: ReadonlyMap<string, readonly Value[]>
   readonly callLines: readonly string[]
   /** The recording's answers that the run did not ask for. */
   readonly spareLines: readonly string[]

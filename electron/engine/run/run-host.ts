@@ -9,16 +9,16 @@ import type { HostWorker } from '../host/bodies/host-worker'
 import type { HostObjects } from '../host/bodies/objects'
 import type { CallLog } from '../host/call-log'
 import type { HandedOut } from '../host/declarations/handed-out'
+import { EMPTY_JOURNAL, ExchangeLog, type Journal } from '../host/exchanges'
 import { generatedBackend } from '../host/generate/backend'
 import { inputsOf } from '../host/inputs'
-import { EMPTY_JOURNAL, type Journal, JournalWriter } from '../host/journal'
 import { environmentBackend } from '../host/os/environment'
 import { FileSystem } from '../host/os/file-system'
 import { FilesBackend } from '../host/os/files-backend'
 import { type FileState, filesIn, withoutOverlays } from '../host/os/mounted-files'
 import { typeHintsBackend } from '../host/os/type-hints'
 import { recordingBackend } from '../host/recording/backend'
-import { CallRecorder, isPastTheLimits, PAST_THE_LIMITS } from '../host/recording/call-recorder'
+import { isPastTheLimits, PAST_THE_LIMITS } from '../host/recording/call-recorder'
 import { Playback, readRecordedValue } from '../host/recording/playback'
 import { Router } from '../host/router'
 import { StubNames } from '../host/stub-names'
@@ -35,8 +35,6 @@ export interface HostOptions {
   /** Aborting kills the workers. */
   signal?: AbortSignal
   askUser?: AskUser
-  /** Called with each answer to a call and each value that is generated, so that an export can replay them. */
-  onStubValue?(kind: 'answered' | 'generated', name: string, value: Value): void
 }
 
 /** An input's expression raised, so the snippet cannot start. */
@@ -44,11 +42,11 @@ export class BadInput extends Error {}
 
 /** When the session's own files were last changed, unless the clock is fixed. A real time would fail `test`. */
 const FILE_TIME = '2025-01-01'
+const MAX_GENERATED_PER_STUB = 1_000
 
 export class RunHost {
-  private readonly journal: JournalWriter
-  private readonly generated = new Map<string, Value>()
-  private readonly recorder = new CallRecorder()
+  readonly exchanges: ExchangeLog
+  private readonly generated = new Map<string, Value[]>()
   private readonly ownLines: Playback
   private readonly filesBefore: FileState
   private readonly files: FileSystem
@@ -64,7 +62,7 @@ export class RunHost {
     const { mountedFiles, recording, host, settings } = request
     const isDecision = (line: string) => line.endsWith(CALL_NOTES.user)
     const isAnswering = settings.answers === 'recorded' || recording.own.some(isDecision)
-    this.journal = new JournalWriter(options.journal ?? EMPTY_JOURNAL)
+    this.exchanges = new ExchangeLog(options.journal ?? EMPTY_JOURNAL)
     this.ownLines = new Playback(isAnswering ? [recording.own] : [], host.catalog)
     this.filesBefore = filesIn(mountedFiles, before.files)
     this.files = new FileSystem(mountedFiles.mounts, this.filesBefore.root)
@@ -75,20 +73,23 @@ export class RunHost {
     const overlays = [...this.files.written].filter(({ mode }) => mode === 'overlay')
     return [
       ...overlays.map(({ path }) => `${path} is an overlay, so what this snippet wrote there went when it ended.`),
-      ...(this.recorder.notice ? [this.recorder.notice] : []),
+      ...(this.exchanges.lines.notice ? [this.exchanges.lines.notice] : []),
       ...(this.log.hasUnrecordedCalls && this.request.recording.own.some(isPastTheLimits) ? [PAST_THE_LIMITS] : []),
     ]
   }
 
   /** What the run's record keeps, whether or not the run is rolled back. */
   report(): HostReport {
-    const { journal, generated, recorder, files } = this
+    const { exchanges, generated, files } = this
     return {
-      journal: journal.finish(),
+      exchanges: exchanges.all,
+      hasAllExchanges: !exchanges.isPartial,
+      inputs: exchanges.inputs,
+      journal: exchanges.journal,
       generated,
-      callLines: recorder.lines,
+      callLines: exchanges.lines.lines,
       spareLines: this.request.settings.answers === 'recorded' ? this.ownLines.unused : [],
-      hasUsedTools: recorder.hasUsedTools,
+      hasUsedTools: exchanges.lines.hasUsedTools,
       hasUsedFiles: files.isUsed,
       diskFingerprint: files.diskFingerprint,
     }
@@ -104,25 +105,27 @@ export class RunHost {
   }
 
   connect(hostWorker: HostWorker, objects: HostObjects, handedOut: HandedOut): Router {
-    const { log, journal, recorder } = this
+    const { log, exchanges, generated } = this
     const { host, settings, seed, recording } = this.request
     const { catalog, toolbox } = host
     const { osPolicy } = settings
-    const { answers, signal, askUser, onStubValue } = this.options
+    const { answers, signal, askUser } = this.options
     const onGenerated = (name: string, value: Value) => {
-      this.generated.set(name, value)
-      onStubValue?.('generated', name, value)
+      const values = generated.get(name) ?? []
+      // The newest is always kept.
+      values[Math.min(values.length, MAX_GENERATED_PER_STUB - 1)] = value
+      generated.set(name, values)
     }
     const bodies = new Bodies(hostWorker, objects, catalog, { seed, osPolicy, signal, onGenerated })
     const names = new StubNames(catalog, bodies, log, handedOut)
     const isForARealTool = ({ isStandIn }: StubCall) => Boolean(isStandIn)
     const backends: Backend[] = [
       { call: async ({ target }) => this.count(target.name) },
-      pauseBackend(bodies, journal, askUser),
+      pauseBackend(bodies, exchanges, askUser),
       scriptedBackend(bodies, settings, this.callCounts),
       recordingBackend(this.ownLines, bodies, () => settings.answers === 'recorded'),
       { call: async ({ refusal }) => (refusal ? { answeredBy: 'none', served: { outcome: refusal } } : null) },
-      toolBackend(toolbox, journal, { isLive: answers === 'live', signal }),
+      toolBackend(toolbox, exchanges, { isLive: answers === 'live', signal }),
       // After a relaunch a replay has no journal, and the call lines are all that is left of the real tools' answers.
       recordingBackend(
         new Playback(settings.answers === 'live' ? [recording.own] : [], catalog),
@@ -137,20 +140,8 @@ export class RunHost {
       environmentBackend(settings, log),
       typeHintsBackend(catalog, log),
     ]
-    const onStubResult = (name: string, value: Value) => onStubValue?.('answered', name, value)
     const expectsRealAnswers = settings.answers !== undefined || toolbox.tools.size > 0
-    return new Router({
-      backends,
-      catalog,
-      settings,
-      names,
-      bodies,
-      objects,
-      log,
-      recorder,
-      expectsRealAnswers,
-      onStubResult,
-    })
+    return new Router({ backends, catalog, settings, names, bodies, objects, log, exchanges, expectsRealAnswers })
   }
 
   async inputs({ parts }: Router): Promise<Record<string, Value>> {

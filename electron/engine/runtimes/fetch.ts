@@ -4,10 +4,9 @@ import { mkdir, mkdtemp, rename, rm } from 'node:fs/promises'
 import { homedir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { createInterface } from 'node:readline'
-import spawn from 'cross-spawn'
+import { startChild, userEnvironment } from '../child-process'
 import { reasonOf } from '../files/disk'
 import { RuntimeUnusable } from '../monty/runtime'
-import { onlyStdio } from '../monty/stdio'
 
 const PIP = ['-m', 'pip', 'install', '--disable-pip-version-check', '--ignore-requires-python', '--no-input']
 const INSTALLERS = [
@@ -64,10 +63,10 @@ function install(
   args: string[],
   onProgress: (step: string) => void,
 ): Promise<{ isDone: boolean; lines: string[] }> {
-  const env = { ...process.env, PIP_ROOT_USER_ACTION: 'ignore' }
-  const child = spawn(program, args, { env, stdio: onlyStdio('ignore', 'pipe', 'pipe') })
+  const child = startChild(program, args, { env: { ...userEnvironment(), PIP_ROOT_USER_ACTION: 'ignore' } })
+  child.stdin.end()
   const lines: string[] = []
-  for (const input of [child.stdout, child.stderr].filter((stream) => stream !== null))
+  for (const input of [child.stdout, child.stderr])
     createInterface({ input }).on('line', (line) => {
       lines.push(line.trim())
       // An index's address may hold a password.

@@ -1,5 +1,4 @@
 // `@pydantic/monty`, the in-process generation that many hosts still pin. Its REPL takes no host functions.
-import { spawn } from 'node:child_process'
 import { randomUUID } from 'node:crypto'
 import { readFileSync } from 'node:fs'
 import { createRequire } from 'node:module'
@@ -8,8 +7,8 @@ import { MAX_OUTPUT_CHARS } from '@shared/bounds'
 import type { Recorded } from '@shared/results'
 import type { Limits } from '@shared/settings'
 import { head } from '@shared/text'
+import { startChild } from '../child-process'
 import { RESOURCES } from '../locations'
-import { killWithParent } from '../monty/reaper'
 import { lastExpression } from '../python/statements'
 
 const START_ALLOWANCE_MS = 1_000
@@ -23,15 +22,9 @@ export function inProcessVersion(): string {
 /** One record for each snippet. One that overruns or crashes ends the process, and with it the session. */
 export function runInProcess(sources: string[], limits: Limits, signal?: AbortSignal): Promise<Recorded[]> {
   const token = randomUUID()
-  const child = spawn(process.execPath, [join(RESOURCES, 'in-process-monty.mjs')], {
-    env: { ELECTRON_RUN_AS_NODE: '1' },
-    signal,
-    killSignal: 'SIGKILL',
-  })
-  child.on('exit', killWithParent(child.pid)).on('error', () => {})
-  child.stdin
-    .on('error', () => {})
-    .end(JSON.stringify({ token, maxMemory: limits.max_memory, snippets: sources.map(withRepr) }))
+  const env = { ELECTRON_RUN_AS_NODE: '1' }
+  const child = startChild(process.execPath, [join(RESOURCES, 'in-process-monty.mjs')], { env, signal })
+  child.stdin.end(JSON.stringify({ token, maxMemory: limits.max_memory, snippets: sources.map(withRepr) }))
 
   const records: Recorded[] = []
   let failure: string | null = null
@@ -43,7 +36,7 @@ export function runInProcess(sources: string[], limits: Limits, signal?: AbortSi
     (limits.max_feed_duration_secs ?? 10) * 1000 + START_ALLOWANCE_MS,
   )
 
-  let [printed, unread, stderr] = ['', '', '']
+  let [printed, unread] = ['', '']
   const keep = (text: string) => {
     printed += head(text, MAX_OUTPUT_CHARS - printed.length)
   }
@@ -64,14 +57,11 @@ export function runInProcess(sources: string[], limits: Limits, signal?: AbortSi
     keep(unread.slice(0, safe))
     unread = unread.slice(safe)
   })
-  child.stderr.setEncoding('utf8').on('data', (chunk: string) => {
-    stderr = (stderr + chunk).slice(-2_000)
-  })
   return new Promise((resolve) => {
     child.on('close', (code, killedBy) => {
       clearTimeout(watchdog)
       keep(unread)
-      const cause = /^\w*Error.*/m.exec(stderr)?.[0] ?? killedBy ?? `exit status ${code}`
+      const cause = /^\w*Error.*/m.exec(child.lastWords)?.[0] ?? killedBy ?? `exit status ${code}`
       if (records.length < sources.length) record({ value: null, error: failure ?? `WorkerCrashed: ${cause}` })
       while (records.length < sources.length)
         record({ value: null, error: 'not run: an earlier snippet ended the process' })

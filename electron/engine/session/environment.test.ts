@@ -160,7 +160,7 @@ test('a bad expression is named, and costs the session nothing', async () => {
     inputs: { a: '1 +', b: 'nope', c: '3' },
     behaviours: { f: { replies: ['raise KeyError()', 'raise Nope()'] } },
   })
-  expect((await session.checkSettings()).map(({ key }) => key.join('.'))).toEqual([
+  expect((await session.host.checkSettings()).map(({ key }) => key.join('.'))).toEqual([
     'inputs.a',
     'inputs.b',
     'stubs.f.replies',
@@ -199,10 +199,10 @@ test('a restart forgets the variables, and a reset the stubs; the files stay', a
   await session.reset('restart')
   expect((await session.result('n')).status).toBe('refused')
   expect(await session.value(`m = tick()\nm, ${READ}`)).toBe("(2, ['start', 'a'])")
-  expect((await session.stubState()).variables).toEqual([{ name: '_seen', preview: '[1, 1]' }])
+  expect((await session.host.stubState()).variables).toEqual([{ name: '_seen', preview: '[1, 1]' }])
   await session.reset('reset-stubs')
   await session.revisions.undo()
-  expect((await session.stubState()).variables[0].preview).toBe('[1, 1]')
+  expect((await session.host.stubState()).variables[0].preview).toBe('[1, 1]')
   await session.reset('reset-stubs')
   await sessions.killWorkers()
   expect(await session.value('m, tick()')).toBe('(2, 1)')

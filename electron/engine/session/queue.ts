@@ -14,7 +14,6 @@ import { withRealAnswersKept } from '../files/real-answers'
 import { sameResult } from '../files/recorded-results'
 import type { ToStep } from '../inspect/record-steps'
 import { ROLLED_BACK, recordOfRefusal, recordWithoutEffect } from '../run/ending'
-import type { ExecutionOptions } from '../run/execution'
 import type { RunRequest } from '../run/record'
 import { type RunRecord, recordedOf } from '../run/record'
 import type { Services } from './services'
@@ -34,7 +33,6 @@ const PROGRESS_EVERY_MS = 50
 const STOPPED: Result = { ...EMPTY_RESULT, status: 'stopped', notices: [ROLLED_BACK] }
 
 export class Queue {
-  onStubValue: ExecutionOptions['onStubValue']
   /** The snippet that is being fed, with the answers that it has had so far. */
   running: (() => Pick<ToStep, 'request' | 'after' | 'journal'>) | null = null
   private waiting: string[] = []
@@ -172,7 +170,6 @@ export class Queue {
       },
       askUser: (stubName, call, problem) =>
         problem !== null || transcript.state.pausePoints.includes(stubName) ? this.pause(call, problem) : undefined,
-      onStubValue: this.onStubValue,
       annotate: (ran) => withFindings(ran, findings, start, request),
     })
     return running.finally(() => clearTimeout(timer))

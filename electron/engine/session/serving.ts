@@ -12,7 +12,7 @@ import type { Toolbox } from '../host/tools/toolbox'
 import { weakMemo } from '../memo'
 import { hostFor, PROFILE_RULES } from '../profiles'
 import type { Profile } from '../profiles/profile'
-import { BRIDGE } from '../profiles/tool-table'
+import { CALL_TOOL } from '../profiles/tool-table'
 import { recordOfRefusal } from '../run/ending'
 import { Pipeline } from '../run/pipeline'
 import { type Conditions, conditionsAfter, FRESH_HOST, feedBefore, type RunRecord, recordedOf } from '../run/record'
@@ -63,7 +63,7 @@ export class Serving {
     const { catalog } = conditions.host
     const sharesState =
       profile.keepsState ||
-      catalog.summaries().some(({ name, answeredBy }) => answeredBy === 'body' && name !== BRIDGE) ||
+      catalog.summaries().some(({ name, answeredBy }) => answeredBy === 'body' && name !== CALL_TOOL) ||
       conditions.mountedFiles.mounts.some(({ mode }) => mode === 'rw') ||
       Object.values(settings.behaviours).some(isScripted)
     const run = () => this.withRoom(() => this.run(snippet(normalizeSource(source)), conditions, sharesState, signal))

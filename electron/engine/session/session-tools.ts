@@ -11,30 +11,27 @@ import { withRepliesKept } from '../host/generate/keep-replies'
 import { withSavedTools } from '../host/tools/saved-tools'
 import type { Toolbox } from '../host/tools/toolbox'
 import { repr, reprString } from '../monty/repr'
-import { BRIDGE, keyOf, ToolTable } from '../profiles/tool-table'
+import { CALL_TOOL, keyOf, ToolTable } from '../profiles/tool-table'
 
 interface Owner {
   view: SessionView
-  stubs: Stubs
+  host: { stubs: Stubs; toolbox: Toolbox }
   document: GrantedDocument
 }
 
 const MAX_SAMPLE_CHARS = 200
 
 export class SessionTools {
-  constructor(
-    private readonly session: Owner,
-    private readonly granted: () => Toolbox,
-  ) {}
+  constructor(private readonly session: Owner) {}
 
   /** As the session's profile offers them. */
   get offered(): Toolbox {
-    return this.granted().under(this.session.view.settings.profile)
+    return this.session.host.toolbox.under(this.session.view.settings.profile)
   }
 
   list(): ListedTool[] {
     const { offered, session } = this
-    const catalog = Catalog.of(offered.addedTo(session.stubs))
+    const catalog = Catalog.of(offered.addedTo(session.host.stubs))
     const isBridged = ['code-mode', 'fastmcp'].includes(session.view.settings.profile)
     const tools = [...new ToolTable(catalog, offered).tools.values()].filter(({ target }) =>
       offered.tools.has(target.name),
@@ -48,7 +45,7 @@ export class SessionTools {
         return each.kind === 'positional' ? sample : `${each.name}=${sample}`
       })
       const code = isBridged
-        ? `await ${BRIDGE}(${reprString(name)}, {${given.join(', ')}})`
+        ? `await ${CALL_TOOL}(${reprString(name)}, {${given.join(', ')}})`
         : `${target.isAsync ? 'await ' : ''}${target.name}(${given.join(', ')})`
       return { name: isBridged ? name : target.name, about: real?.description?.trim().split('\n')[0] ?? '', code }
     })

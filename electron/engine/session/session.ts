@@ -1,10 +1,6 @@
 // One session: its stubs and settings, its cells and their records. The window and the command line drive this.
-import { isDeepStrictEqual } from 'node:util'
 import { formatTime } from '@shared/clock'
-import type { StubFinding } from '@shared/findings'
-import type { StubState } from '@shared/inspection'
-import { type SettingProblem, type Settings, typeCheckOf } from '@shared/settings'
-import type { StubFile, StubSummary, Stubs } from '@shared/stubs'
+import { type Settings, typeCheckOf } from '@shared/settings'
 import { normalizeSource } from '@shared/text'
 import {
   type CellView,
@@ -15,33 +11,30 @@ import {
   snippet,
 } from '@shared/transcript'
 import { Analyser, type StartingPoint } from '../analysis/analyser'
-import { refusalsUnder } from '../analysis/stubs/stub-edits'
 import { EMPTY_DOCUMENT, type GrantedDocument, type SessionDocument } from '../files/document'
-import { markedAsMadeUp } from '../files/real-answers'
-import { Catalog } from '../host/declarations/catalog'
-import { keepValue } from '../host/generate/keep-value'
-import { isReadable } from '../host/recording/playback'
-import { isNamedIn, withSavedTools } from '../host/tools/saved-tools'
-import { Toolbox } from '../host/tools/toolbox'
 import { weakMemo } from '../memo'
-import { hostFor, PROFILE_RULES } from '../profiles'
-import type { HostInterface } from '../profiles/profile'
+import { PROFILE_RULES } from '../profiles'
 import { mayUseRandom } from '../python/chance'
-import { staleModuleNotice } from '../run/ending'
 import { Pipeline } from '../run/pipeline'
-import { conditionsAfter, feedBefore, findRecord, type RunRecord } from '../run/record'
+import { conditionsAfter, feedBefore, type RunRecord } from '../run/record'
 import { Debugger } from './debugger'
 import { DraftChecks } from './draft-checks'
 import { SessionFiles } from './files'
-import { settingProblems, stubState } from './host-checks'
 import { Queue } from './queue'
+import { startHoldingRealAnswers, withUsedTools } from './real-answers'
 import { Revisions, randomSeed } from './revisions'
 import type { Services } from './services'
+import { SessionHost } from './session-host'
 import { SessionTools } from './session-tools'
 import { newCell, type SessionCell, Transcript } from './transcript'
 import { Variables } from './variables'
 
-const RECHECK_AFTER_MS = 400
+/** The session that one branches from, and the cells that it takes along. */
+export interface Branching {
+  from: Session
+  cells: SessionCell[]
+}
+
 /** Long enough for the result to be drawn first. */
 const REST_AFTER_MS = 25
 const MAX_NAMED_SNIPPETS = 5
@@ -55,42 +48,38 @@ export class Session {
   /** Questions about the values that exist. */
   readonly variables: Variables
   readonly files: SessionFiles
-  readonly tools = new SessionTools(this, () => this.toolbox)
+  /** The stubs and the real tools. */
+  readonly host: SessionHost
+  readonly tools: SessionTools = new SessionTools(this)
   readonly debugger: Debugger = new Debugger(this)
   readonly transcript = new Transcript()
   readonly queue: Queue
   readonly analyser: Analyser
-  /** The session's own. */
-  stubs: Stubs
   isInUse = false
   /** Whether ty is asked about the snippets that the profile's host would not check. */
   wantsAdvice = true
-  private toolbox = Toolbox.EMPTY
-  /** What the profile makes of the stubs, the tools and the inputs, until one of them changes. */
-  private host: HostInterface | null = null
   private savedSeed: number | null
-  private recheck: AbortController | null = null
   private restTimer: NodeJS.Timeout | undefined
 
-  /** @param branched the session that this one branches from, and the cells that it takes along */
   constructor(
     readonly services: Services,
     private readonly opened: GrantedDocument = EMPTY_DOCUMENT,
-    branched?: { from: Session; cells: SessionCell[] },
+    branched?: Branching,
   ) {
     const { transcript } = this
-    this.stubs = opened.stubs
     this.savedSeed = opened.seed
     const pipeline = new Pipeline(services, (records) => this.noteDrift(records), branched?.from.analyser.pipeline)
     const analyser = new Analyser(services.checker, services.probes, pipeline)
     const startOf = (index?: number) => this.startAt(index)
     this.analyser = analyser
+    this.host = new SessionHost({ services, transcript, pipeline, start: startOf }, opened.stubs)
+    if (branched) this.host.toolbox = branched.from.host.toolbox
     this.queue = new Queue({
       services,
       transcript,
       analyser,
       startOf,
-      onRealAnswer: () => this.startHoldingRealAnswers(),
+      onRealAnswer: () => startHoldingRealAnswers(transcript),
       onIdle: () => this.restSoon(),
     })
     this.revisions = new Revisions(transcript, this.queue, branched?.from.revisions.seed ?? opened.seed ?? randomSeed())
@@ -126,29 +115,21 @@ export class Session {
     return this.withSavedTools(answers ? { ...own, settings: { ...own.settings, answers } } : own)
   }
 
-  /** The document with the stubs of the real tools that this session has called, and set to answer from its lines. */
   withSavedTools(document: SessionDocument): SessionDocument {
-    const toolboxes = new Set(
-      this.transcript.cells.flatMap(({ record }) => (record?.hasUsedTools ? record.request.host.toolbox : [])),
-    )
-    const tools = new Map([...toolboxes].flatMap((toolbox) => [...toolbox.tools]))
-    return withSavedTools(
-      document,
-      [...tools.values()].filter((tool) => isNamedIn(document.cells, tool)),
-    )
+    return withUsedTools(document, this.transcript)
   }
 
   /** The seed is part of it once a result may depend on it. */
   private get ownDocument(): GrantedDocument {
     const { state, cells } = this.transcript
+    const { stubs } = this.host
     const requests = cells.flatMap(({ phase, record }) => (phase === 'done' && record ? record.request : []))
     // Results that are only recorded after a restart were had with it too.
-    if (requests.length > 0 && [...requests, ...this.stubs].some(usesRandom)) this.savedSeed = this.revisions.seed
-    const { stubs, savedSeed: seed } = this
+    if (requests.length > 0 && [...requests, ...stubs].some(usesRandom)) this.savedSeed = this.revisions.seed
     return {
       preamble: this.opened.preamble,
       settings: state.settings,
-      seed,
+      seed: this.savedSeed,
       stubs,
       files: this.files.own,
       folders: this.files.folders,
@@ -215,32 +196,13 @@ export class Session {
 
   /** A new session that starts where this one was right after the cell. */
   branch(cellId: string): Session {
-    const branch = new Session(this.services, this.ownDocument, { from: this, cells: this.revisions.cellsUpTo(cellId) })
-    branch.setToolbox(this.toolbox)
-    return branch
+    return new Session(this.services, ...this.branchingAt(cellId))
   }
 
   setSettings(settings: Settings): void {
     const old = this.transcript.state.settings
-    if (settings.profile !== old.profile || !isDeepStrictEqual(settings.inputs, old.inputs)) this.host = null
     this.transcript.touchContext({ settings })
     if (JSON.stringify(settings.mounts) !== JSON.stringify(old.mounts)) this.files.refresh()
-  }
-
-  /** Tries the expressions and the time zone of these settings, by default the session's own. */
-  checkSettings(settings = this.transcript.state.settings): Promise<SettingProblem[]> {
-    return settingProblems(this.services.pool, this.analyser.pipeline, { ...this.startAt().conditions, settings })
-  }
-
-  /** The call lines that are to answer, and whose answers cannot be read. */
-  unreadableCalls(): string[] {
-    const { settings, host } = this.startAt().conditions
-    const lines = settings.answers === 'recorded' ? this.transcript.cells.flatMap(({ callLines }) => callLines) : []
-    return lines.filter((line) => !isReadable(line, host.catalog))
-  }
-
-  stubState(): Promise<StubState> {
-    return stubState(this.analyser.pipeline, this.startAt())
   }
 
   setPausePoints(pausePoints: string[]): void {
@@ -251,44 +213,6 @@ export class Session {
     this.transcript.set({ notice })
   }
 
-  /** After real tools have been granted or taken away. */
-  setToolbox(toolbox: Toolbox): void {
-    this.toolbox = toolbox
-    this.host = null
-    this.transcript.touchContext()
-  }
-
-  setStubs(stubs: Stubs): void {
-    this.stubs = stubs.map(
-      (file) => this.stubs.find((old) => old.module === file.module && old.source === file.source) ?? file,
-    )
-    this.host = null
-    this.transcript.touchContext()
-    this.recheck?.abort()
-    this.recheck = new AbortController()
-    const { signal } = this.recheck
-    setTimeout(() => signal.aborted || this.markNowRefused(signal), RECHECK_AFTER_MS).unref()
-  }
-
-  async checkStubs(): Promise<{ findings: StubFinding[]; summaries: StubSummary[] }> {
-    const catalog = Catalog.of(this.stubs)
-    return { findings: await this.services.stubChecker.check(catalog), summaries: catalog.summaries() }
-  }
-
-  /** The names that a stub file declares. */
-  namesInStubs(module: string | null): string[] {
-    return [...(Catalog.of(this.stubs).scopes.get(module)?.names.keys() ?? [])]
-  }
-
-  /** The stub's file with the value that it last generated written in as its body. */
-  withLastValueKept(stubName: string): StubFile | { problem: string } {
-    const value = findRecord(this.transcript.recordBefore(), ({ generated }) => generated.has(stubName))?.generated.get(
-      stubName,
-    )
-    if (value === undefined) return { problem: `${stubName} has not generated a value yet.` }
-    return keepValue(Catalog.of(this.stubs), stubName, value)
-  }
-
   /** A session that is in use keeps its workers and a warm checker. Any other gives its workers back when idle. */
   setInUse(isInUse: boolean): void {
     this.isInUse = isInUse
@@ -296,7 +220,7 @@ export class Session {
   }
 
   async dispose(): Promise<void> {
-    this.recheck?.abort()
+    this.host.close()
     this.drafts.abandonPreview()
     this.debugger.close()
     await this.queue.interrupt()
@@ -309,10 +233,13 @@ export class Session {
     return this.startAt(cellId !== null && this.transcript.find(cellId) ? this.transcript.indexOf(cellId) : undefined)
   }
 
+  protected branchingAt(cellId: string): [GrantedDocument, Branching] {
+    return [this.ownDocument, { from: this, cells: this.revisions.cellsUpTo(cellId) }]
+  }
+
   private startAt(index = this.transcript.cells.length): StartingPoint {
     const { settings } = this.transcript.state
     const profile = PROFILE_RULES[settings.profile]
-    this.host ??= hostFor(settings, this.stubs, this.toolbox)
     const { cells } = this.transcript
     const recording = {
       own: cells[index]?.callLines ?? [],
@@ -320,7 +247,7 @@ export class Session {
     }
     const conditions = {
       profile,
-      host: this.host,
+      host: this.host.under(settings),
       settings,
       seed: this.seedAt(index),
       mountedFiles: this.files.mountedFiles,
@@ -341,18 +268,6 @@ export class Session {
     return transcript.cells[index]?.seed ?? revisions.seed + transcript.snippetsBefore(index)
   }
 
-  /** From now on a call line with no comment is a real answer, so those that stubs gave before must say so. */
-  private startHoldingRealAnswers(): void {
-    const { transcript } = this
-    if (transcript.state.settings.answers) return
-    transcript.set({ settings: { ...transcript.state.settings, answers: 'live' } })
-    for (const { id, recorded, callLines } of transcript.cells) {
-      if (!recorded?.calls?.length) continue
-      const calls = recorded.calls.map(markedAsMadeUp)
-      transcript.update(id, { recorded: { ...recorded, calls }, callLines: callLines.map(markedAsMadeUp) })
-    }
-  }
-
   private restSoon(): void {
     clearTimeout(this.restTimer)
     this.restTimer = setTimeout(() => void this.rest(), REST_AFTER_MS).unref()
@@ -366,20 +281,6 @@ export class Session {
         .context(start)
         .then((context) => (this.isBusy ? undefined : this.services.checker.warm(context)))
     await this.analyser.pipeline.rest(start.after, () => this.isInUse || this.isBusy)
-  }
-
-  private async markNowRefused(signal: AbortSignal): Promise<void> {
-    const { conditions, history } = this.startAt()
-    const { host, settings } = conditions
-    const refusals =
-      typeCheckOf(settings) === 'off' ? null : await refusalsUnder(this.services.pool, host, history, signal)
-    if (signal.aborted) return
-    for (const { id, nowRefused } of this.transcript.cells) {
-      const now = refusals?.get(id) ?? null
-      if (nowRefused !== now) this.transcript.update(id, { nowRefused: now })
-    }
-    const [staleModule] = history?.handedOut.staleModules(host.catalog) ?? []
-    if (staleModule) this.setNotice(staleModuleNotice(staleModule))
   }
 
   private noteDrift(records: RunRecord[]): void {

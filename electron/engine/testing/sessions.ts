@@ -75,7 +75,7 @@ export function useSessions(workerPath?: string) {
     start(document, toolbox?) {
       const session = new Session(sessions.services, document)
       session.setInUse(true)
-      if (toolbox) session.setToolbox(toolbox)
+      if (toolbox) session.host.setToolbox(toolbox)
       const result = async (source, skipCheck) => (await session.run(source, skipCheck)).result
       const value = async (source) => {
         const { value, error, status, findings } = await result(source)

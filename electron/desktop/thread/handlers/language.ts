@@ -4,9 +4,9 @@ import { sessionOf } from './session'
 import type { Handlers } from './types'
 
 export const languageHandlers = {
-  complete: (place, desktop) => desktop.workspace.engine.complete(sessionOf(place, desktop), place),
-  hover: (place, desktop) => desktop.workspace.engine.hover(sessionOf(place, desktop), place),
-  signatures: (place, desktop) => desktop.workspace.engine.signatures(sessionOf(place, desktop), place),
-  definition: (place, desktop) => desktop.workspace.engine.definition(sessionOf(place, desktop), place),
+  complete: (place, desktop) => sessionOf(place, desktop).complete(place),
+  hover: (place, desktop) => sessionOf(place, desktop).hover(place),
+  signatures: (place, desktop) => sessionOf(place, desktop).signatures(place),
+  definition: (place, desktop) => sessionOf(place, desktop).definition(place),
   format: ({ source }) => format(source),
 } satisfies Partial<Handlers>

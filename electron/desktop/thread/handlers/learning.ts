@@ -60,7 +60,7 @@ export const learningHandlers = {
   },
   async grade({ cellId, ...tab }, desktop) {
     const session = sessionOf(tab, desktop)
-    const grades = await desktop.workspace.engine.grade(session, cellId)
+    const grades = await session.grade(cellId)
     const solved = grades.flatMap(({ title, problem }) =>
       problem ? [] : progressKey(lessonTitleOf(session.view.cells), title),
     )
@@ -74,7 +74,7 @@ export const learningHandlers = {
     if (view.cells.some((cell) => isExercise(cell) && cell.title === title && cell.id !== cellId))
       throw new Error('The lesson has an exercise of that name.')
     await revisions.replayBefore(cellId)
-    const flaw = await desktop.workspace.engine.flawIn(session, given, cellId, exercise)
+    const flaw = await session.flawIn(given, cellId, exercise)
     if (flaw) throw new Error(`The exercise is not ready: ${flaw}`)
     const old = answerKeyOf(view.cells, view.cells.find(({ id }) => id === cellId)?.title ?? title)
     const above = view.cells[view.cells.findIndex(({ id }) => id === cellId) - 1]

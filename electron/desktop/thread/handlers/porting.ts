@@ -4,13 +4,11 @@ import { sessionOf } from './session'
 import type { Handlers } from './types'
 
 export const portingHandlers = {
-  fixAll: (draft, desktop) => desktop.workspace.engine.fixDraft(sessionOf(draft, desktop), draft),
+  fixAll: (draft, desktop) => sessionOf(draft, desktop).fixDraft(draft),
   compareDraft: ({ original, ...draft }, desktop) =>
     withCPython(desktop.main, (cpython, signal) =>
-      desktop.workspace.engine.compareDraft(sessionOf(draft, desktop), draft, original, cpython, signal),
+      sessionOf(draft, desktop).compareDraft(draft, original, cpython, signal),
     ),
   compareCell: ({ cellId, ...tab }, desktop) =>
-    withCPython(desktop.main, (cpython, signal) =>
-      desktop.workspace.engine.compareCell(sessionOf(tab, desktop), cellId, cpython, signal),
-    ),
+    withCPython(desktop.main, (cpython, signal) => sessionOf(tab, desktop).compareCell(cellId, cpython, signal)),
 } satisfies Partial<Handlers>

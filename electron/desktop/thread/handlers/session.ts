@@ -33,10 +33,10 @@ export const sessionHandlers = {
   moveCell: (params, desktop) => sessionOf(params, desktop).revisions.move(params.cellId, params.by),
   insertCell: (params, desktop) => sessionOf(params, desktop).revisions.insert(params.kind, '', params.afterId),
   setSettings: (params, desktop) => sessionOf(params, desktop).setSettings(params.settings),
-  checkSettings: (params, desktop) => sessionOf(params, desktop).checkSettings(),
+  checkSettings: (params, desktop) => sessionOf(params, desktop).host.checkSettings(),
   addReset: (params, desktop) => sessionOf(params, desktop).reset(params.kind),
   freezeClock: (params, desktop) => sessionOf(params, desktop).freezeClock(),
-  stubState: (params, desktop) => sessionOf(params, desktop).stubState(),
+  stubState: (params, desktop) => sessionOf(params, desktop).host.stubState(),
   setPausePoints: (params, desktop) => sessionOf(params, desktop).setPausePoints(params.names),
   dismissNotice: (params, desktop) => sessionOf(params, desktop).setNotice(null),
 
@@ -45,8 +45,7 @@ export const sessionHandlers = {
     sessionOf(draft, desktop).drafts.assess(draft, desktop.workspace.preferences.showsPreviews),
   renderCheck: async ({ format, color, ...draft }, desktop) =>
     clip(await sessionOf(draft, desktop).drafts.render(draft, format, color), MAX_VIEW_CHARS),
-  explainFailure: (params, desktop) =>
-    desktop.workspace.engine.explainFailure(sessionOf(params, desktop), params.cellId),
+  explainFailure: (params, desktop) => sessionOf(params, desktop).explainFailure(params.cellId),
   hints: (draft, desktop) => sessionOf(draft, desktop).drafts.hints(draft),
   received: ({ root, ...tab }, desktop) => sessionOf(tab, desktop).variables.received(root),
   context: ({ count, ...tab }, desktop) => sessionOf(tab, desktop).variables.list(count),

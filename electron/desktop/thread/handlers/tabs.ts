@@ -16,7 +16,7 @@ export const tabHandlers = {
   async copyMarkdown({ tabId, cellId }, { workspace, main }) {
     const { session } = workspace.tab(tabId)
     const cells = session.view.cells.filter(({ id }) => cellId === null || id === cellId)
-    const { text, masked } = await workspace.engine.asMarkdown(session, cells)
+    const { text, masked } = await session.asMarkdown(cells)
     await main.copyText(text)
     return masked
   },

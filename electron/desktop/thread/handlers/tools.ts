@@ -81,7 +81,7 @@ export const toolHandlers = {
     return path ? withFileNameInErrors(path, () => readText(path)) : null
   },
   importStubs({ text, name, module, ...tab }, desktop) {
-    const taken = sessionOf(tab, desktop).namesInStubs(module)
+    const taken = sessionOf(tab, desktop).host.namesInStubs(module)
     return importStubs(text, { name, taken })
   },
   async exportSession({ target, ...tab }, desktop) {

@@ -161,7 +161,7 @@ test("a snippet's call to an inherited class method gives the heir", async () =>
 test('an unpacked constant is refreshed by an edit', async () => {
   const session = sessions.open({ stubs: 'W, H = 1, 2' })
   await session.value('H')
-  session.setStubs(stubsOf('W, H = 1, 5'))
+  session.host.setStubs(stubsOf('W, H = 1, 5'))
   expect(await session.value('H')).toBe('5')
 })
 

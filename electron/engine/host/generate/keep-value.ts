@@ -1,7 +1,7 @@
 // Writes a generated value into the stub that gave it, as a body to edit.
-import { MAX_ANSWER_CHARS, MAX_VALUE_CHARS } from '@shared/bounds'
+import { MAX_ANSWER_CHARS } from '@shared/bounds'
 import { qualify, type StubFile, stubSource } from '@shared/stubs'
-import { repr } from '../../monty/repr'
+import { reprString, toPythonSource } from '../../monty/repr'
 import { isCompound, mapValue, type Value } from '../../monty/values'
 import { applyEdits, replace } from '../../python/edits'
 import { type Catalog, isKind, isOverload } from '../declarations/catalog'
@@ -9,6 +9,9 @@ import { classInfo } from '../declarations/class-info'
 
 const WRAP_AT = 88
 const IMPORTS: Record<string, string> = { path: 'from pathlib import Path', decimal: 'from decimal import Decimal' }
+
+const sourceOf = (value: Value) =>
+  toPythonSource(value, { path: ({ text }) => `Path(${reprString(text)})` }, MAX_ANSWER_CHARS)
 
 /** Another answer, for calls with these arguments. */
 export interface KeptCase {
@@ -41,7 +44,8 @@ export function keepValue(
 
   const imports = new Set<string>()
   let unwritable: string | undefined
-  const writable = (whole: Value) =>
+  const given = cases.flatMap(({ when, value: own = null }) => [...when.map(([, each]) => each), own])
+  for (const whole of [...given, value])
     mapValue(whole, (part) => {
       const needed = 'parts' in part ? 'import datetime' : IMPORTS[part.kind]
       if (needed) imports.add(needed)
@@ -49,8 +53,9 @@ export function keepValue(
         const member = catalog.members(scope.module, part.type.name).at(-1)
         if (!isKind(member, 'class') || classInfo(catalog, member).style !== 'dataclass') unwritable = part.type.name
       }
-      return part.kind === 'path' ? { kind: 'repr', text: `Path(${repr(part.text, MAX_VALUE_CHARS)})` } : part
+      return part
     })
+  if (unwritable) return { problem: `The value holds a ${unwritable}, which cannot be written as a literal.` }
 
   const { definition, docstring } = declaration
   const body = definition.get('body')
@@ -58,12 +63,10 @@ export function keepValue(
   const margin = isOwnLine ? body.margin : `${definition.margin}    `
   const kept = docstring === null ? [] : [body?.children[0]?.text ?? '']
   const branches = cases.flatMap(({ when, value: own = null, raises }) => [
-    `if ${when.map(([parameter, given]) => `${parameter} == ${repr(writable(given), MAX_ANSWER_CHARS)}`).join(' and ')}:`,
-    `    ${raises ? `raise ${raises}` : `return ${layOut(writable(own), `${margin}    `)}`}`,
+    `if ${when.map(([parameter, given]) => `${parameter} == ${sourceOf(given)}`).join(' and ')}:`,
+    `    ${raises ? `raise ${raises}` : `return ${layOut(own, `${margin}    `)}`}`,
   ])
-  const last = `return ${layOut(writable(value), margin)}`
-  if (unwritable) return { problem: `The value holds a ${unwritable}, which cannot be written as a literal.` }
-  const lines = [...kept, ...imports, ...branches, last]
+  const lines = [...kept, ...imports, ...branches, `return ${layOut(value, margin)}`]
   const start = chunk.start + chunk.text.slice(0, body?.start).trimEnd().length
   const edit = replace(
     { start, end: chunk.start + (body?.end ?? 0) },
@@ -74,7 +77,7 @@ export function keepValue(
 
 /** One item a line, where it does not fit on one. */
 function layOut(value: Value, margin: string): string {
-  const flat = repr(value, MAX_ANSWER_CHARS)
+  const flat = sourceOf(value)
   if (flat.length + margin.length <= WRAP_AT || !isCompound(value)) return flat
   const inner = `${margin}    `
   const block = (open: string, items: string[], close: string) =>
@@ -88,7 +91,7 @@ function layOut(value: Value, margin: string): string {
   if (value.kind === 'dict') {
     return block(
       '{',
-      value.pairs.map(([key, item]) => `${repr(key, MAX_VALUE_CHARS)}: ${layOut(item, inner)}`),
+      value.pairs.map(([key, item]) => `${sourceOf(key)}: ${layOut(item, inner)}`),
       '}',
     )
   }

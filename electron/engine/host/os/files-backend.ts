@@ -9,7 +9,9 @@ import { list, tuple, type Value } from '../../monty/values'
 import type { Backend } from '../backend'
 import type { CallLog } from '../call-log'
 import { decodeError, OsError, osError } from './errors'
-import { type FileSystem, normalized } from './file-system'
+import type { FileSystem } from './file-system'
+import { normalized } from './mounted-tree'
+import { rename } from './rename'
 import type { TreeNode } from './tree'
 
 const NOT_FILE_CALLS = new Set<OsCall['operation']>(['getenv', 'time', 'typeHints'])
@@ -118,7 +120,7 @@ export class FilesBackend implements Backend {
         files.removeFolder(path)
         return null
       case 'rename':
-        files.rename(path, args.target)
+        rename(files, path, args.target)
         return null
       default:
         return undefined

@@ -4,13 +4,21 @@ import { MAX_ANSWER_CHARS, MAX_CALL_ARGUMENT_CHARS, MAX_CALL_LINES, MAX_CALL_LIN
 import type { Call } from '@shared/results'
 import { CALL_NOTES, type CallLine, writeCallLine } from '../../files/call-lines'
 import type { CallArguments } from '../../monty/events'
-import { repr, reprArguments, reprString } from '../../monty/repr'
-import { isCompound, mapValue, type Value } from '../../monty/values'
+import { forKinds, repr, reprArguments, reprString, type SourceRules, toPythonSource } from '../../monty/repr'
+import { type Compound, isCompound, list, mapValue, type Value } from '../../monty/values'
 import type { CallResult, StubCall } from '../backend'
 import { LOGGED_CHARS } from '../call-log'
 
 /** Their text cannot be read back. */
-const UNREADABLE = ['type', 'function', 'module', 'file', 'builtin', 'repr', 'cycle']
+const UNREADABLE: Compound['kind'][] = ['type', 'function', 'module', 'file', 'builtin', 'repr', 'cycle']
+
+const WITH_EXACT_TYPES: SourceRules = {
+  // As the text that a host gets.
+  ...forKinds(UNREADABLE, (part) => reprString(repr(part, LOGGED_CHARS).replace(/ at 0x\w+/, ''))),
+  // Its own repr looks like an object's.
+  namedtuple: ({ name, fields, items }, write) =>
+    `namedtuple(${write(name)}, ${write(list(fields))})(${write(list(items)).slice(1, -1)})`,
+}
 
 const MORE_CALLS = '...(more_calls='
 
@@ -55,8 +63,8 @@ export class CallRecorder {
     this.more.checksum.update(`${name}(${given})\n`)
   }
 
-  /** @param isDecided the user gave the answer at a pause */
-  close(call: RecordedCall, { outcome, original, cut, isDenied }: CallResult, isDecided: boolean): void {
+  /** @param isDecided the user gave the answer at a pause @returns whether the answer is within a file's limits */
+  close(call: RecordedCall, { outcome, original, cut, isDenied }: CallResult, isDecided: boolean): boolean {
     const line = this.calls.get(call)
     const { answeredBy, result, name } = call.logged
     this.hasUsedTools ||= answeredBy === 'tool'
@@ -73,26 +81,23 @@ export class CallRecorder {
       if (line) line.note = CALL_NOTES.tooLarge
       if (answeredBy === 'tool')
         this.notice = `An answer from ${name} is past what a session file records (${MAX_ANSWER_CHARS / 1e6} MB for one, ${MAX_CALL_LINES.toLocaleString('en')} calls a snippet), so it is not saved.`
-      return
+      return false
     }
-    if (text === null) return
+    if (text === null) return true
     this.chars += text.length
     line.answer = { isRaised, text }
     if (call.isStandIn) line.note = CALL_NOTES.stub
     else if (isDecided) line.note = CALL_NOTES.user
     else if (isDenied) line.note = CALL_NOTES.denied
     else if (cut) line.note = CALL_NOTES.cut
+    return true
   }
 }
 
 /** Arguments that are too long are known by their checksum. */
 export function recordedArgumentsText({ arguments: given, logged }: RecordedCall): string {
   if (logged.arguments.length < LOGGED_CHARS - 1 && !hasParts(given)) return logged.arguments
-  const exact: CallArguments = {
-    args: given.args.map(withExactTypes),
-    kwargs: given.kwargs.map(([name, value]) => [name, withExactTypes(value)]),
-  }
-  const text = reprArguments(exact, MAX_ANSWER_CHARS)
+  const text = reprArguments(given, MAX_ANSWER_CHARS, WITH_EXACT_TYPES)
   return text.length > MAX_CALL_ARGUMENT_CHARS ? `long_arguments='${digestOf(createHash('sha1').update(text))}'` : text
 }
 
@@ -104,24 +109,11 @@ export function recordedValueText(value: Value, logged: string | null, maxChars:
     isReadable &&= !UNREADABLE.includes(part.kind)
     return part
   })
-  return isReadable ? repr(withExactTypes(value), maxChars) : null
+  return isReadable ? toPythonSource(value, WITH_EXACT_TYPES, maxChars) : null
 }
 
 function hasParts({ args, kwargs }: CallArguments): boolean {
   return args.some(isCompound) || kwargs.some(([, value]) => isCompound(value))
-}
-
-/** A named tuple's own repr looks like an object's. What cannot be written as source is recorded as the text that a host gets. */
-function withExactTypes(value: Value): Value {
-  return mapValue(value, (part) => {
-    if (part.kind !== 'namedtuple')
-      return UNREADABLE.includes(part.kind) ? repr(part, LOGGED_CHARS).replace(/ at 0x\w+/, '') : part
-    const kind = reprArguments({ args: [part.name, { kind: 'list', items: part.fields }], kwargs: [] }, Infinity)
-    return {
-      kind: 'repr',
-      text: `namedtuple(${kind})(${reprArguments({ args: part.items, kwargs: [] }, MAX_ANSWER_CHARS)})`,
-    }
-  })
 }
 
 function digestOf(hash: Hash): string {

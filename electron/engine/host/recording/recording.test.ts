@@ -40,7 +40,7 @@ def every() -> Any:`
   const session = sessions.open({ stubs: `${declarations}\n    return ${values}` })
   const source = 'found = every()\n[(type(each).__name__, each) for each in found], found[-1].parts[0].id, found[-2].b'
   const { value } = await session.result(source)
-  session.setStubs([{ module: null, source: `${declarations}\n    raise KeyError()\n` }])
+  session.host.setStubs([{ module: null, source: `${declarations}\n    raise KeyError()\n` }])
   session.setSettings({ ...session.view.settings, answers: 'recorded' })
   const reopened = await sessions.reopen(session)
   expect(reopened.view.cells[0].result).toMatchObject({ value, calls: [{ answeredBy: 'recording' }] })

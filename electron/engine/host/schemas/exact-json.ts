@@ -1,13 +1,10 @@
-// JSON as Python reads and writes it. `JSON.parse` would turn 2.0 into 2, round large integers and sort keys such as "2026".
+// JSON as Python reads it. `JSON.parse` would turn 2.0 into 2, round large integers and sort keys such as "2026".
 import { createScanner } from 'jsonc-parser'
-import { repr } from '../../monty/repr'
-import { dict, isCompound, list, type Pair, pairsOf, typeName, type Value } from '../../monty/values'
-import { NotJson } from './json-values'
+import { dict, isCompound, list, type Pair, pairsOf, type Value } from '../../monty/values'
 
 export class BadJson extends Error {}
 
 const MAX_DEPTH = 300
-const MAX_WRITTEN_CHARS = 20_000_000
 const WORDS = new Map<string, Value>([
   ['true', true],
   ['false', false],
@@ -83,29 +80,4 @@ export function textAt(value: Value | undefined, ...path: string[]): string {
 
 export function isDict(value: Value | undefined): boolean {
   return isCompound(value) && value.kind === 'dict'
-}
-
-/** With no spaces. Throws `NotJson` for a part that JSON has no form for. */
-export function writeJson(root: Value): string {
-  let chars = 0
-  const refuse = (value: Value): never => {
-    throw new NotJson(`JSON has no form for the ${typeName(value)} ${repr(value, 40)}`)
-  }
-  function write(value: Value, depth: number): string {
-    chars += typeof value === 'string' ? value.length + 3 : 2
-    if (chars > MAX_WRITTEN_CHARS || depth > MAX_DEPTH) throw new NotJson('the value is too large or too deep')
-    if (typeof value === 'bigint') return String(value)
-    if (typeof value === 'number') return Number.isFinite(value) ? repr(value, Infinity) : refuse(value)
-    if (value instanceof Uint8Array) return refuse(value)
-    if (!isCompound(value)) return JSON.stringify(value)
-    if ('items' in value) return `[${value.items.map((item) => write(item, depth + 1))}]`
-    const pairs =
-      value.kind === 'dict'
-        ? value.pairs
-        : value.kind === 'instance' && value.type.isDataclass
-          ? value.attrs
-          : refuse(value)
-    return `{${pairs.map(([key, item]) => `${typeof key === 'string' ? write(key, depth) : refuse(key)}:${write(item, depth + 1)}`)}}`
-  }
-  return write(root, 0)
 }

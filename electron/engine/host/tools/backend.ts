@@ -1,5 +1,5 @@
 import type { Backend } from '../backend'
-import type { JournalWriter } from '../journal'
+import type { ExchangeLog } from '../exchanges'
 import type { Toolbox } from './toolbox'
 
 interface ToolAccess {
@@ -8,23 +8,23 @@ interface ToolAccess {
   signal?: AbortSignal
 }
 
-export function toolBackend(toolbox: Toolbox, journal: JournalWriter, { isLive, signal }: ToolAccess): Backend {
+export function toolBackend(toolbox: Toolbox, exchanges: ExchangeLog, { isLive, signal }: ToolAccess): Backend {
   return {
     async call(call) {
-      const { id, target, arguments: given, match } = call
+      const { target, arguments: given, match } = call
       const tool = toolbox.tools.get(target.name)
       if (!tool || match.misfit) return null
-      const recalled = journal.recall(id, 'toolReply')
+      const recalled = exchanges.recall(call, 'toolReply')
       if (recalled) return { answeredBy: 'tool', served: recalled }
       if (!isLive) {
         call.isStandIn = true
         return null
       }
       const served = toolbox.call(tool, given, signal).then((toolReply) => {
-        if (!signal?.aborted) journal.write(id, { toolReply })
+        if (!signal?.aborted) exchanges.keep(call, { toolReply })
         return toolReply
       })
-      const onSettled = async (delayMs: number) => journal.write(id, { toolReply: { ...(await served), delayMs } })
+      const onSettled = async (delayMs: number) => exchanges.keep(call, { toolReply: { ...(await served), delayMs } })
       return { answeredBy: 'tool', served, onSettled }
     },
   }

@@ -1,7 +1,7 @@
 import type { CallArguments } from '../../monty/events'
 import { dict } from '../../monty/values'
-import { writeJson } from '../schemas/exact-json'
 import { isObject, type Json, type JsonObject } from '../schemas/json-values'
+import { writeJson } from '../schemas/write-json'
 
 export class BadArguments extends Error {}
 

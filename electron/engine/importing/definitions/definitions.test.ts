@@ -57,7 +57,7 @@ test('a Python module gives clean declarations, which say what a host must know'
     'def add_book(title: str, year: int = 2000) -> int:\n    """Adds a "book", and counts them."""\n    ...',
   )
   expect(text).not.toMatch(/sqlite|_db|pydantic|Field|BaseModel|Overdue|asyncio|print/)
-  const { findings } = await sessions.open({ stubs: text }).checkStubs()
+  const { findings } = await sessions.open({ stubs: text }).host.checkStubs()
   expect(findings.filter(({ severity }) => severity === 'error')).toEqual([])
   const messages = findings.map(({ message }) => message).join('\n')
   expect(messages).toContain('must wrap each `Loan` in `ClassInstance`')
@@ -76,7 +76,7 @@ async def get(ctx: Context, client: httpx.Client, /, n: int = LIMIT, *, deep: bo
   expect(importStubs(source).text).toBe(
     'from typing import Any\n\nasync def get(client: Any, /, n: int = ..., *, deep: bool = False) -> int: ...\n',
   )
-  expect((await sessions.open({ stubs: source }).checkStubs()).findings).toContainEqual(
+  expect((await sessions.open({ stubs: source }).host.checkStubs()).findings).toContainEqual(
     expect.objectContaining({ code: 'decorator-skipped', severity: 'warning' }),
   )
 })

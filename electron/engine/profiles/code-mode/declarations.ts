@@ -4,7 +4,7 @@ import { type DeclaredStubs, declaredChunk, declaredStubs } from '../../host/dec
 import { docstring } from '../../host/schemas/python-text'
 import { reprString } from '../../monty/repr'
 import type { Declaration } from '../../python/declarations'
-import { BRIDGE, keyOf, type Tool, type ToolTable } from '../tool-table'
+import { CALL_TOOL, keyOf, type Tool, type ToolTable } from '../tool-table'
 
 const TYPING = 'import typing as _t'
 
@@ -22,7 +22,7 @@ export function declareBridge({ catalog, tools }: ToolTable): DeclaredStubs {
       ? [`from ${declared.scope.module} import ${typeName}Arguments, ${typeName}Reply`]
       : []
     const about = declared.declaration.docstring
-    const header = `async def ${BRIDGE}(name: _t.Literal[${reprString(name)}], arguments: ${typeName}Arguments = ...) -> ${typeName}Reply:`
+    const header = `async def ${CALL_TOOL}(name: _t.Literal[${reprString(name)}], arguments: ${typeName}Arguments = ...) -> ${typeName}Reply:`
     return [
       ...imports,
       '@_t.overload',
@@ -30,7 +30,7 @@ export function declareBridge({ catalog, tools }: ToolTable): DeclaredStubs {
     ]
   })
   // With this last overload ty accepts any call, and validation objects in words that name the tool and the argument.
-  const anyTool = `async def ${BRIDGE}(name: str, arguments: _t.Any = ...) -> _ToolReply: ...`
+  const anyTool = `async def ${CALL_TOOL}(name: str, arguments: _t.Any = ...) -> _ToolReply: ...`
   return {
     globals: [
       types.map(declaredChunk).join(''),

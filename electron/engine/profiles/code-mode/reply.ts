@@ -1,6 +1,7 @@
 import { MAX_REPLY_CHARS } from '@shared/bounds'
 import { type ModelReply, streamText } from '@shared/results'
-import { type Json, NotJson, toJson } from '../../host/schemas/json-values'
+import type { Json } from '../../host/schemas/json-values'
+import { NotJson, toJson } from '../../host/schemas/write-json'
 import type { Ending } from '../profile'
 import { cutToSize, failureText } from '../replies'
 

@@ -2,15 +2,15 @@
 import { type Finding, finding, isRefusal } from '@shared/findings'
 import { offsetAt, overlap } from '@shared/positions'
 import { STUBS_MODULE } from '../../host/declarations/declared-text'
-import { writeJson } from '../../host/schemas/exact-json'
-import { type Json, NotJson } from '../../host/schemas/json-values'
+import type { Json } from '../../host/schemas/json-values'
+import { NotJson, writeJson } from '../../host/schemas/write-json'
 import { schemaProblem } from '../../host/tools/schema-check'
 import { dict, list, type Pair, tuple, type Value } from '../../monty/values'
 import { literalOf, stringOf } from '../../python/literals'
 import { argumentsOf, type Outline } from '../../python/outline'
 import { type Node, unparenthesized } from '../../python/syntax'
 import type { CheckedSnippet } from '../profile'
-import { BRIDGE, type Tool, type ToolTable } from '../tool-table'
+import { CALL_TOOL, type Tool, type ToolTable } from '../tool-table'
 
 interface Objection {
   code: string
@@ -37,7 +37,7 @@ const REJECTED = [
 export async function validate(table: ToolTable, { outline, findings, askTy }: CheckedSnippet): Promise<Finding[]> {
   if (outline.hasError) return findings
   const computed: Computed[] = []
-  const ofCalls = await Promise.all(outline.callsTo(BRIDGE).map((call) => objectionsTo(call, table, computed)))
+  const ofCalls = await Promise.all(outline.callsTo(CALL_TOOL).map((call) => objectionsTo(call, table, computed)))
   const objections = [...ofCalls.flat(), ...(await mistyped(computed, outline, askTy)), ...directUses(table, outline)]
   const own = objections.map(({ code, message, node }) => ({
     ...finding('contract', 'error', code, message, outline.rangeOf(node)),
@@ -72,7 +72,7 @@ async function objectionsTo(call: Node, table: ToolTable, computed: Computed[]):
     return [
       {
         code: 'invalid-tool-arguments',
-        message: `${BRIDGE} takes a tool's name and one dict of its arguments.`,
+        message: `${CALL_TOOL} takes a tool's name and one dict of its arguments.`,
         node: call,
       },
     ]
@@ -166,7 +166,7 @@ async function mistyped(
 }
 
 function directUses({ tools, catalog }: ToolTable, outline: Outline): Objection[] {
-  const advice = (name: string) => `Tools are not Python functions: write \`await ${BRIDGE}('${name}', {...})\`.`
+  const advice = (name: string) => `Tools are not Python functions: write \`await ${CALL_TOOL}('${name}', {...})\`.`
   const byStubName = new Map([...tools.values()].map(({ name, target }) => [target.name, name]))
   const calls = outline.of('call').flatMap((call) => {
     const node = call.get('function')

@@ -1,46 +1,33 @@
 // The host of one `execute` call. The errors are in FastMCP's own words, since the model reads them.
 import { limitsOf } from '@shared/settings'
-import { LOGGED_CHARS } from '../../host/call-log'
 import type { Signature } from '../../host/declarations/signature'
-import type { Router } from '../../host/router'
-import type { CallArguments, FunctionCall, NameLookup, OsCall } from '../../monty/events'
+import type { CallArguments, FunctionCall } from '../../monty/events'
 import type { Answer } from '../../monty/futures'
-import { readIfSmall } from '../../monty/read-values'
-import { reprArguments, reprString } from '../../monty/repr'
+import { reprString } from '../../monty/repr'
 import { MISSING, type Outcome, raised, returned, type Thrown } from '../../monty/requests'
 import { pairsOf, typeName, type Value } from '../../monty/values'
+import { Bridge, type BridgedCall, reshaped } from '../bridge'
 import { callTool } from '../frameworks/call-tool'
 import { describeErrors, type Invalid } from '../frameworks/validation'
-import type { Bridge } from '../profile'
-import { BRIDGE, keyOf, type Tool, type ToolTable } from '../tool-table'
+import { CALL_TOOL, keyOf, type Tool } from '../tool-table'
 import { forSandbox } from './results'
 
-const FULL_NAME = `CodeMode._make_execute_tool.<locals>.execute.<locals>.${BRIDGE}`
+const FULL_NAME = `CodeMode._make_execute_tool.<locals>.execute.<locals>.${CALL_TOOL}`
 const PARAMETERS = ['tool_name', 'params']
 
-export class FastMcpBridge implements Bridge {
+export class FastMcpBridge extends Bridge {
   private count = 0
 
-  constructor(
-    private readonly table: ToolTable,
-    private readonly router: Router,
-  ) {}
+  override async call(call: FunctionCall): Promise<Answer> {
+    return call.name === CALL_TOOL ? { ...(await super.call(call)), isAsync: true } : { outcome: MISSING }
+  }
 
-  async call(call: FunctionCall): Promise<Answer> {
+  protected async answer({ given = { args: [], kwargs: [] }, site, refuse }: BridgedCall): Promise<Answer> {
     const { router } = this
-    const { log, settings } = router.parts
-    if (call.name !== BRIDGE) return { outcome: MISSING }
-    const given = readIfSmall(call) ?? { args: [], kwargs: [] }
-    const site = log.locate(call.site)
-    const refuse = (type: string, message: string): Answer => {
-      const outcome = raised(type, message)
-      log.close(log.open({ name: BRIDGE, arguments: reprArguments(given, LOGGED_CHARS), site }), outcome, 0)
-      return { outcome, isAsync: true }
-    }
     const misfit = misfitOf(given)
     if (misfit) return refuse('TypeError', `${FULL_NAME}() ${misfit}`)
     const [name = null, params = null] = PARAMETERS.map((key, at) => given.args[at] ?? new Map(given.kwargs).get(key))
-    const { max_tool_calls: budget = Infinity } = limitsOf(settings)
+    const { max_tool_calls: budget = Infinity } = limitsOf(router.parts.settings)
     if (++this.count > budget)
       return refuse(
         'Exception',
@@ -78,24 +65,12 @@ export class FastMcpBridge implements Bridge {
       if (outcome.kind === 'value') return returned(forSandbox(answer.original() ?? outcome.value, signature?.returns))
       return outcome.kind === 'raise' ? toolError(tool, outcome) : outcome
     }
-    return {
-      ...answer,
-      isAsync: true,
-      outcome: answer.outcome instanceof Promise ? answer.outcome.then(shaped) : shaped(answer.outcome),
-    }
-  }
-
-  async lookup({ name }: NameLookup): Promise<Outcome> {
-    return name === BRIDGE ? returned({ kind: 'function', name }) : MISSING
-  }
-
-  os(call: OsCall): Promise<Outcome> {
-    return this.router.osWithoutModules(call)
+    return reshaped(answer, shaped)
   }
 }
 
 function failed({ name }: Tool): string {
-  return `${BRIDGE}(${reprString(name)}) failed: `
+  return `${CALL_TOOL}(${reprString(name)}) failed: `
 }
 
 /** Every failure arrives as `Exception`. One from a recording, or from validation, has been put so already. */

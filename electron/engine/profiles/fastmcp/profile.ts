@@ -8,7 +8,7 @@ import { isCompound, itemsOf, type Value } from '../../monty/values'
 import { frameworkDocstring, JsonTypes } from '../frameworks/json-types'
 import type { Ending, Profile } from '../profile'
 import { failureText } from '../replies'
-import { BRIDGE, catalogWithBridge, keyOf, ToolTable, toolsOf } from '../tool-table'
+import { CALL_TOOL, catalogWithBridge, keyOf, ToolTable, toolsOf } from '../tool-table'
 import { FastMcpBridge } from './bridge'
 import { asText, resultForm, toolData } from './results'
 
@@ -79,11 +79,11 @@ function declare({ tools }: ToolTable): DeclaredStubs {
       `${typeName}Params = TypedDict('${typeName}Params', {${fields.join(', ')}}${isOpen ? ', extra_items=Any' : ''})`,
       `${typeName}Result = ${{ wrapped: `TypedDict('${typeName}Result', {'result': ${result}})`, object: result, untyped: 'Any' }[resultForm(returns)]}`,
       '@overload',
-      `async def ${BRIDGE}(tool_name: Literal[${reprString(name)}], params: ${typeName}Params) -> ${typeName}Result:`,
+      `async def ${CALL_TOOL}(tool_name: Literal[${reprString(name)}], params: ${typeName}Params) -> ${typeName}Result:`,
       indent(docstring ? frameworkDocstring(docstring) : '...'),
     ].join('\n')
   })
-  const anyTool = `${tools.size > 0 ? '@overload\n' : ''}async def ${BRIDGE}(tool_name: str, params: dict[str, Any]) -> Any: ...\n`
+  const anyTool = `${tools.size > 0 ? '@overload\n' : ''}async def ${CALL_TOOL}(tool_name: str, params: dict[str, Any]) -> Any: ...\n`
   const imports = 'from typing import Any, Literal, NotRequired, TypedDict, overload'
   return { globals: [imports, ...types.definitions, ...overloads, anyTool].join('\n'), modules: new Map() }
 }

@@ -1,7 +1,8 @@
 // What FastMCP makes of the value that a tool returns.
 import type { Type } from '../../host/declarations/types'
+import { jsonText } from '../../host/schemas/write-json'
 import { dict, isCompound, typeName, type Value } from '../../monty/values'
-import { asJsonData, hostRepr, jsonData, jsonText, textOrBase64 } from '../frameworks/json-text'
+import { asJsonData, hostRepr, pydanticData, textOrBase64 } from '../frameworks/json-text'
 
 /** Structured content must be an object, so any other declared type is wrapped in one. */
 export function resultForm(returns: Type | undefined): 'object' | 'wrapped' | 'untyped' {
@@ -22,7 +23,7 @@ export function forSandbox(value: Value, returns: Type | undefined): Value {
 
 /** A program's value as data. What JSON has no form for becomes its `str`. */
 export function toolData(value: Value): Value {
-  return jsonData(value, {
+  return pydanticData(value, {
     bytes: textOrBase64,
     foreign: (part) =>
       part.kind === 'path' ? part.text : part.kind === 'exception' ? (part.message ?? '') : hostRepr(part),

@@ -1,18 +1,13 @@
 // The host of one `run_code` call.
 import { limitsOf } from '@shared/settings'
-import { LOGGED_CHARS } from '../../host/call-log'
-import type { Router } from '../../host/router'
 import type { FunctionCall, OsCall } from '../../monty/events'
 import type { Answer } from '../../monty/futures'
-import { readIfSmall } from '../../monty/read-values'
-import { reprArguments } from '../../monty/repr'
 import { MISSING, type Outcome, raised, returned } from '../../monty/requests'
 import { dict, type Value } from '../../monty/values'
+import { Bridge, type BridgedCall, reshaped } from '../bridge'
 import { callTool } from '../frameworks/call-tool'
 import { asJsonData } from '../frameworks/json-text'
 import { describeErrors } from '../frameworks/validation'
-import type { Bridge } from '../profile'
-import type { ToolTable } from '../tool-table'
 
 export interface StartedCall {
   name: string
@@ -21,34 +16,21 @@ export interface StartedCall {
   result?: Value
 }
 
-export class PydanticAiBridge implements Bridge {
+export class PydanticAiBridge extends Bridge {
   readonly settlesTogether = true
   readonly started: StartedCall[] = []
   isOverBudget = false
   private sleptSecs = 0
 
-  constructor(
-    private readonly table: ToolTable,
-    private readonly router: Router,
-  ) {}
-
-  async call(call: FunctionCall): Promise<Answer> {
+  protected async answer({ given, site, refuse }: BridgedCall, call: FunctionCall): Promise<Answer> {
     const { router } = this
-    const { log, settings } = router.parts
-    const given = readIfSmall(call)
     // A host module's function is called as it is.
     if (call.name.includes('.') || !given) return router.call(call)
-    const site = log.locate(call.site)
-    const refuse = (type: string, message: string): Answer => {
-      const outcome = raised(type, message)
-      log.close(log.open({ name: call.name, arguments: reprArguments(given, LOGGED_CHARS), site }), outcome, 0)
-      return { outcome }
-    }
     const tool = [...this.table.tools.values()].find(({ target }) => target.name === call.name)
     if (!tool) return refuse('NameError', `Unknown function: ${call.name}`)
     if (given.args.length > 0)
       return refuse('TypeError', `${call.name}() does not accept positional arguments; use keyword arguments`)
-    const { max_tool_calls: budget = Infinity } = limitsOf(settings)
+    const { max_tool_calls: budget = Infinity } = limitsOf(router.parts.settings)
     this.isOverBudget ||= this.started.length >= budget
     if (this.isOverBudget)
       return refuse(
@@ -67,18 +49,15 @@ export class PydanticAiBridge implements Bridge {
       started.result = asJsonData(answer.original() ?? outcome.value, true)
       return returned(started.result)
     }
-    return {
-      ...answer,
-      outcome: answer.outcome instanceof Promise ? answer.outcome.then(shaped) : shaped(answer.outcome),
-    }
+    return reshaped(answer, shaped)
   }
 
   /** Not even a tool is a value. */
-  async lookup(): Promise<Outcome> {
+  override async lookup(): Promise<Outcome> {
     return MISSING
   }
 
-  os(call: OsCall): Promise<Outcome> {
+  override os(call: OsCall): Promise<Outcome> {
     return this.router.os(call)
   }
 

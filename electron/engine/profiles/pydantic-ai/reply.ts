@@ -1,8 +1,9 @@
 // What the model gets back from `run_code`. These are pydantic-ai's own words, since the model reads them.
 import { type ModelReply, streamText } from '@shared/results'
+import { jsonText } from '../../host/schemas/write-json'
 import { repr } from '../../monty/repr'
 import { dict, isCompound, itemsOf, mapValue, type Value } from '../../monty/values'
-import { hostRepr, jsonData, jsonText } from '../frameworks/json-text'
+import { hostRepr, pydanticData } from '../frameworks/json-text'
 import type { Ending } from '../profile'
 import { failureText } from '../replies'
 import { PydanticAiBridge, type StartedCall } from './bridge'
@@ -38,7 +39,7 @@ export function pydanticAiReply(ending: Ending): ModelReply {
 function modelSafe(value: Value): Value {
   const finite = (part: Value) => (typeof part === 'number' && !Number.isFinite(part) ? repr(part, Infinity) : part)
   const base64 = (bytes: Buffer) => bytes.toString('base64').replaceAll('+', '-').replaceAll('/', '_')
-  const data = mapValue(jsonData(value, { bytes: base64, foreign: hostRepr }), (part) => {
+  const data = mapValue(pydanticData(value, { bytes: base64, foreign: hostRepr }), (part) => {
     if ('pairs' in part) return dict(part.pairs.map(([key, item]) => [key, finite(item)]))
     return 'items' in part ? { ...part, items: part.items.map(finite) } : part
   })

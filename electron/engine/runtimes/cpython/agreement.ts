@@ -15,10 +15,9 @@ import { Catalog } from '../../host/declarations/catalog'
 import type { Thrown } from '../../monty/requests'
 import { chunksOf } from '../../python/chunks'
 import { wordsOf } from '../../python/statements'
-import type { Pipeline } from '../../run/pipeline'
 import { feedBefore, findRecord, type RunRecord } from '../../run/record'
 import type { CPython } from './interpreter'
-import { type ComparedRun, jobFor, TooManyFiles } from './job'
+import { type ComparedRun, jobFor, TooMuchToGive } from './job'
 
 interface Ran {
   output: Segment[]
@@ -59,12 +58,7 @@ export function comparedRunsUpTo(last: RunRecord, source = last.request.source):
   return runs.reverse()
 }
 
-export async function agreements(
-  cpython: CPython,
-  runs: ComparedRun[],
-  pipeline: Pipeline,
-  stop?: AbortSignal,
-): Promise<Agreement[]> {
+export async function agreements(cpython: CPython, runs: ComparedRun[], stop?: AbortSignal): Promise<Agreement[]> {
   const untold = (reason: string) =>
     runs.map(
       ({ record }): Agreement => ({
@@ -77,7 +71,8 @@ export async function agreements(
     )
   let timeout: AbortSignal | undefined
   try {
-    const [job] = await Promise.all([jobFor(runs, pipeline, stop), cpython.start?.()])
+    const job = jobFor(runs)
+    await cpython.start?.()
     stop?.throwIfAborted()
     timeout = AbortSignal.timeout(TIME_LIMIT_SECS * 1000)
     const { version, results }: { version: string; results: Ran[] } = JSON.parse(
@@ -103,7 +98,7 @@ export async function agreements(
   } catch (error) {
     if (stop?.aborted) return untold('it was stopped')
     if (timeout?.aborted) return untold(`CPython did not finish in ${TIME_LIMIT_SECS} s`)
-    if (error instanceof TooManyFiles) return untold(error.message)
+    if (error instanceof TooMuchToGive) return untold(error.message)
     throw error
   }
 }

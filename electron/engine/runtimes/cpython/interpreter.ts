@@ -1,5 +1,5 @@
 // A CPython that can run driver.py. The window has one in a sandbox, and the command line takes the user's own.
-import { execFile } from 'node:child_process'
+import { outputOf, startChild, userEnvironment } from '../../child-process'
 import { FileError } from '../../files/document'
 import DRIVER from './driver.py?raw'
 
@@ -17,25 +17,14 @@ export interface CPython {
 export function installedCPython(path: string): CPython {
   return {
     isPyodide: false,
-    run: (job, signal) =>
-      new Promise((resolve, reject) => {
-        const options = { signal, killSignal: 'SIGKILL', maxBuffer: Infinity } as const
-        const child = execFile(
-          path,
-          ['-I', '-c', `${DRIVER}\nrun_as_a_process()`],
-          options,
-          (error, stdout, stderr) => {
-            if (!error && stdout) return resolve(stdout)
-            const said =
-              error?.code === 'ENOENT'
-                ? 'there is no such program'
-                : stderr.trim().split('\n').at(-1) || 'it ended without an answer'
-            reject(
-              signal.aborted ? error : new FileError(`--python ${path}: ${said}. It must be CPython 3.10 or later.`),
-            )
-          },
-        )
-        child.stdin?.on('error', () => {}).end(job)
-      }),
+    async run(job, signal) {
+      const child = startChild(path, ['-I', '-c', `${DRIVER}\nrun_as_a_process()`], { env: userEnvironment(), signal })
+      const { output, code, error } = await outputOf(child, job)
+      signal.throwIfAborted()
+      if (code === 0 && output) return output
+      const lastLine = child.lastWords.trim().split('\n').at(-1)
+      const said = error?.code === 'ENOENT' ? 'there is no such program' : lastLine || 'it ended without an answer'
+      throw new FileError(`--python ${path}: ${said}. It must be CPython 3.10 or later.`)
+    },
   }
 }

@@ -5,21 +5,19 @@ import { readOffset, readTime } from '@shared/clock'
 import { pathIn } from '@shared/files'
 import { osPolicyOf } from '@shared/settings'
 import { isKind, isPrivate } from '../../host/declarations/catalog'
-import { inputsOf } from '../../host/inputs'
 import { filesIn } from '../../host/os/mounted-files'
 import { childOf, type Folder, namesIn } from '../../host/os/tree'
-import type { FeedHost } from '../../monty/feed'
+import { weakMemo } from '../../memo'
 import { readIfSmall } from '../../monty/read-values'
-import { repr, reprString } from '../../monty/repr'
+import { forKinds, repr, reprString, type SourceRules, toPythonSource } from '../../monty/repr'
 import type { Outcome, Thrown } from '../../monty/requests'
-import { dict, list, mapValue, type Pair, tuple, type Value } from '../../monty/values'
-import type { Pipeline } from '../../run/pipeline'
+import { dict, list, tuple, type Value } from '../../monty/values'
 import { feedBefore, type RunRecord, workingDirectory } from '../../run/record'
 
 /** Values are Python expressions. An object's attribute or method is named `id.name`. */
 type Answer = { name: string } & ({ value: string } | { error: Thrown })
 
-interface CapturedCalls {
+interface HostAnswers {
   inputs: Record<string, string>
   /** Globals that the host supplies where the snippet has none. */
   hostNames: Record<string, string>
@@ -35,17 +33,29 @@ export interface ComparedRun {
   source: string
 }
 
-export class TooManyFiles extends Error {}
+/** The run cannot be given to CPython. */
+export class TooMuchToGive extends Error {}
 
 const MAX_FILES = 2_000
 const MAX_FILE_BYTES = 30e6
 const MAY_USE_FILES = /\b(open|pathlib|os|glob|shutil)\b/
 
-const heard = new WeakMap<RunRecord, CapturedCalls>()
+/** As expressions that driver.py can read. */
+const FOR_THE_DRIVER: SourceRules = {
+  ...forKinds(['repr', 'cycle', 'builtin', 'file'], () => 'anything'),
+  instance: (part, write) =>
+    part.type.origin === 'host' ? hostObject(part, part.type.id, write(dict(part.attrs))) : 'anything',
+  type: (part, write) => (part.origin === 'host' ? hostObject(part, '', write(dict(part.attrs))) : 'anything'),
+  module: ({ name, attrs }, write) => `host_module(${reprString(name)}, ${write(dict(attrs))})`,
+  function: ({ name }) => `host_function(${reprString(name)})`,
+  namedtuple: ({ name, fields, items }, write) =>
+    `named_tuple${write(tuple(name.replace(/.*\./, ''), list(fields), list(items)))}`,
+}
+
 const keys = new WeakMap<RunRecord, number>()
 let lastKey = 0
 
-export async function jobFor(runs: ComparedRun[], pipeline: Pipeline, signal?: AbortSignal): Promise<string> {
+export function jobFor(runs: ComparedRun[]): string {
   const steps: object[] = []
   let [root, folder]: [Folder | null, string | null] = [null, null]
   for (const { record, source } of runs) {
@@ -57,10 +67,8 @@ export async function jobFor(runs: ComparedRun[], pipeline: Pipeline, signal?: A
     const before: Folder | null =
       hasUsedFiles || MAY_USE_FILES.test(source) ? filesIn(mountedFiles, previous?.hostState.files ?? null).root : root
     if (!keys.has(record)) keys.set(record, ++lastKey)
-    const captured = heard.get(record) ?? (await captureHostCalls(record, pipeline, signal))
-    if (!signal?.aborted) heard.set(record, captured)
     steps.push({
-      ...captured,
+      ...hostAnswersIn(record),
       key: `${keys.get(record)} ${source === request.source}`,
       source,
       isFirst,
@@ -94,7 +102,7 @@ function contentsOf(root: Folder): Record<string, string | null> {
       const node = childOf(folder, name)
       bytes += node?.kind === 'file' ? node.size : 0
       if (bytes > MAX_FILE_BYTES || contents.length > MAX_FILES)
-        throw new TooManyFiles(
+        throw new TooMuchToGive(
           `the mounts hold more than the ${MAX_FILES.toLocaleString('en')} files or ${MAX_FILE_BYTES / 1e6} MB that CPython is given`,
         )
       if (node?.kind === 'file') contents.push([pathIn(path, name), node.read().toString('base64')])
@@ -107,105 +115,48 @@ function contentsOf(root: Folder): Record<string, string | null> {
   return Object.fromEntries(contents)
 }
 
-/** Replays the run on a copy. Its journal answers, so no real tool is called. */
-async function captureHostCalls(record: RunRecord, pipeline: Pipeline, signal?: AbortSignal): Promise<CapturedCalls> {
-  const { request, previous, journal, result } = record
-  const members = [...(request.host.catalog.scopes.get(null)?.names.keys() ?? [])].filter((name) => !isPrivate(name))
-  const functions = members.filter((name) => isKind(request.host.catalog.members(null, name).at(-1), 'function'))
-  const captured: CapturedCalls = {
-    inputs: {},
+const hostAnswersIn = weakMemo(({ request, inputs, exchanges, hasAllExchanges }: RunRecord): HostAnswers => {
+  if (!hasAllExchanges) throw new TooMuchToGive('the host was asked too much for all of its answers to be kept')
+  const { catalog } = request.host
+  const members = [...(catalog.scopes.get(null)?.names.keys() ?? [])].filter((name) => !isPrivate(name))
+  const functions = members.filter((name) => isKind(catalog.members(null, name).at(-1), 'function'))
+  const answers: HostAnswers = {
+    inputs: Object.fromEntries(Object.entries(inputs).map(([name, value]) => [name, format(value)])),
     hostNames: Object.fromEntries(functions.map((name) => [name, format({ kind: 'function', name })])),
     modules: [],
     moduleFolders: [],
     lookups: [],
     calls: [],
   }
-  const hasAHost =
-    request.host.catalog.scopes.size > 1 || members.length > 0 || inputsOf(request.settings, request.source).size > 0
-  if (result.status === 'refused' || (!hasAHost && result.callCount === 0 && !record.hasUsedFiles)) return captured
-
-  const listening = (host: FeedHost, inputs: Record<string, Value>): FeedHost => {
-    captured.inputs = Object.fromEntries(Object.entries(inputs).map(([name, value]) => [name, format(value)]))
-    return {
-      settlesTogether: host.settlesTogether,
-      refuseSleep: host.refuseSleep?.bind(host),
-      async call(call) {
-        const answer = await host.call(call)
-        const { args = [], kwargs = [] } = readIfSmall(call) ?? {}
-        const name = call.objectId ? `${call.objectId}.${call.name}` : call.name
-        const made = {
-          arguments: format(tuple(tuple(...args), dict(kwargs))),
-          isAsync: Boolean(answer.isAsync),
-          delaySecs: (answer.delayMs ?? 0) / 1000,
-        }
-        void Promise.resolve(answer.outcome).then((outcome) => {
-          if (outcome.kind !== 'missing' && /^\w+$/.test(name))
-            captured.hostNames[name] = format({ kind: 'function', name })
-          captured.calls.push(...answerOf(name, outcome).map((each) => ({ ...each, ...made })))
-        })
-        return answer
-      },
-      async lookup(lookup) {
-        const outcome = await host.lookup(lookup)
-        if (lookup.objectId) captured.lookups.push(...answerOf(`${lookup.objectId}.${lookup.name}`, outcome))
-        else if (outcome.kind === 'value') captured.hostNames[lookup.name] = format(outcome.value)
-        return outcome
-      },
-      async os(call) {
-        const outcome = await host.os(call)
-        if (outcome.kind === 'moduleFile')
-          captured.moduleFolders.push(dirname(outcome.path.replace(/\/__init__\.py$/, '')))
-        if (outcome.kind === 'value' && call.operation === 'importModule') captured.modules.push(format(outcome.value))
-        return outcome
-      },
+  for (const { asked, outcome, isAsync = false, delayMs = 0 } of exchanges) {
+    if (!outcome || outcome.kind === 'missing') continue
+    if (asked.kind === 'os') {
+      if (outcome.kind === 'value') answers.modules.push(format(outcome.value))
+      if (outcome.kind === 'moduleFile')
+        answers.moduleFolders.push(dirname(outcome.path.replace(/\/__init__\.py$/, '')))
+      continue
     }
+    const name = asked.objectId ? `${asked.objectId}.${asked.name}` : asked.name
+    if (asked.kind === 'call') {
+      const { args = [], kwargs = [] } = readIfSmall(asked) ?? {}
+      const made = { arguments: format(tuple(tuple(...args), dict(kwargs))), isAsync, delaySecs: delayMs / 1000 }
+      if (/^\w+$/.test(name)) answers.hostNames[name] = format({ kind: 'function', name })
+      answers.calls.push(...answerOf(name, outcome).map((each) => ({ ...each, ...made })))
+    } else if (asked.objectId) answers.lookups.push(...answerOf(name, outcome))
+    else if (outcome.kind === 'value') answers.hostNames[name] = format(outcome.value)
   }
-  await pipeline.run(request, previous, {
-    answers: 'replay',
-    keep: false,
-    skipsWaits: true,
-    journal,
-    signal,
-    captureHostCalls: listening,
-  })
-  return captured
-}
+  return answers
+})
 
 function answerOf(name: string, outcome: Outcome): Answer[] {
   if (outcome.kind === 'value') return [{ name, value: format(outcome.value) }]
   return outcome.kind === 'raise' ? [{ name, error: { type: outcome.type, message: outcome.message } }] : []
 }
 
-/** As an expression that driver.py can read. */
-function format(root: Value): string {
-  const code = (text: string): Value => ({ kind: 'repr', text })
-  const attributes = (pairs: Pair[]) => format(dict(pairs))
-  const formatted = mapValue(root, (value) => {
-    const object = (id: string, classId: string, pairs: string) =>
-      code(`host_object('${id}', '${classId}', ${reprString(repr(value, 10_000))}, ${pairs})`)
-    switch (value.kind) {
-      case 'instance':
-        return value.type.origin === 'host'
-          ? object(value.id, value.type.id, repr(dict(value.attrs), Infinity))
-          : code('anything')
-      case 'type':
-        return value.origin === 'host' ? object(value.id, '', attributes(value.attrs)) : code('anything')
-      case 'module':
-        return code(`host_module(${reprString(value.name)}, ${attributes(value.attrs)})`)
-      case 'function':
-        return code(`host_function(${reprString(value.name)})`)
-      case 'namedtuple':
-        return code(
-          `named_tuple${repr(tuple(value.name.replace(/.*\./, ''), list(value.fields), list(value.items)), Infinity)}`,
-        )
-      case 'repr':
-      case 'cycle':
-      case 'builtin':
-      case 'file':
-        return code('anything')
-      default:
-        return value
-    }
-  })
-  return repr(formatted, Infinity)
+function format(value: Value): string {
+  return toPythonSource(value, FOR_THE_DRIVER)
+}
+
+function hostObject(object: Value & { id: string }, classId: string, attributes: string): string {
+  return `host_object('${object.id}', '${classId}', ${reprString(repr(object, 10_000))}, ${attributes})`
 }

@@ -116,7 +116,7 @@ class McpSource implements ToolSource {
     const { config, transport } = this
     const message = messageOf(error)
     const hasEnded = /Connection closed|Not connected|EPIPE/.test(message)
-    const lastWords = hasEnded && transport instanceof ServerProcess ? transport.stderr.trim() : ''
+    const lastWords = hasEnded && transport instanceof ServerProcess ? (transport.child?.lastWords.trim() ?? '') : ''
     const { code, cause } = error as { code?: unknown; cause?: unknown }
     const causes: [boolean, string][] = [
       [/timed out/.test(message), `did not answer in ${secs} s`],

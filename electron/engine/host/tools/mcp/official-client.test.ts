@@ -54,7 +54,7 @@ async function sessionWith(cell, profile = 'code-mode') {
   onTestFinished(() => source.close())
   const toolbox = new Toolbox([source], false, async () => null)
   const session = sessions.open({ toolbox, profile })
-  toolbox.watch((renewed) => session.setToolbox(renewed))
+  toolbox.watch((renewed) => session.host.setToolbox(renewed))
   return session
 }
 

@@ -1,19 +1,15 @@
 // An MCP server's process, as a transport for the SDK's client. The SDK's own closes the connection at a reply over
 // 10 MB, and copies its whole buffer for each chunk. Here a reply past the limit fails only its own call.
-import type { ChildProcess } from 'node:child_process'
 import { once } from 'node:events'
 import { getDefaultEnvironment } from '@modelcontextprotocol/sdk/client/stdio.js'
 import { deserializeMessage, serializeMessage } from '@modelcontextprotocol/sdk/shared/stdio.js'
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js'
 import { ErrorCode, type JSONRPCMessage } from '@modelcontextprotocol/sdk/types.js'
 import { MAX_TOOL_REPLY_BYTES } from '@shared/bounds'
-import spawn from 'cross-spawn'
-import { killWithParent } from '../../../monty/reaper'
-import { onlyStdio } from '../../../monty/stdio'
+import { type Child, startChild } from '../../../child-process'
 import { onTheWayIn, onTheWayOut } from './exact-messages'
 import type { CommandConfig } from './server-config'
 
-const KEPT_STDERR_CHARS = 1_000
 const EXIT_PATIENCE_MS = 1_000
 /** Enough of each end of a message to hold its id. */
 const EDGE_BYTES = 100
@@ -21,9 +17,7 @@ const EDGE_BYTES = 100
 export class ServerProcess implements Transport {
   onclose?: () => void
   onmessage?: (message: JSONRPCMessage) => void
-  /** The end of what the server has logged. */
-  stderr = ''
-  private child: ChildProcess | null = null
+  child: Child | undefined
   private line: Buffer[] = []
   private lineBytes = 0
 
@@ -31,32 +25,14 @@ export class ServerProcess implements Transport {
 
   async start(): Promise<void> {
     const { command, args, env, cwd } = this.config
-    const child = spawn(command, args, {
-      cwd,
-      env: { ...getDefaultEnvironment(), ...env },
-      windowsHide: true,
-      stdio: onlyStdio('pipe', 'pipe', 'pipe'),
-    })
-    this.child = child
-    // A busy server may not notice that its input has closed.
-    child.on('exit', killWithParent(child.pid))
-    child.on('close', () => {
-      this.child = null
-      this.onclose?.()
-    })
-    // A failed start rejects below, and a failed write means that the process has gone, which `close` reports.
-    child.on('error', () => {})
-    child.stdin?.on('error', () => {})
-    child.stdout?.on('data', (chunk: Buffer) => this.receive(chunk))
-    // Read all the time, or a server that logs would block on a full pipe.
-    child.stderr?.on('data', (chunk: Buffer) => {
-      this.stderr = (this.stderr + chunk).slice(-KEPT_STDERR_CHARS)
-    })
-    await once(child, 'spawn')
+    this.child = startChild(command, args ?? [], { cwd, env: { ...getDefaultEnvironment(), ...env } })
+    this.child.on('close', () => this.onclose?.())
+    this.child.stdout.on('data', (chunk: Buffer) => this.receive(chunk))
+    await once(this.child, 'spawn')
   }
 
   async send(message: JSONRPCMessage): Promise<void> {
-    this.child?.stdin?.write(onTheWayOut(serializeMessage(message)))
+    this.child?.stdin.write(onTheWayOut(serializeMessage(message)))
   }
 
   /** Asks the server to end, then tells it to, then kills it. */
@@ -65,7 +41,7 @@ export class ServerProcess implements Transport {
       const { child } = this
       if (!child?.pid || child.exitCode !== null || child.signalCode !== null) return
       if (signal) child.kill(signal)
-      else child.stdin?.end()
+      else child.stdin.end()
       await once(child, 'exit', { signal: AbortSignal.timeout(EXIT_PATIENCE_MS) }).catch(() => {})
     }
   }

@@ -3,11 +3,9 @@ import { once } from 'node:events'
 import { dirname } from 'node:path'
 import { createInterface } from 'node:readline'
 import { MAX_TOOL_REPLY_BYTES } from '@shared/bounds'
-import spawn from 'cross-spawn'
+import { type Child, startChild, userEnvironment } from '../../../child-process'
 import { reasonOf } from '../../../files/disk'
 import { RESOURCES } from '../../../locations'
-import { killWithParent } from '../../../monty/reaper'
-import { onlyStdio } from '../../../monty/stdio'
 import type { ToolDefinition } from '../../schemas/tool-stubs'
 import type { Crossed, PythonError } from './python-values'
 
@@ -25,54 +23,41 @@ export interface PythonReply {
 }
 
 const START = 'import sys; sys.path[0] = sys.argv[1]; from playground_tools import serve; serve.main(*sys.argv[2:])'
-const KEPT_STDERR_CHARS = 1_000
 /** How long a call that is cancelled may go on before it costs the process. */
 const CANCEL_PATIENCE_MS = 1_000
 
 export class PythonProcess {
   hasEnded = false
   readonly described: Promise<PythonReply>
-  private readonly child
+  private readonly child: Child
   private readonly waiting = new Map<number, (reply: PythonReply) => void>()
   private lastId = 0
-  private stderr = ''
 
   constructor(python: string, path: string, object: string, startSecs: number) {
-    const { ELECTRON_RUN_AS_NODE: _ours, ...env } = process.env
-    // With no bytecode cache, which can miss an edit. In a group of its own, so that all that it starts can be ended.
-    const options = { cwd: dirname(path), env, detached: process.platform !== 'win32', windowsHide: true }
-    const child = spawn(python, ['-B', '-c', START, RESOURCES, path, object], {
-      ...options,
-      stdio: onlyStdio('pipe', 'pipe', 'pipe'),
-    })
+    // With no bytecode cache, which can miss an edit.
+    const args = ['-B', '-c', START, RESOURCES, path, object]
+    const child = startChild(python, args, { cwd: dirname(path), env: userEnvironment() })
     this.child = child
-    child.on('exit', killWithParent(child.pid))
     child.on('error', (error) => this.end(`${python} cannot be started: ${reasonOf(error)}`))
-    // What it has started may hold the pipes open, so the end is not waited for.
-    child.on('exit', () => this.kill())
     child.on('close', (code, signal) => {
-      const lastWords = this.stderr.trim() && `. It last wrote: ${this.stderr.trim()}`
+      const lastWords = child.lastWords.trim() && `. It last wrote: ${child.lastWords.trim()}`
       this.end(`its Python process ended (${signal ?? `exit status ${code}`})${lastWords}`)
     })
-    child.stdin?.on('error', () => {})
-    child.stderr?.on('data', (chunk: Buffer) => {
-      this.stderr = (this.stderr + chunk).slice(-KEPT_STDERR_CHARS)
-    })
-    if (child.stdout) createInterface({ input: child.stdout }).on('line', (line) => this.receive(line))
+    createInterface({ input: child.stdout }).on('line', (line) => this.receive(line))
     this.described = this.replyTo(0, startSecs)
   }
 
   /** A call that is stopped, or takes too long, is cancelled. */
   call(request: object, secs: number, signal?: AbortSignal): Promise<PythonReply> {
     const id = ++this.lastId
-    this.child.stdin?.write(`${JSON.stringify({ id, ...request })}\n`)
+    this.child.stdin.write(`${JSON.stringify({ id, ...request })}\n`)
     return this.replyTo(id, secs, signal)
   }
 
   async close(): Promise<void> {
     if (this.hasEnded) return
     const closed = once(this.child, 'close')
-    this.kill()
+    this.child.kill('SIGKILL')
     await closed
   }
 
@@ -81,9 +66,9 @@ export class PythonProcess {
       let why: string | undefined
       const cancel = (reason: string) => {
         why ??= reason
-        this.child.stdin?.write(`${JSON.stringify({ id, cancel: true })}\n`)
+        this.child.stdin.write(`${JSON.stringify({ id, cancel: true })}\n`)
         clearTimeout(timer)
-        timer = setTimeout(() => this.kill(), CANCEL_PATIENCE_MS)
+        timer = setTimeout(() => this.child.kill('SIGKILL'), CANCEL_PATIENCE_MS)
       }
       const stop = () => cancel('it was stopped')
       let timer = setTimeout(() => cancel(`it did not answer in ${secs} s`), secs * 1000)
@@ -108,14 +93,5 @@ export class PythonProcess {
   private end(failure: string): void {
     this.hasEnded = true
     for (const [id, deliver] of this.waiting) deliver({ id, failure })
-  }
-
-  private kill(): void {
-    const { pid } = this.child
-    try {
-      if (pid) process.kill(process.platform === 'win32' ? pid : -pid, 'SIGKILL')
-    } catch {
-      // Nothing of it is left.
-    }
   }
 }

@@ -18,7 +18,7 @@ async function connected(given, { timeouts, approve = async () => null, ...setti
   onTestFinished(() => source.close())
   const toolbox = new Toolbox([source], false, approve)
   const session = sessions.open({ toolbox, ...settings })
-  toolbox.watch((renewed) => session.setToolbox(renewed))
+  toolbox.watch((renewed) => session.host.setToolbox(renewed))
   return { source, session }
 }
 
@@ -43,8 +43,8 @@ test('in the REPL, values and exceptions cross as they do with the official clie
 test("the stubs pass the check, and a tool's prints and traceback go to the call log", async () => {
   const approve = vi.fn(async () => null)
   const { session } = await connected(LIBRARY, { approve })
-  session.setStubs(stubsOf(session.tools.offered.stubText()))
-  expect((await session.checkStubs()).findings.filter(({ severity }) => severity === 'error')).toEqual([])
+  session.host.setStubs(stubsOf(session.tools.offered.stubText()))
+  expect((await session.host.checkStubs()).findings.filter(({ severity }) => severity === 'error')).toEqual([])
   expect((await session.result('add_book(1)')).status).toBe('refused')
   const { calls, output } = await session.result("add_book('Emma')\nfail('own')")
   expect([output, approve.mock.calls[0][0].detail]).toEqual([[], "'Emma'"])

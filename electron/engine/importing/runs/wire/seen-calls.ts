@@ -1,12 +1,12 @@
 // The calls that a host answered on the wire, under the names that stubs give them.
 import type { ProfileName } from '@shared/settings'
-import type { FunctionCall, NameLookup } from '../../../monty/events'
+import type { Exchange, FunctionCall, NameLookup } from '../../../monty/events'
 import { readIfSmall } from '../../../monty/read-values'
 import type { Outcome } from '../../../monty/requests'
 import { isCompound, mapValue, pairsOf, type Value } from '../../../monty/values'
-import { BRIDGE } from '../../../profiles/tool-table'
+import { CALL_TOOL } from '../../../profiles/tool-table'
 import type { ObservedCall } from '../observed'
-import type { Exchange, SeenFeed } from './worker-log'
+import type { SeenFeed } from './worker-log'
 
 /** What a framework says when it turns a call away before any tool. Its profile says the same. */
 const TURNED_AWAY =
@@ -31,7 +31,7 @@ export class SeenCalls {
     return exchanges.flatMap((exchange) => this.callOf(exchange) ?? [])
   }
 
-  private callOf({ asked, outcome, isAsync }: Exchange): ObservedCall | null {
+  private callOf({ asked, outcome, isAsync = false }: Exchange): ObservedCall | null {
     if (outcome?.kind === 'missing') return null
     if (asked.kind === 'call') return this.functionCall(asked, outcome, isAsync)
     if (asked.kind === 'lookup') return this.lookup(asked, outcome)
@@ -47,11 +47,11 @@ export class SeenCalls {
       this.callBudget = Number(CALL_BUDGET.exec(failure)?.[1]) || this.callBudget
       return null
     }
-    if (this.profile === 'fastmcp' && asked.name === BRIDGE) {
+    if (this.profile === 'fastmcp' && asked.name === CALL_TOOL) {
       const [name, params = null] = ['tool_name', 'params'].map(
         (key, at) => given.args[at] ?? new Map(given.kwargs).get(key),
       )
-      const isTools = typeof name === 'string' && (failure?.startsWith(`${BRIDGE}(`) ?? true)
+      const isTools = typeof name === 'string' && (failure?.startsWith(`${CALL_TOOL}(`) ?? true)
       if (!isTools || (params !== null && !(isCompound(params) && params.kind === 'dict'))) return null
       return { ...call, name, given: { args: [], kwargs: pairsOf(params).map(([key, value]) => [String(key), value]) } }
     }

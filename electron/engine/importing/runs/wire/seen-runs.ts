@@ -9,7 +9,7 @@ import { recordedValueText } from '../../../host/recording/call-recorder'
 import type { Configuration } from '../../../monty/read-requests'
 import { pairsOf } from '../../../monty/values'
 import { PYDANTIC_AI_IMPORTS } from '../../../profiles/pydantic-ai/profile'
-import { BRIDGE } from '../../../profiles/tool-table'
+import { CALL_TOOL } from '../../../profiles/tool-table'
 import { mayUseRandom } from '../../../python/chance'
 import { nameSnippets, type ObservedCell, type ObservedRun, type ObservedSnippet, snippetsOf } from '../observed'
 import { SeenCalls } from './seen-calls'
@@ -101,7 +101,7 @@ function profileOf({ stubs, isChecked, limits, osPolicy }: Configuration, sessio
   if (stubs.startsWith(PYDANTIC_AI_IMPORTS) || (!stubs && osPolicy.sleep === 'call_host' && hasLimitsOf('pydantic-ai')))
     return 'pydantic-ai'
   const feeds = sessions.flatMap((session) => session.feeds)
-  const isBridged = feeds.some(({ request }) => request.code.includes(`${BRIDGE}(`))
+  const isBridged = feeds.some(({ request }) => request.code.includes(`${CALL_TOOL}(`))
   return !stubs && !isChecked && feeds.length === sessions.length && (isBridged || hasLimitsOf('fastmcp'))
     ? 'fastmcp'
     : 'repl'

@@ -2,17 +2,10 @@
 import { createHash } from 'node:crypto'
 import { MAX_OUTPUT_CHARS } from '@shared/bounds'
 import { appendOutput, type Segment } from '@shared/results'
-import { decodeEvent, type Suspension, type TurnEnd } from '../../../monty/events'
+import { decodeEvent, type Exchange, type TurnEnd } from '../../../monty/events'
 import { FrameSplitter } from '../../../monty/frames'
 import { type Configuration, decodeRequest } from '../../../monty/read-requests'
 import type { Outcome, Request } from '../../../monty/requests'
-
-/** What the worker asked of the host, and the answer if it got one. */
-export interface Exchange {
-  asked: Exclude<Suspension, { kind: 'futures' }>
-  outcome?: Outcome
-  isAsync: boolean
-}
 
 export interface SeenFeed {
   request: Extract<Request, { kind: 'feed' }>

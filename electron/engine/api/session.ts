@@ -1,0 +1,108 @@
+// A session as the window and the command line get it: its own commands, and what the rooms above `session/` do with one.
+import type { Exercise, Grade } from '@shared/exercises'
+import type { Finding } from '@shared/findings'
+import type { Completion, Cursor, Definition, Signatures } from '@shared/language'
+import type { Agreement, Port } from '@shared/porting'
+import type { Export } from '@shared/settings'
+import type { CellView } from '@shared/transcript'
+import { exportPage } from '../exporting/export'
+import type { GrantedDocument, LocatedDocument } from '../files/document'
+import type { Language, Question } from '../language/language'
+import { flawIn, gradeCell } from '../learn/grading'
+import { type FixedFile, fixFile } from '../port/fix-file'
+import { compareCell, compareDraft, compareSession, fixDraft } from '../port/porting'
+import type { CPython } from '../runtimes/cpython/interpreter'
+import type { Draft } from '../session/draft-checks'
+import { explainFailure } from '../session/explain-failure'
+import { type Forecast, forecast } from '../session/forecast'
+import type { Services } from '../session/services'
+import { Session as BareSession, type Branching } from '../session/session'
+import { type Judgement, judge } from '../suite/judge'
+
+/** Without the parts that only the engine uses. */
+export type Session = Omit<OpenSession, 'services' | 'transcript' | 'queue' | 'analyser' | 'startBefore'>
+
+/** A place in the prompt or, with `stubModule`, in a stub file. */
+type EditorPlace = Draft & Cursor & { stubModule?: string | null }
+
+export class OpenSession extends BareSession {
+  constructor(
+    services: Services,
+    private readonly language: Language,
+    document?: GrantedDocument,
+    branching?: Branching,
+  ) {
+    super(services, document, branching)
+  }
+
+  override branch(cellId: string): OpenSession {
+    return new OpenSession(this.services, this.language, ...this.branchingAt(cellId))
+  }
+
+  /** What each snippet would do, with nothing kept. */
+  forecast(rendering?: Parameters<typeof forecast>[1]): AsyncGenerator<Forecast> {
+    return forecast(this, rendering)
+  }
+
+  /** Runs the session, and compares it with what its file holds. */
+  judge(file: LocatedDocument, options?: Parameters<typeof judge>[2]): Promise<Judgement> {
+    return judge(this, file, options)
+  }
+
+  explainFailure(cellId: string): Promise<Finding[]> {
+    return explainFailure(this, cellId)
+  }
+
+  fixDraft(draft: Draft): Promise<Port & { diff: string }> {
+    return fixDraft(this, draft)
+  }
+
+  fixFile(): Promise<FixedFile> {
+    return fixFile(this)
+  }
+
+  compareDraft(draft: Draft, original: string, cpython: CPython, signal?: AbortSignal): Promise<Agreement | null> {
+    return compareDraft(this, draft, original, cpython, signal)
+  }
+
+  compareCell(cellId: string, cpython: CPython, signal?: AbortSignal): Promise<Agreement | null> {
+    return compareCell(this, cellId, cpython, signal)
+  }
+
+  compareSession(cpython: CPython, originals: string[]): Promise<Agreement[]> {
+    return compareSession(this, cpython, undefined, originals)
+  }
+
+  complete(place: EditorPlace): Promise<Completion[]> {
+    return this.language.complete(this.questionAt(place))
+  }
+
+  hover(place: EditorPlace): Promise<string | null> {
+    return this.language.hover(this.questionAt(place))
+  }
+
+  signatures(place: EditorPlace): Promise<Signatures | null> {
+    return this.language.signatures(this.questionAt(place))
+  }
+
+  definition(place: EditorPlace): Promise<Definition | null> {
+    return this.language.definition(this.questionAt(place))
+  }
+
+  asMarkdown(cells: readonly CellView[]): Promise<Export> {
+    return exportPage(this.services, this.document, cells, 'markdown')
+  }
+
+  grade(cellId: string | null): Promise<Grade[]> {
+    return gradeCell(this, cellId)
+  }
+
+  /** Why an exercise that is being written would not work, if it would not. */
+  flawIn(given: string, at: string | null, exercise: Exercise): Promise<string | null> {
+    return flawIn(this, given, at, exercise)
+  }
+
+  private questionAt({ editing, ...place }: EditorPlace): Question {
+    return { ...place, pipeline: this.analyser.pipeline, start: this.startBefore(editing) }
+  }
+}
