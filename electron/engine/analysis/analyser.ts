@@ -6,10 +6,11 @@ import { EMPTY_RESULT, type Result } from '@shared/results'
 import { type DiagnosticFormat, type TypeCheckMode, typeCheckOf } from '@shared/settings'
 import { clip } from '@shared/text'
 import type { Cell } from '@shared/transcript'
-import { inputsOf } from '../host/inputs'
+import { inputsOf, ownInputs } from '../host/inputs'
 import { Inspector } from '../inspect/inspector'
 import { topLevelName } from '../python/imports'
 import { Outline } from '../python/outline'
+import { SessionNames } from '../python/session-names'
 import { InstrumentedCode } from '../run/instrument'
 import type { Pipeline } from '../run/pipeline'
 import { Places } from '../run/places'
@@ -17,7 +18,6 @@ import { type Conditions, type Feed, findFeed, historyOf, type RunRecord, type R
 import { withAdvice } from './advice'
 import { withSilencing } from './advice/false-alarms'
 import type { Subject } from './advice/rule'
-import { meaningsAfter } from './meanings'
 import { mountedModules, withMountAdvice } from './mounted-modules'
 import { needsOf, withGaps } from './probes/gaps'
 import type { Probes } from './probes/probes'
@@ -51,8 +51,24 @@ export function isRejected(findings: Finding[], mode: TypeCheckMode): boolean {
 
 /** The snippet's syntax, with what its names mean after the snippets before it. */
 export function outlineOf({ conditions, history }: StartingPoint, source: string): Outline {
-  const [inputs, earlier] = [inputsOf(conditions.settings, source), meaningsAfter(history)]
-  return new Outline(source, (name) => (inputs.has(name) ? 'bound' : earlier(name)))
+  return new Outline(source, namesAfter(history).after('', [...inputsOf(conditions.settings, source).keys()]))
+}
+
+const namesByFeed = new WeakMap<Feed, SessionNames>()
+
+function namesAfter(last: Feed | null): SessionNames {
+  const unseen: Feed[] = []
+  const seen = findFeed(last, (feed) => namesByFeed.has(feed) || !unseen.push(feed))
+  let names = (seen && namesByFeed.get(seen)) ?? SessionNames.NONE
+  for (const feed of unseen.reverse()) {
+    const { source } = feed.request
+    names = names.after(
+      source,
+      ownInputs(source).map(([name]) => name),
+    )
+    namesByFeed.set(feed, names)
+  }
+  return names
 }
 
 export function subjectOf({ conditions, history }: StartingPoint, outline: Outline, findings: Finding[]): Subject {

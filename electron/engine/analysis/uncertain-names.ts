@@ -2,9 +2,9 @@
 import { type Catalog, isKind, type Member } from '../host/declarations/catalog'
 import { type ChanceNames, findChance, NO_CHANCE_NAMES } from '../python/chance'
 import { chunksOf } from '../python/chunks'
-import { boundName, IMPORT_STATEMENTS, readImports } from '../python/imports'
 import { stringOf } from '../python/literals'
-import { namesBoundBy, wordsOf } from '../python/statements'
+import { scopesOf } from '../python/scopes'
+import { wordsOf } from '../python/statements'
 import { type Node, parse } from '../python/syntax'
 
 export const CAUSES = {
@@ -48,7 +48,7 @@ export class UncertainNames {
   follow(source: string, given: Cause | null = null): { line: number; cause: Cause | null }[] {
     return chunksOf(source).map(({ text, line }) => {
       const cause = this.causeIn(text) ?? given
-      if (cause) for (const node of parse(text).root.walk()) this.spread(node, cause)
+      if (cause) this.spread(parse(text).root, cause)
       return { line, cause }
     })
   }
@@ -61,7 +61,15 @@ export class UncertainNames {
     if (chance) return chance
     // Most statements mention no doubtful name, and need not be parsed.
     if (![...wordsOf(statement)].some((word) => this.causes.has(word) || word === 'call_tool')) return null
-    for (const { text, field, parent } of parse(statement).root.find('identifier')) {
+    const { root } = parse(statement)
+    // A local variable is only a namesake. An attribute may be a stub's method, or a member of a host module.
+    const isOutside = (node: Node) => {
+      const variable = scopesOf(root).variableOf(node)
+      return variable
+        ? variable.scope.kind !== 'function' || variable.bindings.some((each) => each.import)
+        : node.parent?.type !== 'keyword_argument'
+    }
+    for (const { text, field, parent } of root.find('identifier').filter(isOutside)) {
       const isToolCall = text === 'call_tool' && field === 'function'
       const cause = isToolCall ? this.causeOfTool(parent?.get('arguments')?.children[0]) : this.causes.get(text)
       if (cause) return cause
@@ -81,20 +89,16 @@ export class UncertainNames {
     return meaning ? (meaning.startsWith('time.') ? 'clock' : 'random') : null
   }
 
-  private spread(node: Node, cause: Cause): void {
-    if (IMPORT_STATEMENTS.includes(node.type)) {
-      for (const each of readImports(node)) {
-        const own = this.causes.get(each.member ?? '')
-        if (own) this.causes.set(boundName(each), own)
-      }
-      return
-    }
+  private spread(statement: Node, cause: Cause): void {
     // A receiver or an argument may be changed in place, and so may what a called function reaches.
-    const mayChange =
-      node.type === 'identifier' &&
-      !this.chanceNames.has(node.text) &&
-      (['object', 'value'].includes(node.field ?? '') || node.parent?.type === 'argument_list')
-    for (const name of mayChange ? [node.text] : namesBoundBy(node)) this.causes.set(name, cause)
+    const mayChange = ({ text, field, parent }: Node) =>
+      !this.chanceNames.has(text) && (field === 'object' || field === 'value' || parent?.type === 'argument_list')
+    const scopes = scopesOf(statement).all.filter(({ kind }) => kind === 'module' || kind === 'class')
+    for (const { name, bindings, reads } of scopes.flatMap(({ variables }) => [...variables.values()])) {
+      const [first] = bindings
+      const own = first?.import ? this.causes.get(first.import.member ?? '') : first && cause
+      if (own || reads.some(mayChange)) this.causes.set(name, own ?? cause)
+    }
   }
 }
 

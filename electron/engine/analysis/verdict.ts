@@ -5,7 +5,6 @@ import { describeError, type RunError } from '@shared/results'
 import { hasRunningClock } from '@shared/settings'
 import { isRequired, readFunction } from '../python/functions'
 import { type Outline, statementOf } from '../python/outline'
-import { wordsOf } from '../python/statements'
 import { findRecord, historyOf } from '../run/record'
 import { withShownSetOrder } from './advice/differences'
 import { helpFor } from './advice/error-help'
@@ -202,8 +201,8 @@ function uncalledFunctions(outline: Outline): string[] {
   return definitions
     .flatMap(({ name, isAsync, parameters, definition }) => {
       const required = parameters.filter(isRequired)
-      const body = wordsOf(definition.get('body')?.text ?? '')
-      if (outline.reads(name).length > 0 || required.some((each) => body.has(each.name))) return []
+      const { variables } = outline.scopes.scopeOf(definition.get('body') ?? definition)
+      if (outline.reads(name).length > 0 || required.some((each) => variables.get(each.name)?.reads.length)) return []
       const blanks = required.map((each) => (each.kind === 'keyword' ? `${each.name}=None` : 'None'))
       return [`${isAsync ? 'await ' : ''}${name}(${blanks.join(', ')})`]
     })

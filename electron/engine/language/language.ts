@@ -12,11 +12,10 @@ import type {
   SignatureHelp,
 } from 'vscode-languageserver-types'
 import type { StartingPoint } from '../analysis/analyser'
-import { meaningsAfter } from '../analysis/meanings'
+import { outlineOf } from '../analysis/analyser'
 import { Inspector } from '../inspect/inspector'
 import { namesIn } from '../learn/reference'
 import type { Pool } from '../monty/pool'
-import { Outline } from '../python/outline'
 import type { Pipeline } from '../run/pipeline'
 import { corrected, fromTy, groupFor, keyAccess, keyCompletion, textOf } from './completions'
 import { type Project, projectOf } from './project'
@@ -77,7 +76,7 @@ export class Language {
     const group = groupFor(before, /```\w*\n(.*)/.exec(receiver ?? '')?.[1] ?? '', offered)
     if (!group) return [...live, ...offered]
     const { catalog } = start.conditions.host
-    const outline = new Outline(source, meaningsAfter(start.history))
+    const outline = outlineOf(start, source)
     const isOwn = (name: string) =>
       group === 'builtins'
         ? outline.meaningOf(name) !== null || catalog.members(null, name).length > 0

@@ -52,7 +52,7 @@ function withWhatItNeeds(source: string, whole: Outline, start: StartingPoint): 
   const candidates = [...sectionOf(whole).definitions.values()].filter((node) => !isThere(node))
   const namesIn = (node: Node) =>
     node.find('identifier').flatMap(({ text, field }) => (field === 'attribute' ? [] : text))
-  const used = new Set(namesIn(outline.root).filter((name) => !outline.binds(name)))
+  const used = new Set(namesIn(outline.root).filter((name) => !outline.variableOf(name)?.bindings.length))
   for (let known = -1; known !== used.size; ) {
     known = used.size
     for (const node of candidates) if (used.has(nameDefinedBy(node))) for (const name of namesIn(node)) used.add(name)

@@ -1,8 +1,10 @@
 // Finds where code reads a clock or `random`, under whatever name it imported or wrapped them.
 import { chunksOf } from './chunks'
-import { boundName, IMPORT_STATEMENTS, readImports } from './imports'
+import { type Import, readImports } from './imports'
 import { stringOf } from './literals'
-import { SCOPES, targetNames, wordsOf } from './statements'
+import { roleOf } from './names'
+import { type Scope, type Scopes, scopesOf, type Variable } from './scopes'
+import { wordsOf } from './statements'
 import { type Node, parse } from './syntax'
 
 type Chance = 'clock' | 'random'
@@ -53,6 +55,8 @@ export function mayUseRandom(source: string): boolean {
 
 class ChanceFinder {
   private changed: Map<string, string> | null = null
+  /** The globals are in `names`, which outlives the statement. */
+  private readonly locals = new Map<Variable, string | undefined>()
 
   constructor(private readonly before: ChanceNames) {}
 
@@ -64,50 +68,64 @@ class ChanceFinder {
     // Most statements mention nothing of interest, and need not be parsed.
     const isOfInterest = (word: string) => MODULES.includes(word) || this.names.has(word) || this.names.has(`.${word}`)
     if (![...wordsOf(code)].some(isOfInterest)) return []
-    return [...parse(code).root.walk((node) => !IMPORT_STATEMENTS.includes(node.type))].flatMap((node) => {
-      if (IMPORT_STATEMENTS.includes(node.type)) this.noteImports(node)
+    const { root } = parse(code)
+    const scopes = scopesOf(root)
+    return [...root.walk(({ type }) => type !== 'type')].flatMap((node) => {
+      if (node.type === 'wildcard_import')
+        for (const { module } of readImports(node.parent ?? node))
+          for (const name of STAR_IMPORTED[module] ?? []) this.set(name, `${module}.${name}`)
       const isRunAsCode = ['eval', 'exec'].includes(node.parent?.parent?.get('function')?.text ?? '')
       if (node.type === 'string' && isRunAsCode) return this.follow(stringOf(node) ?? '')
-      const name = node.field === 'object' || node.field === 'attribute' ? undefined : this.fullNameOf(node)
-      return name ? this.noteUse(node, name) : []
+      const variable = scopes.variableOf(node)
+      const binding = variable?.bindings.find((each) => each.node === node)
+      if (binding?.import) this.bind(variable, this.fullNameOfImport(binding.import))
+      const alias = binding?.value && this.fullNameOf(binding.value, scopes)
+      if (alias) this.bind(variable, alias)
+      const isAliased = node.field === 'right' && scopes.variableOf(node.parent?.get('left'))
+      const isUsed =
+        node.field !== 'object' && node.field !== 'left' && !isAliased && (!variable || roleOf(node) === 'read')
+      const name = isUsed ? this.fullNameOf(node, scopes) : undefined
+      return name ? this.noteUse(node, name, scopes) : []
     })
   }
 
-  private noteImports(statement: Node): void {
-    for (const each of readImports(statement)) {
-      const { module, member } = each
-      if (!MODULES.includes(module)) this.set(boundName(each), this.names.get(`.${member}`))
-      else if (member === '*') for (const name of STAR_IMPORTED[module] ?? []) this.set(name, `${module}.${name}`)
-      else this.set(boundName(each), member ? `${module}.${member}` : module)
-    }
-  }
-
-  private noteUse(node: Node, name: string): Omit<ChanceReading, 'line'>[] {
-    const { parent, field } = node
-    if (field === 'name' || field === 'left' || node.ancestor('type')) return []
-    const isAlias = field === 'right' && parent?.type === 'assignment'
-    if (isAlias) for (const alias of targetNames(parent.get('left'))) this.set(alias, name)
-    const argumentCount = field === 'function' ? (parent?.get('arguments')?.children.length ?? 0) : 0
+  private noteUse(node: Node, name: string, scopes: Scopes): Omit<ChanceReading, 'line'>[] {
+    const argumentCount = node.field === 'function' ? (node.parent?.get('arguments')?.children.length ?? 0) : 0
     const chance = chanceOf(name, argumentCount)
-    if (!chance || isAlias) return []
+    if (!chance) return []
     // A definition reads nothing yet. Whoever calls it does.
     const wraps = chance === 'clock' ? 'time.time' : 'random.random'
     let isDeferred = false
-    for (let scope = node.ancestor(...SCOPES); scope; scope = scope.ancestor(...SCOPES)) {
-      const isNamedLambda = scope.type === 'lambda' && scope.field === 'right'
-      for (const own of targetNames(isNamedLambda ? scope.parent?.get('left') : scope.get('name')))
-        for (const key of [own, `.${own}`]) if (this.names.get(key) !== 'time.time') this.set(key, wraps)
-      isDeferred ||= isNamedLambda || (scope.type === 'function_definition' && !node.ancestor('parameters'))
+    for (let scope: Scope | null = scopes.scopeOf(node); scope; scope = scope.parent) {
+      const { parent, field } = scope.node
+      const own = scopes.variableOf(scope.node.get('name') ?? (field === 'right' ? parent?.get('left') : undefined))
+      if (!own || scope.kind === 'comprehension') continue
+      if (this.meaningOf(own) !== 'time.time') this.bind(own, wraps)
+      if (this.names.get(`.${own.name}`) !== 'time.time') this.set(`.${own.name}`, wraps)
+      isDeferred ||= scope.kind === 'function'
     }
     return isDeferred ? [] : [{ chance, isSeeding: name === 'random.seed' && argumentCount > 0 }]
   }
 
-  private fullNameOf(node: Node | undefined): string | undefined {
-    if (node?.type === 'identifier') return this.names.get(node.text)
-    if (node?.type !== 'attribute') return undefined
-    const [holder, attribute] = [this.fullNameOf(node.get('object')), node.get('attribute')?.text]
+  private fullNameOfImport({ module, member }: Import): string | undefined {
+    if (!MODULES.includes(module)) return this.names.get(`.${member}`)
+    return member ? `${module}.${member}` : module
+  }
+
+  private fullNameOf(node: Node | undefined, scopes: Scopes): string | undefined {
+    if (node?.type !== 'attribute') return this.meaningOf(scopes.variableOf(node))
+    const [holder, attribute] = [this.fullNameOf(node.get('object'), scopes), node.get('attribute')?.text]
     const isLibrary = holder && (MODULES.includes(holder) || /^datetime\.\w+$/.test(holder))
     return isLibrary ? `${holder}.${attribute}` : this.names.get(`.${attribute}`)
+  }
+
+  private meaningOf(variable: Variable | undefined): string | undefined {
+    return variable && (variable.scope.kind === 'module' ? this.names.get(variable.name) : this.locals.get(variable))
+  }
+
+  private bind(variable: Variable | undefined, meaning: string | undefined): void {
+    if (variable?.scope.kind === 'module') this.set(variable.name, meaning)
+    else if (variable) this.locals.set(variable, meaning)
   }
 
   private set(name: string, meaning: string | undefined): void {

@@ -3,8 +3,9 @@
 import { weakMemo } from '../memo'
 import { readParameters } from './functions'
 import { hierarchyOf, isMethod } from './hierarchy'
-import { isNameRead, isTarget } from './names'
+import { isTarget } from './names'
 import { argumentsOf, type Outline } from './outline'
+import type { Variable } from './scopes'
 import { type Node, unparenthesized } from './syntax'
 
 /** Some builtin type, or one of several. */
@@ -81,7 +82,7 @@ export function itemTypeOf(type: string | null): string | null {
 const readerOf = weakMemo((outline: Outline) => new TypeReader(outline))
 
 class TypeReader {
-  private readonly known = new Map<Node | string, string | null>()
+  private readonly known = new Map<Node | Variable | string, string | null>()
   private depth = 0
 
   constructor(private readonly outline: Outline) {}
@@ -91,7 +92,7 @@ class TypeReader {
   }
 
   /** What is worked out on the way may rest on a guess about the whole, so only the whole is kept. */
-  private once(key: Node | string, work: () => string | null): string | null {
+  private once(key: Node | Variable | string, work: () => string | null): string | null {
     if (this.known.has(key)) return this.known.get(key) ?? null
     if (this.depth > MAX_DEPTH) return null
     this.known.set(key, NOTHING)
@@ -171,23 +172,22 @@ class TypeReader {
   }
 
   private ofVariable(name: Node): string | null {
-    const bindings = this.outline.named('identifier', name.text).filter(isBinding)
-    let scope = scopeOf(name)
-    while (scope && !bindings.some((each) => scopeOf(each) === scope)) scope = scopeOf(scope)
-    const isShared = this.outline
-      .of('global_statement', 'nonlocal_statement')
-      .some(({ children }) => children.some(({ text }) => text === name.text))
-    const own = isShared ? bindings : bindings.filter((each) => scopeOf(each) === scope)
-    if (own.length === 0 || (!scope && this.outline.earlier(name.text))) return null
-    return this.once(`${scope?.start} ${name.text}`, () => this.ofBindings(own))
+    const variable = this.outline.variableOf(name)
+    const isEarlier = variable?.scope.kind === 'module' && this.outline.earlier.meaningOf(name.text)
+    if (!variable || variable.bindings.length === 0 || isEarlier) return null
+    return this.once(variable, () => this.ofBindings(variable.bindings.map(({ node }) => node)))
   }
 
   /** Objects are not told apart: it is whatever the snippet stores under that name in any of them. */
   private ofAttribute(name: string): string | null {
     const stores = this.outline.named('attribute', name, 'attribute').filter(isTarget)
-    const fields = this.outline
-      .named('identifier', name)
-      .filter((node) => isBinding(node) && scopeOf(node)?.type === 'class_definition')
+    const fields = hierarchyOf(this.outline).classes.flatMap(
+      ({ body }) =>
+        this.outline.scopes
+          .scopeOf(body)
+          .variables.get(name)
+          ?.bindings.map(({ node }) => node) ?? [],
+    )
     return stores.length + fields.length === 0
       ? null
       : this.once(`.${name}`, () => this.ofBindings([...stores, ...fields]))
@@ -233,21 +233,4 @@ function common(types: (string | null)[]): string | null {
   if (heads.size === 1) return [...heads][0] ?? null
   if (distinct.every((type) => type === 'int' || type === 'float')) return 'float'
   return distinct.every(isBuiltinType) ? BUILTIN : null
-}
-
-function isBinding(name: Node): boolean {
-  const parent = name.parent?.type ?? ''
-  if (parent === 'augmented_assignment') return name.field === 'left'
-  return (
-    !isNameRead(name) &&
-    name.field !== 'attribute' &&
-    !/^(keyword_argument|global_statement|nonlocal_statement)$/.test(parent) &&
-    !name.ancestor('type')
-  )
-}
-
-/** A definition's own name belongs to the scope around it. */
-function scopeOf(node: Node): Node | undefined {
-  const isItsName = node.field === 'name' && node.parent?.type.endsWith('definition')
-  return ((isItsName && node.parent) || node).ancestor('function_definition', 'class_definition', 'lambda')
 }

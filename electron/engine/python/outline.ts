@@ -1,59 +1,41 @@
 // One snippet's syntax, indexed for the questions that probes and rewrites ask.
 import { type Range, rangeAt } from '@shared/positions'
-import { readParameters, readTypeParameters } from './functions'
-import { boundName, IMPORT_STATEMENTS, type Import, readImports } from './imports'
-import { isNameInAnnotation, isNameRead } from './names'
-import { namesBoundBy, SCOPES, targetNames, wordsOf } from './statements'
+import { groupBy } from '../group-by'
+import { IMPORT_STATEMENTS, type Import, readImports } from './imports'
+import { roleOf } from './names'
+import { bindingsReaching } from './reaching'
+import { COMPREHENSIONS, type Scopes, scopesOf, type Variable } from './scopes'
+import { type Meaning, meaningOfBindings, SessionNames } from './session-names'
+import { SCOPES } from './statements'
 import { type Node, parse } from './syntax'
-
-/** What a name means before the snippet runs: an import, something else, or nothing. */
-export type Meaning = Omit<Import, 'node'> | 'bound' | null
 
 const CONDITIONAL = [
   ...SCOPES,
-  ...[
-    'block',
-    'elif_clause',
-    'except_clause',
-    'case_clause',
-    'conditional_expression',
-    'boolean_operator',
-    'assert_statement',
-  ],
-  ...[
-    'list_comprehension',
-    'set_comprehension',
-    'dictionary_comprehension',
-    'generator_expression',
-    'comparison_operator',
-  ],
+  ...COMPREHENSIONS,
+  ...['block', 'elif_clause', 'except_clause', 'case_clause', 'assert_statement'],
+  ...['conditional_expression', 'boolean_operator', 'comparison_operator'],
 ]
 
 export class Outline {
   readonly root: Node
   readonly hasError: boolean
   readonly imports: Import[]
-  private readonly byType = new Map<string, Node[]>()
+  readonly scopes: Scopes
+  private readonly byType: Map<string, Node[]>
   private readonly indexes = new Map<string, Map<string | undefined, Node[]>>()
-  private readonly bound = new Set<string>()
-  private readonly meanings = new Map<string, Meaning>()
-  private callees: [call: Node, dotted: string][] | undefined
+  private mentions: Map<string | null, Node[]> | undefined
   /** The offset of the first `return` at the top level. */
   private firstReturn: number | undefined
 
   constructor(
     readonly source: string,
-    readonly earlier: (name: string) => Meaning = () => null,
+    readonly earlier = SessionNames.NONE,
   ) {
     const tree = parse(source)
     this.root = tree.root
     this.hasError = tree.hasError
-    for (const node of this.root.walk()) {
-      const same = this.byType.get(node.type) ?? []
-      same.push(node)
-      this.byType.set(node.type, same)
-      if (!IMPORT_STATEMENTS.includes(node.type)) for (const name of namesBoundInAnyScope(node)) this.bound.add(name)
-    }
+    this.scopes = scopesOf(tree.root)
+    this.byType = groupBy(tree.root.walk(), ({ type }) => type)
     this.imports = this.of(...IMPORT_STATEMENTS).flatMap(readImports)
   }
 
@@ -63,29 +45,39 @@ export class Outline {
 
   /** The nodes of a type whose `field`, or else whose own text, is `text`. */
   named(type: string, text: string, field?: string): Node[] {
-    const index = this.indexes.get(`${type} ${field}`) ?? new Map<string | undefined, Node[]>()
-    if (index.size === 0) {
-      for (const node of this.of(type)) {
-        const key = (field ? node.get(field) : node)?.text
-        if (!index.get(key)?.push(node)) index.set(key, [node])
-      }
-      this.indexes.set(`${type} ${field}`, index)
-    }
+    const index =
+      this.indexes.get(`${type} ${field}`) ?? groupBy(this.of(type), (node) => (field ? node.get(field) : node)?.text)
+    this.indexes.set(`${type} ${field}`, index)
     return index.get(text) ?? []
   }
 
-  /** Whether the snippet itself binds it, other than by an import. */
-  binds(name: string): boolean {
-    return this.bound.has(name)
+  /** What a name is bound to, in this snippet or before it: a read of it, or else the global of that name. */
+  meaningOf(name: Node | string): Meaning {
+    const variable = this.variableOf(name)
+    const { bindings, mayBeUnbound } =
+      typeof name === 'string'
+        ? { bindings: variable?.bindings ?? [], mayBeUnbound: true }
+        : bindingsReaching(name, this.scopes)
+    if (variable && variable.scope.kind !== 'module') return meaningOfBindings(bindings) ?? 'bound'
+    return (
+      meaningOfBindings(bindings) ??
+      (mayBeUnbound ? this.earlier.meaningOf(typeof name === 'string' ? name : name.text) : null)
+    )
   }
 
-  /** Scopes are not told apart: a name that is bound anywhere is taken to be the program's own. */
-  meaningOf(name: string): Meaning {
-    if (!this.meanings.has(name)) {
-      const own = this.bound.has(name) ? 'bound' : this.imports.findLast((each) => boundName(each) === name)
-      this.meanings.set(name, own ?? this.earlier(name))
-    }
-    return this.meanings.get(name) ?? null
+  /** The variable that an identifier names, or else the global of that name. */
+  variableOf(name: Node | string | undefined): Variable | undefined {
+    return typeof name === 'string' ? this.scopes.module.variables.get(name) : this.scopes.variableOf(name)
+  }
+
+  /** Where running code reads the variable. */
+  reads(name: Node | string | undefined): Node[] {
+    return this.variableOf(name)?.reads ?? []
+  }
+
+  /** The expressions and definitions that a read may get its value from, as far as they can be told. */
+  valuesOf(read: Node): Node[] {
+    return bindingsReaching(read, this.scopes).bindings.flatMap(({ value }) => value ?? [])
   }
 
   /** The full name of what an expression stands for: `datetime.datetime.now`, or `sorted` for a builtin. */
@@ -94,30 +86,30 @@ export class Outline {
     let first = node
     for (; first?.type === 'attribute'; first = first.get('object'))
       attributes.unshift(first.get('attribute')?.text ?? '')
-    const meaning = first?.type === 'identifier' ? this.meaningOf(first.text) : 'bound'
+    const meaning = first && this.variableOf(first) ? this.meaningOf(first) : 'bound'
     if (!first || meaning === 'bound') return null
     const start = meaning?.member ? `${meaning.module}.${meaning.member}` : meaning?.alias ? meaning.module : first.text
     return [start, ...attributes].join('.')
   }
 
+  /** The names and attributes that stand for one of these full names, also in annotations. */
+  mentionsOf(...names: string[]): Node[] {
+    this.mentions ??= groupBy(this.of('identifier', 'attribute'), (node) =>
+      node.type === 'attribute' || roleOf(node) === 'read' ? this.dotted(node) : null,
+    )
+    return names.flatMap((name) => this.mentions?.get(name) ?? [])
+  }
+
   callsTo(...names: string[]): Node[] {
-    this.callees ??= this.of('call').map((call) => [call, this.dotted(call.get('function')) ?? ''])
-    return this.callees.filter(([, callee]) => names.includes(callee)).map(([call]) => call)
+    const calls = this.mentionsOf(...names).flatMap(({ field, parent }) => (field === 'function' && parent) || [])
+    return calls.sort((a, b) => a.start - b.start)
   }
 
-  reads(name: string): Node[] {
-    return this.named('identifier', name).filter(isNameRead)
-  }
-
-  valuesAssignedTo(target: string): Node[] {
-    return this.named('assignment', target, 'left').flatMap((node) => node.get('right') ?? [])
-  }
-
-  /** A name like `wanted` that nothing uses. */
-  freshName(wanted: string): string {
-    const words = wordsOf(this.source)
+  /** A name like `wanted` that no scope and no earlier snippet has a use for. */
+  freeName(wanted: string): string {
     let name = wanted
-    for (let suffix = 2; words.has(name) || this.earlier(name); suffix++) name = `${wanted}${suffix}`
+    for (let suffix = 2; !this.scopes.isFree(name) || this.earlier.meaningOf(name); suffix++)
+      name = `${wanted}${suffix}`
     return name
   }
 
@@ -129,16 +121,6 @@ export class Outline {
   methodCalls(...names: string[]): Node[] {
     const attributes = names.flatMap((name) => this.named('attribute', name, 'attribute'))
     return attributes.flatMap(({ field, parent }) => (field === 'function' && parent) || [])
-  }
-
-  /** The names and attributes that stand for one of these full names, also in annotations. */
-  mentionsOf(...names: string[]): Node[] {
-    const local = this.imports.filter(({ module, member }) => names.includes(`${module}.${member}`)).map(boundName)
-    const last = names.map((name) => name.slice(name.lastIndexOf('.') + 1))
-    return [...new Set([...local, ...last])]
-      .flatMap((name) => [...this.named('identifier', name), ...this.named('attribute', name, 'attribute')])
-      .filter((node) => node.type === 'attribute' || isNameRead(node) || isNameInAnnotation(node))
-      .filter((node) => names.includes(this.dotted(node) ?? ''))
   }
 
   /** The innermost node that covers these offsets. */
@@ -206,12 +188,4 @@ export function argumentsOf(call: Node): { positional: Node[]; keywords: Map<str
 export function callTaking(node: Node): Node | undefined {
   const list = node.field === 'arguments' ? node : node.parent
   return list?.field === 'arguments' ? (list.parent ?? undefined) : undefined
-}
-
-function namesBoundInAnyScope(node: Node): string[] {
-  if (node.type === 'parameters' || node.type === 'lambda_parameters')
-    return readParameters(node).map(({ name }) => name)
-  if (node.type === 'type_parameter' && node.field === 'type_parameters') return readTypeParameters(node)
-  if (node.type === 'except_clause') return targetNames(node.get('alias'))
-  return node.type === 'for_in_clause' ? targetNames(node.get('left')) : namesBoundBy(node)
 }

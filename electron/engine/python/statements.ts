@@ -1,22 +1,12 @@
 // What a snippet does at module level, as far as its text tells.
-import { countNewlines } from '@shared/text'
 import { chunksOf } from './chunks'
 import { applyEdits, replace } from './edits'
-import { boundName, formatImport, IMPORT_STATEMENTS, readImports } from './imports'
+import { formatImport, IMPORT_STATEMENTS, readImports } from './imports'
 import { type Node, parse } from './syntax'
-
-export interface Binding {
-  name: string
-  /** Where its top-level statement ends. */
-  line: number
-  /** Not under an `if`, a loop or a `try`. */
-  isCertain: boolean
-}
 
 export const SCOPES = ['function_definition', 'class_definition', 'lambda']
 const NOT_VALUES = ['assignment', 'augmented_assignment', 'named_expression', 'yield']
 const PATTERNS = ['pattern_list', 'tuple_pattern', 'list_pattern', 'list_splat_pattern', 'as_pattern_target', 'tuple']
-const UNCERTAIN = ['block', 'for_statement', 'conditional_expression', 'boolean_operator']
 
 export const isOutsideScopes = (node: Node): boolean => !SCOPES.includes(node.type)
 
@@ -42,46 +32,6 @@ export function retainedImports(source: string): string[] {
     .flatMap(readImports)
     .filter(({ module }) => module !== '__future__' && !module.startsWith('.'))
     .map(formatImport)
-}
-
-export function bindingsOf(source: string): Binding[] {
-  return chunksOf(source).flatMap(({ text, line }) =>
-    [...parse(text).root.walk(isOutsideScopes)].flatMap((node) =>
-      namesBoundBy(node).map((name) => ({
-        name,
-        line: line + countNewlines(text.trimEnd()),
-        isCertain: node.type !== 'for_statement' && !node.ancestor(...UNCERTAIN),
-      })),
-    ),
-  )
-}
-
-/** The names that this very node binds in its scope. */
-export function namesBoundBy(node: Node): string[] {
-  if (IMPORT_STATEMENTS.includes(node.type))
-    return readImports(node)
-      .map(boundName)
-      .filter((name) => name !== '*')
-  switch (node.type) {
-    case 'function_definition':
-    case 'class_definition':
-    case 'named_expression':
-      return targetNames(node.get('name'))
-    case 'assignment':
-    case 'augmented_assignment':
-    case 'for_statement':
-      return targetNames(node.get('left'))
-    case 'as_pattern':
-      return targetNames(node.children[1])
-    case 'splat_pattern':
-      return targetNames(node.children[0])
-    case 'dotted_name':
-      return node.parent?.type.endsWith('pattern') && node.parent.type !== 'class_pattern' && node.children.length === 1
-        ? [node.text]
-        : []
-    default:
-      return []
-  }
 }
 
 export function targetNames(target: Node | undefined): string[] {

@@ -32,6 +32,10 @@ export class Node {
     return /^[ \t]*/.exec(this.source.slice(lineStart, this.start))?.[0] ?? ''
   }
 
+  contains({ start, end }: { start: number; end: number }): boolean {
+    return this.start <= start && end <= this.end
+  }
+
   get(field: string): Node | undefined {
     return this.children.find((child) => child.field === field)
   }
@@ -69,6 +73,9 @@ export interface Tree {
 
 /** The grammar takes `match [a, b]:` for an annotated subscript, unless an operator stands in place of the space. */
 const MATCH_ON_A_LIST = /^([ \t]*match) (?= *\[.*:[ \t]*(#.*)?$)/gm
+
+/** It also takes `type(self).count = 0` for a `type` statement, unless the name is another. */
+const TYPE_CALL = /\btype(?= *\()/g
 
 const UNDER_A_STAR = ['attribute', 'subscript', 'call', 'binary_operator']
 
@@ -110,11 +117,12 @@ function kindAt(cursor: TreeCursor): { type: string; isNamed: boolean } {
 }
 
 function parseAfresh(source: string): Tree {
-  const tree = parser?.parse(source.replace(MATCH_ON_A_LIST, '$1~'))
+  const tree = parser?.parse(source.replace(MATCH_ON_A_LIST, '$1~').replace(TYPE_CALL, 'typ_'))
   if (!tree) throw new Error('The Python parser is used before loadParser() has finished')
   const cursor = tree.walk()
   const root = new Node(source, 'module', null, 0, source.length, null)
   const splats: Node[] = []
+  const walruses: Node[] = []
   let parent: Node | null = cursor.gotoFirstChild() ? root : null
   while (parent) {
     const { type, isNamed } = kindAt(cursor)
@@ -122,6 +130,7 @@ function parseAfresh(source: string): Tree {
       const node: Node = new Node(source, type, cursor.currentFieldName, cursor.startIndex, cursor.endIndex, parent)
       parent.children.push(node)
       if (type === 'list_splat') splats.push(node)
+      if (type === 'named_expression') walruses.push(node)
       if (cursor.gotoFirstChild()) {
         parent = node
         continue
@@ -137,6 +146,7 @@ function parseAfresh(source: string): Tree {
   cursor.delete()
   tree.delete()
   splats.forEach(liftSplat)
+  walruses.forEach(liftWalrus)
   return { root, hasError }
 }
 
@@ -153,6 +163,16 @@ function liftSplat(splat: Node): void {
   for (const node of chain) Object.assign(node, { start: operand.start })
   Object.assign(whole, { parent: splat, field: null })
   Object.assign(splat, { end: whole.end, children: [whole] })
+}
+
+/** The grammar reads `x := a if b else c` as `(x := a) if b else c`. */
+function liftWalrus(walrus: Node): void {
+  const [whole, value] = [walrus.parent, walrus.get('value')]
+  if (!value || whole?.type !== 'conditional_expression' || whole.start !== walrus.start) return
+  takePlaceOf(walrus, value)
+  takePlaceOf(whole, walrus)
+  Object.assign(whole, { parent: walrus, field: 'value', start: value.start })
+  Object.assign(walrus, { end: whole.end, children: [walrus.children[0], whole] })
 }
 
 function takePlaceOf(old: Node, node: Node): void {

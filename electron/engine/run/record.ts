@@ -11,7 +11,7 @@ import type { Usage } from '../monty/feed'
 import type { Value } from '../monty/values'
 import type { HostInterface, Interruption, Profile } from '../profiles/profile'
 import { type ChanceNames, findChance, NO_CHANCE_NAMES } from '../python/chance'
-import { bindingsOf } from '../python/statements'
+import { bindingsOf } from '../python/session-names'
 import type { Instrumentation, InstrumentedCode } from './instrument'
 
 /** All that a snippet is run under. */

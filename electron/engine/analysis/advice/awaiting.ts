@@ -85,7 +85,7 @@ function isNeverAwaited(call: Node, outline: Outline): boolean {
     (node.field === 'right' && node.parent?.type.startsWith('for_') === true) ||
     TAKES_NO_AWAITABLE.includes(outline.dotted(callTaking(node)?.get('function')) ?? '')
   const target = call.field === 'right' && call.parent?.type === 'assignment' ? call.parent.get('left') : undefined
-  return target?.type === 'identifier' ? outline.reads(target.text).every(isConsumed) : isConsumed(call)
+  return target?.type === 'identifier' ? outline.reads(target).every(isConsumed) : isConsumed(call)
 }
 
 function withoutFlag(call: Node, flag: Node): Rewrite | null {

@@ -119,7 +119,7 @@ function isCalled(name: Node | undefined, outline: Outline): boolean {
   const text = name?.text ?? ''
   return (
     outline.named('function_definition', text, 'name').length > 0 ||
-    outline.reads(text).some(({ field }) => field === 'function')
+    outline.reads(name).some(({ field }) => field === 'function')
   )
 }
 

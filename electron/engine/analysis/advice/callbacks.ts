@@ -83,7 +83,10 @@ function isKey(node: Node): boolean {
 
 function isMethodValue(node: Node, outline: Outline): boolean {
   const method = node.get('attribute')?.text ?? ''
-  return unboundMethod(node, outline) !== null || (isKey(node) && LOOKUPS.includes(method) && !outline.binds(method))
+  return (
+    unboundMethod(node, outline) !== null ||
+    (isKey(node) && LOOKUPS.includes(method) && outline.named('function_definition', method, 'name').length === 0)
+  )
 }
 
 /** `name` and an expression in it that does what calling the function on it would. */
@@ -91,7 +94,7 @@ function applied(callback: Node, outline: Outline): { name: string; body: string
   const [only, second] = callback.type === 'lambda' ? readParameters(callback.get('parameters')) : []
   const body = callback.get('body')
   if (only?.kind === 'either' && !second && body) return { name: only.name, body: operand(body) }
-  const name = outline.freshName('item')
+  const name = outline.freeName('item')
   const method = unboundMethod(callback, outline)
   return { name, body: method ? `${name}.${method}()` : `${atom(callback)}(${name})` }
 }
@@ -127,7 +130,7 @@ function asLambda(node: Node, outline: Outline): Rewrite | null {
 function asAnyCall(node: Node, outline: Outline): Rewrite | null {
   const [method, owner] = [unboundMethod(node, outline), node.get('object')]
   if (!owner || node.field === 'object') return null
-  const [own, args] = [outline.freshName('owner'), outline.freshName('args')]
+  const [own, args] = [outline.freeName('owner'), outline.freeName('args')]
   // The default takes the owner now, as the method would have.
   const text = method
     ? `lambda ${own}, *${args}: ${own}.${method}(*${args})`
@@ -152,7 +155,7 @@ function asComprehension(call: Node, outline: Outline): Rewrite | null {
   if (callback.find('lambda').some((inner) => inner !== callback)) return null
   const { name, body } =
     callback.type === 'none'
-      ? { name: outline.freshName('item'), body: outline.freshName('item') }
+      ? { name: outline.freeName('item'), body: outline.freeName('item') }
       : applied(callback, outline)
   const loop = `for ${name} in ${operand(items)}`
   const text = call.get('function')?.text === 'map' ? `[${body} ${loop}]` : `[${name} ${loop} if ${body}]`

@@ -1,7 +1,6 @@
 import { replace } from '../../python/edits'
 import { evidentClass } from '../../python/evident-types'
-import { isNameRead, isTarget } from '../../python/names'
-import { SCOPES } from '../../python/statements'
+import { isTarget } from '../../python/names'
 import { type Node, unparenthesized } from '../../python/syntax'
 import { atom } from './editing'
 import { helper } from './helpers/library'
@@ -76,11 +75,6 @@ function boundsOf({ source, start, end, children }: Node): string[] {
 
 /** A program that reads a name that it has deleted counts on the `NameError`. */
 function isReadAgain(name: Node, outline: Subject['outline']): boolean {
-  const scope = name.ancestor(...SCOPES)
-  const next = outline
-    .named('identifier', name.text)
-    .find(
-      (node) => node.start > name.start && node.ancestor(...SCOPES) === scope && (isNameRead(node) || isTarget(node)),
-    )
+  const next = outline.variableOf(name)?.uses.find(({ start }) => start > name.start)
   return next !== undefined && !isTarget(next)
 }

@@ -4,9 +4,8 @@ import { type Finding, finding } from '@shared/findings'
 import { clip } from '@shared/text'
 import { replace } from '../../python/edits'
 import { evidentType, itemTypeOf } from '../../python/evident-types'
-import { isNameRead } from '../../python/names'
 import { callTaking, type Outline } from '../../python/outline'
-import { isOutsideScopes, namesBoundBy, SCOPES, wordsOf } from '../../python/statements'
+import { SCOPES, wordsOf } from '../../python/statements'
 import type { Node } from '../../python/syntax'
 import { passTo } from './editing'
 import { isInHelper } from './helpers/library'
@@ -95,18 +94,12 @@ function isSetOfNumbers(node: Node, outline: Outline): boolean {
 
 function namedLikeBuiltins(clause: Node, outline: Outline): Hit[] {
   const targets = clause.ancestor(...SCOPES) ? [] : (clause.get('left')?.find('identifier') ?? [])
-  // The first loop's items are worked out before any of the variables exists.
-  const outside = clause.parent?.children[1]?.get('right')?.find('identifier') ?? []
   return targets.flatMap((target) => {
     const { text } = target
     if (!LIKELY_VARIABLES.has(text)) return []
-    const reads =
-      clause.parent
-        ?.find('identifier')
-        .filter((node) => node.text === text && isNameRead(node) && !outside.includes(node)) ?? []
-    const edits = [target, ...reads].map((node) => replace(node, outline.freshName(`${text}_`)))
-    const isGlobal =
-      outline.earlier(text) || [...outline.root.walk(isOutsideScopes)].some((node) => namesBoundBy(node).includes(text))
+    const reads = outline.reads(target)
+    const edits = [target, ...reads].map((node) => replace(node, outline.freeName(`${text}_`)))
+    const isGlobal = outline.meaningOf(text)
     const about = { probe: `${isGlobal ? `${text} = 0\n` : ''}assert [${text} for ${text} in [1]] == [1]` }
     return reads.length > 0 ? { node: target, about, rewrite: { title: 'Rename the variable', edits } } : []
   })
@@ -114,7 +107,7 @@ function namedLikeBuiltins(clause: Node, outline: Outline): Hit[] {
 
 function readingTheKey(clause: Node, outline: Outline): Hit[] {
   const [header] = clause.children
-  const alias = header?.get('alias')?.text
+  const alias = header?.get('alias')?.children[0]
   if (!alias || !/\b(Key|Lookup)Error\b/.test(header?.text ?? '')) return []
   const keys = (clause.parent?.get('body')?.find('subscript') ?? []).flatMap((node) => node.all('subscript'))
   const isNoText = keys.some((key) => /^(int|float|bool|tuple)/.test(evidentType(key, outline) ?? ''))

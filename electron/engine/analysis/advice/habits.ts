@@ -1,7 +1,6 @@
 // What comes along from a notebook, a chat or a word processor, and is not Python.
 import { magicsIn } from '@shared/magics'
 import type { Edit } from '../../python/edits'
-import { isNameRead } from '../../python/names'
 import type { Hit, Rule } from './rule'
 
 /** Comments and strings come first, so that what is inside them is passed over. */
@@ -28,11 +27,7 @@ export const HABIT_RULES: Rule[] = [
     kind: 'explains',
     message: 'Monty has no `_` for the last value.',
     help: "`_` is the last value in IPython and in Python's own prompt, but not on Monty. Give the value a name: `result = …`.",
-    find: ({ outline }) =>
-      outline
-        .of('identifier')
-        .filter((node) => node.text === '_' && isNameRead(node) && !outline.meaningOf('_'))
-        .map((node) => ({ node })),
+    find: ({ outline }) => (outline.meaningOf('_') ? [] : outline.reads('_').map((node) => ({ node }))),
   },
 ]
 

@@ -91,7 +91,7 @@ export const LIBRARY_RULES: Rule[] = [
     find: ({ outline }) =>
       [...outline.callsTo('sorted', 'min', 'max'), ...outline.methodCalls('sort')].flatMap((call) => {
         const key = argumentsOf(call).keywords.get('key')
-        const makers = key ? [key, ...outline.valuesAssignedTo(key.text)] : []
+        const makers = key ? [key, ...outline.valuesOf(key)] : []
         const compares = makers.some((maker) => isHelper(maker.get('function'), outline, 'cmp_to_key'))
         return key && compares
           ? { node: key, rewrite: { title: 'Sort by comparing', edits: sortingObjects(call) } }

@@ -100,7 +100,7 @@ export const REGEX_RULES: Rule[] = [
 function usesOf(outline: Outline, ...names: string[]): Use[] {
   const wanted = names.length > 0 ? names : TAKES_A_PATTERN
   const assigned = (node: Node | undefined) => {
-    const [only, another] = node ? outline.valuesAssignedTo(node.text) : []
+    const [only, another] = node ? outline.valuesOf(node) : []
     return only && !another ? only : node
   }
   const literal = (node: Node | undefined) => (stringOf(assigned(node)) === undefined ? undefined : assigned(node))
@@ -131,7 +131,7 @@ function usesOf(outline: Outline, ...names: string[]): Use[] {
 function isFunction(node: Node, outline: Outline): boolean {
   const name = (node.get('attribute') ?? node).text
   return (
-    [node, ...outline.valuesAssignedTo(node.text)].some(({ type }) => type === 'lambda') ||
+    [node, ...outline.valuesOf(node)].some(({ type }) => type === 'lambda') ||
     outline.named('function_definition', name, 'name').length > 0
   )
 }

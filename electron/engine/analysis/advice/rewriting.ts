@@ -5,7 +5,6 @@ import { applyEdits, collide, type Edit, insert, replace } from '../../python/ed
 import { formatImport, IMPORT_STATEMENTS } from '../../python/imports'
 import { isEchoed } from '../../python/names'
 import { Outline, statementOf } from '../../python/outline'
-import { isOutsideScopes, namesBoundBy } from '../../python/statements'
 import type { Node } from '../../python/syntax'
 import { lineEndOf, lineStartOf } from './editing'
 import {
@@ -85,23 +84,25 @@ function withHelpers(marked: string, keepingNames: string[], { outline, wasRunEa
   const importMarks = marks.filter((mark) => mark.includes('.'))
   const helpers = withDependencies([...keepingNames, ...marks.filter((mark) => !mark.includes('.'))])
   const { definitions } = sectionOf(outline)
+  const isRebound = (name: string) => outline.variableOf(name)?.bindings.some(({ kind }) => kind !== 'import')
   const wasRun = ({ name, format }: Helper) =>
-    !name.startsWith('_') && !outline.binds(name) && wasRunEarlier?.(format(String))
+    !name.startsWith('_') && !isRebound(name) && wasRunEarlier?.(format(String))
   // The rewrite may free a name, by removing its import. Only that is worth parsing the snippet again for.
+  const isBound = (name: string, { scopes }: Outline) =>
+    scopes.all.some(({ variables }) => variables.get(name)?.bindings.length)
   const isTaken = (name: string) =>
-    outline.meaningOf(name) && new Outline(marked.replace(MARKED, PLACEHOLDER), outline.earlier).meaningOf(name)
+    outline.earlier.meaningOf(name) ||
+    (isBound(name, outline) && isBound(name, new Outline(marked.replace(MARKED, PLACEHOLDER))))
   const names = new Map(
     helpers.map((each) => {
       const known = definitions.get(each.name)
       if (known) return [each.name, nameDefinedBy(known)]
       const isFree = keepingNames.includes(each.name) || !isTaken(each.name) || wasRun(each)
-      return [each.name, isFree ? each.name : numbered(each.name, outline)]
+      return [each.name, isFree ? each.name : outline.freeName(each.name)]
     }),
   )
   const nameOf = (mark: string) => names.get(mark) ?? mark.slice(mark.lastIndexOf('.') + 1)
   const fresh = helpers.filter((each) => !definitions.has(each.name) && !wasRun(each))
-  const isRebound = (name: string) =>
-    outline.binds(name) && [...outline.root.walk(isOutsideScopes)].some((node) => namesBoundBy(node).includes(name))
   if ([...fresh.flatMap(({ reads }) => reads), ...importMarks.map(nameOf)].some(isRebound)) return null
 
   const asImport = (mark: string) =>
@@ -119,12 +120,6 @@ function openingOf(source: string): string {
     ({ start, text }) => start > helpersEnd && !/^(#.*\n|\s)*(import\b|from\b|[rR]?['"]|$)/.test(text),
   )
   return next ? source.slice(0, next.start + next.text.length) : source
-}
-
-function numbered(name: string, outline: Outline): string {
-  let number = 2
-  while (outline.meaningOf(`${name}${number}`)) number++
-  return `${name}${number}`
 }
 
 /** Imports go below those that open the snippet, and helpers below them. */

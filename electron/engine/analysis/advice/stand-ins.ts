@@ -1,9 +1,7 @@
 // Modules, members and builtins that Monty lacks, and for which a helper of the same name stands in.
 import { replace } from '../../python/edits'
 import { boundName, formatImport, IMPORT_STATEMENTS, type Import } from '../../python/imports'
-import { isNameInAnnotation } from '../../python/names'
 import type { Outline } from '../../python/outline'
-import { wordsOf } from '../../python/statements'
 import type { Node } from '../../python/syntax'
 import { removeImports } from './editing'
 import { hasStandIn, helper, standInsFor } from './helpers/library'
@@ -96,14 +94,14 @@ function hitFor(each: Import, rewrite: Rewrite | null): Hit {
 
 /** A snippet that only imports does so for later ones. */
 function isUnused(each: Import, outline: Outline): boolean {
-  const name = boundName(each)
   const doesMore = outline.root.children.some(({ type }) => !IMPORT_STATEMENTS.includes(type))
-  const isQuoted = outline.of('string_content').some((node) => node.ancestor('type') && wordsOf(node.text).has(name))
-  return doesMore && !isQuoted && usesOf(name, outline).length === 0
+  return doesMore && usesOf(each.node, outline).length === 0
 }
 
-export function usesOf(name: string, outline: Outline): Node[] {
-  return [...outline.reads(name), ...outline.named('identifier', name).filter(isNameInAnnotation)]
+/** @param bound a name, or one of an import's */
+export function usesOf(bound: Node, outline: Outline): Node[] {
+  const variable = outline.variableOf(bound.get('alias') ?? bound.children[0] ?? bound)
+  return variable ? [...variable.reads, ...variable.annotations] : []
 }
 
 function defining(module: string, members: string[]): Pick<Rewrite, 'title' | 'caveat'> {
@@ -114,7 +112,7 @@ function defining(module: string, members: string[]): Pick<Rewrite, 'title' | 'c
 function inPlaceOfNames(imports: Import[], outline: Outline): Rewrite {
   const members = imports.map(({ member }) => member ?? '')
   // With an alias, or a name that the snippet also binds, the import's own line says what the name is.
-  const isRenamed = (each: Import) => each.alias !== null || outline.binds(boundName(each))
+  const isRenamed = (each: Import) => each.alias !== null || outline.variableOf(each.node.children[0])?.isRebound
   const lines = imports.filter(isRenamed).map((each) => `${boundName(each)} = ${helper(each.member ?? '')}`)
   const edits = removeImports(imports).map((edit, at) => {
     const margin = imports[0]?.node.margin ?? ''
@@ -143,8 +141,7 @@ function throughTheModule(each: Import, outline: Outline): Hit[] {
     edits: own.map((mention) => replace(mention, helper(memberOf(mention)))),
   }
   const isAllOfIt =
-    own.length > 0 &&
-    usesOf(boundName(each), outline).every(({ start }) => own.some((mention) => mention.start === start))
+    own.length > 0 && usesOf(each.node, outline).every(({ start }) => own.some((mention) => mention.start === start))
   const ifItHasTheModule = (member: string) =>
     `try:\n    import ${module}\nexcept ImportError:\n    pass\nelse:\n    from ${module} import ${member}`
   return [

@@ -1,7 +1,7 @@
 // What `typing` does while a program runs. Monty never evaluates annotations, so most of it need only reach the checker.
 import { type Edit, replace } from '../../python/edits'
 import { hierarchyOf, itemOf } from '../../python/hierarchy'
-import { boundName, formatImport, type Import } from '../../python/imports'
+import { formatImport, type Import } from '../../python/imports'
 import { argumentsOf, callTaking, isForTheChecker, isGuarded, type Outline } from '../../python/outline'
 import type { Node } from '../../python/syntax'
 import {
@@ -146,11 +146,8 @@ export function forTheCheckerOnly(statement: Node, otherwise: string | null): Ed
 }
 
 function isOnlyAnnotated(each: Import, outline: Outline): boolean {
-  const name = boundName(each)
-  const isMentioned =
-    usesOf(name, outline).length > 0 ||
-    outline.of('string_content').some((node) => node.ancestor('type') && node.text.includes(name))
-  return each.member !== '*' && isMentioned && outline.reads(name).every(isForTheChecker) && !isGuarded(each.node, null)
+  const uses = usesOf(each.node, outline)
+  return uses.length > 0 && uses.every(isForTheChecker) && !isGuarded(each.node, null)
 }
 
 /** The names that only annotations use go below the rest of their import. */
@@ -169,7 +166,7 @@ function protocols(outline: Outline): Hit[] {
   const mentions = outline.mentionsOf('typing.Protocol').filter((node) => !isForTheChecker(node))
   return hierarchyOf(outline).classes.flatMap((own) => {
     const base = own.bases.find((each) => mentions.includes(each))
-    const reads = outline.reads(own.name).filter((read) => !isForTheChecker(read))
+    const reads = outline.reads(own.definition.get('name')).filter((read) => !isForTheChecker(read))
     const isOnlyABase = reads.every((read) => read.ancestor('argument_list')?.field === 'superclasses')
     const edits = reads.length === 0 ? [forTheCheckerOnly(own.node, null)] : removeItems(base ? [itemOf(base)] : [])
     const title = reads.length === 0 ? 'Declare it for the checker' : 'Make it a plain class'
@@ -235,7 +232,7 @@ function aliases(outline: Outline): Hit[] {
     const isAlias = value && /^(subscript|binary_operator)$/.test(value.type) && statement?.parent?.type === 'module'
     if (
       !isAlias ||
-      usesOf(name, outline).length === 0 ||
+      usesOf(node.get('left') ?? node, outline).length === 0 ||
       !outline.reads(name).every(isForTheChecker) ||
       !startsItsLine(statement)
     )

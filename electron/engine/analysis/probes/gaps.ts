@@ -3,7 +3,6 @@ import { type Finding, isRefusal } from '@shared/findings'
 import { overlap } from '@shared/positions'
 import { describeError } from '@shared/results'
 import { formatImport, topLevelName } from '../../python/imports'
-import { isNameRead } from '../../python/names'
 import type { Outline } from '../../python/outline'
 import type { Node } from '../../python/syntax'
 import { asFalseAlarm } from '../advice/false-alarms'
@@ -94,9 +93,10 @@ export function needsOf(outline: Outline): Need[] {
           ]
         : []),
     ])
-  const hidesNames = outline.meaningOf('*') !== null || /\bexec\(/.test(outline.source)
-  const builtins = (hidesNames ? [] : outline.of('identifier'))
-    .filter((node) => isNameRead(node) && !node.text.startsWith('__') && !outline.meaningOf(node.text))
+  const hidesNames = outline.meaningOf('*') || outline.of('wildcard_import').length + outline.callsTo('exec').length > 0
+  const builtins = (hidesNames ? [] : [...outline.scopes.module.variables.values()])
+    .flatMap(({ name, reads }) => (name.startsWith('__') || outline.meaningOf(name) ? [] : reads))
+    .sort((a, b) => a.start - b.start)
     .map((node): Need => ({ node, name: node.text, code: 'missing-builtin', program: node.text }))
   const members = outline
     .of('attribute')
@@ -129,6 +129,6 @@ function libraryNeed(node: Node, outline: Outline): Need | undefined {
 }
 
 function importFor(node: Node, outline: Outline): string {
-  const meaning = outline.meaningOf(topLevelName(node.text).trim())
+  const meaning = outline.meaningOf(node.find('identifier')[0] ?? node)
   return meaning && meaning !== 'bound' ? `import ${meaning.module}\n` : ''
 }

@@ -39,7 +39,7 @@ export async function methodNeeds(outline: Outline, askTy: (source: string) => P
     const type = typeEndingAt.get(end + shift) ?? ''
     const sample = sampleFor(type)
     const attribute = node.get('attribute')
-    if (!sample || !attribute || outline.binds(type)) return []
+    if (!sample || !attribute || outline.named('class_definition', type, 'name').length > 0) return []
     const program = `${sample.prelude}${sample.expression}.${attribute.text}${node.field === 'function' ? '()' : ''}`
     return [{ node: attribute, name: `${sample.name}.${attribute.text}`, code: 'missing-member', program }]
   })

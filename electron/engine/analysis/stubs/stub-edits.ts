@@ -6,8 +6,8 @@ import type { Pool } from '../../monty/pool'
 import type { HostInterface } from '../../profiles/profile'
 import { chunksOf } from '../../python/chunks'
 import { topLevelName } from '../../python/imports'
-import { namesBoundBy, wordsOf } from '../../python/statements'
-import { parse } from '../../python/syntax'
+import { bindingsOf } from '../../python/session-names'
+import { wordsOf } from '../../python/statements'
 import { bindingsIn, type Feed, historyOf } from '../../run/record'
 import { contextOf } from '../ty/context'
 import { checkerFindings } from '../ty/diagnostics'
@@ -57,9 +57,7 @@ function changedNames(old: DeclaredStubs, now: DeclaredStubs): Set<string> {
   const unchanged = new Set([...newTexts].filter((text) => oldTexts.has(text)))
   const note = (text: string) => {
     unchanged.delete(text)
-    const { root } = parse(text)
-    for (const node of root.walk(({ type }) => type !== 'block'))
-      for (const name of namesBoundBy(node)) changed.add(name)
+    for (const { name } of bindingsOf(text)) changed.add(name)
   }
   for (const text of [...oldTexts, ...newTexts]) if (!oldTexts.has(text) || !newTexts.has(text)) note(text)
   for (let size = 0; size !== changed.size; ) {

@@ -4,12 +4,11 @@ import { type Catalog, isKind } from '../../host/declarations/catalog'
 import { builtinBase, classInfo } from '../../host/declarations/class-info'
 import { applyEdits, replace } from '../../python/edits'
 import type { Outline } from '../../python/outline'
-import { wordsOf } from '../../python/statements'
 
 export function stubTypeUses(catalog: Catalog, outline: Outline): Finding[] {
   const { source } = outline
-  const classes = [...wordsOf(source)]
-    .map((word) => catalog.members(null, word).at(-1))
+  const classes = [...outline.scopes.module.variables.keys()]
+    .map((name) => catalog.members(null, name).at(-1))
     .filter((member) => isKind(member, 'class'))
   return classes.flatMap((member) => {
     const { name } = member.declaration

@@ -64,10 +64,10 @@ function raisingIfEmpty({ parent }: Node, outline: Outline): Edit[] {
     : []
 }
 
-function mayBeCalled({ name }: OwnClass, outline: Outline): boolean {
+function mayBeCalled({ definition }: OwnClass, outline: Outline): boolean {
   const isAsked = (read: Node) => /^is(instance|subclass)$/.test(callTaking(read)?.get('function')?.text ?? '')
   return outline
-    .reads(name)
+    .reads(definition.get('name'))
     .some((read) => read.field !== 'object' && read.parent?.field !== 'superclasses' && !isAsked(read))
 }
 

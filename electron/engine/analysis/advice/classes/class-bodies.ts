@@ -63,7 +63,7 @@ function simplified(statement: Node, own: OwnClass, outline: Outline): Rewrite |
   const nested = hierarchyOf(outline).classes.find(({ node }) => node === statement)
   if (nested) {
     const namesakes = outline.named('class_definition', nested.name, 'name')
-    if (namesakes.length > 1 || outline.valuesAssignedTo(nested.name).length > 0) return null
+    if (namesakes.length > 1 || outline.meaningOf(nested.name)) return null
     const lines = { start: lineStartOf(statement), end: lineEndOf(statement) }
     const moved = moveLines(statement, lines.start, lines.end, statement.margin, own.node.margin)
     // Named plainly, so that other rewrites see it for the class that it is.

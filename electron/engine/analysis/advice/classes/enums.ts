@@ -76,9 +76,9 @@ function declaringMembers({ fields, definition }: OwnClass): Edit[] {
 }
 
 /** A class cannot be indexed or looped over on Monty. */
-function reachingMembers({ name, body }: OwnClass, outline: Outline): Edit[] {
-  const inside = outline.reads('cls').filter(({ start }) => body.start < start && start < body.end)
-  return [...outline.reads(name), ...inside].flatMap((read) => {
+function reachingMembers({ definition, methods }: OwnClass, outline: Outline): Edit[] {
+  const inside = methods.flatMap(({ parameters: [first] }) => (first?.name === 'cls' ? outline.reads(first.node) : []))
+  return [...outline.reads(definition.get('name')), ...inside].flatMap((read) => {
     const { parent, field } = read
     if (parent?.type === 'subscript' && field === 'value') return wrap(read, '', '.__members__')
     const isSearched =

@@ -94,7 +94,7 @@ function carriedByBuiltins(outline: Outline): Rewrite | null {
       ...outline
         .of('except_clause')
         .filter(isOutsideHelpers)
-        .flatMap((clause) => catching(clause, names, outline)),
+        .flatMap((clause) => catching(clause, outline)),
     ],
     caveat: 'If nothing catches it, the traceback names the builtin exception. So does what `__exit__` is given.',
   }
@@ -124,19 +124,19 @@ function raising({ children }: Node, names: Set<string>, outline: Outline): Edit
   })
 }
 
-function catching(clause: Node, names: Set<string>, outline: Outline): Edit[] {
+function catching(clause: Node, outline: Outline): Edit[] {
   const [header, body] = [clause.children[0], clause.children.at(-1)]
   const caught = header?.type === 'as_pattern' ? header.children[0] : header
   if (!caught || !body || caught === body || isHelper(caught.get('function'), outline, 'catching')) return []
-  const isOwn = [...wordsOf(caught.text)].some(
-    (word) => names.has(word) || (outline.binds(word) && word !== header?.get('alias')?.text),
-  )
+  const isOwn = caught
+    .find('identifier')
+    .some((name) => outline.variableOf(name) && outline.meaningOf(name) === 'bound')
   const alias = header?.get('alias')?.text
   // The builtin exception has the same text.
   const isOnlyPrinted = (read: Node) =>
     /^(print|str)$/.test(callTaking(read)?.get('function')?.text ?? '') || read.parent?.text === `{${alias}}`
   const isInspected = outline
-    .reads(alias ?? '')
+    .reads(header?.get('alias')?.children[0])
     .some((read) => body.start <= read.start && read.end <= body.end && !isOnlyPrinted(read))
   const isRestored = isHelper(body.children[0]?.children[0]?.get('right')?.get('function'), outline, 'as_raised')
   const several = clause.all('value')

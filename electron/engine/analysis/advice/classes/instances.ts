@@ -24,8 +24,8 @@ export class Instances {
   }
 
   get areMade(): boolean {
-    return this.family.some(({ name }) =>
-      this.outline.reads(name).some(({ parent }) => parent?.field !== 'superclasses'),
+    return this.family.some(({ definition }) =>
+      this.outline.reads(definition.get('name')).some(({ parent }) => parent?.field !== 'superclasses'),
     )
   }
 
@@ -79,14 +79,16 @@ export class Instances {
       LOOKING.test(node.parent?.type ?? '') ||
       ONLY_LOOKS.test(outline.dotted(callTaking(node)?.get('function')) ?? '')
     const holders = new Set(['self'])
-    for (const read of family.flatMap(({ name }) => outline.reads(name))) {
+    for (const read of family.flatMap(({ definition }) => outline.reads(definition.get('name')))) {
       const call = read.field === 'function' ? read.parent : null
       const target = call?.field === 'right' && call.parent?.type === 'assignment' ? call.parent.get('left') : undefined
       if (target?.type === 'identifier') holders.add(target.text)
       else if (!isLookedAt(call ?? read) && read.parent?.field !== 'superclasses') return null
     }
     const reads = [...holders].flatMap((name) =>
-      outline.reads(name).filter((read) => name !== 'self' || isInside(read)),
+      outline.scopes.all
+        .flatMap(({ variables }) => variables.get(name)?.reads ?? [])
+        .filter((read) => name !== 'self' || isInside(read)),
     )
     const makesItsOwn = related.some(({ body }) => /\b(cls|__class__|type\(self\))\(|__new__/.test(body.text))
     const isCopied = outline.imports.some(({ module }) => module === 'copy')

@@ -25,7 +25,7 @@ export function asMethod(name: string, methods: FunctionDeclaration[], subject: 
   if (having('deleter').length + having('getter').length > 0 || placeThatReadsByName(name, outline)) return null
   const owners = [...new Set(methods.flatMap(({ node }) => hierarchy.around(node) ?? []))]
   const family = hierarchy.familyOf(owners)
-  const setter = having('setter').length > 0 ? outline.freshName(`set_${name}`) : null
+  const setter = having('setter').length > 0 ? outline.freeName(`set_${name}`) : null
   const isShared = mayBeAnothers(name, family, subject)
   const classes = owners.length === 1 ? owners[0]?.name : `(${owners.map((own) => own.name).join(', ')})`
   const ancestors = family.flatMap((own) => hierarchy.lineageOf(own))
@@ -128,7 +128,7 @@ function mayBeAnothers(name: string, family: OwnClass[], { outline, catalog }: S
   const others = hierarchyOf(outline).classes.filter((own) => !family.includes(own))
   const namedTuples = outline.callsTo('collections.namedtuple')
   const stubs = [...catalog.scopes.values()].flatMap(({ chunks }) => chunks)
-  const isFromOutside = (use: Node) => outline.earlier(/^\w*/.exec(use.text)?.[0] ?? '') !== null
+  const isFromOutside = (use: Node) => outline.earlier.meaningOf(/^\w*/.exec(use.text)?.[0] ?? '') !== null
   return (
     COMMON_ATTRIBUTES.has(name) ||
     (name === 'value' && outline.source.includes('Enum')) ||

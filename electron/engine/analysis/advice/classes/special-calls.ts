@@ -101,7 +101,7 @@ export const comparing: SpecialCalls = (instances, outline) => {
     .filter((call) => ordersObjects(call, argumentsOf(call).positional))
   const inPlace = outline.methodCalls('sort').filter((call) => {
     const items = call.get('function')?.get('object')
-    return items && !outline.binds('sort') && ordersObjects(call, [items])
+    return items && outline.named('function_definition', 'sort', 'name').length === 0 && ordersObjects(call, [items])
   })
   return [...comparisons, ...[...sorts, ...inPlace].flatMap(sortingObjects)]
 }

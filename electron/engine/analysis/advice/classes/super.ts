@@ -48,7 +48,7 @@ function namingTheBase(call: Node, outline: Outline): Edit[] | null {
   const unseen = [own, ...ancestors]
     .flatMap(({ bases }) => bases)
     .filter(({ text }) => !hierarchy.named(text) && text !== 'object')
-  if (unseen.some(({ text }) => outline.meaningOf(text) !== 'bound')) return null
+  if (unseen.some((each) => outline.dotted(each))) return null
   if (base && (unseen.length > 0 || ancestors.some(defines))) return [replace(call, base.text), ...passingSelf]
   const isForNothing = /^__init(_subclass)?__$/.test(name) && outer?.parent?.type === 'expression_statement'
   return isForNothing && outer.parent ? [removeStatement(outer.parent)] : [replace(call, 'object'), ...passingSelf]

@@ -2,7 +2,7 @@
 import { hierarchyOf } from '../../../python/hierarchy'
 import { isChangingMethod, isTarget } from '../../../python/names'
 import type { Outline } from '../../../python/outline'
-import { namesBoundBy } from '../../../python/statements'
+import { targetNames } from '../../../python/statements'
 import type { Node } from '../../../python/syntax'
 import { isHelper } from '../helpers/library'
 import type { Subject } from '../rule'
@@ -21,7 +21,7 @@ export function hasEffects(code: Node, subject: Subject, seen = new Set<Node>(),
         (node) =>
           node.type === 'assignment' && !/^(identifier|attribute|subscript)$/.test(node.get('right')?.type ?? ''),
       )
-      .flatMap(namesBoundBy),
+      .flatMap((node) => targetNames(node.get('left'))),
   )
   const isForeign = (node: Node) => !made.has(/^\w*/.exec(node.text)?.[0] ?? '')
   return nodes.some((node) => {
@@ -53,8 +53,7 @@ export function definitionsOf(callee: Node, outline: Outline): Node[] {
 export function isLazy(source: Node, outline: Outline, seen = new Set<Node>()): boolean {
   if (seen.has(source)) return false
   seen.add(source)
-  if (source.type === 'identifier')
-    return outline.valuesAssignedTo(source.text).some((value) => isLazy(value, outline, seen))
+  if (source.type === 'identifier') return outline.valuesOf(source).some((value) => isLazy(value, outline, seen))
   const callee = source.type === 'call' ? source.get('function') : undefined
   if (!callee) return false
   const name = outline.dotted(callee) ?? ''

@@ -5,7 +5,7 @@ import { applyEdits, type Edit, replace, wrap } from '../../../python/edits'
 import { decoratorName, decoratorsOf, readFunction } from '../../../python/functions'
 import { isTarget } from '../../../python/names'
 import type { Outline } from '../../../python/outline'
-import { isOutsideScopes, namesBoundBy, targetNames, wordsOf } from '../../../python/statements'
+import { isOutsideScopes, targetNames, wordsOf } from '../../../python/statements'
 import { type Node, unparenthesized } from '../../../python/syntax'
 import { indentOf, lineEndOf, lineStartOf, moveLines, operand, startsItsLine } from '../editing'
 import { helper } from '../helpers/library'
@@ -48,10 +48,9 @@ class LazyBuilder {
     const { statements, parameters } = readFunction(definition)
     const [first, last] = [statements[0], statements.at(-1)]
     if (!first || !last) return null
-    const outer = own
-      .filter(({ type }) => /^(global|nonlocal)_statement$/.test(type))
-      .flatMap(({ children }) => children.map(({ text }) => text))
-    const kept = [...new Set(own.flatMap(namesBoundBy))].filter((name) => !outer.includes(name))
+    const kept = [...this.outline.scopes.scopeOf(first).variables.values()]
+      .filter(({ bindings }) => bindings.some(({ kind }) => kind !== 'parameter'))
+      .map(({ name }) => name)
     const unset = kept.filter((name) => !parameters.some((parameter) => parameter.name === name))
     // A name that is `nonlocal` cannot be annotated.
     for (const node of own) {
@@ -92,7 +91,7 @@ class LazyBuilder {
   }
 
   private name(wanted: string): string {
-    return wordsOf(this.definition.text).has(wanted) ? this.outline.freshName(wanted) : wanted
+    return wordsOf(this.definition.text).has(wanted) ? this.outline.freeName(wanted) : wanted
   }
 
   /** The numbers of the `yield`s inside, from 1. */

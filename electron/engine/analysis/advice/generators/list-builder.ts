@@ -18,7 +18,7 @@ export function asListBuilder(definition: Node, subject: Subject): Rewrite | nul
   const own = [...definition.walk(isOutsideScopes)]
   const [body, last] = [definition.get('body'), readFunction(definition).statements.at(-1)]
   if (!body || !last || body.margin === definition.margin || !canRunEagerly(definition, own, subject)) return null
-  const items = wordsOf(definition.text).has('items') ? subject.outline.freshName('items') : 'items'
+  const items = wordsOf(definition.text).has('items') ? subject.outline.freeName('items') : 'items'
   const ending = `return iter(${items})`
   const edits: Edit[] = [
     ...addToBlock(body, `${items} = []`, 'start'),
@@ -70,7 +70,7 @@ function canRunEagerly(definition: Node, own: Node[], subject: Subject): boolean
     outline.methodCalls('send', 'throw', 'close').length > 0 || definition.parent?.type === 'decorated_definition'
   if (!isPlain || isDriven || yieldsWhatItChanges(own, outline)) return false
   const name = definition.get('name')?.text ?? ''
-  const uses = [...outline.reads(name), ...outline.named('attribute', name, 'attribute')].map(
+  const uses = [...outline.reads(definition.get('name')), ...outline.named('attribute', name, 'attribute')].map(
     (callee) => callee.parent ?? callee,
   )
   const isInside = (use: Node) => definition.start <= use.start && use.end <= definition.end

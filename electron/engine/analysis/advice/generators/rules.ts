@@ -108,11 +108,7 @@ function eagerIn(outline: Outline): Node[] {
 function usesOf(made: Node, outline: Outline): Node[] {
   const name = made.field === 'right' && made.parent?.type === 'assignment' ? made.parent.get('left') : undefined
   if (name?.type !== 'identifier') return [made]
-  const scope = made.ancestor(...SCOPES)
-  const isBeside = (node: Node) => node.ancestor(...SCOPES) === scope
-  return outline.named('identifier', name.text).filter(isBeside).filter(isTarget).length === 1
-    ? outline.reads(name.text).filter(isBeside)
-    : []
+  return outline.variableOf(name)?.isRebound ? [] : outline.reads(name)
 }
 
 function needsAnIterator(use: Node, outline: Outline): boolean {

@@ -3,9 +3,7 @@
 import { recentMemo, weakMemo } from '../../../memo'
 import { applyEdits, replace } from '../../../python/edits'
 import { boundName, formatImport, IMPORT_STATEMENTS, readImports } from '../../../python/imports'
-import { isNameRead } from '../../../python/names'
 import { Outline } from '../../../python/outline'
-import { namesBoundBy } from '../../../python/statements'
 import type { Node } from '../../../python/syntax'
 
 export interface Helper {
@@ -77,7 +75,7 @@ const helpersIn = recentMemo(100, (source) => {
   return new Map(
     statements.map((statement): [string, Helper] => {
       const name = nameDefinedBy(statement)
-      const names = statement.find('identifier').filter(isVariable)
+      const names = statement.find('identifier').filter((node) => outline.variableOf(node)?.scope.kind === 'module')
       const mentions = names.filter(({ text }) => helperNames.has(text))
       const imports = outline.imports.filter(
         (each) => !fromOtherFiles.includes(each) && names.some(({ text }) => text === boundName(each)),
@@ -89,9 +87,7 @@ const helpersIn = recentMemo(100, (source) => {
           name,
           uses: [...new Set(mentions.map(({ text }) => text))].filter((other) => other !== name),
           imports: imports.map(formatImport),
-          reads: names
-            .filter((node) => isNameRead(node) && !helperNames.has(node.text) && !outline.binds(node.text))
-            .map(({ text }) => text),
+          reads: names.filter((node) => !helperNames.has(node.text) && !node.ancestor('type')).map(({ text }) => text),
           format: (nameOf) =>
             applyEdits(
               source,
@@ -105,16 +101,10 @@ const helpersIn = recentMemo(100, (source) => {
   )
 })
 
-/** Not an attribute, a keyword argument or a method. */
-function isVariable({ field, parent }: Node): boolean {
-  const isMethod = parent?.type === 'function_definition' && parent.parent?.parent?.type === 'class_definition'
-  return field !== 'attribute' && !(field === 'name' && (isMethod || parent?.type === 'keyword_argument'))
-}
-
 export function nameDefinedBy(statement: Node): string {
   const inner =
     statement.get('definition') ?? (statement.type === 'expression_statement' ? statement.children[0] : statement)
-  return (inner && namesBoundBy(inner)[0]) ?? ''
+  return (inner?.get('name') ?? inner?.get('left'))?.text ?? ''
 }
 
 export const FIRST_LINE = '# Helpers that stand in for what Monty lacks.'
@@ -151,6 +141,8 @@ export function isHelper(node: Node | undefined, outline: Outline, ...names: str
   const { definitions } = sectionOf(outline)
   return names.some((name) => {
     const definition = definitions.get(name)
-    return definition ? nameDefinedBy(definition) === node?.text : node?.text === name && outline.earlier(name) !== null
+    return definition
+      ? nameDefinedBy(definition) === node?.text
+      : node?.text === name && outline.earlier.meaningOf(name) !== null
   })
 }
