@@ -85,7 +85,7 @@ function Entries({ path, whenEmpty }: { path: string; whenEmpty?: React.ReactNod
   return (
     <ul className="file-tree">
       {entries.map((entry) => (
-        <VirtualCell key={entry.path} entry={entry} />
+        <FileRow key={entry.path} entry={entry} />
       ))}
       {total === 0 && <li className="file-row muted">Empty. {whenEmpty}</li>}
       {total > entries.length && (
@@ -95,7 +95,7 @@ function Entries({ path, whenEmpty }: { path: string; whenEmpty?: React.ReactNod
   )
 }
 
-function VirtualCell({ entry: { path, isFolder, size, change, isOwn } }: { entry: FileEntry }) {
+function FileRow({ entry: { path, isFolder, size, change, isOwn } }: { entry: FileEntry }) {
   const [choice, setChoice] = useState<boolean | null>(null)
   const isOpen = choice ?? (isOwn || change !== null)
   const name = nameOf(path)

@@ -36,7 +36,7 @@ prices['jam']
 # %% [markdown]
 # ## Exercises
 #
-# An exercise fails as it is given. Choose **Try it**, mend the code in the prompt, and run it. You can also write
+# An exercise fails as it is given. Choose **Try it**, fix the code in the prompt, and run it. You can also write
 # your answer as a new snippet. Either way it is then checked on inputs that you have not seen, so it must really
 # work.
 #

@@ -42,7 +42,7 @@ sum(squares), sum(squares)
 # The worst kind is a gap that your own `except` hides. Here `re.sub` cannot take a function, and the program goes on
 # as if there had been nothing to change.
 #
-# Turn on **Compare with CPython** in the status bar, and run this lesson again: each entry then shows what CPython
+# Turn on **Compare with CPython** in the status bar, and run this lesson again: each cell then shows what CPython
 # gives.
 
 # %%

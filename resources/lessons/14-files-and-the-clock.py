@@ -102,7 +102,7 @@ def is_recent(day: str, days: int) -> bool:
 
 # %% [markdown] Exercise: write a report
 # `report` is to write this month's totals for each region as JSON, to a file that is named after the month, such as
-# `2025-03.json`, and give its path. Mend it.
+# `2025-03.json`, and give its path. Fix it.
 #
 # Hint: Only `/out` can be written to.
 #

@@ -37,7 +37,7 @@ week
 #=> [[0, 5], [0, 5], [0, 5]]
 
 # %% [markdown]
-# In the exercises, press F5 to debug what is in the prompt. Try to see each fault happen before you mend it.
+# In the exercises, press F5 to debug what is in the prompt. Try to see each fault happen before you fix it.
 
 # %% [markdown] Exercise: one list, held twice
 # `group` should put each word under its first letter.

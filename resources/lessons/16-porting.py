@@ -103,7 +103,7 @@ class Tally(dict):
 # Get `summary` to run, with Fix all and by hand. It gives a line for each service that has errors, the worst first,
 # and passes over lines that it cannot read. The logging can go.
 #
-# Hint: Fix all mends the exception class and the generator, and lists `logging` as left.
+# Hint: Fix all rewrites the exception class and the generator, and lists `logging` as left.
 #
 # Hint: Remove the import and the line that logs.
 #

@@ -27,7 +27,7 @@ async def open_orders() -> list[int]:
 # The rules of `run_code` in pydantic-ai's Code Mode.
 #
 # Each tool is an `async` function that takes keywords only. Variables last from one snippet to the next. Open **Reply
-# to the model** below an entry to read exactly what the model would be sent.
+# to the model** below a cell to read exactly what the model would be sent.
 #
 # A result arrives as JSON data. The tool returns a dataclass with a date in it, and the snippet gets a dict with
 # text.

@@ -17,7 +17,7 @@ def get_ticket(id: int) -> dict[str, Any]: ...
 #
 # `monty-playground record -o run.py -- python agent.py` saves what an agent did on Monty: each snippet, and each tool
 # call with its answer. This lesson is such a file, from a made-up support agent. Its stubs have no bodies. The
-# recorded answers stand in for the real tools, so it runs anywhere, and a mended snippet gets the very data that
+# recorded answers stand in for the real tools, so it runs anywhere, and a corrected snippet gets the very data that
 # broke it.
 #
 # Open **Host calls** below a snippet to see what the tools said. This first step went well.
@@ -33,7 +33,7 @@ len(tickets)
 # granted.
 
 # %% [markdown] Exercise: the ticket that nobody has
-# Mend the agent's code. A ticket with no assignee counts under `'NOBODY'`.
+# Fix the agent's code. A ticket with no assignee counts under `'NOBODY'`.
 #
 # Hint: Ticket 42 has `None` for its assignee.
 #
@@ -66,7 +66,7 @@ workload('open')
 # This step raised nothing, and the agent gave a customer a wrong answer.
 #
 # A call that is not in the recording gets a made-up answer, and is marked *not recorded*. So keep the same calls
-# while you mend the code around them.
+# while you fix the code around them.
 
 # %% [markdown] Exercise: the wrong answer
 # `longest_wait` should give the id of the ticket that has waited longest.
@@ -96,5 +96,5 @@ longest_wait([41, 42, 45])
 #=> 41
 
 # %% [markdown]
-# With a run of your own, save it once it is mended. From then on `monty-playground test run.py` replays it with no
+# With a run of your own, save it once it is fixed. From then on `monty-playground test run.py` replays it with no
 # tools and no model, and fails if a result or a call changes.

@@ -49,7 +49,7 @@ function answers(source: string, { check, solution }: Exercise): boolean | null 
 }
 
 /**
- * Why an exercise is not fit to be set, if it is not.
+ * What is wrong with an exercise, such as a solution that fails its check.
  * @param at the cell whose place it has, or null for the end of the session
  */
 export async function flawIn(

@@ -24,7 +24,7 @@ interface BodyOptions {
   onGenerated?(name: string, value: Value): void
 }
 
-/** The stubs are the host, so what the sandbox must ask the host for they have themselves. */
+/** Stub bodies read the clock directly; they have no host to ask. */
 function withOwnClock(policy: OsPolicy): OsPolicy {
   return Object.fromEntries(Object.entries(policy).filter(([, source]) => source !== 'call_host'))
 }
