@@ -200,6 +200,19 @@ test('test says what it did not prove', async () => {
   expect(stdout).not.toContain('Error')
 })
 
+test('a call line in the middle of a snippet is compared, and comments are neither code nor results', async () => {
+  const withLine = (line) => `# %% [stubs]\ndef f() -> int: return 1\n# %%\nx = f()\n#-> ${line}\ny = 2\n`
+  const cwd = folderWith({
+    'right.py': withLine('f() => 1'),
+    'wrong.py': withLine('g() => 1'),
+    'remark.py': '# %%\nx = 1\n# => x is now one\n',
+    'comments.py': '# %%\n# nothing\n',
+  })
+  const { stdout, stderr } = await cli(['test', 'right.py', 'wrong.py', 'remark.py', 'comments.py'], { cwd })
+  expect(stdout.match(/^(ok|FAILED) +\w+/gm)).toEqual(['ok      right', 'FAILED  wrong', 'ok      remark'])
+  expect(stderr).toContain('comments.py: there is nothing to test')
+})
+
 test("check fails a snippet that passes the session's own time limit", async () => {
   const input = `${header('[limits]', 'max_feed_duration_secs = 0.1')}while True:\n    pass\n`
   expect(await cli(['check', '-'], { input })).toMatchObject({

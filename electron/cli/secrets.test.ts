@@ -24,10 +24,10 @@ const PROGRAMS = [
   `orders('Bearer ${TOKEN}', token=page['next_page_token'])['owner']`,
 ]
 
-async function recorded(...options) {
+async function recorded(options = [], programs = PROGRAMS) {
   const cwd = folderWith()
   const command = ['record', '-o', 'run.py', ...options, '--', 'python3', '-c', HOST]
-  const { stderr } = await cli(command, { cwd, env: AGENT_ENV, input: JSON.stringify(PROGRAMS) })
+  const { stderr } = await cli(command, { cwd, env: AGENT_ENV, input: JSON.stringify(programs) })
   return { cwd, stderr, text: readFileSync(`${cwd}/run.py`, 'utf8') }
 }
 
@@ -41,12 +41,24 @@ test('a recording has no secret, nothing made from one, and nothing unused, and 
   expect((await cli(['test', 'run.py'], { cwd })).stdout).toBe('ok      run.py (3 snippets)\n')
 })
 
+test('what is made from a secret is masked beside a clock or a random number too', async () => {
+  const { text } = await recorded(
+    [],
+    [
+      "import random, time\ntoken = login('ada', 'b')['access_token']\norders(token.encode().hex(), time.time())['owner']",
+      'print(random.random(), token[:20])',
+    ],
+  )
+  for (const absent of [TOKEN.slice(0, 14), Buffer.from(TOKEN).toString('hex')]) expect(text).not.toContain(absent)
+  expect(text).toContain("#=> 'Ada'")
+})
+
 test('--keep-secrets keeps them, and an export of that file masks them all the same', async () => {
-  const { cwd, text } = await recorded('--keep-secrets')
+  const { cwd, text } = await recorded(['--keep-secrets'], PROGRAMS.slice(0, 2))
   expect(text).toContain("password='hunter2'")
   for (const to of ['html', 'ipynb', 'python']) {
     const { stdout, stderr } = await cli(['export', 'run.py', '--to', to], { cwd })
-    expect(stdout).not.toContain('hunter2')
+    for (const absent of ['hunter2', TOKEN.slice(0, 14)]) expect(stdout).not.toContain(absent)
     // Only a host needs the parts of a reply that no snippet showed.
     expect([stdout.includes('shingles'), stderr.includes('private data')]).toEqual([to === 'python', to === 'python'])
   }

@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs'
+import { readFileSync, writeFileSync } from 'node:fs'
 import { Client } from '@modelcontextprotocol/sdk/client/index.js'
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
 import { expect, onTestFinished, test } from 'vitest'
@@ -123,4 +123,14 @@ test('under fastmcp it offers execute, and finds the tools with search and get_s
   )
   expect(await text('execute', { code: "return await call_tool('count', {'by': 3})" })).toBe('{"result":3}')
   expect((await cli(['test', 'calls.py'], { cwd })).code).toBe(0)
+})
+
+test('what is recorded has no secret, and nothing made from one', async () => {
+  const { cwd, client, call, recorded } = await served()
+  writeFileSync(`${cwd}/ws/config.txt`, 'api_key = q8w7e6r5t4y3u2i1o0')
+  const read = "(await call_tool('read_file', {'path': 'config.txt'}))['output']['content']"
+  await call('execute_code', { code: `text = ${read}\ntext[-18:-6]` })
+  await client.close()
+  await expect.poll(() => recorded()[0].recorded.value, { timeout: 20_000 }).toMatch(/^'MASKED-/)
+  expect(readFileSync(`${cwd}/calls.py`, 'utf8')).not.toContain('q8w7e6r5')
 })

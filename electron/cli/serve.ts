@@ -45,7 +45,7 @@ export async function serve(
       await server.connect(new StdioServerTransport())
       await new Promise((ended) => process.stdin.once('end', ended))
       await server.close()
-      await file?.close()
+      await file?.close(engine)
       return EXIT.ok
     }),
   )

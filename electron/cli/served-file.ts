@@ -6,12 +6,14 @@ import { messageOf } from '@shared/text'
 import { type Cell, isSnippet, snippet } from '@shared/transcript'
 import { lock } from 'proper-lockfile'
 import {
+  type Engine,
   FileError,
   NewestWins,
   openSessionFile,
   reasonOf,
   type SessionDocument,
   SessionSecrets,
+  sameResult,
   saveSessionFile,
   type Toolbox,
   withFileNameInErrors,
@@ -74,11 +76,21 @@ export class ServedFile {
   }
 
   /** Calls that the file would not take go to one beside it. */
-  async close(): Promise<void> {
+  async close(engine: Engine): Promise<void> {
     await Promise.all(this.unwritten.map(({ ended }) => ended))
     await this.writes.run(async () => {
-      if (this.unwritten.length === 0) return
-      await this.writeTo(this.path).catch(async () => {
+      // What the snippets made from a secret is found by a replay, which is too slow to do after each call.
+      const served = { ...this.whenNew, cells: this.served }
+      const masked = this.lastReport ? await engine.maskSecrets(served, { isRecorded: true }) : null
+      const asWritten = masked?.secrets.mask(served).cells ?? []
+      const renewed = (cell: Cell) => {
+        const isThis = ({ source, recorded }: Cell) =>
+          source === cell.source && recorded && cell.recorded && sameResult(recorded, cell.recorded)
+        return { ...cell, recorded: masked?.document.cells[asWritten.findIndex(isThis)]?.recorded ?? cell.recorded }
+      }
+      if (this.unwritten.length === 0 && !masked) return
+      await this.writeTo(this.path, renewed).catch(async () => {
+        if (this.unwritten.length === 0) return
         const spare = `${this.path.replace(/\.py$/, '')}-${process.pid}.py`
         await this.writeTo(spare)
         warn(`The calls that could not be added to ${this.path} are in ${spare}.`)
@@ -86,7 +98,8 @@ export class ServedFile {
     })
   }
 
-  private writeTo(path: string): Promise<void> {
+  /** @param change is applied to the cells that are there already */
+  private writeTo(path: string, change = (cell: Cell) => cell): Promise<void> {
     return withFileNameInErrors(path, async () => {
       // A folder that cannot be written must fail at once, and only a lock that is held be waited for.
       const unlock = await lock(path, { ...LOCKING, retries: 0 })
@@ -115,7 +128,7 @@ export class ServedFile {
         const secrets = this.keepsSecrets
           ? null
           : await SessionSecrets.of({ ...this.whenNew, cells: this.served }, { isRecorded: true })
-        const all = [...cells, ...restart, ...fresh]
+        const all = [...cells.map(change), ...restart, ...fresh]
         const clear = { ...rest, seed, settings: { ...settings, profile }, cells: all }
         await saveSessionFile(path, secrets?.mask(clear) ?? clear, opened)
         if (secrets?.report && secrets.report !== this.lastReport) warn(`${path}: ${secrets.report}`)

@@ -49,11 +49,12 @@ export async function testFile(
     throw new UsageError(
       `${file}: --update rewrites a session file; it cannot rewrite ${path === '-' ? 'standard input' : 'a notebook'}`,
     )
-  if (isNamed && !opened.document.cells.some(({ kind }) => kind === 'snippet'))
+  if (isNamed && !opened.document.cells.some(({ kind, source }) => kind === 'snippet' && /^\s*[^#\s]/m.test(source)))
     throw new FileError(`${file}: there is nothing to test: it has no snippet`)
   const session = await openInput(engine, input, toolbox)
   const { snippets, caveats, whyNotToUpdate } = await session.judge(opened.document, {
     runsStopped: options.runStopped,
+    isUpdate: options.update,
   })
   await session.dispose()
 

@@ -9,6 +9,7 @@ import { promptText } from '../editor/documents'
 import { ask, send } from '../state/bridge'
 import { activeTabId, setFetchStep, useStore } from '../state/store'
 import { useAnswer } from '../state/use-answer'
+import { useKeptField } from '../state/use-kept-text'
 import { RecordedOutcome } from '../transcript/outcome'
 import { Button, Segmented } from '../ui/buttons'
 import { Modal } from '../ui/modal'
@@ -28,7 +29,7 @@ function useRuntimes() {
     setRevision((before) => before + 1)
   }
   const fetchStep = useStore((state) => state.fetchStep)
-  const [version, setVersion] = useState('')
+  const [version, setVersion] = useKeptField('runtime version')
   const fetchVersion = async (event: SyntheticEvent) => {
     event.preventDefault()
     setFetchStep('Fetching…')

@@ -20,6 +20,9 @@ export class UncertainNames {
   private readonly causes = new Map<string, Cause>()
   private chanceNames: ChanceNames = NO_CHANCE_NAMES
   private isSeeded = false
+  /** For each name, the others that a change through it may reach: aliases, and what a function's body mentions. */
+  private readonly reaches = new Map<string, Set<string>>()
+  private unlinked: string[] = []
 
   /** @param hasGenerated whether any value has been made up at all, where a recording or a tool could have answered */
   constructor(catalog: Catalog, hasGenerated: boolean) {
@@ -48,6 +51,7 @@ export class UncertainNames {
   follow(source: string, given: Cause | null = null): { line: number; cause: Cause | null }[] {
     return chunksOf(source).map(({ text, line }) => {
       const cause = this.causeIn(text) ?? given
+      this.unlinked.push(text)
       if (cause) this.spread(parse(text).root, cause)
       return { line, cause }
     })
@@ -59,8 +63,11 @@ export class UncertainNames {
     this.isSeeded ||= readings.some(({ isSeeding }) => isSeeding)
     const chance = readings.find((reading) => reading.chance === 'clock' || !this.isSeeded)?.chance
     if (chance) return chance
+    const words = wordsOf(statement)
+    const [anyCause] = this.causes.values()
+    if (anyCause && ['eval', 'exec', 'locals', 'globals'].some((word) => words.has(word))) return anyCause
     // Most statements mention no doubtful name, and need not be parsed.
-    if (![...wordsOf(statement)].some((word) => this.causes.has(word) || word === 'call_tool')) return null
+    if (![...words].some((word) => this.causes.has(word) || word === 'call_tool')) return null
     const { root } = parse(statement)
     // A local variable is only a namesake. An attribute may be a stub's method, or a member of a host module.
     const isOutside = (node: Node) => {
@@ -93,12 +100,40 @@ export class UncertainNames {
     // A receiver or an argument may be changed in place, and so may what a called function reaches.
     const mayChange = ({ text, field, parent }: Node) =>
       !this.chanceNames.has(text) && (field === 'object' || field === 'value' || parent?.type === 'argument_list')
+    const used = new Set<string>()
     const scopes = scopesOf(statement).all.filter(({ kind }) => kind === 'module' || kind === 'class')
     for (const { name, bindings, reads } of scopes.flatMap(({ variables }) => [...variables.values()])) {
       const [first] = bindings
       const own = first?.import ? this.causes.get(first.import.member ?? '') : first && cause
       if (own || reads.some(mayChange)) this.causes.set(name, own ?? cause)
+      if (reads.some((read) => mayChange(read) || read.field === 'function')) used.add(name)
     }
+    for (const text of this.unlinked.splice(0)) this.link(parse(text).root)
+    for (const name of used)
+      for (const other of this.reaches.get(name) ?? []) {
+        used.add(other)
+        if (!this.causes.has(other) && !this.chanceNames.has(other)) this.causes.set(other, cause)
+      }
+  }
+
+  private link(statement: Node): void {
+    const variables = [...(scopesOf(statement).all[0]?.variables.values() ?? [])]
+    const isDefinition = statement.find('function_definition', 'lambda').length > 0
+    // `total = len(rows)` shares nothing with `rows`, and `alias = rows` or `pair = [rows]` does.
+    const isShared = ({ field, parent }: Node) =>
+      field === 'value' ||
+      field === 'object' ||
+      (!isDefinition && field !== 'function' && parent?.type !== 'argument_list')
+    const shared = variables.filter(
+      ({ reads, bindings }) => reads.some(isShared) || (isDefinition && bindings.length > 0),
+    )
+    const add = (from: string, to: string) =>
+      from !== to && this.reaches.set(from, (this.reaches.get(from) ?? new Set<string>()).add(to))
+    for (const { name } of variables.filter(({ bindings }) => bindings.some((binding) => !binding.import)))
+      for (const other of shared) {
+        add(name, other.name)
+        if (!isDefinition) add(other.name, name)
+      }
   }
 }
 

@@ -90,7 +90,7 @@ export class OpenSession extends BareSession {
   }
 
   asMarkdown(cells: readonly CellView[]): Promise<Export> {
-    return exportPage(this.services, this.document, cells, 'markdown')
+    return exportPage(this, cells, 'markdown')
   }
 
   grade(cellId: string | null): Promise<Grade[]> {

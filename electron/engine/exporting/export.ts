@@ -5,9 +5,9 @@ import { type Export, type ExportTarget, isFramework, type ShareTarget } from '@
 import { counted } from '@shared/text'
 import type { CellView } from '@shared/transcript'
 import { type GrantedDocument, holdsRealAnswers } from '../files/document'
+import { sameResult } from '../files/recorded-results'
 import { Catalog } from '../host/declarations/catalog'
 import { maskSession } from '../secrets/mask-session'
-import { SessionSecrets } from '../secrets/session-secrets'
 import type { Services } from '../session/services'
 import { Session } from '../session/session'
 import { runForExport } from './export-run'
@@ -35,7 +35,7 @@ export async function exportSession(
   const session = new Session(services, document)
   if (!hasRun) await session.revisions.runAll()
   await session.dispose()
-  const page = await exportPage(services, session.document, session.view.cells, target, keepsSecrets)
+  const page = await exportPage(session, session.view.cells, target, keepsSecrets)
   const { files, settings } = document
   const { note } = exported(page.text, [
     !hasRun && 'The session had no results, so it was run, with fakes for real tools.',
@@ -48,16 +48,22 @@ export async function exportSession(
 
 /** @param cells those of the document's that it is to show */
 export async function exportPage(
-  { pool }: Services,
-  document: GrantedDocument,
+  { services, document, view }: Session,
   cells: readonly CellView[],
   target: ShareTarget,
   keepsSecrets = false,
 ): Promise<Export> {
   const { writePage } = await import('./pages/page')
-  const secrets = keepsSecrets ? null : await SessionSecrets.of(document)
-  const text = writePage(document, cells, pool.runtime.version, target, secrets)
-  return { ...exported(text, []), masked: secrets?.report ?? null }
+  const masked = keepsSecrets ? null : await maskSession(services, document)
+  // What a snippet made from a secret is shown as it is made from the stand-in.
+  const shown = cells.map((cell) => {
+    const renewed = masked?.document.cells[view.cells.findIndex(({ id }) => id === cell.id)]?.recorded
+    const isSame =
+      !masked || !renewed || !cell.recorded || sameResult(masked.secrets.maskResult(cell.recorded), renewed)
+    return isSame ? cell : { ...cell, recorded: renewed, result: null }
+  })
+  const text = writePage(document, shown, services.pool.runtime.version, target, masked?.secrets ?? null)
+  return { ...exported(text, []), masked: masked?.secrets.report ?? null }
 }
 
 async function exportHost(

@@ -4,6 +4,7 @@ import { LineScanner } from '@shared/line-scanner'
 import { NOTHING_RECORDED } from '@shared/results'
 import { stubSource, withStubFile } from '@shared/stubs'
 import { type Cell, isReset } from '@shared/transcript'
+import { lastExpression } from '../python/statements'
 import { EMPTY_DOCUMENT, FileError, type InnerResult, type LocatedDocument } from './document'
 import { findBadFile, readFileCell } from './file-cells'
 import { convertFormat1 } from './format-1'
@@ -39,6 +40,7 @@ interface RecordStyle {
   hasAllCalls: boolean
   /** A formatter has been over the file, so `# => 9` was `#=> 9`. */
   isFormatted: boolean
+  hasHeader: boolean
 }
 
 const isBlank = (line: string | undefined) => !line?.trim()
@@ -56,8 +58,14 @@ export function readLayout(text: string): Layout {
   const format = named ?? (marked.some((section) => needsNewerFormat(lines, section)) ? 2 : 1)
   const sections =
     format === 1 ? marked : marked.map((each) => ({ ...each, marker: inNewerFormat(each.marker, each.start) }))
-  const isScript = marked.length === 0 && findHeader(lines) < 0
-  const style = { readsCalls: named !== 1, hasAllCalls: format > 1, isFormatted: looksFormatted && !isScript }
+  const hasHeader = findHeader(lines) >= 0
+  const isScript = marked.length === 0 && !hasHeader
+  const style = {
+    readsCalls: named !== 1,
+    hasAllCalls: format > 1,
+    isFormatted: looksFormatted && !isScript,
+    hasHeader,
+  }
   const cells: Cell[] = []
   const innerResults = new Map<number, InnerResult[]>()
   const files = new Map<SessionFile, number>()
@@ -94,7 +102,7 @@ export function readLayout(text: string): Layout {
       if (!earlier) document.stubLines.set(module, line)
     } else if (cell) {
       if (kind === 'snippet' && !isVerbatim && /^#\S/m.test(source))
-        innerResults.set(cells.length, resultsInside(source, line))
+        innerResults.set(cells.length, resultsInside(source, line, style))
       cells.push(cell)
       document.cellLines.push(line)
     }
@@ -110,13 +118,13 @@ export function readLayout(text: string): Layout {
   return { document, opening: lines.slice(0, bodyStart), blocks, isConverted }
 }
 
-/** Each run of `#>`, `#=>` and `#!>` lines that has code both above and below it. */
-function resultsInside(source: string, firstLine: number): InnerResult[] {
+/** Each run of record lines that has code both above and below it. */
+function resultsInside(source: string, firstLine: number, { readsCalls }: RecordStyle): InnerResult[] {
   const runs: { line: number; lines: string[] }[] = []
   const scanner = new LineScanner()
   for (const [at, line] of source.split('\n').entries()) {
     const last = runs.at(-1)
-    if (!scanner.atStatementStart || !isRecordLine(line) || isCallLine(line)) scanner.feed(line)
+    if (!scanner.atStatementStart || !isRecordLine(line) || (isCallLine(line) && !readsCalls)) scanner.feed(line)
     else if (last && last.line + last.lines.length === at + 1) last.lines.push(line)
     else runs.push({ line: at + 1, lines: [line] })
   }
@@ -178,7 +186,12 @@ function readSection(lines: string[], { marker, start: first, end: last, verbati
   // An editor may format only the lines that changed. Nobody writes a whole call line as a comment.
   const isSurelyFormatted =
     style.isFormatted || spacedTail.some((line) => isCallLine(unspaced(line)) && / [=!]> /.test(line))
-  const wasSpaced = spacedEnd < tightEnd && isSurelyFormatted && !spacedTail.some(isUnformattedRecord)
+  // As in `x = 1` and then `# => x is now one`: a statement has no value to record.
+  const isRemark = () =>
+    !style.hasHeader &&
+    spacedTail.some((line) => line.startsWith('# =>')) &&
+    !lastExpression(lines.slice(start, spacedEnd).join('\n'))
+  const wasSpaced = spacedEnd < tightEnd && isSurelyFormatted && !isRemark() && !spacedTail.some(isUnformattedRecord)
   const end = wasSpaced ? spacedEnd : tightEnd
   const { lacksCalls } = marker
   const recorded =

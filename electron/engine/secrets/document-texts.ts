@@ -1,5 +1,6 @@
 // Every text in a session, with where it is and who wrote it.
 import { isUtf8 } from 'node:buffer'
+import { posix } from 'node:path'
 import type { Recorded } from '@shared/results'
 import { holdsRealAnswers, type SessionDocument } from '../files/document'
 import { isMadeUp } from '../files/real-answers'
@@ -10,7 +11,7 @@ export interface TextPlace {
   /** As in "snippet 2". */
   label: string
   isPython: boolean
-  /** Of a variable or an input. */
+  /** Of a variable, an input or a file. */
   name?: string
 }
 
@@ -40,9 +41,12 @@ export function mapTexts<D extends SessionDocument>(document: D, change: Change)
     }),
     files: document.files.map((file) => {
       // Latin-1 keeps every byte of a file that is not UTF-8.
-      const encoding = isUtf8(file.bytes) ? 'utf8' : 'latin1'
+      const isUtf16 = file.bytes[0] === 0xff && file.bytes[1] === 0xfe && file.bytes.length % 2 === 0
+      const encoding = isUtf16 ? 'utf16le' : isUtf8(file.bytes) ? 'utf8' : 'latin1'
       const text = Buffer.from(file.bytes).toString(encoding)
-      const changed = change(text, { kind: 'setting', label: file.path, isPython: file.path.endsWith('.py') })
+      // A file of one line, such as /run/secrets/api_key, may be all secret.
+      const name = /^\S+\s*$/.test(text) ? posix.parse(file.path).name : undefined
+      const changed = change(text, { kind: 'setting', label: file.path, isPython: file.path.endsWith('.py'), name })
       return changed === text ? file : { ...file, bytes: Buffer.from(changed, encoding) }
     }),
     cells: document.cells.map((cell) => {

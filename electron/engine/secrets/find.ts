@@ -5,19 +5,28 @@ import { kindOfKey, mayBeSecret } from './key-names'
 
 export const STRING_LITERAL = /"""[\s\S]*?"""|'''[\s\S]*?'''|'[^'\\\n]*(?:\\.[^'\\\n]*)*'|"[^"\\\n]*(?:\\.[^"\\\n]*)*"/g
 
-const TELLING_WORD = /pass|pw|secret|token|key|credential|auth|bearer|cookie|jwt|cursor|next|page|:\/\/|eyJ/i
+const TELLING_WORD =
+  /pass|pw|secret|token|key|credential|auth|bearer|cookie|jwt|cursor|next|page|_pat\b|\bsig\b|:\/\/|eyJ/i
 const KEY_AND_SIGN = /(?<![\w.-])([A-Za-z_][\w.-]{1,60})["']?(?:\]? *(?:=(?!=)|:) *|>)/g
-const QUOTED_VALUES = new RegExp(`b?(?:${STRING_LITERAL.source})|\\[(?:\\s*(?:${STRING_LITERAL.source}),?)+`, 'y')
+/** As in `--token abc`, and a .netrc's `login me password abc`. */
+const KEY_AND_SPACE = /(?:(?<!\w)--|(?<=\blogin \S+\s+)(?=password))([A-Za-z][\w-]{1,60})(?:=| +(?!-))/g
+const QUOTED_VALUES = new RegExp(
+  `(?:\\{["']value["']: *)?b?(?:${STRING_LITERAL.source})|\\[(?:\\s*(?:${STRING_LITERAL.source}),?)+`,
+  'y',
+)
 const BARE_VALUE = /(?:(?:Bearer|Basic|Token) )?[^\s'"&,;<>()[\]{}\\]+(?![^\s'"&,;<>)\]}\\])/y
+/** In an .env or a YAML file a value is the rest of its line, whatever it holds. */
+const WHOLE_LINE = /^[ \t]*(?:export +|- +)?([A-Za-z_][\w.-]*)[ \t]*[=:][ \t]*([^\s'"|>{[].*?)(?: +#.*)?[ \t]*$/gm
+const INTEGER = /\d+(?![\w.])/y
 const NAME_AND_VALUE = /["'](?:name|key)["']: *["']([\w.-]+)["'], *["']value["']: */gi
 const SCHEME = /^(Bearer|Basic|Token) +/i
 /** What secretlint's recommended rules leave out. */
 const SHAPES = [
   /(?<=\bBearer )(?=[\w.~+/-]*\d)[\w.~+/-]{8,}=*/g,
   /\beyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,}/g,
-  /\b(?:[sr]k_(?:live|test)_|sk-(?=[\w-]*\d)|AIza|glpat-|whsec_)[\w-]{16,}/g,
+  /\b(?:[sr]k_(?:live|test)_|sk-(?=[\w-]*\d)|AIza|glpat-|whsec_|ya29\.|(?:hf|gsk|pylf)_(?=\w*\d))[\w-]{16,}/g,
 ]
-const PASSWORD_IN_URL = /(?<=\b[a-z][\w+.-]{0,20}:\/\/[^\s:/@'"]{0,100}:)[^\s/@'"]{3,200}(?=@)/g
+const PASSWORD_IN_URL = /(?<=\b[a-z][\w+.-]{0,20}:\/\/[^\s:/@'"]{0,100}:)[^\s/'"]{3,200}(?=@)/g
 /** JSON inside a repr inside JSON. */
 const MAX_NESTING = 3
 
@@ -33,10 +42,10 @@ export class SecretFinder {
     for (const shape of SHAPES) for (const [found] of text.matchAll(shape)) this.byName.add(found)
     if (!TELLING_WORD.test(text)) return
     if (text.includes('://')) for (const [found] of text.matchAll(PASSWORD_IN_URL)) this.noteNamed('password', found)
-    for (const pattern of [KEY_AND_SIGN, NAME_AND_VALUE])
+    for (const pattern of [KEY_AND_SIGN, KEY_AND_SPACE, NAME_AND_VALUE])
       for (const { 0: sign, 1: key = '', index } of text.matchAll(pattern))
         if (TELLING_WORD.test(key)) this.noteValueAt(text, index + sign.length, key, !isPython && sign)
-    if (!isPython) this.scanColumns(text)
+    if (!isPython) this.scanLines(text)
     if (nesting === MAX_NESTING) return
     for (const [literal] of text.matchAll(STRING_LITERAL)) {
       const isEscaped = literal.includes('\\')
@@ -54,6 +63,20 @@ export class SecretFinder {
     else if (kind && mayBeSecret(value, kind)) this.byName.add(value)
   }
 
+  /** The cells of a table, under their columns' names. */
+  noteRows(names: readonly unknown[], rows: readonly (readonly unknown[])[]): void {
+    for (const [at, name] of names.entries())
+      if (typeof name === 'string' && kindOfKey(name))
+        for (const { [at]: cell } of rows) if (typeof cell === 'string') this.noteNamed(name, cell)
+  }
+
+  /** Whether a plain word also stands under an ordinary key, or as a part of an address that is no password. */
+  isAlsoOrdinary(secret: string): boolean {
+    if (!/^[A-Za-z]{1,11}$/.test(secret)) return false
+    const uses = new RegExp(`(\\w+)["']?\\]? *[=:] *["']?${secret}\\b(?!@)|\\b${secret}://|://${secret}:`, 'g')
+    return this.texts.some((text) => [...text.matchAll(uses)].some(([, key = '']) => !kindOfKey(key)))
+  }
+
   /** A paging token stays one when it is passed back as `token=`. */
   async finish(): Promise<string[]> {
     await this.lint()
@@ -63,9 +86,12 @@ export class SecretFinder {
 
   /** @param sign how the value follows its key, if the value may be one with no quotes */
   private noteValueAt(text: string, at: number, key: string, sign: string | false): void {
-    QUOTED_VALUES.lastIndex = BARE_VALUE.lastIndex = at
+    QUOTED_VALUES.lastIndex = BARE_VALUE.lastIndex = INTEGER.lastIndex = at
     const [quoted] = QUOTED_VALUES.exec(text) ?? []
-    if (quoted) for (const [literal] of quoted.matchAll(STRING_LITERAL)) this.noteNamed(key, contentOf(literal))
+    if (quoted)
+      for (const [literal] of quoted.replace(/^\{.*?:/, '').matchAll(STRING_LITERAL))
+        this.noteNamed(key, contentOf(literal))
+    if (!sign && kindOfKey(key) === 'password') this.noteNamed(key, INTEGER.exec(text)?.[0] ?? '')
     if (quoted || !sign) return
     const [bare = ''] = BARE_VALUE.exec(text) ?? []
     // As in "Wrong password: try again", or JSON's `"max_tokens": 100000`.
@@ -74,11 +100,13 @@ export class SecretFinder {
     if (!isProse && !isCount) this.noteNamed(key, bare)
   }
 
-  private scanColumns(text: string): void {
+  private scanLines(text: string): void {
+    // One line alone may be a message, such as "password: too short".
+    for (const [, key = '', value = ''] of text.includes('\n') ? text.matchAll(WHOLE_LINE) : [])
+      if (kindOfKey(key) === 'password' && !/^\w+=/.test(value.split(/[;&] ?/)[1] ?? '')) this.noteNamed(key, value)
     const names = /^[\w" .-]+(?:[,;\t][\w" .-]+)+(?=\r?\n)/.exec(text)?.[0].split(/[,;\t]/) ?? []
-    if (!names.some(kindOfKey)) return
-    for (const row of Papa.parse<Record<string, unknown>>(text, { header: true }).data)
-      for (const [name, value] of Object.entries(row)) if (typeof value === 'string') this.noteNamed(name, value)
+    const [headings = [], ...rows] = names.some(kindOfKey) ? Papa.parse<string[]>(text).data : []
+    this.noteRows(headings, rows)
   }
 
   /** The library is slow to load, so that waits until there is something to look at. */

@@ -3,8 +3,11 @@
 export type KeyKind = 'password' | 'token' | 'paging'
 
 const PASSWORD =
-  /(^| )(password|passwd|passphrase|passcode|pwd|secret|\w+ pass|\w+ pw)$|^secret (string|value|key base)$/
-const TOKEN = /(^| )(token|apikey|apitoken|accesstoken|credential|authorization|auth|bearer|cookie|jwt)$/
+  /(password|passwd|passphrase)$|(^| )(passcode|pwd|secret|\w+ pass|\w+ pw)$|^secret (string|value|key base)$/
+const TOKEN = /(^| )(token|apikey|apitoken|accesstoken|credential|authorization|auth|bearer|cookie|jwt|pat|pass|sig)$/
+/** Which of several it is, as in `api_key_prod`. */
+const QUALIFIER =
+  /(?<=.)( (prod|production|staging|dev|test|live|old|new|confirm|confirmation|again|primary|secondary))+$/
 const KEY =
   /(^| )(api|access|secret|private|signing|encryption|auth|master|admin|service|app|account|license|subscription) key$/
 const PAGING =
@@ -13,7 +16,9 @@ const PAGING =
 const NOT_SECRET =
   /(^| )(public|publishable|idempotency|primary|foreign|sort|partition|cache|object|project|issue) (key|token)$/
 const PLACEHOLDER =
-  /^(none|null|true|false|string|str|required|optional|missing|invalid|unknown|hidden|redacted|password|secret|token|[*•x.-]+|<.*>|\[.*\]|\$?\{.*\}|\$\w+)$/i
+  /^(none|null|true|false|string|str|required|optional|missing|invalid|unknown|hidden|redacted|password|secret|token|[*•x.-]+|<.*>|\[.*\]|\$?\{.*\})$/i
+/** A reference to a variable. */
+const VARIABLE = /^\$([A-Z][A-Z\d_]*|[a-z_]+)$/
 
 export function kindOfKey(name: string): KeyKind | null {
   const words = name
@@ -21,6 +26,7 @@ export function kindOfKey(name: string): KeyKind | null {
     .toLowerCase()
     .replace(/[^a-z]+/g, ' ')
     .trim()
+    .replace(QUALIFIER, '')
     .replace(/(?<!s)s$/, '')
   if (NOT_SECRET.test(words)) return null
   if (PASSWORD.test(words)) return 'password'
@@ -31,7 +37,7 @@ export function kindOfKey(name: string): KeyKind | null {
 
 /** A `token` may also be a word of a text, or the symbol of a coin. */
 export function mayBeSecret(value: string, kind: KeyKind): boolean {
-  if (PLACEHOLDER.test(value) || /^(\/[\w.-]+)+\/?$/.test(value)) return false
+  if (PLACEHOLDER.test(value) || VARIABLE.test(value) || /^(\/[\w.-]+)+\/?$/.test(value)) return false
   if (kind === 'password') return value.length >= 4
   return value.length >= 6 && (/[\d_=-]/.test(value) || (value.length >= 16 && !value.includes(' ')))
 }

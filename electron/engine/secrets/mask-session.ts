@@ -1,7 +1,10 @@
 // Masks a session for a file that may travel, so that it still replays to its recorded results.
+import { formatTime } from '@shared/clock'
 import type { Recorded } from '@shared/results'
+import { hasRunningClock } from '@shared/settings'
 import { readCallLine, writeCallLine } from '../files/call-lines'
-import type { GrantedDocument } from '../files/document'
+import { type GrantedDocument, holdsRealAnswers } from '../files/document'
+import { isRealAnswer } from '../files/real-answers'
 import { sameResult } from '../files/recorded-results'
 import { replayCopy } from '../session/replay-copy'
 import type { Services } from '../session/services'
@@ -11,6 +14,7 @@ export interface MaskedSession {
   document: GrantedDocument
   /** How many secrets were masked, and where. */
   report: string | null
+  secrets: SessionSecrets
 }
 
 /** Each round puts right the calls whose arguments depend on the answers of the round before. */
@@ -27,6 +31,7 @@ export async function maskSession(
   return {
     document: found.hasAny ? await withDerivedValuesRenewed(services, original, masked, found) : masked,
     report: found.report,
+    secrets: found,
   }
 }
 
@@ -40,23 +45,31 @@ async function withDerivedValuesRenewed(
   masked: GrantedDocument,
   secrets: SessionSecrets,
 ): Promise<GrantedDocument> {
-  const failingIn = async (document: GrantedDocument, comparable: (recorded: Recorded) => Recorded) => {
-    const replayed = await replayCopy(services, document)
-    return document.cells.map(({ recorded }, at) => {
-      const now = replayed[at]?.recorded
-      return recorded && now && !sameResult(recorded, comparable(now)) ? comparable(now) : null
-    })
+  const { settings, seed } = original
+  // Both replays get one clock and one seed, so that only the secrets can make them differ.
+  const clock = hasRunningClock(settings) && { osPolicy: { ...settings.osPolicy, datetime: formatTime(new Date()) } }
+  const answers = holdsRealAnswers(original) && { answers: 'recorded' as const }
+  const resultsOf = async (document: GrantedDocument) => {
+    const steady = { ...document, seed: seed ?? 0, settings: { ...document.settings, ...clock, ...answers } }
+    return (await replayCopy(services, steady)).map((view) => view?.recorded && secrets.maskResult(view.recorded))
   }
   let document = masked
-  let failedBefore: (Recorded | null)[] | undefined
+  let withRealSecrets: (Recorded | null | undefined)[] | undefined
+  const dependsOnASecret = new Set<number>()
   for (let round = 0; round < MAX_ROUNDS; round++) {
-    const failing = await failingIn(document, (recorded) => secrets.maskResult(recorded))
+    const results = await resultsOf(document)
+    const failing = document.cells.map(({ recorded }, at) => {
+      const now = results[at]
+      return recorded && now && !sameResult(recorded, now) ? now : null
+    })
     if (!failing.some(Boolean)) break
     // A difference that is not due to the masking must stay, for `test` to show.
-    failedBefore ??= await failingIn(original, (recorded) => recorded)
-    if (failing.every((now, at) => !now || failedBefore?.[at])) break
+    withRealSecrets ??= await resultsOf(original)
+    for (const [at, real] of withRealSecrets.entries())
+      if (real && results[at] && !sameResult(real, results[at])) dependsOnASecret.add(at)
+    if (!failing.some((now, at) => now && dependsOnASecret.has(at))) break
     const cells = document.cells.map((cell, at) => {
-      const now = failedBefore?.[at] ? null : failing[at]
+      const now = dependsOnASecret.has(at) ? failing[at] : null
       return now && cell.recorded ? { ...cell, recorded: renewed(cell.recorded, now) } : cell
     })
     document = { ...document, cells }
@@ -66,6 +79,8 @@ async function withDerivedValuesRenewed(
 
 /** The new result, and the recorded answers under the new arguments. */
 function renewed({ calls, spareCalls }: Recorded, now: Recorded): Recorded {
+  // Code that looks at a secret's length may now take another branch.
+  if (now.calls?.every(isRealAnswer) && now.calls.length < (calls?.length ?? 0)) return now
   const withNewArguments = (line: string, at: number) => {
     const [before, after] = [line, now.calls?.[at] ?? ''].map(readCallLine)
     return before && before.name === after?.name ? writeCallLine({ ...before, arguments: after.arguments }) : line

@@ -34,6 +34,24 @@ test.for([
     'aB3x',
   ],
   [call(`f() => 'sk_live_${'aB3x'.repeat(6)}'`), 'aB3x'],
+  ...['PGPASSWORD', 'password_confirmation', 'api_key_prod', 'pass', 'GITHUB_PAT'].map((key) => [
+    call(`f() => {'${key}': 'q8w7e6r5'}`),
+    'q8w7e6r5',
+  ]),
+  ...[
+    'mysql --password=q8w7e6r5',
+    'tool --token q8w7e6r5 -v',
+    String.raw`DB_PASSWORD=a#b&q8w7e6r5\n`,
+    String.raw`DB_PASSWORD=$q8w7e6r5\n`,
+    String.raw`password: my dog q8w7e6r5\n`,
+    'postgres://u:p@q8w7e6r5@h/db',
+    'machine x login me password q8w7e6r5',
+    'https://a.test/c?sv=2022&sig=q8w7e6r5',
+    `using hf_${'q8w7e6r5'.repeat(4)}`,
+  ].map((text) => [call(`f() => '${text}'`), 'q8w7e6r5']),
+  [call("f() => {'password': {'value': 'q8w7e6r5'}}"), 'q8w7e6r5'],
+  [call("f() => {'columns': ['user', 'password'], 'rows': [['ada', 'q8w7e6r5']]}"), 'q8w7e6r5'],
+  [file('token', 'q8w7e6r5'), 'q8w7e6r5'],
   [file('.env', 'export STRIPE_KEY=abcdef123456', 'DEBUG=1'), 'abcdef123456'],
   [file('config.yaml', 'db:', '  password: swordfish'), 'swordfish'],
   [file('users.csv', 'name,password', 'ada,swordfish'), 'swordfish'],
@@ -42,6 +60,19 @@ test.for([
   const text = await masked(cells)
   expect(text).toContain('MASKED-')
   expect(text).not.toContain(secret)
+})
+
+test('a password that is a number stays one', async () => {
+  expect(await masked(call("f() => {'password': 84736251, 'id': 84736251}"))).toMatch(
+    /'password': 99900099\d{10}, 'id': 84736251/,
+  )
+})
+
+test('a password that is also an ordinary word is masked only where it is the password', async () => {
+  const text = await masked(
+    call("f() => {'password': 'postgres', 'user': 'postgres', 'url': 'postgres://a:postgres@h'}"),
+  )
+  expect(text).toMatch(/'password': 'MASKED-\w+', 'user': 'postgres', 'url': 'postgres:..a:MASKED-\w+@h'/)
 })
 
 test.for([

@@ -1,14 +1,16 @@
 // The secrets of one session: which they are, which of them can be masked, and what to tell the user.
 import type { Recorded } from '@shared/results'
+import { holdsStandIn } from '@shared/stand-ins'
 import { counted } from '@shared/text'
 import { asObject, readCallLine } from '../files/call-lines'
 import { type GrantedDocument, holdsRealAnswers, type SessionDocument } from '../files/document'
 import { Catalog, isKind } from '../host/declarations/catalog'
+import { itemsOf, pairsOf } from '../monty/values'
 import { readArguments, readValue } from '../python/read-value'
 import { mapRecorded, mapTexts, type TextPlace } from './document-texts'
 import { SecretFinder, STRING_LITERAL } from './find'
 import { kindOfKey } from './key-names'
-import { isStandIn, SecretReplacer } from './stand-ins'
+import { SecretReplacer } from './stand-ins'
 
 export interface SecretOptions {
   /** The code is an agent's, so the user typed none of it. */
@@ -18,6 +20,7 @@ export interface SecretOptions {
 }
 
 const MAX_NAMED_PLACES = 6
+const COLUMNS = /'columns': [[(]/
 
 export class SessionSecrets {
   /** Where each was masked. */
@@ -30,16 +33,18 @@ export class SessionSecrets {
   ) {}
 
   static async of(document: GrantedDocument, { isRecorded, saved }: SecretOptions = {}): Promise<SessionSecrets> {
-    const secrets = hasOutsideData(document) ? await secretsIn(document, isRecorded) : []
+    const finder = new SecretFinder()
+    const secrets = hasOutsideData(document) ? await secretsIn(document, finder, isRecorded) : []
     if (secrets.length === 0) return new SessionSecrets(null, new Set())
-    const all = new SecretReplacer(secrets)
+    const alsoOrdinary = new Set(secrets.filter((secret) => finder.isAlsoOrdinary(secret)))
+    const all = new SecretReplacer(secrets, alsoOrdinary)
     const [kept, typedIn] = [new Set<string>(), new Set<string>()]
     const keep = (text: string, { isPython, label }: TextPlace) =>
       all.replace(text, isPython, (secret) => kept.add(secret) && typedIn.add(label))
     mapTexts(document, (text, place) => (place.kind === 'written' && !isRecorded ? keep(text, place) : text))
     if (saved) mapTexts(saved, (text, place) => (place.kind === 'setting' ? keep(text, place) : text))
     const maskable = secrets.filter((secret) => !kept.has(secret))
-    return new SessionSecrets(maskable.length > 0 ? new SecretReplacer(maskable) : null, typedIn)
+    return new SessionSecrets(maskable.length > 0 ? new SecretReplacer(maskable, alsoOrdinary) : null, typedIn)
   }
 
   get hasAny(): boolean {
@@ -78,8 +83,7 @@ function hasOutsideData(document: GrantedDocument): boolean {
   return holdsRealAnswers(document) || Boolean(settings.env ?? settings.inputs) || files.length + folders.length > 0
 }
 
-async function secretsIn(document: SessionDocument, isRecorded = false): Promise<string[]> {
-  const finder = new SecretFinder()
+async function secretsIn(document: SessionDocument, finder: SecretFinder, isRecorded = false): Promise<string[]> {
   const catalog = Catalog.of(document.stubs)
   const madeUp: string[] = []
   mapTexts(document, (text, { kind, isPython, name }) => {
@@ -87,16 +91,16 @@ async function secretsIn(document: SessionDocument, isRecorded = false): Promise
     else if (kind !== 'written' || isRecorded) finder.scan(text, isPython)
     if (kind === 'call') noteParameters(text, catalog, finder)
     const value = name && isPython ? readValue(text) : text
-    if (name && typeof value === 'string') finder.noteNamed(name, value)
+    if (name && typeof value === 'string') finder.noteNamed(name, value.trim())
     return text
   })
   // A password such as "status" may also be the name of a field, which must stay.
   const names = new Set(document.stubs.flatMap(({ source }) => source.replace(STRING_LITERAL, '').match(/\w+/g) ?? []))
   const generated = madeUp.join('\n')
-  return (await finder.finish()).filter((each) => !isStandIn(each) && !names.has(each) && !generated.includes(each))
+  return (await finder.finish()).filter((each) => !holdsStandIn(each) && !names.has(each) && !generated.includes(each))
 }
 
-/** A value has no key beside it in `login('ada', 'hunter2')`, nor in `get_token() => 'abc123'`. */
+/** A value has no key beside it in `login('ada', 'hunter2')`, in `get_token() => 'abc123'`, or in a query's rows. */
 function noteParameters(line: string, catalog: Catalog, finder: SecretFinder): void {
   const call = readCallLine(line)
   if (!call) return
@@ -105,7 +109,10 @@ function noteParameters(line: string, catalog: Catalog, finder: SecretFinder): v
   const given = names.some(kindOfKey) ? (readArguments(call.arguments, asObject)?.args ?? []) : []
   for (const [at, value] of given.entries()) if (typeof value === 'string') finder.noteNamed(names[at] ?? '', value)
   const answerName = /(log|sign)_?in$|authenticate$/i.test(call.name) ? 'token' : call.name
-  const answer = kindOfKey(answerName) && call.answer?.isRaised === false ? readValue(call.answer.text) : undefined
+  const text = call.answer?.isRaised === false ? call.answer.text : ''
+  const answer = text && (kindOfKey(answerName) || COLUMNS.test(text)) ? readValue(text) : undefined
+  const parts = new Map(pairsOf(answer))
+  finder.noteRows(itemsOf(parts.get('columns')), itemsOf(parts.get('rows') ?? parts.get('data')).map(itemsOf))
   if (typeof answer === 'string') finder.noteNamed(answerName, answer)
 }
 

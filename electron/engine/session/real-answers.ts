@@ -1,12 +1,26 @@
 // What a session keeps once real tools have answered in it, so that its file can answer without them.
 import type { SessionDocument } from '../files/document'
-import { markedAsMadeUp } from '../files/real-answers'
+import { isRealAnswer, markedAsMadeUp } from '../files/real-answers'
+import type { Exchange } from '../host/exchanges'
 import { isNamedIn, withSavedTools } from '../host/tools/saved-tools'
-import type { Transcript } from './transcript'
+import type { SessionCell, Transcript } from './transcript'
+
+/** Whether its results rest on real tools: on their answers, or on what stood in for one after an edit. */
+export function restsOnTools({ cells, state }: Transcript): boolean {
+  const hasRealAnswer = ({ recorded }: SessionCell) => state.settings.answers && recorded?.calls?.some(isRealAnswer)
+  return cells.some((cell) => asksTools(cell) || hasRealAnswer(cell))
+}
+
+function asksTools({ record }: SessionCell): boolean {
+  if (!record) return false
+  const { settings, host } = record.request
+  const isForATool = ({ stub }: Exchange) => stub?.logged.isMadeUp && host.toolbox.tools.has(stub.name)
+  return record.hasUsedTools || (settings.answers === 'live' && record.exchanges.some(isForATool))
+}
 
 /** The document with the stubs of the real tools that the session has called. */
 export function withUsedTools(document: SessionDocument, { cells }: Transcript): SessionDocument {
-  const toolboxes = new Set(cells.flatMap(({ record }) => (record?.hasUsedTools ? record.request.host.toolbox : [])))
+  const toolboxes = new Set(cells.filter(asksTools).flatMap(({ record }) => record?.request.host.toolbox ?? []))
   const tools = new Map([...toolboxes].flatMap((toolbox) => [...toolbox.tools]))
   return withSavedTools(
     document,

@@ -21,7 +21,7 @@ import { Debugger } from './debugger'
 import { DraftChecks } from './draft-checks'
 import { SessionFiles } from './files'
 import { Queue } from './queue'
-import { startHoldingRealAnswers, withUsedTools } from './real-answers'
+import { restsOnTools, startHoldingRealAnswers, withUsedTools } from './real-answers'
 import { Revisions, randomSeed } from './revisions'
 import type { Services } from './services'
 import { SessionHost } from './session-host'
@@ -111,7 +111,8 @@ export class Session {
   /** What a file would hold. It has no real tools, so what they answered is to answer there. */
   get document(): GrantedDocument {
     const own = this.ownDocument
-    const answers = this.hasUsedTools && this.opened.settings.answers !== 'live' ? 'recorded' : own.settings.answers
+    const answers =
+      restsOnTools(this.transcript) && this.opened.settings.answers !== 'live' ? 'recorded' : own.settings.answers
     return this.withSavedTools(answers ? { ...own, settings: { ...own.settings, answers } } : own)
   }
 

@@ -1,6 +1,7 @@
 // Runs a session again, and judges it against what its file records. It says all that it did not prove.
 import type { Finding } from '@shared/findings'
-import { NOTHING_RECORDED, type Recorded, type Result, recordOf, streamText } from '@shared/results'
+import { type Call, NOTHING_RECORDED, type Recorded, type Result, streamText } from '@shared/results'
+import { holdsStandIn } from '@shared/stand-ins'
 import { counted } from '@shared/text'
 import { snippet } from '@shared/transcript'
 import { DRAFT_ID } from '../analysis/preview'
@@ -9,6 +10,7 @@ import { isMadeUp, isRealAnswer } from '../files/real-answers'
 import { diffResults, sameResult } from '../files/recorded-results'
 import { PAST_THE_LIMITS } from '../host/recording/call-recorder'
 import { flawsInLesson } from '../learn/grading'
+import { recordedOf } from '../run/record'
 import { SessionSecrets } from '../secrets/session-secrets'
 import type { Session } from '../session/session'
 
@@ -48,7 +50,11 @@ const FORMATTER_HINTS = {
 }
 
 /** @param file what the session was opened from */
-export async function judge(session: Session, file: LocatedDocument, { runsStopped = false } = {}): Promise<Judgement> {
+export async function judge(
+  session: Session,
+  file: LocatedDocument,
+  { runsStopped = false, isUpdate = false } = {},
+): Promise<Judgement> {
   await session.revisions.runAll({ runsStopped })
   const flaws = await flawsInLesson(session)
   const snippets: JudgedSnippet[] = []
@@ -80,7 +86,7 @@ export async function judge(session: Session, file: LocatedDocument, { runsStopp
     }
   }
   const caveats = [
-    ...caveatsOf(runs),
+    ...caveatsOf(runs, isUpdate),
     uncompared > 0 && `${counted(uncompared, 'result')} inside a statement could not be compared`,
     file.spacedResults === 'ambiguous' && 'its last comment looks like a result and was not compared',
     session.tools.offered.tools.size > 0 && !session.hasUsedTools && 'no real tool was called',
@@ -98,10 +104,11 @@ function describeDifference(run: Run, { spacedResults }: LocatedDocument): strin
   return diffResults(run.expected, run.actual) + (spacedResults ? `\n  ${FORMATTER_HINTS[spacedResults]}` : '')
 }
 
-function caveatsOf(runs: Run[]): (string | false)[] {
+function caveatsOf(runs: Run[], isUpdate: boolean): (string | false)[] {
   const failing = runs.filter(({ result }) => result.status === 'error' || result.status === 'refused').length
   const madeUp = runs.flatMap(({ actual }) => actual.calls?.filter(isMadeUp) ?? []).length
-  const cut = runs.filter(isComparedOnlyInPart).length
+  // An update adds the checksums that are missing.
+  const cut = runs.filter((run) => isComparedOnlyInPart(isUpdate ? { ...run, expected: run.actual } : run)).length
   return [
     failing > 0 && `${counted(failing, 'snippet')} ${failing === 1 ? 'fails' : 'fail'} as recorded`,
     madeUp > 0 && `${counted(madeUp, 'answer')} ${madeUp === 1 ? 'is' : 'are'} made up`,
@@ -114,6 +121,9 @@ function whyNotToUpdate(runs: Run[], overridesRecording: boolean): string | null
   const lacksRealAnswer = ({ expected, actual }: Run) =>
     expected.calls?.some(isRealAnswer) && (actual.spareCalls?.length ?? 0) > 0 && actual.calls?.some(isMadeUp)
   if (runs.some(ranOutOfRecording)) return 'its recording cannot be replayed to its end'
+  const hasStandIn = ({ isDenied, arguments: given }: Call) => isDenied && holdsStandIn(given)
+  if (runs.some(({ result }) => result.calls.some(hasStandIn)))
+    return 'a real tool was not sent the stand-in for a secret. --answers live fetches the secret again'
   if (runs.some(({ result }) => result.calls.some(({ answeredBy, isDenied }) => isDenied && answeredBy === 'tool')))
     return 'a call to a real tool was not approved. --yes approves every call'
   return overridesRecording && runs.some(lacksRealAnswer)
@@ -144,11 +154,12 @@ async function differenceAt(
   const { request, result: refusal } = await session.analyser.admit(start, above, String)
   if (refusal) return undefined
   const options = { answers: 'replay', keep: false, skipsWaits: true, journal: record?.journal } as const
-  const now = recordOf((await session.analyser.pipeline.run(request, start.after, options)).result)
-  // It need only give the end of what has been printed, and need not give a value.
+  const now = recordedOf(await session.analyser.pipeline.run(request, start.after, options))
+  // It need only give the end of what has been printed and called, and need not give a value.
   const endsAlike = streamText(now.output).trimEnd().endsWith(streamText(recorded.output).trimEnd())
   const actual = {
     ...now,
+    calls: recorded.calls?.length ? now.calls?.slice(-recorded.calls.length) : recorded.calls,
     output: endsAlike ? recorded.output : now.output,
     value: recorded.value === null ? null : (now.value ?? 'None'),
   }

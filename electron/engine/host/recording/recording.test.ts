@@ -206,6 +206,35 @@ test('going Live with no real tool marks what is made up, and keeps the real ans
   expect((await runAllWith('recorded')).value).toBe('40')
 })
 
+test.for([
+  ["d = {}\ndef add(x): d['c'] = x", 'add(c)', "d['c'] + 1"],
+  ['rows = []\nalias = rows', 'rows.append(c)', 'alias[0] + 1'],
+  ['pass', 'pass', "eval('c') + 1"],
+])('a made-up answer is followed through %j', async ([before, after, draft]) => {
+  const session = sessions.open({ toolbox: countingTool().toolbox })
+  const first = await session.run('n = 1')
+  for (const source of [`other = [1]\n${before}`, 'c = await real(n=n)', after]) await session.run(source)
+  await session.revisions.edit(first.id, { source: 'n = 2' })
+  expect((await session.assess(draft)).reason).toContain('made-up answer from real')
+  expect((await session.assess('other[0]')).reason).toBe(null)
+})
+
+test('a session whose real answers have all been edited away is saved with its tools, and replays', async () => {
+  const session = sessions.open({ toolbox: countingTool().toolbox })
+  const first = await session.run('n = 1')
+  await session.run('await real(n=n)')
+  await session.revisions.edit(first.id, { source: 'n = 2' })
+  const reopened = await sessions.reopen(session)
+  expect(reopened.view.settings.answers).toBe('recorded')
+  expect(reopened.view.cells[1].result.value).toBe(session.view.cells[1].result.value)
+})
+
+test('a real tool is never sent the stand-in for a secret', async () => {
+  const session = sessions.open({ toolbox: countingTool().toolbox })
+  const { error, calls } = await session.result('await real(n=999000990123456789)')
+  expect([error.message, calls[0].isDenied]).toEqual([expect.stringContaining('stand-in for a masked secret'), true])
+})
+
 test('a verdict and its previews say so when an earlier snippet got a made-up answer', async () => {
   const session = sessions.open({ toolbox: countingTool().toolbox })
   const first = await session.run('n = 1')

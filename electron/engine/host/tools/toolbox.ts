@@ -1,8 +1,12 @@
 // The real tools that a session has been granted, as stubs and as calls. It never changes: a grant makes a new one.
+
+import { MAX_ANSWER_CHARS } from '@shared/bounds'
 import type { ProfileName } from '@shared/settings'
+import { holdsStandIn } from '@shared/stand-ins'
 import { NO_STUBS, type Stubs, stubSource, withStubFile } from '@shared/stubs'
 import { messageOf } from '@shared/text'
 import type { CallArguments } from '../../monty/events'
+import { reprArguments } from '../../monty/repr'
 import { raised, returned } from '../../monty/requests'
 import type { CallResult } from '../backend'
 import { Catalog } from '../declarations/catalog'
@@ -11,6 +15,9 @@ import { BadArguments } from './schema-check'
 import type { Approver, RealTool, ToolContext, ToolSource } from './tool'
 
 export type GrantedTool = RealTool & PythonNames
+
+const HOLDS_A_STAND_IN =
+  'not called: an argument is the stand-in for a masked secret, which the real tool would not accept. Set the answers to Live (--answers live) and run all, so that the secret is fetched again'
 
 export class Toolbox {
   static readonly EMPTY = new Toolbox([], false, async () => 'no tool has been granted')
@@ -81,6 +88,8 @@ export class Toolbox {
     }
     try {
       signal?.throwIfAborted()
+      isDenied = holdsStandIn(reprArguments({ args, kwargs }, MAX_ANSWER_CHARS))
+      if (isDenied) throw new Error(HOLDS_A_STAND_IN)
       const given: CallArguments = { args, kwargs: kwargs.map(([name, value]) => [tool.keys.get(name) ?? name, value]) }
       const { output, error, ...more } = await tool.call(given, { signal, confirm })
       if (error === undefined) return { outcome: returned(output), ...more }

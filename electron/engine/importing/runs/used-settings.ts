@@ -16,7 +16,7 @@ export function withOnlyUsedVariables(document: SessionDocument): SessionDocumen
   const shownWords = wordsOf(results)
   const used = Object.entries(settings.env).flatMap(([name, value]) => {
     const isNamed = [`'${name}'`, `"${name}"`, `$${name}`, `{${name}}`].some((form) => code.includes(form))
-    const isShown = value.length >= MIN_TELLING_CHARS && results.includes(value)
+    const isShown = results.includes(value.length >= MIN_TELLING_CHARS ? value : `=> '${value}'`)
     if (isNamed || isShown) return [[name, value]]
     // A snippet that lists the names needs them to be there.
     return shownWords.has(name) ? [[name, results.includes(value) ? value : '']] : []
