@@ -43,7 +43,11 @@ export async function serve(
         },
       )
       await server.connect(new StdioServerTransport())
-      await new Promise((ended) => process.stdin.once('end', ended))
+      await new Promise((ended) => {
+        process.stdin.once('end', ended)
+        // A client may follow the one with the other at once.
+        if (file) process.once('SIGTERM', ended)
+      })
       await server.close()
       await file?.close(engine)
       return EXIT.ok

@@ -6,6 +6,7 @@ import { messageOf } from '@shared/text'
 import { type Cell, isSnippet, snippet } from '@shared/transcript'
 import { lock } from 'proper-lockfile'
 import {
+  EMPTY_DOCUMENT,
   type Engine,
   FileError,
   NewestWins,
@@ -37,6 +38,7 @@ export class ServedFile {
   private readonly served: Cell[] = []
   private lastReport: string | null | undefined
   private hasAdded = false
+  private lastWritten = EMPTY_DOCUMENT
   private readonly writes = new NewestWins()
 
   private constructor(
@@ -80,7 +82,7 @@ export class ServedFile {
     await Promise.all(this.unwritten.map(({ ended }) => ended))
     await this.writes.run(async () => {
       // What the snippets made from a secret is found by a replay, which is too slow to do after each call.
-      const served = { ...this.whenNew, cells: this.served }
+      const served = { ...this.lastWritten, cells: this.served }
       const masked = this.lastReport ? await engine.maskSecrets(served, { isRecorded: true }) : null
       const asWritten = masked?.secrets.mask(served).cells ?? []
       const renewed = (cell: Cell) => {
@@ -133,6 +135,7 @@ export class ServedFile {
         await saveSessionFile(path, secrets?.mask(clear) ?? clear, opened)
         if (secrets?.report && secrets.report !== this.lastReport) warn(`${path}: ${secrets.report}`)
         this.lastReport = secrets?.report
+        this.lastWritten = clear
         this.unwritten.splice(0, added.length)
         this.hasAdded ||= added.length > 0
         const counted = PROFILE_DEFAULTS[profile].keepsState ? [] : all.filter(isSnippet)

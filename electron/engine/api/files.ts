@@ -13,6 +13,7 @@ export {
 } from '../files/disk'
 export {
   displayName,
+  EMPTY_DOCUMENT,
   FileError,
   type GrantedDocument,
   holdsRealAnswers,

@@ -178,7 +178,7 @@ test.for(['def price(item: str) -> str: ...', 'def price(item: str, count: int =
     const reopened = await sessions.reopen(session)
     await reopened.revisions.runAll()
     expect(reopened.view.cells[0].result).toMatchObject({ value: "'3 eur'", findings: [] })
-    expect(reopened.stubs[0].source.includes('return 1.5')).toBe(stubs.includes('return 1.5'))
+    expect(reopened.host.stubs[0].source.includes('return 1.5')).toBe(stubs.includes('return 1.5'))
   },
 )
 
