@@ -1,7 +1,8 @@
 // Every panel and dialog, in both themes. With SCREENSHOTS=FOLDER it also keeps a picture of each.
-import AxeBuilder from '@axe-core/playwright'
-import { expect, test } from './playground'
+import axeCore from 'axe-core'
+import { expect, test } from './fixtures'
 
+const DIALOG = '[role=dialog]'
 const PANELS = {
   "Checker's view": 'get_temperature',
   'Host calls': 'Atlantis',
@@ -44,10 +45,12 @@ for (const [colorScheme, width, height] of [
       ({ BrowserWindow }, size) => BrowserWindow.getAllWindows()[0].setContentSize(...size),
       [width, height],
     )
-    const inspect = async (name) => {
+    await page.evaluate(axeCore.source)
+    /** @param part what has changed since the whole page was looked at */
+    const inspect = async (name, part = 'html') => {
       if (process.env.SCREENSHOTS)
         await page.screenshot({ path: `${process.env.SCREENSHOTS}/${colorScheme} ${name}.png` })
-      const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze()
+      const { violations } = await page.evaluate((part) => axe.run(part, { resultTypes: ['violations'] }), part)
       const serious = violations.filter(({ impact }) => ['serious', 'critical'].includes(impact))
       expect
         .soft(
@@ -69,16 +72,16 @@ for (const [colorScheme, width, height] of [
     await expect(app.verdict).toContainText('Will fail.')
     for (const [panel, text] of Object.entries(PANELS)) {
       await expect(await app.panel(panel)).toContainText(text)
-      await inspect(panel)
+      await inspect(panel, panel === 'Problems' ? 'html' : `section[aria-label="${panel}"]`)
     }
     await page.keyboard.press('ControlOrMeta+Shift+p')
     await expect(app.dialog).toBeVisible()
-    await inspect('palette')
+    await inspect('palette', DIALOG)
     await page.keyboard.press('Escape')
     for (const [command, text] of Object.entries(DIALOGS)) {
       await app.command(command)
       await expect(app.dialog).toContainText(text, { ignoreCase: true, timeout: 30_000 })
-      await inspect(command)
+      await inspect(command, DIALOG)
       await page.keyboard.press('Escape')
     }
     await app.write('import string\nsorted(string.digits, key=str.lower)')
@@ -99,7 +102,7 @@ for (const [colorScheme, width, height] of [
     await inspect('changed files')
     await app.button('sales.csv').click()
     await expect(app.dialog).toContainText('+US,1')
-    await inspect('diff')
+    await inspect('diff', DIALOG)
     await page.keyboard.press('Escape')
     await app.command('Learn Monty')
     await app.dialog.getByRole('button', { name: 'The standard library' }).click()

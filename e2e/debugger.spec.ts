@@ -1,4 +1,4 @@
-import { expect, test } from './playground'
+import { expect, test } from './fixtures'
 
 const TOTAL = `def total(prices):
     result = 0

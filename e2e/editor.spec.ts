@@ -1,6 +1,7 @@
-import { expect, test } from './playground'
+import { expect, test } from './fixtures'
 
-test('verdicts, previews and a one-click rewrite', async ({ app }) => {
+test('verdicts, previews and a one-click rewrite', async ({ launch }) => {
+  const app = await launch()
   await app.write('n = 6 * 7\n[n, n]')
   await expect(app.verdict).toContainText('Runs.')
   await expect(app.prompt.locator('.preview').last()).toContainText('[42, 42]')

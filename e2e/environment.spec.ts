@@ -1,7 +1,7 @@
 // The host's files, environment and recorded calls, in the window.
 import { readdirSync, readFileSync } from 'node:fs'
-import { cli } from '../electron/cli/testing/cli'
-import { expect, test } from './playground'
+import { builtCli } from '../electron/cli/testing/cli'
+import { expect, test } from './fixtures'
 
 test('drop files, set a variable and the clock, write a report, rewind, save, and pass test elsewhere', async ({
   app,
@@ -50,7 +50,7 @@ Path('report.txt').write_text(f'{title} {date.today()}: {total}\\n')`)
   await app.answerDialogs({ path: `${folder.path}/session.py` })
   await page.keyboard.press('ControlOrMeta+s')
   await expect(app.status).toContainText('Saved')
-  expect(await cli(['test', `${folder.path}/session.py`], { cwd: '/' })).toMatchObject({
+  expect(await builtCli(['test', `${folder.path}/session.py`], { cwd: '/' })).toMatchObject({
     code: 0,
     stdout: expect.stringContaining('(2 snippets)'),
   })

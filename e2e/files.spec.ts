@@ -1,7 +1,8 @@
 import { spawn } from 'node:child_process'
 import { readdirSync, readFileSync } from 'node:fs'
 import { chromium } from '@playwright/test'
-import { expect, Playground, ROOT, test } from './playground'
+import { expect, test } from './fixtures'
+import { Playground, ROOT } from './playground'
 import { isRunning, workersOf } from './processes'
 
 const SESSION = '# %% [markdown]\n# A **note**\n\n# %%\nn = 2\n\n# %%\nn * 3\n#=> 6\n'
@@ -25,7 +26,8 @@ test('a file opens as recorded, runs, saves, and follows the disk', async ({ lau
   await expect(app.cells).toHaveText([/again/])
 })
 
-test('a second launch and a dropped file open in the first window', async ({ app, folder }) => {
+test('a second launch and a dropped file open in the first window', async ({ launch, folder }) => {
+  const app = await launch()
   spawn(
     process.env.ELECTRON_EXEC_PATH,
     [ROOT, '--no-sandbox', `--user-data-dir=${folder.profile}`, folder.write('second.py', SESSION)],
@@ -66,7 +68,8 @@ test('kill -9 in the middle of typing loses at most the last second', async ({ l
   await expect(again.button('Run All')).toBeVisible()
 })
 
-test('the page comes back after a renderer crash, with the session live', async ({ app, folder }) => {
+test('the page comes back after a renderer crash, with the session live', async ({ launch, folder }) => {
+  const app = await launch()
   await app.run('n = 5')
   await app.write('n + 1')
   await expect(app.verdict).toContainText('Runs.')
@@ -124,7 +127,8 @@ test('edit, rewind, undo, branch, note, find and copy', async ({ app, app: { pag
   await expect(await app.run('n')).toHaveText('2')
 })
 
-test('one tab runs while another is used, and idle tabs hold no workers', async ({ app }) => {
+test('one tab runs while another is used, and idle tabs hold no workers', async ({ launch }) => {
+  const app = await launch()
   await app.start('import time\nwhile True: time.sleep(1)')
   const newTab = async (number) => {
     await app.page.keyboard.press('ControlOrMeta+n')

@@ -14,8 +14,8 @@ import {
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { FuseV1Options, getCurrentFuseWire } from '@electron/fuses'
-import { chromium } from '@playwright/test'
-import { expect, ROOT } from './playground'
+import { chromium, expect } from '@playwright/test'
+import { ROOT } from './playground'
 
 const home = mkdtempSync(join(tmpdir(), 'monty install '))
 const shell = (command, args, options = {}) =>

@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process'
 import { readFileSync } from 'node:fs'
-import { expect, ROOT, test } from './playground'
+import { expect, test } from './fixtures'
+import { ROOT } from './playground'
 
 const OLD_MONTY = `${ROOT}/.runtime/monty-1.0.0`
 

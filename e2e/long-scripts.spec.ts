@@ -1,4 +1,4 @@
-import { expect, test } from './playground'
+import { expect, test } from './fixtures'
 
 const script = (failing) =>
   Array.from({ length: 120 }, (_, at) => (at + 1 === failing ? 'broken = 1 // len([])' : `v${at + 1} = ${at}`)).join(
@@ -116,7 +116,8 @@ test("IPython's habits work at the prompt", async ({ app }) => {
   await expect(endless).toContainText('stopped')
 })
 
-test('Enter keeps the first example, and the palette knows what people call things', async ({ app }) => {
+test('Enter keeps the first example, and the palette knows what people call things', async ({ launch }) => {
+  const app = await launch()
   await expect(app.prompt.locator('.view-line').first()).toBeVisible()
   const firstLine = await app.prompt.locator('.view-line').first().textContent()
   await app.page.keyboard.press('Enter')

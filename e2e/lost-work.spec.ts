@@ -1,6 +1,6 @@
 // Ways in which work used to be lost.
 import { chmodSync, readFileSync, rmSync } from 'node:fs'
-import { expect, test } from './playground'
+import { expect, test } from './fixtures'
 
 test('a deleted file is unsaved work, Enter saves it, and a discarded tab reopens after a restart', async ({
   launch,
@@ -68,9 +68,10 @@ test('text that was being typed outlives a quit while Up shows an earlier snippe
 })
 
 test('faults of our own are logged, and one in drawing leaves the rest of the window working', async ({
-  app,
+  launch,
   folder,
 }) => {
+  const app = await launch()
   await app.run('1')
   await app.electron.evaluate(() => void Promise.reject(new Error('in the main process')))
   await expect(app.page.getByLabel('Notifications')).toContainText('errors.log')

@@ -1,8 +1,7 @@
 // Launches the built app with a profile of its own, and drives it as a user would.
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
-import { tmpdir } from 'node:os'
-import { dirname, join } from 'node:path'
-import { _electron, test as base, type ElectronApplication, expect, type Page } from '@playwright/test'
+
+import { join } from 'node:path'
+import { _electron, type ElectronApplication, expect, type Page } from '@playwright/test'
 
 export const ROOT = join(import.meta.dirname, '..')
 
@@ -172,36 +171,3 @@ export class Playground {
     return this.electron.evaluate(() => globalThis.copied)
   }
 }
-
-export const test = base.extend({
-  // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's dependencies from this pattern
-  folder: async ({}, use) => {
-    const path = realpathSync(mkdtempSync(join(tmpdir(), 'monty e2e é-')))
-    const write = (name, content) => {
-      mkdirSync(dirname(join(path, name)), { recursive: true })
-      writeFileSync(join(path, name), content)
-      return join(path, name)
-    }
-    await use({ path, write, profile: join(path, 'profile') })
-    rmSync(path, { recursive: true, force: true, maxRetries: 5 })
-  },
-  launch: async ({ folder }, use, info) => {
-    const launched = []
-    await use(async ({ waits = true, ...options } = {}) => {
-      const app = await Playground.launch(folder.profile, options)
-      launched.push(app)
-      if (waits) await expect(app.page.getByRole('textbox', { name: 'Snippet' })).toBeFocused({ timeout: 30_000 })
-      return app
-    })
-    if (info.status !== 'passed')
-      await launched
-        .at(-1)
-        ?.page.screenshot({ path: info.outputPath('end.png') })
-        .catch(() => {})
-    for (const app of launched) await app.electron.close().catch(() => {})
-    expect(launched.flatMap(({ pageErrors }) => pageErrors)).toEqual([])
-  },
-  app: async ({ launch }, use) => use(await launch()),
-})
-
-export { expect }

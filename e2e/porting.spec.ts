@@ -1,5 +1,5 @@
 import { createServer } from 'node:http'
-import { expect, test } from './playground'
+import { expect, test } from './fixtures'
 
 const SLOW = { timeout: 60_000 }
 const PROGRAM = `import heapq

@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs'
-import { expect, ROOT, test } from './playground'
+import { expect, test } from './fixtures'
+import { ROOT } from './playground'
 
 const asked = (app) => app.electron.evaluate(() => globalThis.asked)
 

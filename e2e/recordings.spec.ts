@@ -1,8 +1,8 @@
 // An agent's run in the window: recorded, or imported from a trace.
 import { readFileSync } from 'node:fs'
 import { AGENT, recordIn } from '../electron/cli/testing/agents'
-import { cli, python } from '../electron/cli/testing/cli'
-import { expect, test } from './playground'
+import { builtCli, python } from '../electron/cli/testing/cli'
+import { expect, test } from './fixtures'
 
 const PROGRAMS = ['number = 7', 'order = await get_order(id=number)\norder.total', "order['id']"]
 
@@ -26,7 +26,7 @@ test('a recording opens at its first failure, is fixed with the fix, and then pa
   await expect(failure).toBeHidden()
   await app.page.keyboard.press('ControlOrMeta+s')
   await expect.poll(() => readFileSync(`${folder.path}/run.py`, 'utf8')).toContain("order['total']")
-  expect((await cli(['test', `${folder.path}/run.py`])).code).toBe(0)
+  expect((await builtCli(['test', `${folder.path}/run.py`])).code).toBe(0)
 })
 
 test('a dropped trace opens as a session, and other JSON is never run', async ({ app, folder }) => {

@@ -1,7 +1,8 @@
 // A profile folder that the first release wrote opens whole.
 import { cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { expect, ROOT, test } from './playground'
+import { expect, test } from './fixtures'
+import { ROOT } from './playground'
 
 test('tabs, drafts, preferences and progress come back', async ({ launch, folder }) => {
   cpSync(join(ROOT, 'electron/cli/testing/released'), folder.path, { recursive: true })

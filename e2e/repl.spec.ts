@@ -1,4 +1,4 @@
-import { expect, test } from './playground'
+import { expect, test } from './fixtures'
 import { isRunning, workersOf } from './processes'
 
 test('a stub, a squiggle under a wrong call, the fix, the value and the variable', async ({ app }) => {
@@ -16,7 +16,8 @@ test('a stub, a squiggle under a wrong call, the fix, the value and the variable
   await expect(await app.panel("Checker's view")).toContainText("t = get_temperature('London')")
 })
 
-test('the first launch opens on an example that runs', async ({ app }) => {
+test('the first launch opens on an example that runs', async ({ launch }) => {
+  const app = await launch()
   await app.button('Run').click()
   await expect(app.last).toContainText("{'London': 21.5, 'Oslo': 3.0}")
 })
@@ -92,7 +93,8 @@ test('a missing worker is named, with its remedy', async ({ launch }) => {
   await expect(page.getByRole('alert')).toContainText(/no Monty worker at \/no\/such\/monty.*npm run setup/)
 })
 
-test('no worker outlives the app, even one in an endless loop', async ({ app }) => {
+test('no worker outlives the app, even one in an endless loop', async ({ launch }) => {
+  const app = await launch()
   await expect((await app.start("print('started')\nwhile True: pass")).locator('.outcome')).toContainText('started')
   const workers = workersOf(app)
   expect(workers).not.toEqual([])

@@ -1,7 +1,8 @@
 // Electron's security checklist. docs/security.md says which test covers which item.
 import { readFileSync } from 'node:fs'
 import { createServer } from 'node:http'
-import { expect, ROOT, test } from './playground'
+import { expect, test } from './fixtures'
+import { ROOT } from './playground'
 
 /** A server of our own, to which nothing may connect. */
 async function withListener(work) {
@@ -47,7 +48,8 @@ test('requests are validated, and name no path or program of their own', async (
   expect(await refusal('useRuntime', { path: process.execPath })).toContain('has not been added')
 })
 
-test('another window is not answered', async ({ app }) => {
+test('another window is not answered', async ({ launch }) => {
+  const app = await launch()
   const reply = await app.electron.evaluate(async ({ BrowserWindow }, preload) => {
     const other = new BrowserWindow({ show: false, webPreferences: { preload } })
     await other.loadURL('data:text/html,')
@@ -56,7 +58,8 @@ test('another window is not answered', async ({ app }) => {
   expect(reply).toEqual({ ok: false, message: 'Only the playground window may ask this.' })
 })
 
-test('no inline script, permission, request, new window or navigation gets through', async ({ app }) => {
+test('no inline script, permission, request, new window or navigation gets through', async ({ launch }) => {
+  const app = await launch()
   const requests = await withListener(async (url) => {
     const outcomes = await app.page.evaluate(async (url) => {
       document.head.append(Object.assign(document.createElement('script'), { textContent: 'window.ran = true' }))
@@ -87,8 +90,12 @@ test('HTML, ANSI codes and links stay text, and a whole journey makes no request
     await app.button('Run All').click()
     await expect(app.cell(1).locator('.outcome')).toContainText(`[31m${markup}`)
     await app.write('f()')
-    await app.prompt.locator('.view-line span span').first().hover()
-    await expect(app.page.locator('.monaco-hover').filter({ hasText: 'link' })).toBeVisible()
+    // A hover is asked for only when the pointer moves, and the stubs may not have arrived by then.
+    await expect(async () => {
+      await app.status.hover()
+      await app.prompt.locator('.view-line span span').first().hover()
+      await expect(app.page.locator('.monaco-hover').filter({ hasText: 'link' })).toBeVisible({ timeout: 3_000 })
+    }).toPass()
     await expect(app.page.locator('img, a[href^="http"], a[data-href^="http"]')).toHaveCount(0)
     await app.command('Learn Monty')
     await app.dialog.getByRole('button', { name: 'First steps' }).click()

@@ -2,8 +2,9 @@
 import { mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
+import { expect } from '@playwright/test'
 import fc from 'fast-check'
-import { expect, Playground } from './playground'
+import { Playground } from './playground'
 import { familyOf, isRunning, memoryOf, workersOf } from './processes'
 
 const COUNT = Number(process.argv[2] ?? 10_000)

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs'
-import { expect, test } from './playground'
+import { expect, test } from './fixtures'
 
 test('a generated value is logged, kept, edited and caught lying', async ({ app }) => {
   await app.setStubs('def email(id: int) -> str: ...')

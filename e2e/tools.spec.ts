@@ -1,7 +1,8 @@
 // A user's own Python tools, in the window.
 import { readdirSync, readFileSync, statSync } from 'node:fs'
-import { cli, PYTHON_ENV } from '../electron/cli/testing/cli'
-import { expect, ROOT, test } from './playground'
+import { builtCli, PYTHON_ENV } from '../electron/cli/testing/cli'
+import { expect, test } from './fixtures'
+import { ROOT } from './playground'
 
 const LIBRARY = readFileSync(`${ROOT}/electron/engine/host/tools/testing/library.py`)
 const [START, SAVE, ALLOW_FOR_TAB] = [1, 1, 3]
@@ -37,7 +38,7 @@ test('connect a tools.py, use it, restart, reconnect, save, and pass test with n
   await expect(await app.run("await wait(0), add_book('Emma') > 0")).toContainText('(None, True)')
   await app.page.keyboard.press('ControlOrMeta+s')
   await expect(app.status).toContainText('Saved')
-  expect((await cli(['test', `${folder.path}/session.py`])).code).toBe(0)
+  expect((await builtCli(['test', `${folder.path}/session.py`])).code).toBe(0)
 
   await app.button('9 real tools').click()
   await app.button('Keep as stubs').click()

@@ -1,4 +1,4 @@
-import { expect, test } from './playground'
+import { expect, test } from './fixtures'
 
 test('a list of dicts is a table that sorts, pages and copies', async ({ app }) => {
   const outcome = await app.run(

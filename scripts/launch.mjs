@@ -15,8 +15,10 @@ if (!isPackaged) orExit(setUpEngine)
 /** @type {typeof import('../electron/cli/main.ts')} */
 const cli = await import(pathToFileURL(join(root, 'out', 'main', 'cli.js')).href)
 
+// `test folder | head` closes the pipe early. The work goes on, for the exit status and the files that it writes.
+for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {})
 if (cli.wantsWindow(args)) openWindow()
-else await cli.main(args)
+else process.exitCode = await cli.main(args)
 
 function openWindow() {
   if (!hasDisplay()) {

@@ -2,7 +2,7 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { join } from 'node:path'
-import { hasDisplay, withDisplay } from './setup/display.mjs'
+import { withDisplay } from './setup/display.mjs'
 import { orExit, setUpWindow } from './setup/index.mjs'
 import { ensureTestWheels, ensureWheels } from './setup/python-packages.mjs'
 import { root, runtimeDir } from './setup/steps.mjs'
@@ -16,30 +16,33 @@ const script = (/** @type {string} */ path) => [withDisplay(node, [tool('tsx/dis
 
 /** @typedef {[string, string[]]} Command */
 
-/** Windows on one display take the focus from each other, so only displays of our own can share the work. */
-function playwright() {
-  const lanes = hasDisplay() ? [1] : [1, 2]
-  const args = [tool('@playwright/test/cli.js'), 'test']
-  return lanes.map((lane) =>
-    withDisplay(node, [...args, `--shard=${lane}/${lanes.length}`, `--output=test-results/${lane}`], lane),
-  )
-}
+const vitest = (/** @type {string[]} */ ...args) =>
+  /** @type {Command} */ ([node, [tool('vitest/vitest.mjs'), 'run', ...args]])
+
+/** @type {Command[]} */
+const LINTERS_AND_TYPES = [
+  [node, [tool('@biomejs/biome/bin/biome'), 'ci', '--error-on-warnings']],
+  [ruff, ['check']],
+  [ruff, ['format', '--check']],
+  [node, [tool('typescript/bin/tsc')]],
+  [join(runtimeDir, 'monty/bin/ty'), ['check']],
+  [node, [tool('knip/bin/knip.js'), '--no-progress']],
+  [node, ['scripts/check-imports.mjs']],
+]
 
 /** A check's commands run side by side. @type {Record<string, () => Record<string, Command[]>>} */
 const suites = {
   test() {
     ensureTestWheels()
     return {
-      Biome: [[node, [tool('@biomejs/biome/bin/biome'), 'ci', '--error-on-warnings']]],
-      Ruff: [[ruff, ['check']]],
-      "Ruff's formatter": [[ruff, ['format', '--check']]],
-      tsc: [[node, [tool('typescript/bin/tsc')]]],
-      ty: [[join(runtimeDir, 'monty/bin/ty'), ['check']]],
-      'Dead code': [[node, [tool('knip/bin/knip.js'), '--no-progress']]],
-      'Import rules': [[node, ['scripts/check-imports.mjs']]],
-      'Unit tests': [[node, [tool('vitest/vitest.mjs'), 'run']]],
-      Playwright: playwright(),
+      'Linters and types': LINTERS_AND_TYPES,
+      Vitest: [vitest()],
+      Playwright: [[node, [tool('@playwright/test/cli.js'), 'test']]],
     }
+  },
+  quick() {
+    ensureTestWheels()
+    return { 'Linters and types': LINTERS_AND_TYPES, 'Unit tests': [vitest('--project=unit')] }
   },
   bench() {
     ensureWheels('bench-baselines.txt', join(runtimeDir, 'baselines'), 'the official Python client and ipykernel')

@@ -1,4 +1,4 @@
-import { expect } from '../playground'
+import { expect } from '@playwright/test'
 import { median, report, sampled } from './report'
 import { afterKey, opened, ready, scrollingFrame } from './window'
 

@@ -1,7 +1,8 @@
 // The window under load. Times run from a key's event to the change in the DOM, and are taken inside the page.
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { expect, Playground } from '../playground'
+import { expect } from '@playwright/test'
+import { Playground } from '../playground'
 import { memoryOf, workersOf } from '../processes'
 import { baseline, paired } from './baseline'
 import { functions, history, median, percentile, report, sampled, sessionFile } from './report'

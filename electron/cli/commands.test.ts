@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { DIAGNOSTIC_FORMATS } from '@shared/settings'
 import { expect, test } from 'vitest'
-import { cli, folderWith, LAUNCHER, python } from './testing/cli'
+import { builtCli, cli, folderWith, LAUNCHER, python } from './testing/cli'
 
 test('run carries on after a failure, and gives places in the file', async () => {
   const cwd = folderWith({ 's.py': "# %%\nprint('a')\n\n# %%\nx = 1\n[][x]\n\n# %%\n2" })
@@ -93,7 +93,7 @@ test.for([
   [['rnu', 'x'], 'run'],
   [[], 'command line'],
 ])('%j is bad usage, and says what to do', async ([args, hint]) => {
-  expect(await cli(args, { env: { DISPLAY: '', WAYLAND_DISPLAY: '' } })).toMatchObject({
+  expect(await builtCli(args, { env: { DISPLAY: '', WAYLAND_DISPLAY: '' } })).toMatchObject({
     code: 2,
     stderr: expect.stringContaining(hint),
   })

@@ -18,10 +18,11 @@ import { record } from './record'
 import { run } from './run'
 import { KEEP_SECRETS_OPTION } from './saving'
 import { test } from './test'
+import { warn } from './text'
 
 const PYTHON_OPTION = ['--python <path>', 'a CPython to compare with; it runs the file outside any sandbox'] as const
 
-function program(): Command {
+function program(onEnd: (status: number) => void = () => {}): Command {
   const cli = new Command('monty-playground')
     .description("A REPL for Monty, Pydantic's sandboxed Python. With no command, or only files, it opens the window.")
     .version(version)
@@ -36,9 +37,7 @@ function program(): Command {
     parent
       .command(usage)
       .description(summary)
-      .action(async (...args) => {
-        process.exitCode = await action(...(args as Args))
-      })
+      .action(async (...args) => onEnd(await action(...(args as Args))))
 
   withSessionOptions(command('run <file>', 'run the snippets in order, carrying on after a failure', run))
     .option(...RUN_STOPPED_OPTION)
@@ -123,15 +122,18 @@ export function wantsWindow(args: string[]): boolean {
   return words.every((word) => existsSync(word) || /[./\\]/.test(word))
 }
 
-export async function main(args: string[]): Promise<void> {
-  // `test folder | head` closes the pipe early. The work goes on, for the exit status and the files that it writes.
-  for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {})
+/** @returns the exit status */
+export async function main(args: string[]): Promise<number> {
+  let status: number = EXIT.ok
   try {
-    await program().parseAsync(args, { from: 'user' })
+    await program((given) => {
+      status = given
+    }).parseAsync(args, { from: 'user' })
+    return status
   } catch (error) {
     if (error instanceof UsageError || error instanceof FileError || error instanceof RuntimeUnusable)
-      console.error(`error: ${error.message}`)
+      warn(`error: ${error.message}`)
     else if (!(error instanceof CommanderError)) throw error
-    process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? EXIT.ok : EXIT.badUsage
+    return error instanceof CommanderError && error.exitCode === 0 ? EXIT.ok : EXIT.badUsage
   }
 }

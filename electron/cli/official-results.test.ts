@@ -19,7 +19,7 @@ function sessionFile({ typeCheck, limits = {}, stubs, modules = {}, snippets }) 
   ].join('\n\n')
 }
 
-test.concurrent.for(JSON.parse(readCase('sessions.json')))('$id', async (session, { expect }) => {
+test.for(JSON.parse(readCase('sessions.json')))('$id', async (session, { expect }) => {
   const { snippets } = (await cli(['run', '-', '--json'], { input: sessionFile(session) })).json()
   const actual = snippets.map(({ status, stdout, value, error, findings }) => {
     const objections = findings.filter(({ source, severity }) => source === 'checker' && severity === 'error')

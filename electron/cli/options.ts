@@ -23,6 +23,7 @@ import {
   strayBehaviours,
   type Toolbox,
   UNREADABLE,
+  userCacheFolder,
   withFileNameInErrors,
 } from '../engine/api'
 import {
@@ -146,7 +147,7 @@ export async function readInput(path: string | null, options: SessionOptions): P
 }
 
 export async function withEngine<T>(worker: string | undefined, work: (engine: Engine) => Promise<T>): Promise<T> {
-  const engine = await Engine.start(worker && (await workerPath(worker)))
+  const engine = await Engine.start(worker && (await workerPath(worker)), userCacheFolder())
   try {
     return await work(engine)
   } finally {

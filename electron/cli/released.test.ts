@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { cli } from './testing/cli'
+import { builtCli, cli } from './testing/cli'
 
 const cwd = join(import.meta.dirname, 'testing/released')
 
@@ -13,7 +13,7 @@ function keysOf(json, path = '') {
 }
 
 test.for(JSON.parse(readFileSync(join(cwd, 'commands.json'), 'utf8')))('$command', async ({ command, exit, keys }) => {
-  const { code, stdout, stderr, json } = await cli(command.split(' '), { cwd })
+  const { code, stdout, stderr, json } = await builtCli(command.split(' '), { cwd })
   expect(code, stdout + stderr).toBe(exit)
   const present = command.includes('--json') ? keysOf(json()) : []
   expect(keys.filter((key) => !present.includes(key))).toEqual([])

@@ -42,11 +42,9 @@ export function ensureDisplayPackages(electron) {
 }
 
 /**
- * The command, under Xvfb if there is no screen. Those that start together need different lanes, or they would race for
- * one display number.
- * @param {string} command @param {string[]} args @returns {[string, string[]]}
+ * The command, under Xvfb if there is no screen. * @param {string} command @param {string[]} args @returns {[string, string[]]}
  */
-export function withDisplay(command, args, lane = 1) {
+export function withDisplay(command, args) {
   if (hasDisplay()) return [command, args]
-  return ['xvfb-run', ['-n', String(lane * 100), '-a', '-s', '-screen 0 1600x1000x24', command, ...args]]
+  return ['xvfb-run', ['-a', '-s', '-screen 0 1600x1000x24', command, ...args]]
 }

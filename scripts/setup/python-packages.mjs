@@ -14,15 +14,34 @@ export function ensureWorker() {
   ensureWheels('runtime-requirements.txt', join(runtimeDir, 'monty'), 'the Monty worker and ty')
 }
 
+const SLOW_IMPORTS = [
+  'pydantic_ai',
+  'pydantic_monty',
+  'fastmcp.server',
+  'mcp.server',
+  'uvicorn',
+  'fastmcp.client',
+  'nbformat',
+  'logfire',
+  'pydantic_ai_harness',
+  'fastmcp.experimental.transforms.code_mode',
+]
+
 /** What tests and benchmarks compare with: older workers, the official Python client and the frameworks that use it. */
 export function ensureTestWheels() {
   for (const version of ['1.0.0', '1.4.0'])
     ensureWheels(`test-monty-${version}.txt`, join(runtimeDir, `monty-${version}`), `Monty ${version}, for the tests`)
-  ensureWheels(
-    'test-official-client.txt',
-    join(runtimeDir, 'official-client'),
-    'the official Python client, pydantic-ai, FastMCP, nbformat and Ruff, for the tests',
-  )
+  const target = join(runtimeDir, 'official-client')
+  const what = 'the official Python client, pydantic-ai, FastMCP, nbformat and Ruff, for the tests'
+  ensureWheels('test-official-client.txt', target, what)
+  // With no bytecode, each test that starts a framework would compile it again, for seconds.
+  const env = { ...process.env, PYTHONPATH: target, PYTHONDONTWRITEBYTECODE: '' }
+  once({
+    stamp: join(target, '.bytecode-stamp'),
+    inputs: () => fingerprint(...SLOW_IMPORTS),
+    intact: () => true,
+    work: () => void run('python3', ['-c', `import ${SLOW_IMPORTS.join(', ')}`], { env }),
+  })
 }
 
 /** @param {string} pins a hash-pinned requirements file in this folder @param {string} target @param {string} what */

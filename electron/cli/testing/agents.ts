@@ -1,6 +1,6 @@
 // Real agents, for `record` and `import` to take in.
 import { resolve } from 'node:path'
-import { cli, PYTHON_ENV } from './cli'
+import { builtCli, PYTHON_ENV } from './cli'
 
 export const AGENT = resolve('electron/engine/importing/runs/testing/agent.py')
 export const RAW_HOST = resolve('electron/engine/importing/runs/testing/raw_host.py')
@@ -9,7 +9,7 @@ export const RAW_HOST = resolve('electron/engine/importing/runs/testing/raw_host
 export const AGENT_ENV = { ...PYTHON_ENV, MONTY_BIN: '' }
 
 export function recordIn(cwd, args, programs) {
-  return cli(['record', '-o', 'run.py', '--', 'python3', ...args], {
+  return builtCli(['record', '-o', 'run.py', '--', 'python3', ...args], {
     cwd,
     env: AGENT_ENV,
     input: JSON.stringify(programs),

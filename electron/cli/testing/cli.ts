@@ -1,4 +1,4 @@
-// The built command line, run as a user runs it.
+// The command line, and other programs that tests run.
 import { execFile } from 'node:child_process'
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
@@ -17,7 +17,15 @@ export function python(args, options = {}) {
   return command('python3', args, { ...options, env: { ...PYTHON_ENV, ...options.env } })
 }
 
-export function cli(args, options) {
+export async function cli(args, options) {
+  // `record` hands its own input and output to the command.
+  if (args[0] === 'record') return builtCli(args, options)
+  // The window's tests use this file too, and cannot load the engine's source.
+  return (await import('./in-process')).runInProcess(args, options)
+}
+
+/** As a user runs it: the built bundle, in a process of its own. */
+export function builtCli(args, options) {
   return command(process.execPath, [LAUNCHER, ...args], options)
 }
 

@@ -8,7 +8,7 @@ export { RuntimeUnusable } from '../monty/runtime'
 export { compare } from '../runtimes/compare'
 export { type CPython, DRIVER, installedCPython } from '../runtimes/cpython/interpreter'
 export { diagnose } from '../runtimes/doctor'
-export { fetchRuntime, isVersion } from '../runtimes/fetch'
+export { fetchRuntime, isVersion, userCacheFolder } from '../runtimes/fetch'
 export { defaultWorkerPath } from '../session/services'
 
 /** @param path a `monty` binary, or a project folder that holds one */

@@ -1,4 +1,5 @@
 // "Can I use…?" for one worker: measured there, and kept by version.
+import { createHash } from 'node:crypto'
 import { mkdir, readFile } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import type { Reference, ReferenceRow } from '@shared/reference'
@@ -50,7 +51,8 @@ export async function loadReference(
   onProgress: (share: number) => void,
 ): Promise<Reference> {
   if (!cacheFolder) return measureReference(pool, onProgress)
-  const path = join(cacheFolder, `reference-${version}-${pool.runtime.version}-${cpython().hash}.json`)
+  const advice = createHash('sha1').update(JSON.stringify(RULES)).digest('hex').slice(0, 8)
+  const path = join(cacheFolder, `reference-${version}-${pool.runtime.version}-${cpython().hash}-${advice}.json`)
   const cached: Reference | null = await readFile(path, 'utf8')
     .then(JSON.parse)
     .catch(() => null)

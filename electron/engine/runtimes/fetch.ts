@@ -18,6 +18,11 @@ const INSTALLERS = [
 const STEP = /^\s*(Collecting|Downloading|Using cached|Installing|Resolved|Prepared)\b/
 const NO_SUCH_VERSION = /No matching distribution|no version of/i
 
+/** For what the command line can fetch or measure again. */
+export function userCacheFolder(): string {
+  return join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'monty-playground')
+}
+
 export function isVersion(text: string): boolean {
   return /^\d+\.\d+\.\d+((a|b|rc)\d+)?$/.test(text)
 }
@@ -25,7 +30,7 @@ export function isVersion(text: string): boolean {
 /** @returns the folder that holds that version's worker */
 export async function fetchRuntime(version: string, onProgress: (step: string) => void): Promise<string> {
   if (!isVersion(version)) throw new RuntimeUnusable(`"${version}" is not a version, such as 1.6.0.`)
-  const folder = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'monty-playground', `monty-${version}`)
+  const folder = join(userCacheFolder(), `monty-${version}`)
   if (existsSync(folder)) return folder
   onProgress(`Fetching Monty ${version} into ${folder}`)
   const cannot = (reason: string) => new RuntimeUnusable(`Monty ${version} cannot be fetched: ${reason}`)

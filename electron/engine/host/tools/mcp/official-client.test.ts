@@ -49,8 +49,8 @@ const SERVERS = {
   'npm, HTTP': [NPM_CALLS, () => listening((PORT) => [process.execPath, [EVERYTHING, 'streamableHttp'], { PORT }])],
 }
 
-async function sessionWith(cell, profile = 'code-mode') {
-  const source = await connectServer(readServers(JSON.stringify({ servers: { real: cell } })).servers[0])
+async function sessionWith(server, profile = 'code-mode') {
+  const source = await connectServer(readServers(JSON.stringify({ servers: { real: server } })).servers[0])
   onTestFinished(() => source.close())
   const toolbox = new Toolbox([source], false, async () => null)
   const session = sessions.open({ toolbox, profile })
