@@ -11,6 +11,7 @@ const LAYERS = [
   [DOOR],
   ['suite'],
   ['learn', 'runtimes', 'importing', 'exporting', 'language', 'port'],
+  ['authoring'],
   ['secrets'],
   ['session'],
   ['analysis'],

@@ -11,6 +11,7 @@ import { exportCommand, importCommand, importTraceCommand } from './convert'
 import { doctor } from './doctor'
 import { collect } from './environment-options'
 import { EXIT, UsageError } from './exit'
+import { fake } from './fake'
 import { fix } from './fix'
 import { withGrantOptions } from './grants'
 import { MONTY_OPTION, RUN_STOPPED_OPTION, withDocumentOptions, withSessionOptions } from './options'
@@ -70,11 +71,15 @@ function program(onEnd: (status: number) => void = () => {}): Command {
     .option(...PYTHON_OPTION)
     .option(...MONTY_OPTION)
     .option('--json', 'print one JSON object')
+  const stubs = cli.command('stubs').description('import stubs, write fakes for them, or compare them with real tools')
+  command('fake <file>', 'print a session or a stub file with a working body for each stub that has none', fake, stubs)
+    .option('--write', 'rewrite the file itself')
+    .option('--json', 'print one JSON object')
   command(
     'import <file>',
     'print stubs for a Python module, tool definitions, OpenAPI, a JSON Schema or a sample response',
     importCommand,
-    cli.command('stubs').description('work with stubs'),
+    stubs,
   ).option('--name <name>', "the function's name, for a schema or a sample")
   withGrantOptions(
     withDocumentOptions(

@@ -1,4 +1,6 @@
 // Reading and writing sessions and other files. None of it needs a worker.
+
+export { fakesFor } from '../authoring/session-fakes'
 export {
   bytesOf,
   isJsonFile,
@@ -20,13 +22,14 @@ export {
   type SessionDocument,
   withFileNameInErrors,
 } from '../files/document'
-export { decodeText, PLAIN_STYLE } from '../files/encoding'
+export { decodeText, encodeText, PLAIN_STYLE } from '../files/encoding'
 export { findSessions } from '../files/find-sessions'
 export { codeInNotes, lineOfCall, lineOfSetting, strayBehaviours } from '../files/header-lines'
 export { readSession } from '../files/read-session'
 export { diffResults, linesToCompare, sameResult } from '../files/recorded-results'
 export { OWNER_ONLY } from '../files/replace-file'
 export { writeSession } from '../files/write-session'
+export { syntaxErrorInStubs } from '../host/declarations/catalog'
 export { UNREADABLE } from '../host/recording/playback'
 export { importStubs } from '../importing/import-stubs'
 export { isTraceFile } from '../importing/runs/traces/import-trace'

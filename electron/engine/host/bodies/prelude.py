@@ -163,7 +163,7 @@ def module_object(name: str) -> Module:
     module = modules.setdefault(name, Module())
     module.__module_name__ = name
     for key, value in space(name).items():
-        if not key.startswith('_'):
+        if not key.startswith('__'):
             setattr(module, key, value)
     for other in list(spaces):
         if other.startswith(name + '.'):

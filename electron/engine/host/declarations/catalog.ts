@@ -157,3 +157,10 @@ export function absoluteModule(importer: string | null, module: string): string 
   const parts = importer.split('.')
   return [...parts.slice(0, Math.max(parts.length - dots, 1)), module.slice(dots)].filter(Boolean).join('.')
 }
+
+/** The first declaration that does not parse. */
+export function syntaxErrorInStubs(stubs: Stubs): StubPlace | undefined {
+  return [...Catalog.of(stubs).scopes.values()].flatMap(({ module, chunks }) =>
+    chunks.flatMap(({ hasError, line }) => (hasError ? { module, line } : [])),
+  )[0]
+}

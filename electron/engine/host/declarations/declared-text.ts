@@ -43,6 +43,9 @@ function blankingEdits(declaration: Declaration): Edit[] {
       return declaration.methods.filter(({ name }) => name !== '__init__').flatMap(blankBody)
     case 'variable':
       return isPrivate(declaration.name) && !declaration.mayBeAlias && declaration.name !== '__all__' ? dropped : []
+    case 'import':
+      // Private state is left out of the module that it is imported from too.
+      return declaration.imports.every(({ member }) => member && /^_[a-z]/.test(member)) ? dropped : []
     case 'statement':
       return node.type === 'expression_statement' && node.children[0]?.type !== 'assignment' ? dropped : []
     default:
