@@ -1,4 +1,4 @@
-// The one door to the engine: the window and the command line import nothing else of it. What passes through is
+// The engine's public API: the window and the command line import nothing else of it. What passes through is
 // plain data, and the sessions that `Engine.open` hands out, which api/session.ts describes.
 import type { ExampleRewrite, Reference, ReferenceRow, RuntimeInfo } from '@shared/reference'
 import type { Export, ExportTarget } from '@shared/settings'
@@ -28,8 +28,8 @@ export type { Session }
 /** One Monty runtime, with its workers, checkers and checkpoints. */
 export class Engine {
   private readonly language: Language
-  private versus: Promise<string> | null = null
-  private measuring: Promise<Reference> | null = null
+  private versusMarkdown: Promise<string> | null = null
+  private measuredReference: Promise<Reference> | null = null
 
   private constructor(
     private readonly services: Services,
@@ -82,8 +82,8 @@ export class Engine {
   }
 
   reference(onProgress: (share: number) => void): Promise<Reference> {
-    this.measuring ??= loadReference(this.services.pool, this.cacheFolder, onProgress)
-    return this.measuring
+    this.measuredReference ??= loadReference(this.services.pool, this.cacheFolder, onProgress)
+    return this.measuredReference
   }
 
   rewriteOf(row: ReferenceRow): Promise<ExampleRewrite | null> {
@@ -91,8 +91,10 @@ export class Engine {
   }
 
   async versusPage(format: 'markdown' | 'html'): Promise<string> {
-    this.versus ??= this.reference(() => {}).then((reference) => versusPage(this.services, reference))
-    return format === 'html' ? (await import('./exporting/pages/notes')).htmlPage(await this.versus) : this.versus
+    this.versusMarkdown ??= this.reference(() => {}).then((reference) => versusPage(this.services, reference))
+    return format === 'html'
+      ? (await import('./exporting/pages/notes')).htmlPage(await this.versusMarkdown)
+      : this.versusMarkdown
   }
 
   close(): void {

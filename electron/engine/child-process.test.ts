@@ -28,5 +28,5 @@ test('a stop ends all that a child has started', async () => {
 test('a program that is not there, and one that fails, say why', async () => {
   expect((await outputOf(startChild('no-such-program', []))).error).toMatchObject({ code: 'ENOENT' })
   const failing = startChild('/bin/sh', ['-c', 'echo broken >&2; exit 3'])
-  expect([(await outputOf(failing)).code, failing.lastWords]).toEqual([3, 'broken\n'])
+  expect([(await outputOf(failing)).code, failing.stderrTail]).toEqual([3, 'broken\n'])
 })

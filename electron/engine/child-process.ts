@@ -16,7 +16,7 @@ export interface ChildOptions {
 
 export interface Child extends ChildProcessWithoutNullStreams {
   /** The end of what it has written to standard error. */
-  lastWords: string
+  stderrTail: string
 }
 
 const HAS_GROUPS = process.platform !== 'win32'
@@ -29,7 +29,7 @@ const watched = new Set<number>()
 let reaper: Socket | null = null
 let devNull: number | undefined
 
-/** Ours, for a program of the user's. */
+/** Our environment, without Electron's variable, for a program of the user's. */
 export function userEnvironment(): NodeJS.ProcessEnv {
   const { ELECTRON_RUN_AS_NODE: _ours, ...environment } = process.env
   return environment
@@ -62,10 +62,10 @@ export function startChild(program: string, args: string[], { env = {}, cwd, sig
   })
   // A failed write means that the process has gone, which `close` reports.
   child.stdin.on('error', () => {})
-  child.lastWords = ''
+  child.stderrTail = ''
   // Read all the time, or a program that logs would block on a full pipe.
   child.stderr.setEncoding('utf8').on('data', (text: string) => {
-    child.lastWords = (child.lastWords + text).slice(-KEPT_STDERR_CHARS)
+    child.stderrTail = (child.stderrTail + text).slice(-KEPT_STDERR_CHARS)
   })
   return child
 }

@@ -25,7 +25,7 @@ const KINDS: Record<number, monaco.languages.CompletionItemKind> = {
 }
 const ELSEWHERE = 'definition'
 
-function questionAt(model: Model, { lineNumber, column }: monaco.Position): Params<'complete'> | null {
+function languageRequestAt(model: Model, { lineNumber, column }: monaco.Position): Params<'complete'> | null {
   const owner = ownerOf(model)
   if (!owner || model.getValueLength() > MAX_LIVE_CHECK_BYTES) return null
   const { tabId, tab } = owner.documents
@@ -55,7 +55,7 @@ export function registerLanguageProviders(): void {
   monaco.languages.registerCompletionItemProvider(PYTHON, {
     triggerCharacters: ['.', "'", '"'],
     async provideCompletionItems(model, position, { triggerCharacter = '.' }) {
-      const question = questionAt(model, position)
+      const question = languageRequestAt(model, position)
       const { lineNumber, column } = position
       const wordStart = model.getWordUntilPosition(position).startColumn
       const completions = (question && (await askQuietly('complete', question))) ?? []
@@ -73,7 +73,7 @@ export function registerLanguageProviders(): void {
   })
   monaco.languages.registerHoverProvider(PYTHON, {
     async provideHover(model, position) {
-      const question = questionAt(model, position)
+      const question = languageRequestAt(model, position)
       const markdown = question && (await askQuietly('hover', question))
       // A docstring may come from a tool, so its links and images are left as text.
       return markdown
@@ -84,7 +84,7 @@ export function registerLanguageProviders(): void {
   monaco.languages.registerSignatureHelpProvider(PYTHON, {
     signatureHelpTriggerCharacters: ['(', ','],
     async provideSignatureHelp(model, position) {
-      const question = questionAt(model, position)
+      const question = languageRequestAt(model, position)
       const help = question && (await askQuietly('signatures', question))
       if (!help) return null
       const signatures = help.signatures.map((each) => ({
@@ -99,7 +99,7 @@ export function registerLanguageProviders(): void {
   })
   monaco.languages.registerDefinitionProvider(PYTHON, {
     async provideDefinition(model, position) {
-      const question = questionAt(model, position)
+      const question = languageRequestAt(model, position)
       const found = question && (await askQuietly('definition', question))
       if (!found) return null
       if ('column' in found)

@@ -48,7 +48,7 @@ export async function askCPython<M extends 'compareDraft' | 'compareCell'>(
   method: M,
   params: Params<M>,
 ): Promise<Agreement> {
-  const untold = (reason: string): Agreement => ({
+  const notCompared = (reason: string): Agreement => ({
     status: 'unknown',
     reason: reason.replace(/\.$/, ''),
     label: 'CPython',
@@ -58,9 +58,9 @@ export async function askCPython<M extends 'compareDraft' | 'compareCell'>(
   countCPythonJobs(1)
   try {
     const agreement: Agreement | null = await ask(method, params)
-    return agreement ?? untold('it has not run')
+    return agreement ?? notCompared('it has not run')
   } catch (error) {
-    return untold(messageOf(error))
+    return notCompared(messageOf(error))
   } finally {
     countCPythonJobs(-1)
   }

@@ -32,11 +32,7 @@ export function Outcome({ cell }: { cell: CellView }) {
   return (
     <>
       <Output segments={result.output} />
-      {result.truncated && (
-        <p className="notice">
-          {result.value?.includes('…') ? 'The output or the value is cut.' : 'The output is cut at the limit.'}
-        </p>
-      )}
+      {result.truncated && <p className="notice">{cutText(result)}</p>}
       {result.callCount > 0 && (
         <Disclosure label={callsLabel(result)} startsOpen={Boolean(result.reply) && result.callCount <= MAX_OPEN_CALLS}>
           <div>
@@ -44,7 +40,7 @@ export function Outcome({ cell }: { cell: CellView }) {
           </div>
         </Disclosure>
       )}
-      {result.value !== null && <Value text={result.value} heldBy={result.expandable ? cell.id : null} />}
+      {result.value !== null && <Value text={result.value} liveCellId={result.expandable ? cell.id : null} />}
       {result.error && showsError(result) && <Traceback cellId={cell.id} error={result.error} />}
       <Findings cell={cell} result={result} />
       <HostOffers cell={cell} result={result} />
@@ -78,6 +74,12 @@ export function Outcome({ cell }: { cell: CellView }) {
 }
 
 /** An answer that is not fresh from a real tool must not look it, even while the list is closed. */
+function cutText({ value, checksums }: Result): string {
+  const isValueCut = checksums?.value !== undefined || (!checksums?.output && value?.includes('…'))
+  if (isValueCut && checksums?.output) return 'The output and the value are cut at their limits.'
+  return `The ${isValueCut ? 'value' : 'output'} is cut at the limit.`
+}
+
 function callsLabel({ calls, callCount, reply }: Result): string {
   const noun = reply && calls.every(({ answeredBy }) => answeredBy !== 'os') ? 'tool call' : 'host call'
   const share = (count: number, what: string) => (count === 0 ? [] : count === calls.length ? what : `${count} ${what}`)
@@ -116,7 +118,7 @@ export function RecordedOutcome({ recorded: { output, value, error, calls } }: {
           <Code source={calls.join('\n')} />
         </Disclosure>
       )}
-      {value !== null && <Value text={value} heldBy={null} />}
+      {value !== null && <Value text={value} liveCellId={null} />}
       {error !== null && <Code source={error} foldAfter={12} tone="error" />}
     </>
   )

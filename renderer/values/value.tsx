@@ -1,7 +1,7 @@
 // A snippet's value: laid out over lines or as a table, and opened part by part.
 import { clip } from '@shared/text'
 import type { ValueNode } from '@shared/values/graph'
-import { liftRepr, UNKNOWN_TYPE } from '@shared/values/lift'
+import { parseRepr, UNKNOWN_TYPE } from '@shared/values/parse-repr'
 import { tableOf } from '@shared/values/table'
 import { layOut } from '@shared/values/text'
 import { useMemo, useState } from 'react'
@@ -19,15 +19,15 @@ const PAGE_ROWS = 10
 interface ValueProps {
   text: string
   /** The cell in whose sandbox the value can still be opened. */
-  heldBy: string | null
+  liveCellId: string | null
 }
 
-export function Value({ text, heldBy }: ValueProps) {
+export function Value({ text, liveCellId }: ValueProps) {
   const [isOpen, setOpen] = useState(false)
   const [wantsText, setWantsText] = useState(false)
   const isFound = useIsFound(text)
-  const lifted = useMemo(() => liftRepr(text), [text])
-  const table = useTable(lifted, heldBy)
+  const lifted = useMemo(() => parseRepr(text), [text])
+  const table = useTable(lifted, liveCellId)
   const showsTable = table !== null && !wantsText
   const source = useMemo(
     () => (showsTable && !isFound ? clip(text, LINE_CHARS) : layOut(lifted, LINE_CHARS)),
@@ -36,7 +36,7 @@ export function Value({ text, heldBy }: ValueProps) {
   return (
     <>
       <div className="value copyable">
-        {heldBy ? (
+        {liveCellId ? (
           <Toggle isOpen={isOpen} aria-label="Open the value" onClick={() => setOpen(!isOpen)} />
         ) : (
           <span className="arrow" aria-hidden />
@@ -44,10 +44,10 @@ export function Value({ text, heldBy }: ValueProps) {
         <Code source={source} foldAfter={20} />
         <CopyButton label="Copy the value" text={text} />
       </div>
-      {isOpen && heldBy && (
+      {isOpen && liveCellId && (
         <table className="table values" aria-label="Parts of the value">
           <tbody>
-            <ChildRows path={{ root: { cellId: heldBy }, steps: [] }} />
+            <ChildRows path={{ root: { cellId: liveCellId }, steps: [] }} />
           </tbody>
         </table>
       )}
@@ -62,10 +62,16 @@ export function Value({ text, heldBy }: ValueProps) {
 }
 
 /** From the text if that says all, and otherwise from the sandbox. A single record needs no table. */
-function useTable(lifted: ValueNode, heldBy: string | null) {
+function useTable(lifted: ValueNode, liveCellId: string | null) {
   const own = useMemo(() => tableOf(lifted), [lifted])
-  const isInDoubt = own ? own.rows.flat().some((cell) => cell?.type === UNKNOWN_TYPE) : mayBeTable(lifted.text)
-  const { answer } = useAnswer(isInDoubt && heldBy ? lifted.text : null, () => fetchTable({ cellId: heldBy ?? '' }))
+  // In a tuple, a repr such as `1, 2` reads as two items.
+  const isTuples = lifted.parts?.[0]?.type === 'tuple'
+  const isInDoubt = own
+    ? isTuples || own.rows.flat().some((cell) => cell?.type === UNKNOWN_TYPE)
+    : mayBeTable(lifted.text)
+  const { answer } = useAnswer(isInDoubt && liveCellId ? lifted.text : null, () =>
+    fetchTable({ cellId: liveCellId ?? '' }),
+  )
   const table = (isInDoubt && answer) || own
   return table && table.rows.length > 1 ? table : null
 }

@@ -1,8 +1,8 @@
 // A list of records, or a CSV file, as a table that can be sorted and copied.
 import Papa from 'papaparse'
 import { MAX_TABLE_COLUMNS } from '../bounds'
-import type { ValueNode } from './graph'
-import { liftRepr } from './lift'
+import { isDate, type ValueNode } from './graph'
+import { parseRepr } from './parse-repr'
 import { plainText } from './text'
 
 export interface Table {
@@ -33,7 +33,9 @@ export function tableOf({ shape, size, parts: records = [] }: ValueNode): Table 
     if (places.size > MAX_TABLE_COLUMNS) return null
     rows.push(row)
   }
-  const columns = [...places.keys()].map((label) => plainText(liftRepr(label)))
+  const columns = [...places.keys()].map((label) =>
+    records[0]?.shape === 'mapping' ? cellText(parseRepr(label)) : label,
+  )
   return columns.length > 0 ? { columns, rows, total: size ?? rows.length } : null
 }
 
@@ -65,21 +67,34 @@ export function cellText(cell: ValueNode): string {
   return cell.type === 'str' && couldMislead.test(plain) ? cell.text : plain
 }
 
-/** The rows' indexes. Numbers sort by size and before text, and empty cells come last either way. */
+/** The rows' indexes. Numbers come first, then durations, dates and text, and empty cells come last either way. */
 export function sortedOrder({ rows }: Table, column: number, direction: 1 | -1): number[] {
   const { compare } = new Intl.Collator('en', { numeric: true })
-  const keys = rows.map(({ [column]: cell }) => ({
-    text: cell ? plainText(cell) : '',
-    size: cell?.number,
-    isEmpty: isMissing(cell),
-  }))
+  const keys = rows.map(({ [column]: cell }) => {
+    const text = cell ? plainText(cell) : ''
+    const group = cell?.number === undefined ? 3 : isDate(cell) ? 2 : Number(cell.type === 'timedelta')
+    // An object that shows itself as `-5 EUR` sorts by that number.
+    const amount = cell?.number ?? (cell?.type === 'str' ? Number.NaN : Number.parseFloat(text.replaceAll(',', '')))
+    return { text, group, amount, isEmpty: isMissing(cell) }
+  })
   const ascending = (a: (typeof keys)[number], b: (typeof keys)[number]) =>
-    a.size !== undefined && b.size !== undefined
-      ? a.size - b.size || (a.text === b.text ? 0 : Math.sign(a.size) * compare(a.text, b.text))
-      : Number(a.size === undefined) - Number(b.size === undefined) || compare(a.text, b.text)
+    a.group - b.group ||
+    a.amount - b.amount ||
+    (a.group === 0 ? compareDigits(a.text, b.text) : compare(a.text, b.text))
   return [...keys.entries()]
     .sort(([, a], [, b]) => Number(a.isEmpty) - Number(b.isEmpty) || direction * ascending(a, b))
     .map(([index]) => index)
+}
+
+/** For two numbers that a float cannot tell apart. */
+function compareDigits(a: string, b: string): number {
+  if (a === b || ![a, b].every((text) => /^-?\d+(\.\d+)?$/.test(text))) return 0
+  const places = Math.max(a.length, b.length)
+  const [first = 0n, second = 0n] = [a, b].map((text) => {
+    const [whole, fraction = ''] = text.split('.')
+    return BigInt(whole + fraction.padEnd(places, '0'))
+  })
+  return Number(first > second) - Number(first < second)
 }
 
 export function toCsv(table: Table): string {

@@ -1,11 +1,11 @@
 import fc from 'fast-check'
 import Papa from 'papaparse'
 import { expect, test } from 'vitest'
-import { liftRepr } from './lift'
+import { parseRepr } from './parse-repr'
 import { cellText, sortedOrder, tableOf, tableOfCsv, toCsv, toMarkdown } from './table'
 import { layOut } from './text'
 
-const tableOfRepr = (text) => tableOf(liftRepr(text))
+const tableOfRepr = (text) => tableOf(parseRepr(text))
 const textsOf = (text) => tableOfRepr(text).rows.map((row) => row.map(cellText))
 
 test('dicts, dataclasses and tuples become rows', () => {
@@ -57,7 +57,7 @@ test('a copied cell stays text', () => {
 })
 
 test('a nested value is laid out where it does not fit', () => {
-  expect(layOut(liftRepr("{'name': 'x', 'tags': [{'a': 1}, {'b': 2}], 'n': (1,)}"), 26)).toBe(
+  expect(layOut(parseRepr("{'name': 'x', 'tags': [{'a': 1}, {'b': 2}], 'n': (1,)}"), 26)).toBe(
     "{\n  'name': 'x',\n  'tags': [\n    {'a': 1},\n    {'b': 2},\n  ],\n  'n': (1,),\n}",
   )
 })
@@ -68,8 +68,32 @@ test('laying out changes nothing but the spaces and last commas', () => {
   fc.assert(
     fc.property(texts, (text) => {
       const spaced = text.replaceAll('":', '": ')
-      expect(bare(layOut(liftRepr(spaced), 5))).toBe(bare(spaced))
+      expect(bare(layOut(parseRepr(spaced), 5))).toBe(bare(spaced))
     }),
     { seed: 17, numRuns: 500 },
   )
+})
+
+test('a comma in a repr makes no column, and a time keeps its microseconds and its zone', () => {
+  expect(textsOf("[('a', 1,200 EUR), ('b', 3 EUR)]")).toEqual([
+    ['a', '1,200 EUR'],
+    ['b', '3 EUR'],
+  ])
+  expect(textsOf('[(datetime.datetime(2024, 1, 1, 1, 1, 1, 900000, tzinfo=datetime.timezone.utc),)]')).toEqual([
+    ['2024-01-01 01:01:01.900000+00:00'],
+  ])
+  expect(tableOfRepr("[{1: 0, '1': 0}]").columns).toEqual(['1', "'1'"])
+})
+
+const zone = (hours) => `tzinfo=datetime.timezone(datetime.timedelta(seconds=${hours * 3600}))`
+
+test.for([
+  [`datetime.datetime(2024, 1, 1, 12, 0, ${zone(9)})`, `datetime.datetime(2024, 1, 1, 1, 0, ${zone(-8)})`],
+  ['datetime.timedelta(seconds=7200)', 'datetime.timedelta(days=1)'],
+  ['-20 EUR', '-5 EUR'],
+  ["Decimal('0.100000000000000000011')", "Decimal('0.10000000000000000002')"],
+  [`1${'0'.repeat(399)}`, `1${'0'.repeat(400)}`],
+  ['2000000000000000', 'datetime.date(2024, 1, 1)'],
+])('%s sorts before %s', ([first, second]) => {
+  expect(sortedOrder(tableOfRepr(`[(${second},), (${first},)]`), 0, 1)).toEqual([1, 0])
 })

@@ -8,7 +8,7 @@ import type { CellView } from '@shared/transcript'
 import { exportPage } from '../exporting/export'
 import type { GrantedDocument, LocatedDocument } from '../files/document'
 import type { Language, Question } from '../language/language'
-import { flawIn, gradeCell } from '../learn/grading'
+import { gradeCell, validateExercise } from '../learn/grading'
 import { type FixedFile, fixFile } from '../port/fix-file'
 import { compareCell, compareDraft, compareSession, fixDraft } from '../port/porting'
 import type { CPython } from '../runtimes/cpython/interpreter'
@@ -74,19 +74,19 @@ export class OpenSession extends BareSession {
   }
 
   complete(place: EditorPlace): Promise<Completion[]> {
-    return this.language.complete(this.questionAt(place))
+    return this.language.complete(this.languageRequestAt(place))
   }
 
   hover(place: EditorPlace): Promise<string | null> {
-    return this.language.hover(this.questionAt(place))
+    return this.language.hover(this.languageRequestAt(place))
   }
 
   signatures(place: EditorPlace): Promise<Signatures | null> {
-    return this.language.signatures(this.questionAt(place))
+    return this.language.signatures(this.languageRequestAt(place))
   }
 
   definition(place: EditorPlace): Promise<Definition | null> {
-    return this.language.definition(this.questionAt(place))
+    return this.language.definition(this.languageRequestAt(place))
   }
 
   asMarkdown(cells: readonly CellView[]): Promise<Export> {
@@ -98,11 +98,11 @@ export class OpenSession extends BareSession {
   }
 
   /** Why an exercise that is being written would not work, if it would not. */
-  flawIn(given: string, at: string | null, exercise: Exercise): Promise<string | null> {
-    return flawIn(this, given, at, exercise)
+  validateExercise(given: string, at: string | null, exercise: Exercise): Promise<string | null> {
+    return validateExercise(this, given, at, exercise)
   }
 
-  private questionAt({ editing, ...place }: EditorPlace): Question {
+  private languageRequestAt({ editing, ...place }: EditorPlace): Question {
     return { ...place, pipeline: this.analyser.pipeline, start: this.startBefore(editing) }
   }
 }

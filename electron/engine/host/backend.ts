@@ -30,7 +30,7 @@ export interface StubCall {
   /** Its row in the call log. */
   logged: Call
   /** A stub answers it in place of a real tool or a recording. */
-  isStandIn?: boolean
+  isFaked?: boolean
 }
 
 export interface BackendReply {

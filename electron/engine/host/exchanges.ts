@@ -51,7 +51,7 @@ export class ExchangeLog {
     return answered.length > 0 ? new Map(answered.map((stub) => [stub.id, { ...stub }])) : EMPTY_JOURNAL
   }
 
-  /** The same host, with all that it says taken down. A file's content is not: the record has the files themselves. */
+  /** Wraps the host, and records its answers. A file's content is left out: the record has the files themselves. */
   listenTo(host: FeedHost, inputs: Record<string, Value>): FeedHost {
     this.inputs = inputs
     return {

@@ -188,15 +188,14 @@ export class Router implements FeedHost {
   /** Where real answers are expected, one that a stub made up must not pass for one. */
   private markIfNotReal(call: StubCall, { answeredBy, isDecided }: BackendReply): void {
     const { settings, log } = this.parts
-    if (answeredBy === 'recording' || answeredBy === 'tool' || answeredBy === 'none' || isDecided)
-      call.isStandIn = false
-    else if (call.isStandIn)
+    if (answeredBy === 'recording' || answeredBy === 'tool' || answeredBy === 'none' || isDecided) call.isFaked = false
+    else if (call.isFaked)
       log.note(
         `A generated value stood in for ${call.logged.name}: a replay never calls a real tool, and this call is new. Run All makes it for real.`,
       )
     else if (settings.answers === 'recorded' && answeredBy !== 'user') log.noteUnrecorded(call.logged)
-    if (call.isStandIn !== false && this.parts.expectsRealAnswers) call.isStandIn = true
-    if (call.isStandIn && answeredBy !== 'user') call.logged.isMadeUp = true
+    if (call.isFaked !== false && this.parts.expectsRealAnswers) call.isFaked = true
+    if (call.isFaked && answeredBy !== 'user') call.logged.isMadeUp = true
   }
 
   private conclude({ target, match, logged }: StubCall, served: CallResult, startedAt: number): Outcome {

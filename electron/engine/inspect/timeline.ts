@@ -1,6 +1,6 @@
 // The steps of one run, and how each variable and each object stood at every one of them.
 import type { StepKind } from '@shared/steps'
-import type { Shape as ValueShape } from '@shared/values/graph'
+import type { ContainerKind as ValueShape } from '@shared/values/graph'
 
 /** An object's number or, for a value with no parts, its type's name, a space and its text. */
 export type Reference = number | string
@@ -12,12 +12,12 @@ export type Report =
   | [kind: 'count', steps: number]
   | [kind: 'frame', number: number, caller: number | null, callLine: number, snippet: number, name: string]
   | [kind: 'variable', frame: number, name: string, to: Reference | null]
-  | [kind: 'object', number: number, type: string, shape: Shape, argument: string]
+  | [kind: 'object', number: number, type: string, shape: ContainerKind, argument: string]
   | [kind: 'parts', number: number, size: number, recorded: number, labels: Changes, items: Changes]
   | [kind: StepKind, frame: number, line: number]
 
 /** An `opaque` object's only part is its text. */
-type Shape = ValueShape | 'opaque'
+type ContainerKind = ValueShape | 'opaque'
 
 export interface Frame {
   id: number
@@ -47,7 +47,7 @@ export interface Parts {
 
 export interface RecordedObject {
   type: string
-  shape: Shape
+  shape: ContainerKind
   /** What a defaultdict's repr starts with. */
   argument: string
   versions: Parts[]

@@ -52,7 +52,7 @@ function answers(source: string, { check, solution }: Exercise): boolean | null 
  * What is wrong with an exercise, such as a solution that fails its check.
  * @param at the cell whose place it has, or null for the end of the session
  */
-export async function flawIn(
+export async function validateExercise(
   session: Session,
   given: string,
   at: string | null,
@@ -71,7 +71,7 @@ export async function flawsInLesson(session: Session): Promise<Map<number, strin
   const flaws = new Map<number, string>()
   for (const [index, cell] of cells.entries()) {
     const key = isExercise(cell) ? answerKeyOf(cells, cell.title) : undefined
-    const flaw = key && (await flawIn(session, cell.source, cell.id, readExercise(key.source)))
+    const flaw = key && (await validateExercise(session, cell.source, cell.id, readExercise(key.source)))
     if (flaw) flaws.set(index, flaw)
   }
   return flaws

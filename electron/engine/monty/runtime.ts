@@ -43,7 +43,7 @@ export function whyNoHostModules({ version, protocol }: Runtime): string | null 
 export async function versionBanner(path: string): Promise<string> {
   const child = startChild(path, ['--version'], { env: userEnvironment(), signal: AbortSignal.timeout(PATIENCE_MS) })
   const { output, error } = await outputOf(child)
-  return (output.trim() || error?.message || child.lastWords.trim()).split('\n')[0]?.slice(0, 200) ?? ''
+  return (output.trim() || error?.message || child.stderrTail.trim()).split('\n')[0]?.slice(0, 200) ?? ''
 }
 
 /** Why the worker cannot be used with this protocol, if it cannot. */

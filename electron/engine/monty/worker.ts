@@ -61,7 +61,7 @@ export class Worker {
       const how = signal ? `it was ended by ${signal}` : `it exited with status ${code}`
       this.die(
         code === OUT_OF_MEMORY_EXIT ? 'memory' : 'crash',
-        [how, this.child.lastWords.trim()].filter(Boolean).join(': '),
+        [how, this.child.stderrTail.trim()].filter(Boolean).join(': '),
       )
     })
   }

@@ -118,7 +118,7 @@ export class RunHost {
     }
     const bodies = new Bodies(hostWorker, objects, catalog, { seed, osPolicy, signal, onGenerated })
     const names = new StubNames(catalog, bodies, log, handedOut)
-    const isForARealTool = ({ isStandIn }: StubCall) => Boolean(isStandIn)
+    const isForARealTool = ({ isFaked }: StubCall) => Boolean(isFaked)
     const backends: Backend[] = [
       { call: async ({ target }) => this.count(target.name) },
       pauseBackend(bodies, exchanges, askUser),

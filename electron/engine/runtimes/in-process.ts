@@ -61,7 +61,7 @@ export function runInProcess(sources: string[], limits: Limits, signal?: AbortSi
     child.on('close', (code, killedBy) => {
       clearTimeout(watchdog)
       keep(unread)
-      const cause = /^\w*Error.*/m.exec(child.lastWords)?.[0] ?? killedBy ?? `exit status ${code}`
+      const cause = /^\w*Error.*/m.exec(child.stderrTail)?.[0] ?? killedBy ?? `exit status ${code}`
       if (records.length < sources.length) record({ value: null, error: failure ?? `WorkerCrashed: ${cause}` })
       while (records.length < sources.length)
         record({ value: null, error: 'not run: an earlier snippet ended the process' })

@@ -3,7 +3,8 @@ import json
 from itertools import chain, islice
 
 MAX_TEXT = 160
-MAX_CELL_TEXT = 1000
+MAX_CELL_TEXT = 100_000
+MAX_LABEL_TEXT = 1000
 MAX_FIELDS = 101
 MAX_PLAIN_CHARS = 5_000_000
 PLAIN_LEAVES = set('NoneType bool int float str Decimal date datetime'.split())
@@ -14,19 +15,19 @@ def attribute_names(value: Dynamic) -> list[str]:
     return __playground_attributes__(value)
 
 
-def page(value: Dynamic, path: list[int], start: int, stop: int, depth: int, distrusted: list[int] | None) -> str:
-    "With a depth of 2 it has the parts of its parts too, as a table needs. `distrusted` have no `__repr__` called."
+def page(value: Dynamic, path: list[int], start: int, stop: int, depth: int, skips_repr_at: list[int] | None) -> str:
+    "With a depth of 2 it has the parts of its parts too, as a table needs. `skips_repr_at` have no `__repr__` called."
     for index in path:
         value = parts_of(value, kind_of(value), index, index + 1)[2][0]
     kind = kind_of(value)
     size, labels, items = parts_of(value, kind, start, stop)
-    parts = plain_repr(labels, items) if depth > 1 and distrusted == [] and kind in ('sequence', 'mapping') else None
+    parts = plain_repr(labels, items) if depth > 1 and skips_repr_at == [] and kind in ('sequence', 'mapping') else None
     if parts is None:
         parts = []
         for at, item in enumerate(items):
             # If a __repr__ hangs, the last line printed says whose it was.
             print(f'\n@{at}')
-            trusted = distrusted is not None and at not in distrusted
+            trusted = skips_repr_at is not None and at not in skips_repr_at
             node = with_parts(item, trusted) if depth > 1 else without_parts(item, MAX_TEXT, trusted)
             parts.append((label_of(kind, labels, start, at), node))
     return json.dumps((str(id(value)), type(value).__name__, '', kind, size, parts))
@@ -65,7 +66,7 @@ def without_parts(value: Dynamic, limit: int, trusted: bool) -> Node:
 
 def label_of(kind: str, labels: list[Dynamic], start: int, at: int) -> str:
     if kind == 'mapping':
-        return show(labels[at], MAX_CELL_TEXT, False)[0]
+        return show(labels[at], MAX_LABEL_TEXT, False)[0]
     return str(start + at) if kind == 'sequence' else labels[at]
 
 

@@ -74,7 +74,7 @@ export const learningHandlers = {
     if (view.cells.some((cell) => isExercise(cell) && cell.title === title && cell.id !== cellId))
       throw new Error('The lesson has an exercise of that name.')
     await revisions.replayBefore(cellId)
-    const flaw = await session.flawIn(given, cellId, exercise)
+    const flaw = await session.validateExercise(given, cellId, exercise)
     if (flaw) throw new Error(`The exercise is not ready: ${flaw}`)
     const old = answerKeyOf(view.cells, view.cells.find(({ id }) => id === cellId)?.title ?? title)
     const above = view.cells[view.cells.findIndex(({ id }) => id === cellId) - 1]

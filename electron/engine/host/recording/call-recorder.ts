@@ -30,7 +30,7 @@ export function isPastTheLimits(line: string): boolean {
 }
 
 /** What a line needs of a call. */
-export interface RecordedCall extends Pick<StubCall, 'arguments' | 'isStandIn'> {
+export interface RecordedCall extends Pick<StubCall, 'arguments' | 'isFaked'> {
   target: { name: string }
   logged: Pick<Call, 'name' | 'arguments' | 'result' | 'answeredBy'>
 }
@@ -86,7 +86,7 @@ export class CallRecorder {
     if (text === null) return true
     this.chars += text.length
     line.answer = { isRaised, text }
-    if (call.isStandIn) line.note = CALL_NOTES.stub
+    if (call.isFaked) line.note = CALL_NOTES.stub
     else if (isDecided) line.note = CALL_NOTES.user
     else if (isDenied) line.note = CALL_NOTES.denied
     else if (cut) line.note = CALL_NOTES.cut

@@ -17,7 +17,7 @@ export function toolBackend(toolbox: Toolbox, exchanges: ExchangeLog, { isLive, 
       const recalled = exchanges.recall(call, 'toolReply')
       if (recalled) return { answeredBy: 'tool', served: recalled }
       if (!isLive) {
-        call.isStandIn = true
+        call.isFaked = true
         return null
       }
       const served = toolbox.call(tool, given, signal).then((toolReply) => {

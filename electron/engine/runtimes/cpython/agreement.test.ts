@@ -67,6 +67,13 @@ describe.for([
       ['from shop import price\nimport shop', "price('tea') + shop.price('jam')"],
       { modules: { shop: 'def price(item: str) -> int: ...' } },
     ],
+    [
+      "a host's dataclass",
+      [
+        "from dataclasses import is_dataclass\nu = user('bo')\nprint(u == user('bo'), hasattr(u, 'nope'), type(u).__name__, is_dataclass(u))\nu.name = 'al'\nu",
+      ],
+      { stubs: STUBS },
+    ],
     ['Code Mode', ["return await call_tool('fetch', {'n': 4})"], { stubs: STUBS, profile: 'fastmcp' }],
     [
       'files',

@@ -31,7 +31,7 @@ const TIME_LIMIT_SECS = 20
 /** How much of a result that was cut is compared. */
 const CUT_CHARS = 1_000
 /** What tells one interpreter or one run from another. */
-const PARTICULAR = [
+const INTERPRETER_SPECIFIC = [
   'id',
   'hash',
   'getsizeof',
@@ -59,7 +59,7 @@ export function comparedRunsUpTo(last: RunRecord, source = last.request.source):
 }
 
 export async function agreements(cpython: CPython, runs: ComparedRun[], stop?: AbortSignal): Promise<Agreement[]> {
-  const untold = (reason: string) =>
+  const notCompared = (reason: string) =>
     runs.map(
       ({ record }): Agreement => ({
         status: 'unknown',
@@ -96,9 +96,9 @@ export async function agreements(cpython: CPython, runs: ComparedRun[], stop?: A
       return { status, reason, label: `CPython ${version}`, monty: recordOf(run.record.result), cpython: theirs }
     })
   } catch (error) {
-    if (stop?.aborted) return untold('it was stopped')
-    if (timeout?.aborted) return untold(`CPython did not finish in ${TIME_LIMIT_SECS} s`)
-    if (error instanceof TooMuchToGive) return untold(error.message)
+    if (stop?.aborted) return notCompared('it was stopped')
+    if (timeout?.aborted) return notCompared(`CPython did not finish in ${TIME_LIMIT_SECS} s`)
+    if (error instanceof TooMuchToGive) return notCompared(error.message)
     throw error
   }
 }
@@ -133,7 +133,7 @@ function judged(
     result.findings.find(({ severity, source }) => result.error && severity === 'error' && source !== 'checker') ??
     result.findings.find(({ differs }) => differs)
   if (foreseen && (result.error || !chance)) return ['differs', foreseen.message]
-  const particular = PARTICULAR.find(
+  const particular = INTERPRETER_SPECIFIC.find(
     (name) => wordsOf(source).has(name) && new RegExp(`\\b${name}\\(|(sys|os|\\))\\.${name}\\b`).test(source),
   )
   if ((chance || particular) && isSameFailure) return ['unknown', `it depends on ${chance ?? `\`${particular}\``}`]
@@ -151,12 +151,17 @@ function judged(
   ]
 }
 
-/** Without what differs between any two runs: an address, and the rest of a default repr around one. */
+/** Without what differs between any two runs: an address, and all of a default repr but its name. */
 function comparable({ output, value, error }: Recorded): string[] {
   return [
     streamText(output, 'stdout'),
     streamText(output, 'stderr'),
     value ?? '',
     error?.replace(/^[\w.]*\./, '') ?? '',
-  ].map((text) => text.replace(/<(?:[^<>\n]|<\w+>)* at 0x[0-9a-fA-F]+>/g, '<object>'))
+  ].map((text) => text.replace(/<(?:[^<>\n]|<\w+>)* at 0x[0-9a-fA-F]+>/g, nameIn))
+}
+
+/** `Point` in `<__main__.Point object at 0x10>`, and `f` in `<function 'f' at 0x10>`. */
+function nameIn(defaultRepr: string): string {
+  return `<${/(\w+)\W*(?: object)? at 0x\w+>$/.exec(defaultRepr.replace(/ object (?=at)/, ' '))?.[1]}>`
 }

@@ -5,6 +5,7 @@ import asyncio
 import base64
 import builtins
 import collections
+import dataclasses
 import decimal
 import importlib
 import inspect
@@ -190,6 +191,7 @@ class Session:
     def __init__(self, seed: str) -> None:
         self.main = sys.modules['__main__'] = types.ModuleType('__main__')
         self.objects: dict[str, HostObject] = {}
+        self.classes: dict[str, Callable[[Session, str], HostObject]] = {}
         self.step: Data = {}
         self.output: list[Data] = []
         self.room = 0
@@ -214,8 +216,15 @@ class Session:
         }
         return eval(expression, names)
 
-    def host_object(self, key: str, class_key: str, shown: str, attributes: Data) -> HostObject:
-        found = self.objects.setdefault(key, HostObject(self, key))
+    def host_object(self, key: str, kind: tuple[str, str, bool], shown: str, attributes: Data) -> HostObject:
+        class_key, name, is_dataclass = kind
+        if class_key not in self.classes:
+            self.classes[class_key] = (
+                dataclasses.make_dataclass(name, attributes, bases=(HostObject,), init=False, unsafe_hash=True)
+                if is_dataclass and attributes
+                else type(name, (HostObject,), {})
+            )
+        found = self.objects.setdefault(key, self.classes[class_key](self, key))
         vars(found).update(attributes, _shown=shown, _class=class_key)
         return found
 
@@ -230,8 +239,8 @@ class Session:
             if len(lookups) > 1:
                 self.step['lookups'].remove(lookups[0])
             return self.outcome(lookups[0])
-        if name.startswith('_'):
-            raise AttributeError(name)
+        if name.startswith('_') or f'{key}.{name}' in self.step['absentAttributes']:
+            raise AttributeError(f"'{type(self.objects[key]).__name__}' object has no attribute '{name}'")
         return lambda *args, **kwargs: self.call(f'{key}.{name}', args, kwargs)
 
     def call(self, name: str, args: tuple[object, ...], kwargs: Data) -> object:

@@ -22,7 +22,7 @@ export function installedCPython(path: string): CPython {
       const { output, code, error } = await outputOf(child, job)
       signal.throwIfAborted()
       if (code === 0 && output) return output
-      const lastLine = child.lastWords.trim().split('\n').at(-1)
+      const lastLine = child.stderrTail.trim().split('\n').at(-1)
       const said = error?.code === 'ENOENT' ? 'there is no such program' : lastLine || 'it ended without an answer'
       throw new FileError(`--python ${path}: ${said}. It must be CPython 3.10 or later.`)
     },

@@ -11,7 +11,7 @@ import { weakMemo } from '../../memo'
 import { readIfSmall } from '../../monty/read-values'
 import { forKinds, repr, reprString, type SourceRules, toPythonSource } from '../../monty/repr'
 import type { Outcome, Thrown } from '../../monty/requests'
-import { dict, list, tuple, type Value } from '../../monty/values'
+import { dict, list, type TypeValue, tuple, type Value } from '../../monty/values'
 import { feedBefore, type RunRecord, workingDirectory } from '../../run/record'
 
 /** Values are Python expressions. An object's attribute or method is named `id.name`. */
@@ -24,6 +24,7 @@ interface HostAnswers {
   modules: string[]
   moduleFolders: string[]
   lookups: Answer[]
+  absentAttributes: string[]
   calls: (Answer & { arguments: string; isAsync: boolean; delaySecs: number })[]
 }
 
@@ -44,8 +45,8 @@ const MAY_USE_FILES = /\b(open|pathlib|os|glob|shutil)\b/
 const FOR_THE_DRIVER: SourceRules = {
   ...forKinds(['repr', 'cycle', 'builtin', 'file'], () => 'anything'),
   instance: (part, write) =>
-    part.type.origin === 'host' ? hostObject(part, part.type.id, write(dict(part.attrs))) : 'anything',
-  type: (part, write) => (part.origin === 'host' ? hostObject(part, '', write(dict(part.attrs))) : 'anything'),
+    part.type.origin === 'host' ? hostObject(part, part.type, write(dict(part.attrs))) : 'anything',
+  type: (part, write) => (part.origin === 'host' ? hostObject(part, null, write(dict(part.attrs))) : 'anything'),
   module: ({ name, attrs }, write) => `host_module(${reprString(name)}, ${write(dict(attrs))})`,
   function: ({ name }) => `host_function(${reprString(name)})`,
   namedtuple: ({ name, fields, items }, write) =>
@@ -126,9 +127,12 @@ const hostAnswersIn = weakMemo(({ request, inputs, exchanges, hasAllExchanges }:
     modules: [],
     moduleFolders: [],
     lookups: [],
+    absentAttributes: [],
     calls: [],
   }
   for (const { asked, outcome, isAsync = false, delayMs = 0 } of exchanges) {
+    if (outcome?.kind === 'missing' && asked.kind === 'lookup' && asked.objectId)
+      answers.absentAttributes.push(`${asked.objectId}.${asked.name}`)
     if (!outcome || outcome.kind === 'missing') continue
     if (asked.kind === 'os') {
       if (outcome.kind === 'value') answers.modules.push(format(outcome.value))
@@ -157,6 +161,7 @@ function format(value: Value): string {
   return toPythonSource(value, FOR_THE_DRIVER)
 }
 
-function hostObject(object: Value & { id: string }, classId: string, attributes: string): string {
-  return `host_object('${object.id}', '${classId}', ${reprString(repr(object, 10_000))}, ${attributes})`
+function hostObject(object: Value & { id: string }, type: TypeValue | null, attributes: string): string {
+  const kind = format(tuple(type?.id ?? '', type?.name ?? 'type', type?.isDataclass ?? false))
+  return `host_object('${object.id}', ${kind}, ${reprString(repr(object, 10_000))}, ${attributes})`
 }

@@ -116,13 +116,13 @@ class McpSource implements ToolSource {
     const { config, transport } = this
     const message = messageOf(error)
     const hasEnded = /Connection closed|Not connected|EPIPE/.test(message)
-    const lastWords = hasEnded && transport instanceof ServerProcess ? (transport.child?.lastWords.trim() ?? '') : ''
+    const stderrTail = hasEnded && transport instanceof ServerProcess ? (transport.child?.stderrTail.trim() ?? '') : ''
     const { code, cause } = error as { code?: unknown; cause?: unknown }
     const causes: [boolean, string][] = [
       [/timed out/.test(message), `did not answer in ${secs} s`],
       [
         hasEnded,
-        `has ended${this.listed && ', and the next call starts it again'}${lastWords && `. It last wrote: ${lastWords}`}`,
+        `has ended${this.listed && ', and the next call starts it again'}${stderrTail && `. It last wrote: ${stderrTail}`}`,
       ],
       [
         'command' in config && code === 'ENOENT',

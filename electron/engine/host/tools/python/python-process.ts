@@ -40,8 +40,8 @@ export class PythonProcess {
     this.child = child
     child.on('error', (error) => this.end(`${python} cannot be started: ${reasonOf(error)}`))
     child.on('close', (code, signal) => {
-      const lastWords = child.lastWords.trim() && `. It last wrote: ${child.lastWords.trim()}`
-      this.end(`its Python process ended (${signal ?? `exit status ${code}`})${lastWords}`)
+      const stderrTail = child.stderrTail.trim() && `. It last wrote: ${child.stderrTail.trim()}`
+      this.end(`its Python process ended (${signal ?? `exit status ${code}`})${stderrTail}`)
     })
     createInterface({ input: child.stdout }).on('line', (line) => this.receive(line))
     this.described = this.replyTo(0, startSecs)

@@ -1,14 +1,14 @@
-// Lifts a repr into the value graph. That is all that a saved result leaves, and it is the fast way for plain data too.
-import { leaf, type Part, type Shape, type ValueNode } from './graph'
+// Parses a repr into the value graph. That is all that a saved result leaves, and it is the fast way for plain data too.
+import { type ContainerKind, leaf, type Part, type ValueNode } from './graph'
 
 const MAX_DEPTH = 100
 const CLOSERS: Record<string, string> = { '(': ')', '[': ']', '{': '}' }
 const OPENING = /[\w.]*\(|[[{]/y
 const FIELD = /[\p{ID_Start}_]\p{ID_Continue}*=/uy
 const ATOM =
-  /(b?'[^'\\]*(?:\\.[^'\\]*)*'|b?"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.e+-]*|-?inf|nan|None|True|False|<[^<>]*(?:<[^<>]*>[^<>]*)*>)(?=[,:)\]}]|$)/y
+  /(b?'[^'\\]*(?:\\.[^'\\]*)*'|b?"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.e+-]*|-?inf|nan|None|True|False|<[^<>]*(?:<[^<>]*>[^<>]*)*>)(?=, |,\)|[:)\]}]|$)/y
 /** What a `__repr__` of the user's may give, such as `3 EUR`. */
-const UNKNOWN = /[^,:()[\]{}'"]+/y
+const UNKNOWN = /(?:[^,:()[\]{}'"]|,(?![ )]))+/y
 const LEAF_CALL = /^(?:datetime\.)?(Decimal|date|datetime|time|timedelta|timezone|PosixPath|range)\($/
 const WRAPPERS = /^(Counter|defaultdict|OrderedDict|deque|frozenset|dict_keys|dict_values|dict_items)\($/
 const CONSTANTS: Record<string, string> = { None: 'NoneType', True: 'bool', False: 'bool' }
@@ -17,7 +17,7 @@ const CONSTANTS: Record<string, string> = { None: 'NoneType', True: 'bool', Fals
 export const UNKNOWN_TYPE = 'object'
 
 /** Text that has no such shape stays one piece of text. */
-export function liftRepr(text: string): ValueNode {
+export function parseRepr(text: string): ValueNode {
   const reader = new ReprReader(text)
   const node = reader.value(0)
   return node && reader.at === text.length ? node : leaf(UNKNOWN_TYPE, text)
@@ -67,7 +67,7 @@ class ReprReader {
     const labelled = fields + keys
     if (labelled > 0 && labelled < parts.length) return closing === '}' ? null : leaf(opening.slice(0, -1), text)
     const isDict = closing === '}' && keys === parts.length
-    const shape: Shape = isDict ? 'mapping' : fields > 0 ? 'record' : 'sequence'
+    const shape: ContainerKind = isDict ? 'mapping' : fields > 0 ? 'record' : 'sequence'
     const type = opening.slice(0, -1) || (isDict ? 'dict' : { ')': 'tuple', ']': 'list' }[closing]) || 'set'
     return { type, text, shape, size: parts.length, parts, brackets: [opening, closing] }
   }
