@@ -73,13 +73,13 @@ export function Outcome({ cell }: { cell: CellView }) {
   )
 }
 
-/** An answer that is not fresh from a real tool must not look it, even while the list is closed. */
 function cutText({ value, checksums }: Result): string {
   const isValueCut = checksums?.value !== undefined || (!checksums?.output && value?.includes('…'))
   if (isValueCut && checksums?.output) return 'The output and the value are cut at their limits.'
   return `The ${isValueCut ? 'value' : 'output'} is cut at the limit.`
 }
 
+/** An answer that is not fresh from a real tool must not look it, even while the list is closed. */
 function callsLabel({ calls, callCount, reply }: Result): string {
   const noun = reply && calls.every(({ answeredBy }) => answeredBy !== 'os') ? 'tool call' : 'host call'
   const share = (count: number, what: string) => (count === 0 ? [] : count === calls.length ? what : `${count} ${what}`)
