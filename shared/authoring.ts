@@ -28,3 +28,41 @@ export function describeFakes({ written, left, tables, recordedRows }: WrittenFa
     .filter(Boolean)
     .join(' ')
 }
+
+export interface EdgeCase {
+  /** `raise` is the snippet's own `raise` or `assert`. */
+  kind: 'crash' | 'endless' | 'raise'
+  /** As in "`IndexError` if `list_invoices()` returns `[]`". */
+  title: string
+  error: { type: string; message: string; line: number | null }
+  answers: { name: string; arguments: string; result: string }[]
+  /** The same answers as a session file holds them. */
+  callLines: string[]
+  /** Where a call raised: the calls before it that may have changed something. */
+  alreadyDone?: string[]
+}
+
+export interface EdgeCaseSearch {
+  edgeCases: EdgeCase[]
+  /** Answers that the snippet refuses on purpose. */
+  ownRaises: EdgeCase[]
+  tries: number
+  /** How many calls to stubs the snippet makes with the usual answers. */
+  calls: number
+  /** The stubs whose answers could not be changed, as when their type is `Any`. */
+  unvaried: string[]
+  /** It was stopped, or ran into a limit. */
+  isCutShort: boolean
+}
+
+export function describeSearch({ edgeCases, tries, calls, unvaried, isCutShort }: EdgeCaseSearch): string {
+  if (calls === 0) return isCutShort ? 'The search was stopped.' : 'It calls no stub, so there is no answer to change.'
+  const found = edgeCases.length > 0 ? counted(edgeCases.length, 'edge case') : 'No edge case'
+  return [
+    `${found} in ${tries.toLocaleString('en')} ${tries === 1 ? 'try' : 'tries'}.`,
+    isCutShort && 'The search was cut short.',
+    unvaried.length > 0 && `The answers of ${unvaried.join(', ')} were not changed: the declared type says too little.`,
+  ]
+    .filter(Boolean)
+    .join(' ')
+}

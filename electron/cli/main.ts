@@ -9,6 +9,7 @@ import { check } from './check'
 import { compare } from './compare'
 import { exportCommand, importCommand, importTraceCommand } from './convert'
 import { doctor } from './doctor'
+import { edgeCases } from './edge-cases'
 import { collect } from './environment-options'
 import { EXIT, UsageError } from './exit'
 import { fake } from './fake'
@@ -71,6 +72,9 @@ function program(onEnd: (status: number) => void = () => {}): Command {
     .option(...PYTHON_OPTION)
     .option(...MONTY_OPTION)
     .option('--json', 'print one JSON object')
+  withSessionOptions(
+    command('edge-cases <file>', 'look for answers, allowed by the stubs, that break a snippet', edgeCases),
+  ).option('--raising', 'make each call raise instead, and say what had been done by then')
   const stubs = cli.command('stubs').description('import stubs, write fakes for them, or compare them with real tools')
   command('fake <file>', 'print a session or a stub file with a working body for each stub that has none', fake, stubs)
     .option('--write', 'rewrite the file itself')

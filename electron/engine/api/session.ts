@@ -1,10 +1,13 @@
 // A session as the window and the command line get it: its own commands, and what the rooms above `session/` do with one.
+
+import type { EdgeCaseSearch } from '@shared/authoring'
 import type { Exercise, Grade } from '@shared/exercises'
 import type { Finding } from '@shared/findings'
 import type { Completion, Cursor, Definition, Signatures } from '@shared/language'
 import type { Agreement, Port } from '@shared/porting'
 import type { Export } from '@shared/settings'
 import type { CellView } from '@shared/transcript'
+import type { edgeCasesOf } from '../authoring/edge-cases'
 import { exportPage } from '../exporting/export'
 import type { GrantedDocument, LocatedDocument } from '../files/document'
 import type { Language, Question } from '../language/language'
@@ -47,6 +50,10 @@ export class OpenSession extends BareSession {
   /** Runs the session, and compares it with what its file holds. */
   judge(file: LocatedDocument, options?: Parameters<typeof judge>[2]): Promise<Judgement> {
     return judge(this, file, options)
+  }
+
+  async findEdgeCases(cellId: string, options: Parameters<typeof edgeCasesOf>[2] = {}): Promise<EdgeCaseSearch> {
+    return (await import('../authoring/edge-cases')).edgeCasesOf(this, cellId, options)
   }
 
   explainFailure(cellId: string): Promise<Finding[]> {

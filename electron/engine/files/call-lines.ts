@@ -7,6 +7,7 @@ import { type Construct, readArguments, readValue } from '../python/read-value'
 /** What the comment at the end of a line says. */
 export const CALL_NOTES = {
   user: 'answered at a pause',
+  edgeCase: 'an edge case',
   stub: 'not recorded; the stub answered',
   denied: 'the call was not approved',
   cut: 'cut',
@@ -19,6 +20,15 @@ export interface CallLine {
   arguments: string
   answer?: { isRaised: boolean; text: string }
   note?: string
+}
+
+/** The user chose its answer, so it answers whatever Answers is set to. */
+export function isChosen(line: string): boolean {
+  return line.endsWith(CALL_NOTES.user) || isEdgeCase(line)
+}
+
+export function isEdgeCase(line: string): boolean {
+  return line.endsWith(`# ${CALL_NOTES.edgeCase}`)
 }
 
 /** What must follow `#->` for the comment to be a call line. */

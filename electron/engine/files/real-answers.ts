@@ -1,13 +1,18 @@
 // What a real tool or a real host answered cannot be had again, so no made-up answer may take its place.
 import type { Recorded } from '@shared/results'
-import { CALL_NOTES, comparableCall, comparableWithAnswer, readCallLine, writeCallLine } from './call-lines'
+import { CALL_NOTES, comparableCall, comparableWithAnswer, isEdgeCase, readCallLine, writeCallLine } from './call-lines'
 
 export function isMadeUp(line: string): boolean {
   return line.endsWith(`# ${CALL_NOTES.stub}`)
 }
 
 export function isRealAnswer(line: string): boolean {
-  return !isMadeUp(line) && !line.endsWith(`# ${CALL_NOTES.denied}`) && Boolean(readCallLine(line)?.answer)
+  return (
+    !isMadeUp(line) &&
+    !isEdgeCase(line) &&
+    !line.endsWith(`# ${CALL_NOTES.denied}`) &&
+    Boolean(readCallLine(line)?.answer)
+  )
 }
 
 /** The line, saying that a stub gave its answer. One that already says where its answer came from is left alone. */

@@ -59,6 +59,8 @@ export interface CallResult {
   breach?: string
   /** The user did not approve the call, so the real tool never got it. */
   isDenied?: boolean
+  /** It comes from a call line that an edge case was kept as. */
+  isEdgeCase?: boolean
   /** How the result was cut, if it was. */
   cut?: string
 }

@@ -7,6 +7,7 @@ import type { Outcome } from '../monty/requests'
 import type { Value } from '../monty/values'
 import type { CallResult, StubCall } from './backend'
 import { LOGGED_CHARS } from './call-log'
+import type { Type } from './declarations/types'
 import { CallRecorder } from './recording/call-recorder'
 
 /** What came from outside, and cannot be worked out again. The user may let a call go on to a real tool, so it can have both. */
@@ -18,7 +19,7 @@ interface OutsideAnswers {
 export interface Exchange extends WireExchange {
   delayMs?: number
   /** The stub that the call went to, and its own answer, before the profile reshaped that. */
-  stub?: OutsideAnswers & Pick<StubCall, 'id' | 'logged'> & { name: string; outcome?: Outcome }
+  stub?: OutsideAnswers & Pick<StubCall, 'id' | 'logged'> & { name: string; returns: Type; outcome?: Outcome }
 }
 
 /** By `StubCall.id`. */
@@ -76,7 +77,8 @@ export class ExchangeLog {
   openCall(call: StubCall): void {
     this.lines.open(call)
     if (!this.latest) return
-    this.latest.stub = { id: call.id, name: call.target.name, logged: call.logged }
+    const { id, target, match, logged } = call
+    this.latest.stub = { id, name: target.name, returns: match.signature.returns, logged }
     this.ofCall.set(call, this.latest)
   }
 

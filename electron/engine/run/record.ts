@@ -3,6 +3,7 @@
 import { type Recorded, type Result, recordOf } from '@shared/results'
 import { type Settings, type TypeCheckMode, typeCheckOf } from '@shared/settings'
 import type { ResetKind } from '@shared/transcript'
+import { isEdgeCase } from '../files/call-lines'
 import type { HandedOut } from '../host/declarations/handed-out'
 import type { Exchange, Journal } from '../host/exchanges'
 import type { FileState, MountedFiles } from '../host/os/mounted-files'
@@ -116,6 +117,14 @@ export function conditionsAfter(
   return isChecked || typeCheckOf(settings) !== 'block'
     ? conditions
     : { ...conditions, settings: { ...settings, typeCheck: otherwise } }
+}
+
+/** The request, with call lines that answer before its own do. */
+export function withAnswers(request: RunRequest, lines: readonly string[] = []): RunRequest {
+  const { own, others } = request.recording
+  return lines.length > 0
+    ? { ...request, recording: { own: [...lines, ...own.filter((line) => !isEdgeCase(line))], others } }
+    : request
 }
 
 export function workingDirectory({ settings, mountedFiles }: Conditions): string {

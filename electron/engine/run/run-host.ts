@@ -1,7 +1,7 @@
 // The host of one run: the backends in the order in which they are asked, and what they have to say afterwards.
 import { readTime } from '@shared/clock'
 import { describeError } from '@shared/results'
-import { CALL_NOTES } from '../files/call-lines'
+import { isChosen } from '../files/call-lines'
 import type { Backend, StubCall } from '../host/backend'
 import { bodyBackend } from '../host/bodies/backend'
 import { Bodies } from '../host/bodies/bodies'
@@ -60,8 +60,8 @@ export class RunHost {
     private readonly options: HostOptions,
   ) {
     const { mountedFiles, recording, host, settings } = request
-    const isDecision = (line: string) => line.endsWith(CALL_NOTES.user)
-    const isAnswering = settings.answers === 'recorded' || recording.own.some(isDecision)
+
+    const isAnswering = settings.answers === 'recorded' || recording.own.some(isChosen)
     this.exchanges = new ExchangeLog(options.journal ?? EMPTY_JOURNAL)
     this.ownLines = new Playback(isAnswering ? [recording.own] : [], host.catalog)
     this.filesBefore = filesIn(mountedFiles, before.files)

@@ -10,7 +10,7 @@ import { destination } from '../inspect/moves'
 import { type Recording, recordSteps, type ToStep } from '../inspect/record-steps'
 import { StepValues } from '../inspect/step-values'
 import type { Timeline } from '../inspect/timeline'
-import { feedBefore, historyOf } from '../run/record'
+import { feedBefore, historyOf, withAnswers } from '../run/record'
 import type { Draft } from './draft-checks'
 import type { Queue } from './queue'
 import type { Revisions } from './revisions'
@@ -28,7 +28,8 @@ interface Session {
   dispose(): Promise<void>
 }
 
-export type DebugTarget = { cellId: string } | Draft | 'paused'
+/** `answers` are call lines that answer in place of the snippet's own. */
+export type DebugTarget = { cellId: string; answers?: string[] } | Draft | 'paused'
 
 export interface ListedStep {
   line: number
@@ -152,8 +153,12 @@ export class Debugger {
         signal?.addEventListener('abort', stop)
         await session.revisions.replayBefore(cellId)
       }
-      const toStep = toStepIn(session, target)
-      const original = cellId === null ? null : (session.transcript.viewOf(cellId)?.result ?? null)
+      const answers = typeof target === 'object' && 'cellId' in target ? target.answers : undefined
+      const asItRan = toStepIn(session, target)
+      const toStep = answers
+        ? { ...asItRan, request: withAnswers(asItRan.request, answers), budgetMs: ENDLESS_BUDGET_MS }
+        : asItRan
+      const original = cellId === null || answers ? null : (session.transcript.viewOf(cellId)?.result ?? null)
       return { toStep, original, recording: await recordSteps(session.analyser.pipeline, toStep, signal) }
     } finally {
       clearTimeout(timer)

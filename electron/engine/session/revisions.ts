@@ -5,7 +5,7 @@ import { isExercise } from '@shared/exercises'
 import { wasStopped } from '@shared/results'
 import { type Cell, snippet } from '@shared/transcript'
 import pLimit from 'p-limit'
-import { CALL_NOTES } from '../files/call-lines'
+import { CALL_NOTES, isEdgeCase } from '../files/call-lines'
 import { isRealAnswer } from '../files/real-answers'
 import { mayUseRandom } from '../python/chance'
 import { FRESH_HOST, type RunRecord } from '../run/record'
@@ -116,7 +116,7 @@ export class Revisions {
         // What was answered at a pause is asked again, unless the file's answers are all that there is.
         const { answers } = this.transcript.state.settings
         const callLines = cell.callLines.filter(
-          (line) => answers === 'recorded' || (answers && !line.endsWith(CALL_NOTES.user)),
+          (line) => answers === 'recorded' || isEdgeCase(line) || (answers && !line.endsWith(CALL_NOTES.user)),
         )
         if (at === index) return queued({ ...cell, skipCheck: false, ...change, recorded: null, callLines }, 'live')
         return !isInContext || at > index ? replayed(cell) : cell

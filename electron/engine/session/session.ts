@@ -166,6 +166,14 @@ export class Session {
     return this.revisions.append(kind === 'restart' ? 'Restart' : 'Reset', cell)
   }
 
+  /** Adds a copy of a snippet that these call lines answer, and runs it. No real tool is called. */
+  async keepEdgeCase(cellId: string, title: string, callLines: string[]): Promise<void> {
+    const { source = '', skipCheck = false } = this.transcript.find(cellId) ?? {}
+    await this.revisions.replayBefore(null)
+    const cell = newCell(snippet(source, { title: `Edge case: ${title.replaceAll('`', '')}`, skipCheck }), 'queued')
+    await this.revisions.append('Keep Edge Case', { ...cell, callLines, answers: 'replay' })
+  }
+
   /** Stops the clock at this moment, and replays the snippets so that their results are the ones that it gives. */
   freezeClock(): Promise<void> {
     const { settings } = this.transcript.state

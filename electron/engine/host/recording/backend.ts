@@ -8,7 +8,7 @@ export function recordingBackend(playback: Playback, bodies: Bodies, mayAnswer: 
   return {
     async call(call) {
       const line = playback.take(call)
-      const isDecided = line?.note === CALL_NOTES.user
+      const isDecided = line?.note === CALL_NOTES.user || line?.note === CALL_NOTES.edgeCase
       if (!line || !(isDecided || mayAnswer(call))) return null
       const served = await playback.serve(line, call.target, bodies)
       return { answeredBy: isDecided ? 'user' : 'recording', served, isDecided }

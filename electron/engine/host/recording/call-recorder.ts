@@ -64,7 +64,7 @@ export class CallRecorder {
   }
 
   /** @param isDecided the user gave the answer at a pause @returns whether the answer is within a file's limits */
-  close(call: RecordedCall, { outcome, original, cut, isDenied }: CallResult, isDecided: boolean): boolean {
+  close(call: RecordedCall, { outcome, original, cut, isDenied, isEdgeCase }: CallResult, isDecided: boolean): boolean {
     const line = this.calls.get(call)
     const { answeredBy, result, name } = call.logged
     this.hasUsedTools ||= answeredBy === 'tool'
@@ -87,7 +87,7 @@ export class CallRecorder {
     this.chars += text.length
     line.answer = { isRaised, text }
     if (call.isFaked) line.note = CALL_NOTES.stub
-    else if (isDecided) line.note = CALL_NOTES.user
+    else if (isDecided) line.note = isEdgeCase ? CALL_NOTES.edgeCase : CALL_NOTES.user
     else if (isDenied) line.note = CALL_NOTES.denied
     else if (cut) line.note = CALL_NOTES.cut
     return true

@@ -1,6 +1,13 @@
 // Answers calls from call lines. A line answers a call with its name and arguments, once, and equal lines take turns.
 import { MAX_ANSWER_CHARS } from '@shared/bounds'
-import { asObject, CALL_NOTES, type CallLine, formatSortedArguments, readCallLine } from '../../files/call-lines'
+import {
+  asObject,
+  CALL_NOTES,
+  type CallLine,
+  formatSortedArguments,
+  isEdgeCase,
+  readCallLine,
+} from '../../files/call-lines'
 import { isMadeUp } from '../../files/real-answers'
 import { raised } from '../../monty/requests'
 import type { Value } from '../../monty/values'
@@ -42,9 +49,11 @@ export class Playback {
   take(call: StubCall): CallLine | null {
     const { target } = call
     const byArguments = this.waiting.get(target.name) ?? this.index(target)
-    const turn =
-      byArguments.size > 0 ? byArguments.get(this.keyOf(recordedArgumentsText(call), target))?.shift() : undefined
+    const turns = (byArguments.size > 0 && byArguments.get(this.keyOf(recordedArgumentsText(call), target))) || []
+    const [turn, next] = turns
     if (turn === undefined) return null
+    // The last answer of an edge case is given from then on, so that it can keep a loop going.
+    if (!isEdgeCase(this.lines[turn] ?? '') || isEdgeCase(this.lines[next ?? -1] ?? '')) turns.shift()
     this.used.add(turn)
     const line = readCallLine(this.lines[turn] ?? '')
     return line?.answer ? line : null
@@ -54,11 +63,21 @@ export class Playback {
     const text = answer?.text ?? ''
     const value = answer?.isRaised ? undefined : readRecordedValue(text, this.catalog, target.place.module)
     const thrown = answer?.isRaised ? readException(text, this.catalog) : null
-    if (thrown) return { outcome: raised(thrown.type, thrown.message), isDenied: note === CALL_NOTES.denied }
+    if (thrown)
+      return {
+        outcome: raised(thrown.type, thrown.message),
+        isDenied: note === CALL_NOTES.denied,
+        isEdgeCase: note === CALL_NOTES.edgeCase,
+      }
     if (value === undefined)
       return { outcome: raised('RuntimeError', `the recorded answer to ${name}() ${UNREADABLE}`) }
     const served = await bodies.materialize(target.place.module, value)
-    return { original: value, ...served, cut: note === CALL_NOTES.cut ? 'it was when it was recorded' : undefined }
+    return {
+      original: value,
+      ...served,
+      isEdgeCase: note === CALL_NOTES.edgeCase,
+      cut: note === CALL_NOTES.cut ? 'it was when it was recorded' : undefined,
+    }
   }
 
   private index(target: Target): Map<string, number[]> {
