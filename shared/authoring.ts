@@ -66,3 +66,35 @@ export function describeSearch({ edgeCases, tries, calls, unvaried, isCutShort }
     .filter(Boolean)
     .join(' ')
 }
+
+export interface StubDifference {
+  /** Of the function that it concerns. */
+  name: string
+  /** As in "`Invoice.total` is gone". */
+  message: string
+  /** There is no such tool any more. */
+  isGone: boolean
+  /** It is about what the function returns. */
+  isOfResult: boolean
+}
+
+/** Each thing once, though it may concern several functions. */
+export function describeDifferences(differences: StubDifference[]): string[] {
+  return [...new Set(differences.map(({ message }) => message))]
+}
+
+/** Where something that the stubs declare is named. */
+export interface NameUses {
+  name: string
+  /** With what it belongs to, as in `Invoice.total`. */
+  label: string
+  uses: {
+    owner: 'prompt' | { cellId: string } | { module: string | null }
+    line: number
+    column: number
+    text: string
+    /** It may be another type's field of the same name, so a rename leaves it. */
+    isUnsure: boolean
+  }[]
+  total: number
+}

@@ -1,5 +1,6 @@
 // Everything that the window may ask of the main process. The main process validates each request against `REQUESTS`.
 import { z } from 'zod'
+import type { EdgeCaseSearch, NameUses, WrittenFakes } from './authoring'
 import type { Grade, Lesson } from './exercises'
 import type { FileView, FolderListing } from './files'
 import type { Assessment, Finding, StubFinding } from './findings'
@@ -27,7 +28,10 @@ const draft = tab.extend({ source: text, editing: id.nullable() })
 
 /** A place in the prompt or, with `stubModule`, in a stub file. */
 const cursor = draft.extend({ line: count.min(1), column: count.min(1), stubModule: module.optional() })
-const valueRoot = z.union([z.strictObject({ cellId: id }), z.strictObject({ variable: text })])
+const valueRoot = z.union([
+  z.strictObject({ cellId: id }),
+  z.strictObject({ variable: text, stubModule: text.nullable().optional() }),
+])
 const direction = z.literal([1, -1])
 const move = z.discriminatedUnion('kind', [
   z.strictObject({ kind: z.literal('to'), step: count }),
@@ -107,7 +111,11 @@ export const REQUESTS = {
   checkerView: tab,
 
   debug: tab.extend({
-    target: z.union([z.strictObject({ cellId: id }), draft.omit({ tabId: true }), z.literal('paused')]),
+    target: z.union([
+      z.strictObject({ cellId: id, answers: z.array(text).optional() }),
+      draft.omit({ tabId: true }),
+      z.literal('paused'),
+    ]),
   }),
   moveStep: tab.extend({ from: z.strictObject({ step: count, frame: count.nullable() }), move }),
   closeDebugger: tab,
@@ -180,6 +188,19 @@ export const REQUESTS = {
   openStubs: none,
   saveStubs: tab.extend({ module }),
   keepLastValue: tab.extend({ name: text }),
+  linkStubs: tab.extend({ module }),
+  unlinkStubs: tab,
+  resolveStubLink: tab.extend({ winner: z.enum(['file', 'stubs']) }),
+  writeFakes: tab,
+  findEdgeCases: cell.extend({ makesCallsRaise: z.boolean() }),
+  stopSearch: tab,
+  keepEdgeCase: cell.extend({ title: text, callLines: z.array(text) }),
+  /** `source` is the prompt's text, also where the cursor is in the stubs. */
+  nameUses: cursor,
+  rename: cursor.extend({ name: text }),
+  stubDifferences: tab,
+  brokenByTools: tab,
+  updateStubs: tab,
   setPausePoints: tab.extend({ names: z.array(text) }),
   decide: tab.extend({
     decision: z.union([
@@ -220,6 +241,13 @@ interface Answers {
   checkStubs: { findings: StubFinding[]; summaries: StubSummary[] } | null
   openStubs: string | null
   keepLastValue: StubFile
+  writeFakes: { summary: string } & Pick<WrittenFakes, 'left'>
+  findEdgeCases: EdgeCaseSearch
+  nameUses: NameUses
+  /** The prompt's new text. */
+  rename: string
+  stubDifferences: string[]
+  brokenByTools: string[]
   assess: Assessment | null
   renderCheck: string
   received: Received | null

@@ -15,8 +15,8 @@ export interface ValuePage<T = ValueRow> {
   total: number
 }
 
-/** A cell's result, or a variable of the session. */
-export type ValueRoot = { cellId: string } | { variable: string }
+/** A cell's result, or a variable of the session or, with `stubModule`, of a stub file. */
+export type ValueRoot = { cellId: string } | { variable: string; stubModule?: string | null }
 
 /** A variable as it was at one of the debugger's steps. */
 export interface SteppedVariable {
@@ -55,7 +55,7 @@ export interface Received {
 
 /** What the host's stubs remember. */
 export interface StubState {
-  variables: { name: string; preview: string }[]
+  variables: { name: string; module: string | null; preview: string }[]
   /** How often each has been called. */
   callCounts: Record<string, number>
 }

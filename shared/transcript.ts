@@ -46,6 +46,8 @@ export interface SessionState {
   suspensions: number
   /** Changes whenever variables or the checker's context may have. */
   contextRevision: number
+  /** Changes when the stubs' text does, other than by typing. */
+  stubsRevision: number
   /** What Undo would take back. */
   undoable: string | null
   /** Nothing has been added since that change, so it is worth a link. */
@@ -73,6 +75,7 @@ export const EMPTY_VIEW: SessionView = {
   pausePoints: [],
   suspensions: 0,
   contextRevision: 0,
+  stubsRevision: 0,
   undoable: null,
   offersUndo: false,
   notice: null,

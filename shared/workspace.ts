@@ -74,6 +74,14 @@ export const DEFAULT_PREFERENCES: Preferences = {
   comparesWithCPython: false,
 }
 
+/** A stub file that is kept in step with a file on the disk. */
+export interface StubLink {
+  path: string
+  module: string | null
+  /** In a conflict both have changed, and the user is asked which stands. */
+  problem: 'conflict' | { message: string } | null
+}
+
 export interface TabInfo {
   id: string
   title: string
@@ -89,6 +97,7 @@ export interface TabInfo {
   /** The file was deleted or moved by another program. */
   isFileMissing: boolean
   tools: GrantedTools
+  stubLink: StubLink | null
 }
 
 export interface TabSnapshot {
@@ -114,6 +123,8 @@ export interface WorkspaceSnapshot {
 export type AppEvent =
   | { type: 'session'; tabId: string; events: SessionEvent[] }
   | { type: 'tabInfo'; info: TabInfo }
+  /** Their text has changed, other than by typing. */
+  | { type: 'stubs'; tabId: string; stubs: Stubs }
   /** A new tab, or one whose file was read again. */
   | { type: 'tabLoaded'; tab: TabSnapshot }
   | { type: 'tabs'; order: string[]; activeId: string }

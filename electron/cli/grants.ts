@@ -1,9 +1,9 @@
 // The real tools that the options grant, and approval at the terminal.
 import { createInterface } from 'node:readline/promises'
 import { messageOf } from '@shared/text'
-import type { Command } from 'commander'
+import { type Command, Option } from 'commander'
 import pLimit from 'p-limit'
-import type { Approver, ToolSource } from '../engine/api'
+import type { Approver, HostChange, ToolSource } from '../engine/api'
 import {
   connectServer,
   FileError,
@@ -11,6 +11,7 @@ import {
   openWorkspace,
   pythonOrigin,
   readServers,
+  readStubFile,
   readText,
   Toolbox,
   withFileNameInErrors,
@@ -57,6 +58,25 @@ export async function withToolbox<T>(
   } finally {
     await Promise.all(sources.map((source) => source.close?.()))
   }
+}
+
+export type ChangeOptions = Pick<GrantOptions, 'mcp' | 'tools' | 'python'> & { stubs?: string }
+
+export function withChangeOptions(command: Command): Command {
+  return command
+    .option('--tools <file[:object]>', 'the tools in this Python file; repeatable', collect)
+    .option('--python <path>', "the interpreter for --tools; by default that of the file's virtual environment")
+    .option('--mcp <file>', 'the tools of the servers in this mcpServers JSON')
+    .addOption(new Option('--stubs <file>', 'these stubs').conflicts(['tools', 'mcp']))
+}
+
+/** Tools are only asked what they declare. `work` gets null if the options name none, and no stubs. */
+export async function withHostChange<T>(
+  { stubs, ...grants }: ChangeOptions,
+  work: (change: HostChange | null) => Promise<T>,
+): Promise<T> {
+  if (stubs) return work({ stubs: await withFileNameInErrors(stubs, () => readStubFile(stubs)) })
+  return grants.tools || grants.mcp ? withToolbox(grants, 'agent', (toolbox) => work({ toolbox })) : work(null)
 }
 
 /** One server that fails does not stop the others. */

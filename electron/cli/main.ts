@@ -14,11 +14,12 @@ import { collect } from './environment-options'
 import { EXIT, UsageError } from './exit'
 import { fake } from './fake'
 import { fix } from './fix'
-import { withGrantOptions } from './grants'
+import { withChangeOptions, withGrantOptions } from './grants'
 import { MONTY_OPTION, RUN_STOPPED_OPTION, withDocumentOptions, withSessionOptions } from './options'
 import { record } from './record'
 import { run } from './run'
 import { KEEP_SECRETS_OPTION } from './saving'
+import { stubsDiff } from './stubs-diff'
 import { test } from './test'
 import { warn } from './text'
 
@@ -78,6 +79,16 @@ function program(onEnd: (status: number) => void = () => {}): Command {
   const stubs = cli.command('stubs').description('import stubs, write fakes for them, or compare them with real tools')
   command('fake <file>', 'print a session or a stub file with a working body for each stub that has none', fake, stubs)
     .option('--write', 'rewrite the file itself')
+    .option('--json', 'print one JSON object')
+  withChangeOptions(
+    command(
+      'diff <paths...>',
+      'say how the stubs in files differ from real tools, and what that breaks',
+      stubsDiff,
+      stubs,
+    ),
+  )
+    .option('--write', 'bring the stubs up to date')
     .option('--json', 'print one JSON object')
   command(
     'import <file>',

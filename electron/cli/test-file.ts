@@ -1,7 +1,8 @@
 // `test` on one file: the engine judges it, and this says where in the file each thing is.
-import { displayName, type Engine, FileError, isUnchanged, type Toolbox } from '../engine/api'
+import { displayName, driftOf, type Engine, FileError, isUnchanged, type Toolbox } from '../engine/api'
 import { UsageError } from './exit'
 import { openInput, readInput, type SessionOptions } from './options'
+import type { UnreadableFile } from './paths'
 import { rewrite, type SavingOptions } from './saving'
 
 export interface TestOptions extends SessionOptions, SavingOptions {
@@ -27,7 +28,7 @@ export interface TestedFile {
   cases: { name: string; seconds: number; isSkipped: boolean; failure: string }[]
 }
 
-export type FileOutcome = TestedFile | { file: string; error: string }
+export type FileOutcome = TestedFile | UnreadableFile
 
 export function hasFailed(outcome: FileOutcome, { update }: TestOptions): boolean {
   if ('error' in outcome) return true
@@ -66,7 +67,11 @@ export async function testFile(
   const differences = placed.flatMap((each) => each.differences)
   const { cells, seed } = session.document
   // Options are for this run, so the file keeps its own stubs and settings.
-  const updated = session.withSavedTools({ ...opened.document, cells, seed })
+  // What real tools answer now must fit the stubs that the file is saved with.
+  const stubs = session.hasUsedTools
+    ? driftOf(opened.document.stubs, session.toolStubs, { keepsGone: true }).updated
+    : opened.document.stubs
+  const updated = session.withSavedTools({ ...opened.document, stubs, cells, seed })
   // New answers to the same calls are no difference, and are still worth having. So is a checksum.
   const lacksChecksum = cells.some(
     ({ recorded }, at) => recorded?.checksums && !opened.document.cells[at]?.recorded?.checksums,

@@ -1,14 +1,15 @@
 // Sessions as regression tests: run them again, side by side, and compare with what they recorded.
-import { mkdir, stat } from 'node:fs/promises'
+import { mkdir } from 'node:fs/promises'
 import { availableParallelism } from 'node:os'
 import { dirname } from 'node:path'
 import { clip, counted } from '@shared/text'
-import { FileError, findSessions, withFileNameInErrors, writeBytes } from '../engine/api'
+import { withFileNameInErrors, writeBytes } from '../engine/api'
 import { EXIT, UsageError } from './exit'
 import { withToolbox } from './grants'
 import { printJson } from './json'
 import { junitReport } from './junit'
 import { SKIPPED, withEngine, workerPath } from './options'
+import { asUnreadable, filesAmong } from './paths'
 import { type FileOutcome, hasFailed, type TestedFile, type TestOptions, testFile } from './test-file'
 import { say, warn } from './text'
 
@@ -20,7 +21,7 @@ export async function test(given: string[], options: TestOptions & { junit?: str
   if (/\.(py|pyi|ipynb)$/i.test(options.junit ?? ''))
     throw new UsageError(`--junit names the report to write, as in report.xml, and would replace ${options.junit}`)
   const outcomes: FileOutcome[] = []
-  const files = [...(await filesAmong(given)).entries()]
+  const files = [...(await filesAmong(given, 'test')).entries()]
   const report = new Report(outcomes, options)
   const versions = await withToolbox(options, 'person', async (toolbox) => {
     // Real tools may depend on the order of their calls, and a file that is named twice must not be rewritten twice at once.
@@ -37,7 +38,7 @@ export async function test(given: string[], options: TestOptions & { junit?: str
           const [index, file] = next
           report.showProgress(total, 'path' in file ? file.path : file.file)
           outcomes[index] =
-            'path' in file ? await testFile(engine, toolbox, file, options).catch(asOutcome(file.path)) : file
+            'path' in file ? await testFile(engine, toolbox, file, options).catch(asUnreadable(file.path)) : file
           report.tellFinished()
         }
         return engine.runtime.version
@@ -54,30 +55,6 @@ export async function test(given: string[], options: TestOptions & { junit?: str
   if (hasNoSnippet) throw new UsageError('there is nothing to test: no file has a snippet')
   if (outcomes.some((outcome) => 'error' in outcome)) return EXIT.badUsage
   return outcomes.some((outcome) => hasFailed(outcome, options)) ? EXIT.failed : EXIT.ok
-}
-
-/** One unreadable file does not hide how the others do. */
-function asOutcome(file: string): (error: unknown) => FileOutcome {
-  return (error) => {
-    if (!(error instanceof UsageError || error instanceof FileError)) throw error
-    return { file, error: error.message }
-  }
-}
-
-/** The paths with each folder replaced by its sessions or, if it has none, by that error. */
-async function filesAmong(paths: string[]): Promise<({ path: string; isNamed: boolean } | FileOutcome)[]> {
-  const inFolder = async (folder: string) => {
-    const found = await findSessions(folder)
-    if (found.length > 0) return found.map((path) => ({ path, isNamed: false }))
-    throw new FileError(
-      `${folder}: there is nothing to test: no .py file in it has a session's header or a recorded result`,
-    )
-  }
-  const expanded = paths.map(async (path) => {
-    const isFolder = (await stat(path).catch(() => null))?.isDirectory()
-    return isFolder ? inFolder(path).catch(asOutcome(path)) : { path, isNamed: true }
-  })
-  return (await Promise.all(expanded)).flat()
 }
 
 /** Tells of each file in the order in which they were given, whichever ends first. */

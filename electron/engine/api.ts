@@ -1,8 +1,11 @@
 // The engine's public API: the window and the command line import nothing else of it. What passes through is
 // plain data, and the sessions that `Engine.open` hands out, which api/session.ts describes.
 import type { ExampleRewrite, Reference, ReferenceRow, RuntimeInfo } from '@shared/reference'
+import type { ChangedRun } from '@shared/report'
 import type { Export, ExportTarget } from '@shared/settings'
+import { stubSource } from '@shared/stubs'
 import { OpenSession, type Session } from './api/session'
+import { type Drift, driftOf } from './authoring/drift'
 import { exportSession } from './exporting/export'
 import type { GrantedDocument } from './files/document'
 import type { Toolbox } from './host/tools/toolbox'
@@ -14,6 +17,7 @@ import { findRuntime, runtimeInfo } from './runtimes/find'
 import { type MaskedSession, maskSession } from './secrets/mask-session'
 import { type Services, startServices } from './session/services'
 import { Serving } from './session/serving'
+import type { HostChange } from './suite/change'
 
 export * from './api/files'
 export * from './api/grants'
@@ -23,7 +27,7 @@ export { NewestWins } from './newest-wins'
 export { loadParser } from './python/syntax'
 export type { Forecast } from './session/forecast'
 export { randomSeed } from './session/revisions'
-export type { Session }
+export type { HostChange, Session }
 
 /** One Monty runtime, with its workers, checkers and checkpoints. */
 export class Engine {
@@ -74,6 +78,18 @@ export class Engine {
   /** Throws `FileError` if the file is no trace or message history. */
   importTrace(path: string, keepsSecrets?: boolean): Promise<ImportedTrace> {
     return importTrace(this.services, path, keepsSecrets)
+  }
+
+  /** How a file's stubs differ from these and, if they do, what that does to a replay of it. */
+  async compareStubs(document: GrantedDocument, change: HostChange): Promise<{ drift: Drift; run: ChangedRun | null }> {
+    const { ChangedHost, tryChange } = await import('./suite/change')
+    const host = new ChangedHost(change)
+    const keepsGone = 'toolbox' in change && document.cells.length > 0 && document.settings.answers !== 'recorded'
+    const drift = driftOf(document.stubs, host.stubsFor(document), { keepsGone })
+    const updated = new ChangedHost({ stubs: stubSource(drift.updated, null) })
+    const run =
+      drift.differences.length > 0 ? await tryChange(document, { services: this.services, host: updated }) : null
+    return { drift, run }
   }
 
   /** Why a host module cannot have this name, if it cannot. */

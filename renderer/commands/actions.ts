@@ -9,6 +9,7 @@ import { promptText } from '../editor/documents'
 import { formatFocused } from '../editor/language-providers'
 import { focusPrompt } from '../editor/prompt-editor'
 import { focusStubs, setStubText, shownModule } from '../editor/stub-editor'
+import { showUses, writeFakes } from '../host/actions'
 import { applyFix, fixAll } from '../porting/actions'
 import { summarize } from '../prompt/summary'
 import { send } from '../state/bridge'
@@ -73,6 +74,10 @@ const ACTIONS: Record<CommandId, () => unknown> = {
     if (typeof source === 'string') setStubText({ module: shownModule(), source })
   },
   saveStubs: () => send('saveStubs', { ...activeTabId(), module: shownModule() }),
+  linkStubs: () =>
+    activeTab().info.stubLink
+      ? send('unlinkStubs', activeTabId())
+      : send('linkStubs', { ...activeTabId(), module: shownModule() }),
   importStubs: dialog({ kind: 'import' }),
   exportSession: dialog({ kind: 'export', target: 'python' }),
   shareSession: dialog({ kind: 'export', target: 'html' }),
@@ -95,6 +100,10 @@ const ACTIONS: Record<CommandId, () => unknown> = {
     return fix ? applyFix(fix) : toast('There is no rewrite for what the verdict names.')
   },
   fixAll: () => (promptText().trim() ? fixAll() : onLastSnippet(fixAll)()),
+  rename: () => showUses('rename'),
+  findUses: () => showUses('uses'),
+  writeFakes,
+  edgeCases: onLastSnippet((cellId) => openDialog({ kind: 'edgeCases', cellId })),
   addModule() {
     const reason = useStore.getState().runtime?.noHostModules
     return reason ? toast(reason, 'problem') : openDialog({ kind: 'addModule' })

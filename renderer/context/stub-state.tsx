@@ -3,9 +3,10 @@ import { behaviourOf, isScripted } from '@shared/settings'
 import { counted } from '@shared/text'
 import { runCommand } from '../commands/actions'
 import { ask } from '../state/bridge'
-import { activeTabId, useTab } from '../state/store'
+import { activeTabId, openDialog, useTab } from '../state/store'
 import { useAnswer } from '../state/use-answer'
-import { Button } from '../ui/buttons'
+import { Button, Link } from '../ui/buttons'
+import { mayBeTable } from '../values/fetch-table'
 
 export function StubState({ delayMs }: { delayMs: number }) {
   const settings = useTab(({ view }) => view.settings)
@@ -13,7 +14,7 @@ export function StubState({ delayMs }: { delayMs: number }) {
   const { answer: state } = useAnswer(revision, () => ask('stubState', activeTabId()), delayMs)
   const scripted = Object.entries(state?.callCounts ?? {})
     .filter(([name]) => isScripted(behaviourOf(settings, name)))
-    .map(([name, count]) => ({ name: `${name}()`, preview: `${counted(count, 'call')} so far` }))
+    .map(([name, count]) => ({ name: `${name}()`, module: null, preview: `${counted(count, 'call')} so far` }))
   const rows = [...(state?.variables ?? []), ...scripted]
   if (rows.length === 0) return null
   return (
@@ -29,12 +30,21 @@ export function StubState({ delayMs }: { delayMs: number }) {
       </div>
       <table className="table values" aria-label="The stubs' own state">
         <tbody>
-          {rows.map(({ name, preview }) => (
-            <tr key={name}>
+          {rows.map(({ name, module, preview }) => (
+            <tr key={`${module}.${name}`}>
               <td className="value-name">
-                <span className="leaf">{name}</span>
+                <span className="leaf">{module ? `${module}.${name}` : name}</span>
               </td>
-              <td className="value-preview">{preview}</td>
+              <td className="value-preview">
+                {mayBeTable(preview.replace(/^\{('[^']*'|\d+): /, '[')) && (
+                  <>
+                    <Link onClick={() => openDialog({ kind: 'table', variable: name, stubModule: module })}>
+                      Show as a table
+                    </Link>{' '}
+                  </>
+                )}
+                {preview}
+              </td>
             </tr>
           ))}
         </tbody>

@@ -1,7 +1,7 @@
 // The controls above a stub, as a form that the keyboard can reach.
 import { counted } from '@shared/text'
 import { useState } from 'react'
-import { keepLastValue, shownModule, stubsCursorLine } from '../editor/stub-editor'
+import { keepLastValue, shownModule, stubsCursor } from '../editor/stub-editor'
 import { ask } from '../state/bridge'
 import { setPausePoint } from '../state/changes'
 import { activeTabId, closeDialog, useTab } from '../state/store'
@@ -13,7 +13,7 @@ import { Empty } from '../ui/text'
 export function BehaviourDialog(props: { name?: string }) {
   const summaries = useTab((tab) => tab.summaries)
   const { settings, pausePoints } = useTab(({ view }) => view)
-  const atCursor = summaries.findLast(({ module, line }) => module === shownModule() && line <= stubsCursorLine())
+  const atCursor = summaries.findLast(({ module, line }) => module === shownModule() && line <= stubsCursor().line)
   const [name, setName] = useState(props.name ?? (atCursor ?? summaries[0])?.name)
   const { answer: state } = useAnswer('state', () => ask('stubState', activeTabId()))
   if (!name) {

@@ -3,6 +3,7 @@ import type { Dialog } from '../state/store'
 import { BehaviourDialog } from './behaviour'
 import { CloseTabDialog } from './close-tab'
 import { ExportDialog, ImportDialog } from './convert'
+import { EdgeCasesDialog } from './edge-cases'
 import { ExerciseDialog } from './exercise'
 import { FileDialog, NewFileDialog, RenameFileDialog } from './host-file'
 import { LearnDialog } from './learn'
@@ -14,6 +15,7 @@ import { PreferencesDialog } from './preferences'
 import { ReferenceDialog } from './reference'
 import { CompareDialog, RuntimeDialog } from './runtimes'
 import { ShortcutsDialog } from './shortcuts'
+import { FakesDialog, StubDifferencesDialog, UsesDialog } from './stubs'
 import { TableDialog } from './table'
 import { ToolsDialog } from './tools'
 import { VersusDialog } from './versus'
@@ -30,7 +32,16 @@ export default function Dialogs({ dialog }: { dialog: Dialog }) {
     case 'chooseTab':
       return <ChooseTab />
     case 'table':
-      return <TableDialog variable={dialog.variable} />
+      return <TableDialog variable={dialog.variable} stubModule={dialog.stubModule} />
+    case 'edgeCases':
+      return <EdgeCasesDialog cellId={dialog.cellId} />
+    case 'rename':
+    case 'uses':
+      return <UsesDialog {...dialog} />
+    case 'fakes':
+      return <FakesDialog {...dialog} />
+    case 'stubDifferences':
+      return <StubDifferencesDialog differences={dialog.differences} />
     case 'limits':
       return <LimitsDialog />
     case 'preferences':

@@ -6,8 +6,8 @@ import { fetchTable } from '../values/fetch-table'
 
 export const DIALOG_PAGE_ROWS = 16
 
-export function TableDialog({ variable }: { variable: string }) {
-  const { answer: table, error } = useAnswer(variable, () => fetchTable({ variable }))
+export function TableDialog({ variable, stubModule }: { variable: string; stubModule?: string | null }) {
+  const { answer: table, error } = useAnswer(variable, () => fetchTable({ variable, stubModule }))
   return (
     <Modal title={variable} shape="wide">
       {table ? (

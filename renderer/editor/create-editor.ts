@@ -4,6 +4,12 @@ import { acceptOnlyWhatIsChosen, outdentClauses } from './typing'
 
 const FONT = '"JetBrains Mono Variable", monospace'
 
+let focused: Editor | null = null
+
+export function lastFocused(): Editor | null {
+  return focused
+}
+
 /** Monaco measures the font once, perhaps before it has loaded. */
 void document.fonts.load(`13px ${FONT}`).then(() => monaco.editor.remeasureFonts())
 
@@ -60,6 +66,9 @@ export function createEditor(
   })
   acceptOnlyWhatIsChosen(editor)
   outdentClauses(editor)
+  editor.onDidFocusEditorWidget(() => {
+    focused = editor
+  })
   const viewStates = new WeakMap<Model, monaco.editor.ICodeEditorViewState | null>()
   const follow = () => {
     const [shown, wanted] = [editor.getModel(), currentModel()]

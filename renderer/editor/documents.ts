@@ -1,5 +1,6 @@
 // Each tab's text, in Monaco models. Every edit goes to the main process at once, which keeps the draft.
 import { nameAskedAbout } from '@shared/magics'
+import type { Stubs } from '@shared/stubs'
 import { type TabSnapshot, withSetAside } from '@shared/workspace'
 import { send } from '../state/bridge'
 import { type TabState, updateTab, useStore } from '../state/store'
@@ -90,6 +91,14 @@ export class Documents {
     const text = this.rewritten?.getValue() ?? ''
     this.setEditing(null)
     replaceText(this.unsent, [this.unsent.getValue(), text].filter(Boolean).join('\n'))
+  }
+
+  /** Text that the main process has already. */
+  showStubs(stubs: Stubs): void {
+    for (const { module, source } of stubs) {
+      const model = this.stubs.get(module)
+      if (model && model.getValue() !== source) replaceText(model, source)
+    }
   }
 
   addModule(module: string): void {

@@ -2,14 +2,14 @@
 import { endsBlock, isCompleteLine, scan } from '@shared/line-scanner'
 import { MAGICS_NOTE, withoutMagics } from '@shared/magics'
 import { cleanPaste } from '@shared/paste'
-import type { Range } from '@shared/positions'
+import type { Position, Range } from '@shared/positions'
 import { activeTab, toast } from '../state/store'
 import { createEditor } from './create-editor'
 import { documentsOf } from './documents'
 import { type Editor, monaco } from './monaco'
 import { recallWithArrows } from './prompt-history'
 import { PYTHON } from './python'
-import { replaceText, toMonacoRange } from './ranges'
+import { cursorOf, replaceText, toMonacoRange } from './ranges'
 import { IS_CHOOSING } from './typing'
 
 /** A longer text is not read at every key to see whether Enter should run it. */
@@ -52,6 +52,10 @@ export function mountPrompt(element: HTMLElement, run: () => void): () => void {
 /** Whether Find is meant for the prompt, and not for the transcript. */
 export function isInLongPrompt(): boolean {
   return Boolean(prompt?.hasWidgetFocus()) && (prompt?.getModel()?.getLineCount() ?? 0) > 1
+}
+
+export function promptCursor(): Position {
+  return cursorOf(prompt)
 }
 
 export function keepCursor(source: string): void {

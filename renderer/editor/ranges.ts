@@ -1,7 +1,7 @@
 // The engine counts columns in code points, Monaco in UTF-16 units.
 import type { Finding } from '@shared/findings'
-import { type Range, utf16Column } from '@shared/positions'
-import { type Model, monaco } from './monaco'
+import { type Position, type Range, utf16Column } from '@shared/positions'
+import { type Editor, type Model, monaco } from './monaco'
 
 const SEVERITIES = {
   error: monaco.MarkerSeverity.Error,
@@ -13,6 +13,20 @@ export function toMonacoRange(model: Model, { line, column, endLine, endColumn }
   const units = (row: number, points: number) =>
     row >= 1 && row <= model.getLineCount() ? utf16Column(model.getLineContent(row), points) : points
   return model.validateRange(new monaco.Range(line, units(line, column), endLine, units(endLine, endColumn)))
+}
+
+export function cursorOf(editor: Editor | null): Position {
+  const { lineNumber: line = 1, column = 1 } = editor?.getPosition() ?? {}
+  return {
+    line,
+    column:
+      [
+        ...(editor
+          ?.getModel()
+          ?.getLineContent(line)
+          .slice(0, column - 1) ?? ''),
+      ].length + 1,
+  }
 }
 
 export function setMarkers(model: Model, findings: Finding[]): void {

@@ -1,13 +1,13 @@
-import type { Range } from '@shared/positions'
+import type { Position, Range } from '@shared/positions'
 import type { StubFile } from '@shared/stubs'
 import { flushSync } from 'react-dom'
 import { send } from '../state/bridge'
 import { setLayout } from '../state/changes'
 import { activeTab, activeTabId } from '../state/store'
-import { createEditor } from './create-editor'
+import { createEditor, lastFocused } from './create-editor'
 import { documentsOf } from './documents'
 import type { Editor } from './monaco'
-import { replaceText, toMonacoRange } from './ranges'
+import { cursorOf, replaceText, toMonacoRange } from './ranges'
 import { showStubLenses } from './stub-lenses'
 
 let stubs: Editor | null = null
@@ -31,8 +31,13 @@ export function shownModule(): string | null {
   return modules.find((module) => module === layout.stubModule) ?? null
 }
 
-export function stubsCursorLine(): number {
-  return stubs?.getPosition()?.lineNumber ?? 1
+export function stubsCursor(): Position {
+  return cursorOf(stubs)
+}
+
+/** A menu or the palette takes the focus away from the editor that its command is meant for. */
+export function stubsWereFocusedLast(): boolean {
+  return lastFocused() === stubs
 }
 
 export function stubsHaveFocus(): boolean {

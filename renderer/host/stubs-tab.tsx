@@ -4,10 +4,41 @@ import { runCommand } from '../commands/actions'
 import { mountStubs, shownModule } from '../editor/stub-editor'
 import { setLayout } from '../state/changes'
 import { useTab } from '../state/store'
-import { IconButton } from '../ui/buttons'
+import { Button, IconButton, Link } from '../ui/buttons'
 import { Message } from '../ui/text'
 
 const mount = (element: HTMLDivElement) => mountStubs(element)
+
+/** One function alone is better served by its generated values. */
+function FakesOffer() {
+  const count = useTab(({ summaries }) => summaries.filter(({ answeredBy }) => answeredBy === 'generated').length)
+  const hasTables = useTab(
+    ({ summaries }) => summaries.some(({ answeredBy }) => answeredBy === 'body') && count < summaries.length / 2,
+  )
+  if (count < 2 || hasTables) return null
+  return (
+    <div className="row stubs-foot">
+      <span className="muted grow">{count} stubs give unrelated values.</span>
+      <Button title="Writes rows and bodies that list, find and change them" onClick={() => runCommand('writeFakes')}>
+        Write the fakes
+      </Button>
+    </div>
+  )
+}
+
+function LinkNote() {
+  const link = useTab(({ info }) => info.stubLink)
+  const shown = useTab(shownModule)
+  if (link?.module !== shown) return null
+  return (
+    <p className="row muted stubs-note">
+      <span className="grow" title={link.path}>
+        Linked to {link.path.replace(/.*[\\/]/, '')}
+      </span>
+      <Link onClick={() => runCommand('linkStubs')}>Unlink</Link>
+    </p>
+  )
+}
 
 export function StubsTab() {
   const modules = useTab((tab) => tab.modules)
@@ -44,7 +75,9 @@ export function StubsTab() {
           <Message text={note} />
         </p>
       )}
+      <LinkNote />
       <div className="stubs-editor" ref={mount} />
+      <FakesOffer />
     </>
   )
 }

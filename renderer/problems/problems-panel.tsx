@@ -1,11 +1,14 @@
 import './problems.css'
 import type { Finding } from '@shared/findings'
+import { snippetNumbers } from '@shared/transcript'
+import type { ReactNode } from 'react'
 import { focusPrompt, setPromptText } from '../editor/prompt-editor'
 import { focusStubs } from '../editor/stub-editor'
+import { revealCell, setSettings } from '../state/changes'
 import { type TabState, useTab } from '../state/store'
 import { Button, Link } from '../ui/buttons'
 import { FindingText } from '../ui/finding'
-import { Empty, ToneIcon, unkeyed } from '../ui/text'
+import { Empty, Message, ToneIcon, unkeyed } from '../ui/text'
 
 /** One without `module` is in the prompt. */
 type Problem = Finding & { module?: string | null }
@@ -14,16 +17,59 @@ export function problemsOf({ live, stubFindings }: Pick<TabState, 'live' | 'stub
   return [...live.findings, ...stubFindings]
 }
 
+/** Those that are not at a place in an editor: earlier snippets that would now be refused, and scripts with no stub. */
+export function otherProblemsOf({
+  view,
+  summaries,
+  stubFindings,
+}: Pick<TabState, 'view' | 'summaries' | 'stubFindings'>) {
+  const refused = view.cells.filter(({ nowRefused }) => nowRefused)
+  // While the stubs do not parse, any of them may seem to have gone.
+  const isUnsure = stubFindings.some(({ severity }) => severity === 'error')
+  const isGone = (name: string) => !summaries.some((stub) => stub.name === name || stub.name.startsWith(`${name}.`))
+  return { refused, strayScripts: isUnsure ? [] : Object.keys(view.settings.behaviours).filter(isGone) }
+}
+
 export function ProblemsPanel() {
-  const problems = problemsOf({ live: useTab(({ live }) => live), stubFindings: useTab((tab) => tab.stubFindings) })
-  if (problems.length === 0)
+  const tab = useTab((whole) => whole)
+  const problems = problemsOf(tab)
+  const { refused, strayScripts } = otherProblemsOf(tab)
+  const removeScript = (name: string) => {
+    const { [name]: _, ...behaviours } = tab.view.settings.behaviours
+    setSettings({ behaviours })
+  }
+  if (problems.length + refused.length + strayScripts.length === 0)
     return <Empty title="No problems">Findings in the prompt and in the stubs are listed here as you type.</Empty>
   return (
     <ul className="problems">
       {unkeyed(problems, (problem) => (
         <ProblemRow problem={problem} />
       ))}
+      {refused.map(({ id, nowRefused }) => (
+        <Warning key={id} text={`The stubs would now refuse this: ${nowRefused}`}>
+          <Link onClick={() => revealCell(id)}>snippet {snippetNumbers(tab.view.cells).get(id)}</Link>
+        </Warning>
+      ))}
+      {strayScripts.map((name) => (
+        <Warning key={name} text={`There is a script for \`${name}\`, which the stubs no longer declare.`}>
+          <Button onClick={() => removeScript(name)}>Remove the script</Button>
+        </Warning>
+      ))}
     </ul>
+  )
+}
+
+function Warning({ text, children }: { text: string; children: ReactNode }) {
+  return (
+    <li>
+      <ToneIcon tone="warning" />
+      <div className="stack grow">
+        <p>
+          <Message text={text} />
+        </p>
+        <div className="row wrap">{children}</div>
+      </div>
+    </li>
   )
 }
 

@@ -5,13 +5,16 @@ import { X } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { runCommand } from '../commands/actions'
 import { addToPrompt } from '../commands/cells'
-import { send } from '../state/bridge'
+import { ask, send } from '../state/bridge'
 import { revealCell, withdrawOffers } from '../state/changes'
-import { activeTabId, dismissToast, useStore, useTab } from '../state/store'
+import { activeTabId, dismissToast, openDialog, useStore, useTab } from '../state/store'
+import { useAnswer } from '../state/use-answer'
 import { Button, IconButton } from '../ui/buttons'
 import { Message, type Tone, ToneIcon } from '../ui/text'
 
 import { FirstFailure } from './first-failure'
+
+const DIFFERENCES_DELAY_MS = 200
 
 export function Banners() {
   const { hasConflict, isFileMissing, writeError, title } = useTab(({ info }) => info)
@@ -68,6 +71,7 @@ export function Banners() {
           <IconButton icon={X} label="Forget them" onClick={() => send('forgetTools', activeTabId())} />
         </Banner>
       )}
+      <StubBanners />
       <FirstFailure />
       {!progress && recorded === 0 && skipped[0] && (
         <Banner
@@ -90,6 +94,47 @@ export function Banners() {
             <Button onClick={() => runCommand('runAll')}>Run All</Button>
           </Banner>
         )
+      )}
+    </>
+  )
+}
+
+function StubBanners() {
+  const link = useTab(({ info }) => info.stubLink)
+  const key = useTab(({ info: { id, tools }, view, summaries }) =>
+    tools.sources.length > 0
+      ? [
+          id,
+          tools.revision,
+          view.stubsRevision,
+          view.settings.profile,
+          view.isBusy || view.contextRevision,
+          summaries.length,
+        ].join()
+      : null,
+  )
+  const { answer: differences } = useAnswer(key, () => ask('stubDifferences', activeTabId()), DIFFERENCES_DELAY_MS)
+  const resolve = (winner: 'file' | 'stubs') => send('resolveStubLink', { ...activeTabId(), winner })
+  return (
+    <>
+      {link?.problem === 'conflict' && (
+        <Banner tone="warning" text={`${link.path} and the stubs have both changed.`}>
+          <Button onClick={() => resolve('file')}>Load the file</Button>
+          <Button onClick={() => resolve('stubs')}>Write the stubs to it</Button>
+        </Banner>
+      )}
+      {link?.problem && link.problem !== 'conflict' && (
+        <Banner tone="warning" text={`The stubs are not in step with ${link.path}: ${link.problem.message}.`}>
+          <Button onClick={() => runCommand('linkStubs')}>Unlink</Button>
+        </Banner>
+      )}
+      {key && differences?.[0] && (
+        <Banner
+          tone="warning"
+          text={`The stubs differ from the real tools: ${differences.slice(0, 2).join('; ')}${differences.length > 2 ? '; …' : '.'}`}
+        >
+          <Button onClick={() => openDialog({ kind: 'stubDifferences', differences })}>Review</Button>
+        </Banner>
       )}
     </>
   )

@@ -43,6 +43,7 @@ function apply(event: AppEvent): void {
   if (event.type === 'tabs')
     for (const id of Object.keys(before.tabs)) if (!event.order.includes(id)) documentsOf(id)?.dispose()
   if (event.type === 'hostFileAdded' && event.tabId === before.activeId) setLayout({ hostTab: 'files' })
+  if (event.type === 'stubs') documentsOf(event.tabId)?.showStubs(event.stubs)
   if (event.type === 'command') runCommand(event.id)
   if (event.type === 'problem') toast(event.message, 'problem')
 }

@@ -3,7 +3,7 @@ import { Tabs } from 'radix-ui'
 import { CallsPanel } from '../calls/calls-panel'
 import { CheckerPanel } from '../context/checker-panel'
 import { ContextPanel } from '../context/context-panel'
-import { ProblemsPanel, problemsOf } from '../problems/problems-panel'
+import { otherProblemsOf, ProblemsPanel, problemsOf } from '../problems/problems-panel'
 import { setLayout } from '../state/changes'
 import { useTab } from '../state/store'
 
@@ -19,7 +19,7 @@ export function SidePanels() {
   const panel = useTab(({ layout }) => layout.panel)
   const counts: Partial<Record<Layout['panel'], number>> = {
     calls: useTab(({ view }) => view.cells.reduce((sum, { result }) => sum + (result?.callCount ?? 0), 0)),
-    problems: useTab((tab) => problemsOf(tab).length),
+    problems: useTab((tab) => problemsOf(tab).length + Object.values(otherProblemsOf(tab)).flat().length),
   }
   const { label, View } = VIEWS[panel]
   return (

@@ -66,6 +66,7 @@ function changeFor(event: AppEvent, { tabs, activeId }: AppState): Partial<AppSt
       return { referenceProgress: event.share }
     case 'fetchProgress':
       return { fetchStep: event.step }
+    case 'stubs':
     case 'command':
     case 'problem':
       return {}

@@ -1,6 +1,7 @@
 // What the window shows. The text being edited is not here: Monaco's models own it.
 
-import type { Answer } from '@shared/contract'
+import type { NameUses } from '@shared/authoring'
+import type { Answer, Params } from '@shared/contract'
 import type { Grade } from '@shared/exercises'
 import type { Assessment, Finding, StubFinding } from '@shared/findings'
 import type { Agreement } from '@shared/porting'
@@ -98,7 +99,11 @@ export type Dialog =
   | { kind: 'closeTab'; tabId: string }
   | { kind: 'removeModule'; module: string }
   | { kind: 'behaviour'; name?: string }
-  | { kind: 'table'; variable: string }
+  | { kind: 'table'; variable: string; stubModule?: string | null }
+  | { kind: 'edgeCases'; cellId: string }
+  | { kind: 'rename' | 'uses'; place: Params<'nameUses'>; found: NameUses }
+  | ({ kind: 'fakes' } & Answer<'writeFakes'>)
+  | { kind: 'stubDifferences'; differences: string[] }
   | { kind: 'chooseSnippet'; action: 'rewind' | 'branch' | 'edit' | 'delete' | 'moveUp' | 'moveDown' | 'insert' }
 
 export interface Toast {

@@ -1,6 +1,19 @@
 import { isAnswerKey, isExercise } from '@shared/exercises'
 import type { CellView } from '@shared/transcript'
-import { ArrowDown, ArrowUp, Bug, Copy, Eye, GitBranch, Pencil, Plus, StickyNote, Trash2, Undo2 } from 'lucide-react'
+import {
+  ArrowDown,
+  ArrowUp,
+  Bug,
+  Copy,
+  Eye,
+  FlaskConical,
+  GitBranch,
+  Pencil,
+  Plus,
+  StickyNote,
+  Trash2,
+  Undo2,
+} from 'lucide-react'
 import { act, copyMarkdown, editCell, insertCell, moveCell } from '../commands/cells'
 import { debug } from '../debugger/actions'
 import { activeTab, openDialog } from '../state/store'
@@ -29,6 +42,13 @@ export function CellActions({ cell, showsAll }: { cell: CellView; showsAll: bool
           )}
           {isSnippet && <IconButton icon={Undo2} label="Rewind to here" onClick={() => act('rewind', id)} />}
           {isSnippet && <IconButton icon={GitBranch} label="Branch from here" onClick={() => act('branch', id)} />}
+          {isSnippet && (
+            <IconButton
+              icon={FlaskConical}
+              label="Find edge cases"
+              onClick={() => openDialog({ kind: 'edgeCases', cellId: id })}
+            />
+          )}
           {result && (
             <IconButton
               icon={Eye}

@@ -33,6 +33,13 @@ const draftSchema = z.object({
   tools: z.array(toolOriginSchema).optional(),
   /** Its calls went to those tools, although `text`, like any file, answers from the recording. */
   isLive: z.boolean().optional(),
+  stubLink: z
+    .object({
+      path: z.string(),
+      module: z.string().nullable(),
+      inStep: z.object({ file: z.string(), stubs: z.string() }).nullable(),
+    })
+    .optional(),
 })
 
 const stateSchema = z.object({

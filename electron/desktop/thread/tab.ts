@@ -24,6 +24,7 @@ import { DraftWriter } from './draft-writer'
 import { EventBatch } from './event-batch'
 import { Grants } from './grants'
 import { hashOf, LinkedFile } from './linked-file'
+import { LinkedStubs, type StoredLink } from './linked-stubs'
 import type { Draft, Storage } from './storage'
 
 export interface TabSetting {
@@ -45,6 +46,9 @@ export class Tab {
   agreedToSave: 'real data' | 'masked' | 'with secrets' | null = null
   /** Its real tools answered before a relaunch. Until they are connected again, what they answered stands in. */
   wasLive = false
+  stubLink: LinkedStubs | null = null
+  /** Stops the search for edge cases, if one is running. */
+  search = new AbortController()
   readonly drafts: DraftWriter
   readonly stubChecks = new NewestWins()
   readonly grants = new Grants(() => this.applyGrants())
@@ -74,6 +78,7 @@ export class Tab {
       hasConflict: false,
       isFileMissing: false,
       tools: NO_TOOLS,
+      stubLink: null,
     }
     this.batch = new EventBatch((events) => emit({ type: 'session', tabId: id, events }))
     this.drafts = new DraftWriter(
@@ -127,6 +132,16 @@ export class Tab {
     this.adopt(new LinkedFile(path, opened, hash, () => void this.followDisk()))
   }
 
+  linkStubs(stored: StoredLink | null): void {
+    this.stubLink?.close()
+    const changed = () => {
+      this.update({ stubLink: this.stubLink?.info ?? null })
+      this.drafts.touch()
+    }
+    this.stubLink = stored && new LinkedStubs(stored, () => this.session, changed)
+    changed()
+  }
+
   /** It is a copy of something that is kept elsewhere, so there is nothing to save until it is changed. */
   markUntouched(): void {
     this.untouched = this.isBlank ? null : this.written()
@@ -153,6 +168,7 @@ export class Tab {
       layout,
       tools: grants.origins,
       isLive,
+      stubLink: this.stubLink?.stored,
     }
   }
 
@@ -227,6 +243,8 @@ export class Tab {
     this.isClosed = true
     this.unsubscribe()
     this.file?.close()
+    this.stubLink?.close()
+    this.search.abort()
     const isWorthReopening = !this.isBlank || Boolean(this.prompt.setAside?.length)
     await Promise.all([this.drafts.close(isWorthReopening), this.session.dispose(), this.grants.close()])
   }
@@ -254,6 +272,9 @@ export class Tab {
     return session.subscribe((event) => {
       this.batch.add(event, session.isBusy)
       if (event.type !== 'progress') this.drafts.touch()
+      if (event.type === 'state' && event.state.contextRevision) this.stubLink?.touch()
+      if (event.type === 'state' && event.state.stubsRevision)
+        this.setting.emit({ type: 'stubs', tabId: this.id, stubs: session.host.stubs })
       if (event.type === 'state' && event.state.isBusy === false) this.grants.endRun()
     })
   }

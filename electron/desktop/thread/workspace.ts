@@ -236,6 +236,7 @@ export class Workspace {
     })
     if (!path && !isDirty) tab.markUntouched()
     tab.wasLive = draft.isLive ?? false
+    if (draft.stubLink) tab.linkStubs(draft.stubLink)
     if (draft.tools?.length) tab.grants.remember(draft.tools)
     if (path && (isAsLeft || follows)) tab.link(path, opened)
     else if (path) {

@@ -1,5 +1,7 @@
 // Reading and writing sessions and other files. None of it needs a worker.
 
+export { driftOf, readStubFile } from '../authoring/drift'
+export { declarationsOnly, withBodiesKept } from '../authoring/drift/update-stubs'
 export { fakesFor } from '../authoring/session-fakes'
 export {
   bytesOf,

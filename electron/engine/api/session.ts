@@ -1,13 +1,18 @@
 // A session as the window and the command line get it: its own commands, and what the rooms above `session/` do with one.
 
-import type { EdgeCaseSearch } from '@shared/authoring'
+import type { EdgeCaseSearch, WrittenFakes } from '@shared/authoring'
 import type { Exercise, Grade } from '@shared/exercises'
 import type { Finding } from '@shared/findings'
 import type { Completion, Cursor, Definition, Signatures } from '@shared/language'
 import type { Agreement, Port } from '@shared/porting'
+import type { ChangedRun } from '@shared/report'
 import type { Export } from '@shared/settings'
+import type { Stubs } from '@shared/stubs'
 import type { CellView } from '@shared/transcript'
+import { type Drift, driftOf, stubsOfTools } from '../authoring/drift'
 import type { edgeCasesOf } from '../authoring/edge-cases'
+import type { NamePlace, Renaming } from '../authoring/rename'
+import { fakesFor } from '../authoring/session-fakes'
 import { exportPage } from '../exporting/export'
 import type { GrantedDocument, LocatedDocument } from '../files/document'
 import type { Language, Question } from '../language/language'
@@ -50,6 +55,38 @@ export class OpenSession extends BareSession {
   /** Runs the session, and compares it with what its file holds. */
   judge(file: LocatedDocument, options?: Parameters<typeof judge>[2]): Promise<Judgement> {
     return judge(this, file, options)
+  }
+
+  /** Writes a body for each stub that has none, as one step that can be undone. */
+  async writeFakes(): Promise<WrittenFakes> {
+    const fakes = await fakesFor({ ...this.document, stubs: this.host.stubs })
+    if (fakes.written.length > 0)
+      this.revisions.withUndo('Write the Fakes', () => {}, this.host.rewriteStubs(fakes.stubs))
+    return fakes
+  }
+
+  /** Throws if the stubs declare nothing at that place. */
+  async nameAt(place: NamePlace): Promise<Renaming> {
+    return new (await import('../authoring/rename')).Renaming(this, place)
+  }
+
+  /** Those of the real tools that it has. */
+  get toolStubs(): Stubs {
+    return stubsOfTools(this.host.toolbox, this.view.settings.profile)
+  }
+
+  /** How the session's own stubs differ from the real tools that it has. */
+  get drift(): Drift {
+    const { host, view } = this
+    const real = host.toolbox.tools.size > 0 ? this.toolStubs : host.stubs
+    return driftOf(host.stubs, real, { keepsGone: view.settings.answers !== 'recorded' })
+  }
+
+  /** What the real tools' declarations do to a replay of the session. */
+  async tryTools(): Promise<ChangedRun> {
+    const { ChangedHost, tryChange } = await import('../suite/change')
+    const document = { ...this.document, stubs: this.host.stubs }
+    return tryChange(document, { services: this.services, host: new ChangedHost({ toolbox: this.host.toolbox }) })
   }
 
   async findEdgeCases(cellId: string, options: Parameters<typeof edgeCasesOf>[2] = {}): Promise<EdgeCaseSearch> {

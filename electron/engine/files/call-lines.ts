@@ -11,6 +11,8 @@ export const CALL_NOTES = {
   stub: 'not recorded; the stub answered',
   denied: 'the call was not approved',
   cut: 'cut',
+  /** Only while a change is being tried. */
+  rechecked: 'if the arguments still fit',
   tooLarge: 'the answer is too large to record',
 } as const
 

@@ -1,16 +1,18 @@
 // Questions that the stubs' worker answers on a copy: whether the settings' expressions work, and what the stubs hold.
+import { MAX_TABLE_ROWS } from '@shared/bounds'
 import type { StubState } from '@shared/inspection'
 import { describeError } from '@shared/results'
 import type { SettingProblem } from '@shared/settings'
 import { clip } from '@shared/text'
 import type { StartingPoint } from '../analysis/analyser'
 import type { Bodies } from '../host/bodies/bodies'
-import { isKind, isPrivate, qualifiedName } from '../host/declarations/catalog'
+import { isKind, isPrivate } from '../host/declarations/catalog'
 import { isSlip, raisedBy, serveReply } from '../host/user-backends'
 import type { Pool } from '../monty/pool'
+import { itemsOf } from '../monty/values'
 import { isIdentifier } from '../python/statements'
 import type { Pipeline } from '../run/pipeline'
-import { type Conditions, findRecord } from '../run/record'
+import type { Conditions } from '../run/record'
 
 const MAX_STATE_ROWS = 50
 const MAX_STATE_CHARS = 300
@@ -47,6 +49,22 @@ export async function settingProblems(
   return problems
 }
 
+/** A list that the stubs keep, or the values of a dict, as the one page of a value graph. */
+export async function stubRows(
+  pipeline: Pipeline,
+  { conditions, after }: StartingPoint,
+  name: string,
+  module: string | null,
+): Promise<string[]> {
+  if (!isIdentifier(name)) return []
+  const rows = `[*(${name}.values() if isinstance(${name}, dict) else ${name})][:${MAX_TABLE_ROWS}]`
+  const served = await pipeline.withBodies(after, conditions, (bodies) =>
+    bodies.evaluate(`len(${name}), '%r' % (${rows},)`, module),
+  )
+  const [size, text] = served?.outcome.kind === 'value' ? itemsOf(served.outcome.value) : []
+  return typeof text === 'string' ? [JSON.stringify(['', 'list', '', 'sequence', Number(size), text])] : []
+}
+
 /** Constants and type aliases are left out: by convention their names start with a capital. */
 export async function stubState(pipeline: Pipeline, { conditions, after }: StartingPoint): Promise<StubState> {
   const variables = [...conditions.host.catalog.all()]
@@ -63,17 +81,16 @@ export async function stubState(pipeline: Pipeline, { conditions, after }: Start
         member.scope.module,
       )
       if (outcome.kind === 'value')
-        rows.push({ name: qualifiedName(member), preview: clip(String(outcome.value), MAX_STATE_CHARS) })
+        rows.push({
+          name: member.declaration.name,
+          module: member.scope.module,
+          preview: clip(String(outcome.value), MAX_STATE_CHARS),
+        })
     }
     return rows
   }
   return {
-    // Before any call there is nothing to see but what the stubs' text says.
-    variables:
-      (variables.length > 0 &&
-        findRecord(after, ({ hostState }) => hostState.callCounts.size > 0) &&
-        (await pipeline.withBodies(after, conditions, read))) ||
-      [],
+    variables: (variables.length > 0 && (await pipeline.withBodies(after, conditions, read))) || [],
     callCounts: Object.fromEntries(after?.hostState.callCounts ?? []),
   }
 }

@@ -8,11 +8,18 @@ import { Session } from './session'
 export const MAX_REPLAY_SECS = 10
 
 /** @returns for each of the document's cells what it gave, or null if it did not run to its end */
-export async function replayCopy(services: Services, document: GrantedDocument): Promise<(CellView | null)[]> {
+export async function replayCopy(
+  services: Services,
+  document: GrantedDocument,
+  signal?: AbortSignal,
+): Promise<(CellView | null)[]> {
   const session = new Session(services, document)
   session.wantsAdvice = false
-  const timer = setTimeout(() => void session.stop(), MAX_REPLAY_SECS * 1000)
-  await session.revisions.runAll()
+  const stop = () => void session.stop()
+  const timer = setTimeout(stop, MAX_REPLAY_SECS * 1000)
+  signal?.addEventListener('abort', stop)
+  if (!signal?.aborted) await session.revisions.runAll()
+  signal?.removeEventListener('abort', stop)
   clearTimeout(timer)
   const { cells } = session.transcript
   const replayed = session.view.cells.map((view, at) =>

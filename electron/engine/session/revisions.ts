@@ -73,6 +73,11 @@ export class Revisions {
     )
   }
 
+  /** Changes every cell, and replays them all, so that their results follow. */
+  rewriteAll(label: string, change: (cell: SessionCell) => SessionCell, onUndo: () => void): Promise<void> {
+    return this.revise(label, (cells) => cells.map((cell) => replayed(change(cell))), onUndo)
+  }
+
   /** Brings what is above an exercise, or a cell of a recording, into the context, so that an edit is judged against that. */
   async replayAbove(cellId: string | null): Promise<void> {
     const { cells, state } = this.transcript

@@ -3,7 +3,8 @@ import { isDeepStrictEqual } from 'node:util'
 import type { StubFinding } from '@shared/findings'
 import type { StubState } from '@shared/inspection'
 import { type SettingProblem, type Settings, typeCheckOf } from '@shared/settings'
-import type { StubFile, StubSummary, Stubs } from '@shared/stubs'
+import { type StubFile, type StubSummary, type Stubs, stubSource } from '@shared/stubs'
+import { applyPatch, structuredPatch } from 'diff'
 import type { StartingPoint } from '../analysis/analyser'
 import { refusalsUnder } from '../analysis/stubs/stub-edits'
 import { Catalog } from '../host/declarations/catalog'
@@ -65,6 +66,24 @@ export class SessionHost {
     this.recheck = new AbortController()
     const { signal } = this.recheck
     setTimeout(() => signal.aborted || this.markNowRefused(signal), RECHECK_AFTER_MS).unref()
+  }
+
+  /** A change that was not typed into the stubs' editor. @returns how to take it back, and keep what was typed since */
+  rewriteStubs(stubs: Stubs): () => void {
+    const [before, { transcript }] = [this.stubs, this.parts]
+    const show = (shown: Stubs) => {
+      this.setStubs(shown)
+      transcript.set({ stubsRevision: transcript.state.stubsRevision + 1 })
+    }
+    const takenBack = ({ module, source }: StubFile) => {
+      const patch = structuredPatch('', '', stubSource(stubs, module), stubSource(before, module), '', '', {
+        context: 0,
+      })
+      const isUntouched = source === stubSource(stubs, module)
+      return { module, source: isUntouched ? stubSource(before, module) : applyPatch(source, patch) || source }
+    }
+    show(stubs)
+    return () => show(this.stubs.map(takenBack))
   }
 
   async checkStubs(): Promise<{ findings: StubFinding[]; summaries: StubSummary[] }> {

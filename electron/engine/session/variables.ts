@@ -10,6 +10,7 @@ import { wordsOf } from '../python/statements'
 import { TOO_LARGE } from '../run/ending'
 import { bindingsIn, type Feed, findFeed, historyOf, type RunRecord } from '../run/record'
 import { Inspector } from '../values/inspector'
+import { stubRows } from './host-checks'
 import type { Transcript } from './transcript'
 
 const MAX_CHECKER_ONLY = 100
@@ -40,6 +41,8 @@ export class Variables {
 
   /** All of a value that a table or a chart can show, for `readPages`. None if it can no longer be read. */
   async rows(root: ValueRoot): Promise<string[]> {
+    if ('variable' in root && root.stubModule !== undefined)
+      return stubRows(this.analyser.pipeline, this.present(), root.variable, root.stubModule)
     return (await this.inspectorFor(root))?.rows(variableOf(root)) ?? []
   }
 

@@ -1,7 +1,10 @@
 // The stubs panel.
+
+import { describeDifferences, describeFakes } from '@shared/authoring'
+import { describeBroken } from '@shared/report'
 import { stubSource, withStubFile } from '@shared/stubs'
 import { normalizeSource } from '@shared/text'
-import { readText, withFileNameInErrors, writeBytes } from '../../../engine/api'
+import { declarationsOnly, readText, withFileNameInErrors, writeBytes } from '../../../engine/api'
 import { sessionOf } from './session'
 import type { Handlers } from './types'
 
@@ -39,6 +42,42 @@ export const stubHandlers = {
   async saveStubs({ module, ...tab }, desktop) {
     const path = await desktop.main.chooseDestination('stubs', `${module ?? 'stubs'}.pyi`)
     if (path)
-      await withFileNameInErrors(path, () => writeBytes(path, stubSource(sessionOf(tab, desktop).host.stubs, module)))
+      await withFileNameInErrors(path, () =>
+        writeBytes(path, declarationsOnly(stubSource(sessionOf(tab, desktop).host.stubs, module))),
+      )
+  },
+  async linkStubs({ tabId, module }, { main, workspace }) {
+    const [path] = await main.chooseFiles('stubs')
+    if (!path) return
+    const tab = workspace.tab(tabId)
+    if (!/\.pyi$/i.test(path))
+      throw new Error(`${path} is no .pyi. A link writes to its file, so it takes only a stub file.`)
+    await withFileNameInErrors(path, () => readText(path))
+    tab.linkStubs({ path, module, inStep: null })
+    await tab.stubLink?.sync()
+  },
+  unlinkStubs: ({ tabId }, { workspace }) => workspace.tab(tabId).linkStubs(null),
+  resolveStubLink: ({ tabId, winner }, { workspace }) => workspace.tab(tabId).stubLink?.sync(winner),
+
+  async writeFakes(tab, desktop) {
+    const fakes = await sessionOf(tab, desktop).writeFakes()
+    return { summary: describeFakes(fakes), left: fakes.left }
+  },
+  findEdgeCases({ tabId, cellId, makesCallsRaise }, { workspace }) {
+    const tab = workspace.tab(tabId)
+    tab.search.abort()
+    tab.search = new AbortController()
+    return tab.session.findEdgeCases(cellId, { makesCallsRaise, signal: tab.search.signal })
+  },
+  stopSearch: ({ tabId }, { workspace }) => workspace.tab(tabId).search.abort(),
+  keepEdgeCase: ({ cellId, title, callLines, ...tab }, desktop) =>
+    sessionOf(tab, desktop).keepEdgeCase(cellId, title, callLines),
+  nameUses: async (place, desktop) => (await sessionOf(place, desktop).nameAt(place)).uses,
+  rename: async ({ name, ...place }, desktop) => (await sessionOf(place, desktop).nameAt(place)).renameTo(name),
+  stubDifferences: (tab, desktop) => describeDifferences(sessionOf(tab, desktop).drift.differences),
+  brokenByTools: async (tab, desktop) => describeBroken(await sessionOf(tab, desktop).tryTools()),
+  updateStubs(tab, desktop) {
+    const { revisions, host, drift } = sessionOf(tab, desktop)
+    revisions.withUndo('Update the Stubs', () => {}, host.rewriteStubs(drift.updated))
   },
 } satisfies Partial<Handlers>

@@ -6,6 +6,8 @@ import type { Catalog } from '../../host/declarations/catalog'
 import { SeededChoices } from '../../host/generate/plausible'
 import { repr } from '../../monty/repr'
 import type { Value } from '../../monty/values'
+import { chunksOf } from '../../python/chunks'
+import { bindingsOf } from '../../python/session-names'
 import { wordsOf } from '../../python/statements'
 import type { Pipeline } from '../../run/pipeline'
 import { feedBefore, historyOf } from '../../run/record'
@@ -65,11 +67,12 @@ class Search {
     const { request, after } = toTry
     this.catalog = request.host.catalog
     this.variations = new Variations(this.catalog)
-    this.words = wordsOf(
-      [request, ...historyOf(feedBefore(after, request)).map((feed) => feed.request)]
-        .map(({ source }) => source)
-        .join('\n'),
+    const own = wordsOf(request.source)
+    const earlier = historyOf(feedBefore(after, request)).flatMap((feed) => chunksOf(feed.request.source))
+    const called = earlier.filter(
+      ({ text }) => /^(async |def |class |@)/.test(text) && bindingsOf(text).some(({ name }) => own.has(name)),
     )
+    this.words = wordsOf([request.source, ...called.map(({ text }) => text)].join('\n'))
     this.choices = new SeededChoices(request.source)
   }
 
@@ -131,7 +134,7 @@ class Search {
       .sort((a, b) => cost(a) - cost(b))
   }
 
-  /** Whether the snippet, or an earlier one, names each field that leads to the changed part. */
+  /** Whether the snippet, or a function that it calls, names each field that leads to the changed part. */
   private isNamed({ change }: CallChange): boolean {
     return change.path.every((step) => !('field' in step) || this.words.has(step.field))
   }

@@ -1,0 +1,100 @@
+// A stub file of a tab that is kept in step with a .pyi in the user's project. The file gets the declarations, and the
+// bodies stay in the session.
+import { unwatchFile, watchFile } from 'node:fs'
+import { stubSource, withStubFile } from '@shared/stubs'
+import { messageOf } from '@shared/text'
+import type { StubLink } from '@shared/workspace'
+import pLimit from 'p-limit'
+import {
+  declarationsOnly,
+  decodeText,
+  encodeText,
+  readBytes,
+  type Session,
+  syntaxErrorInStubs,
+  withBodiesKept,
+  writeBytes,
+} from '../../engine/api'
+
+/** What the file and the stubs' declarations were when the two were last in step. */
+export interface StoredLink extends Pick<StubLink, 'path' | 'module'> {
+  inStep: { file: string; stubs: string } | null
+}
+
+const POLL_MS = 500
+
+export class LinkedStubs {
+  problem: StubLink['problem'] = null
+  private readonly oneAtATime = pLimit(1)
+  private readonly follow = () => void this.sync()
+  private timer: NodeJS.Timeout | undefined
+  private isClosed = false
+
+  constructor(
+    readonly stored: StoredLink,
+    private readonly session: () => Session,
+    private readonly onChange: () => void,
+  ) {
+    watchFile(stored.path, { interval: POLL_MS, persistent: false }, this.follow)
+    this.touch()
+  }
+
+  get info(): StubLink {
+    return { path: this.stored.path, module: this.stored.module, problem: this.problem }
+  }
+
+  /** The stubs may have changed. */
+  touch(): void {
+    clearTimeout(this.timer)
+    this.timer = setTimeout(this.follow, POLL_MS).unref()
+  }
+
+  /** @param winner the side that stands, where both have changed */
+  sync(winner?: 'file' | 'stubs'): Promise<void> {
+    return this.oneAtATime(async () => {
+      if (this.isClosed) return
+      this.problem = await this.bringInStep(winner).catch((error: unknown) => ({ message: messageOf(error) }))
+      this.onChange()
+    })
+  }
+
+  close(): void {
+    this.isClosed = true
+    clearTimeout(this.timer)
+    unwatchFile(this.stored.path, this.follow)
+  }
+
+  private async bringInStep(winner?: 'file' | 'stubs'): Promise<StubLink['problem']> {
+    const { path, module, inStep } = this.stored
+    const { text: file, style } = decodeText(await readBytes(path))
+    const { host, revisions } = this.session()
+    const source = stubSource(host.stubs, module)
+    // Nothing that is half typed goes either way.
+    if (
+      syntaxErrorInStubs([
+        { module, source },
+        { module: 'file', source: file },
+      ]) &&
+      !winner
+    )
+      return this.problem
+    // A file that has bodies of its own gets the whole text, so that it loses none.
+    const hasBodies = declarationsOnly(file).trim() !== file.trim()
+    const sent = (text: string) => (hasBodies ? text : declarationsOnly(text))
+    const isSame = sent(source).trim() === file.trim()
+    const [fileChanged, stubsChanged] = inStep
+      ? [file !== inStep.file, sent(source) !== inStep.stubs]
+      : [file.trim() !== '', source.trim() !== '']
+    if (fileChanged && stubsChanged && !isSame && !winner) return 'conflict'
+    if (isSame || (!fileChanged && !stubsChanged && !winner)) this.stored.inStep = { file, stubs: sent(source) }
+    else if (winner ? winner === 'file' : fileChanged) {
+      const merged = hasBodies ? file : withBodiesKept(file, source)
+      revisions.withUndo('Load Linked Stubs', () => {}, host.rewriteStubs(withStubFile(host.stubs, module, merged)))
+      this.stored.inStep = { file, stubs: sent(merged) }
+    } else {
+      await writeBytes(path, encodeText(sent(source), style))
+      this.stored.inStep = { file: sent(source), stubs: sent(source) }
+    }
+    return null
+  }
+}

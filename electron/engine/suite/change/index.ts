@@ -1,0 +1,2 @@
+export { ChangedHost, type HostChange } from './changed-host'
+export { tryChange } from './try-change'
