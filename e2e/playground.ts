@@ -136,6 +136,11 @@ export class Playground {
     await this.page.keyboard.press('Enter')
   }
 
+  /** With SCREENSHOTS set to a folder, for someone to look at. */
+  async screenshot(name) {
+    if (process.env.SCREENSHOTS) await this.page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`) })
+  }
+
   /** Drops files or folders on the transcript. */
   async drop(files, { x = 200, y = 300 } = {}) {
     const cdp = await this.page.context().newCDPSession(this.page)

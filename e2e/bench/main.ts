@@ -11,12 +11,22 @@ import { recordings } from './recordings'
 import { floods, scale, typing } from './window'
 
 /** The engine imports its Python files in Vite's way. */
-async function engine(scratch) {
+const inEngine = (name) => async (scratch) => {
   const resolve = { alias: { '@shared': join(ROOT, 'shared') } }
-  await (await runnerImport(join(import.meta.dirname, 'engine.ts'), { resolve })).module.engine(scratch)
+  await (await runnerImport(join(import.meta.dirname, `${name}.ts`), { resolve })).module[name](scratch)
 }
 
-const PARTS = { engine, commands, recordings, launch, typing, floods, debugging, scale }
+const PARTS = {
+  engine: inEngine('engine'),
+  authoring: inEngine('authoring'),
+  commands,
+  recordings,
+  launch,
+  typing,
+  floods,
+  debugging,
+  scale,
+}
 const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS)
 const scratch = mkdtempSync(join(tmpdir(), 'monty-bench-'))
 console.log(

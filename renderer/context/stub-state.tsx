@@ -36,14 +36,13 @@ export function StubState({ delayMs }: { delayMs: number }) {
                 <span className="leaf">{module ? `${module}.${name}` : name}</span>
               </td>
               <td className="value-preview">
-                {mayBeTable(preview.replace(/^\{('[^']*'|\d+): /, '[')) && (
-                  <>
-                    <Link onClick={() => openDialog({ kind: 'table', variable: name, stubModule: module })}>
-                      Show as a table
-                    </Link>{' '}
-                  </>
+                {mayBeTable(preview.replace(/^\{('[^']*'|\d+): /, '[')) ? (
+                  <Link onClick={() => openDialog({ kind: 'table', variable: name, stubModule: module })}>
+                    Show as a table
+                  </Link>
+                ) : (
+                  preview
                 )}
-                {preview}
               </td>
             </tr>
           ))}

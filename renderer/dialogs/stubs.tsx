@@ -103,7 +103,7 @@ function UseList({ found: { uses, total } }: { found: NameUses }) {
                 : (owner.module ?? 'stubs')
           return (
             <li>
-              <Link onClick={go}>{`${label}:${line}`}</Link>
+              <Link onClick={go}>{`${label}, line ${line}`}</Link>
               <span className="mono">{text}</span>
               {isUnsure && <span className="badge warning">unsure</span>}
             </li>

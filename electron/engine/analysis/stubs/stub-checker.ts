@@ -9,6 +9,7 @@ import { EMPTY_WORKER, HostWorker } from '../../host/bodies/host-worker'
 import { HostObjects } from '../../host/bodies/objects'
 import { programOf } from '../../host/bodies/program'
 import { type Catalog, isKind, type Member, type Scope } from '../../host/declarations/catalog'
+import { classInfo } from '../../host/declarations/class-info'
 import { declaredStubs } from '../../host/declarations/declared-text'
 import type { Pool } from '../../monty/pool'
 import { whyNoHostModules } from '../../monty/runtime'
@@ -123,10 +124,15 @@ export class StubChecker {
     const builtins = await this.probes.builtinsAmong(
       findings.flatMap(({ message }) => /^Name `(\w+)`/.exec(message)?.[1] ?? []),
     )
+    const enums = [...catalog.all()].flatMap((member) =>
+      isKind(member, 'class') && classInfo(catalog, member).style === 'enum' ? member.declaration.name : [],
+    )
     // A body runs on the host and is never shown to a real checker, so it may use what the checker does not know.
     const isFalseAlarm = (message: string) =>
       builtins.has(/^Name `(\w+)`/.exec(message)?.[1] ?? '') ||
       HOST_SIDE.test(message) ||
+      // The checker has no `enum` module, and takes a member for its bare value.
+      (message.includes('Literal[') && enums.some((name) => wordsOf(message).has(name))) ||
       catalog.moduleNames.includes(UNRESOLVED_MODULE.exec(message)?.[1] ?? '')
     return findings
       .filter((found) => !isFalseAlarm(found.message) && !isMisreadBody(found, source))

@@ -131,15 +131,14 @@ function functionsIn(declaration: Declaration | undefined): FunctionDeclaration[
 }
 
 /** Where a function's statements stand, with the space and the comments before them. */
-function bodySpan({ definition, statements, docstring }: FunctionDeclaration): { start: number; end: number } {
+function bodySpan({ definition, statements, docstring, hasBody }: FunctionDeclaration): { start: number; end: number } {
   const block = definition.get('body') ?? definition
   const colon =
     definition.source.indexOf(':', (definition.get('return_type') ?? definition.get('parameters') ?? definition).end) +
     1
-  return {
-    start: docstring === null ? colon : (block.children[0]?.end ?? colon),
-    end: (statements.at(-1) ?? block.children[0] ?? block).end,
-  }
+  const { end } = statements.at(-1) ?? block.children[0] ?? block
+  const comment = (hasBody && /^[ \t]*#.*/.exec(definition.source.slice(end, definition.end))?.[0]) || ''
+  return { start: docstring === null ? colon : (block.children[0]?.end ?? colon), end: end + comment.length }
 }
 
 function withoutBodies({ text, declarations }: StubChunk): string {

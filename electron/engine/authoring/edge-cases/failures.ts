@@ -10,7 +10,19 @@ import { answerText, linesFor, type Replacement, type ToTry, type Trial } from '
 export function failureKey({ result: { error, status }, isEndless }: Trial): string | null {
   if (status === 'stopped') return null
   if (isEndless) return 'endless'
-  return error && [error.type, ...error.frames.flatMap(({ cellId, line, column }) => [cellId, line, column])].join(' ')
+  return (
+    error &&
+    [
+      error.type,
+      ...error.frames.flatMap(({ cellId, line, column, endLine, endColumn }) => [
+        cellId,
+        line,
+        column,
+        endLine,
+        endColumn,
+      ]),
+    ].join(' ')
+  )
 }
 
 /** Whether the exception comes from a `raise` or an `assert` that the user wrote. */
