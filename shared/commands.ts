@@ -17,6 +17,7 @@ export const COMMANDS = {
   open: { label: 'Open…', keys: 'CmdOrCtrl+O', menu: ['File', 0] },
   save: { label: 'Save', keys: 'CmdOrCtrl+S', menu: ['File', 1] },
   saveAs: { label: 'Save As…', keys: 'CmdOrCtrl+Shift+S', menu: ['File', 1] },
+  openFolder: { label: 'Open a Folder of Runs…', words: 'report recordings failures', menu: ['File', 0] },
   openStubs: { label: 'Open Stubs from .pyi…', menu: ['File', 2] },
   saveStubs: { label: 'Save Stubs as .pyi…', menu: ['File', 2] },
   linkStubs: { label: 'Link Stubs to a .pyi, or Unlink Them…', words: 'sync watch', menu: ['File', 2] },
@@ -76,6 +77,11 @@ export const COMMANDS = {
   modelView: { label: 'What a Model Would See…', menu: ['Session', 4] },
   runtime: { label: 'Choose the Runtime…', menu: ['Session', 4] },
   compare: { label: 'Compare Monty Versions and CPython…', menu: ['Session', 4] },
+  mustSucceed: {
+    label: 'Make Any Failure Fail the Test, or Stop Doing So',
+    words: 'must succeed red',
+    menu: ['Session', 4],
+  },
   toggleCPython: { label: 'Compare Every Run with CPython, or Stop Doing So', menu: ['Session', 4] },
 
   debug: { label: 'Debug the Prompt or the Last Snippet', words: 'debugger trace', keys: 'F5', menu: ['Debug', 0] },

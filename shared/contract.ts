@@ -188,6 +188,15 @@ export const REQUESTS = {
   openStubs: none,
   saveStubs: tab.extend({ module }),
   keepLastValue: tab.extend({ name: text }),
+  setMustSucceed: cell.extend({ mustSucceed: z.boolean() }),
+  takeInFiles: tab.extend({ path: text }),
+  openFolder: none,
+  openRun: tab.extend({ file: text, snippet: count }),
+  failingLine: tab.extend({ file: text, snippet: count }),
+  tryChange: tab.extend({ change: z.union([z.enum(['file', 'again']), z.strictObject({ monty: text })]) }),
+  stopFolderJob: tab,
+  forgetChange: tab,
+  exportReport: tab,
   linkStubs: tab.extend({ module }),
   unlinkStubs: tab,
   resolveStubLink: tab.extend({ winner: z.enum(['file', 'stubs']) }),
@@ -243,6 +252,9 @@ interface Answers {
   keepLastValue: StubFile
   writeFakes: { summary: string } & Pick<WrittenFakes, 'left'>
   findEdgeCases: EdgeCaseSearch
+  openRun: { cellId: string | null }
+  failingLine: number | null
+  exportReport: boolean
   nameUses: NameUses
   /** The prompt's new text. */
   rename: string

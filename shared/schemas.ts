@@ -86,6 +86,7 @@ export function reasonIn(issue: z.core.$ZodIssue): string {
 export const settingsSchema: z.ZodType<Settings> = z.strictObject({
   profile: z.enum(PROFILES),
   typeCheck: z.enum(TYPE_CHECK_MODES).optional(),
+  mustSucceed: z.boolean().optional(),
   limits: limitsSchema,
   behaviours: behavioursSchema,
   osPolicy: osPolicySchema.optional(),

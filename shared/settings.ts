@@ -81,6 +81,8 @@ export interface StubBehaviour {
 export interface Settings {
   profile: ProfileName
   typeCheck?: TypeCheckMode
+  /** `test` fails if any snippet does, even as it is recorded. */
+  mustSucceed?: boolean
   limits: Limits
   /** By qualified name: `send`, `tools.mail.send`, `Notebook.add`. */
   behaviours: Record<string, StubBehaviour>

@@ -16,6 +16,8 @@ export interface Cell {
   title: string
   /** It was run anyway. */
   skipCheck: boolean
+  /** `test` fails if it does, even as it is recorded. */
+  mustSucceed?: boolean
   /** Under a profile that gives each snippet a new sandbox: where `random` starts, whatever the snippet's place. */
   seed?: number
   recorded: Recorded | null

@@ -1,6 +1,7 @@
 // The window's own state: tabs, what is typed but not yet run, layout and preferences.
 import type { CommandId } from './commands'
 import type { RuntimeInfo } from './reference'
+import type { Report, TriedChange } from './report'
 import type { Stubs } from './stubs'
 import type { GrantedTools } from './tools'
 import type { SessionEvent, SessionView } from './transcript'
@@ -113,7 +114,11 @@ export interface WorkspaceSnapshot {
   /** The exercises that have been solved, as `progressKey` names them. */
   solved: string[]
   tabs: TabSnapshot[]
+  folders: FolderView[]
+  order: string[]
+  /** The session in front or, if a folder is, the one that was last. */
   activeId: string
+  frontId: string
   preferences: Preferences
   recent: string[]
   /** What went wrong while restoring. */
@@ -127,7 +132,9 @@ export type AppEvent =
   | { type: 'stubs'; tabId: string; stubs: Stubs }
   /** A new tab, or one whose file was read again. */
   | { type: 'tabLoaded'; tab: TabSnapshot }
-  | { type: 'tabs'; order: string[]; activeId: string }
+  | { type: 'tabs'; order: string[]; activeId: string; frontId: string }
+  /** All of a new folder's tab, or what has changed in one. */
+  | { type: 'folder'; view: Partial<FolderView> & { id: string } }
   /** A file was added or a folder mounted. `code` reads it. */
   | { type: 'hostFileAdded'; tabId: string; path: string; code: string }
   | { type: 'recent'; recent: string[] }
@@ -137,3 +144,17 @@ export type AppEvent =
   | { type: 'fetchProgress'; step: string }
   | { type: 'command'; id: CommandId }
   | { type: 'problem'; message: string }
+
+/** A tab that shows a folder of runs. It starts no session. */
+export interface FolderView {
+  id: string
+  title: string
+  path: string
+  /** null until it has been read. */
+  report: Report | null
+  /** Why it could not be. */
+  problem: string | null
+  job: { label: string; done: number; total: number; canStop: boolean } | null
+  /** `isStale` once files have changed since. */
+  tried: (TriedChange & { name: string; isStale: boolean }) | null
+}

@@ -8,6 +8,7 @@ import { commands } from './commands'
 import { debugging } from './debugging'
 import { launch } from './launch'
 import { recordings } from './recordings'
+import { reports } from './reports'
 import { floods, scale, typing } from './window'
 
 /** The engine imports its Python files in Vite's way. */
@@ -21,6 +22,7 @@ const PARTS = {
   authoring: inEngine('authoring'),
   commands,
   recordings,
+  reports,
   launch,
   typing,
   floods,

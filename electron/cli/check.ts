@@ -1,8 +1,8 @@
 import type { DiagnosticFormat } from '@shared/settings'
 import type { Forecast } from '../engine/api'
-import { EXIT } from './exit'
-import { findingJson, printReport } from './json'
-import { readInput, type SessionOptions, withSession } from './options'
+import { eachSession } from './each-session'
+import { findingJson } from './json'
+import type { SessionOptions } from './options'
 import { findingText, say, write } from './text'
 
 interface CheckOptions extends SessionOptions {
@@ -10,11 +10,10 @@ interface CheckOptions extends SessionOptions {
   color?: boolean
 }
 
-export async function check(path: string, options: CheckOptions): Promise<number> {
-  const input = await readInput(path, options)
+export function check(paths: string[], options: CheckOptions): Promise<number> {
   const { json, typeCheckFormat, color } = options
   const isNarrated = !json && !typeCheckFormat
-  return withSession(input, options, async (session, engine) => {
+  return eachSession(paths, 'check', options, async (session, input) => {
     const { findings: stubFindings } = await session.host.checkStubs()
     if (isNarrated) for (const found of stubFindings) say(findingText(input.inStubs(found.module, found), found))
 
@@ -29,8 +28,7 @@ export async function check(path: string, options: CheckOptions): Promise<number
       for (const found of findings) say(findingText(input.inCell(index, found), found))
       say(`${input.inCell(index)}: ${verdictText(foreseen)}`)
     }
-    if (json) printReport(engine.runtime.version, stubFindings, snippets)
-    return hasFailed ? EXIT.failed : EXIT.ok
+    return { hasFailed, stubFindings, snippets }
   })
 }
 

@@ -1,17 +1,9 @@
 // The JSON that outside programs rely on. Keys may be added here, but none renamed or removed.
-import type { Finding, StubFinding } from '@shared/findings'
+import type { Finding } from '@shared/findings'
 import { EMPTY_RESULT, type Result, streamText } from '@shared/results'
 import type { CellView } from '@shared/transcript'
 import { SKIPPED } from './options'
 import { say } from './text'
-
-export function printReport(monty: string, stubFindings: StubFinding[], snippets: object[]): void {
-  printJson({
-    monty,
-    stubFindings: stubFindings.map((found) => ({ ...findingJson(found), module: found.module })),
-    snippets,
-  })
-}
 
 export function printJson(value: object): void {
   say(JSON.stringify(value, null, 2))

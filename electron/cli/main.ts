@@ -17,6 +17,7 @@ import { fix } from './fix'
 import { withChangeOptions, withGrantOptions } from './grants'
 import { MONTY_OPTION, RUN_STOPPED_OPTION, withDocumentOptions, withSessionOptions } from './options'
 import { record } from './record'
+import { report } from './report'
 import { run } from './run'
 import { KEEP_SECRETS_OPTION } from './saving'
 import { stubsDiff } from './stubs-diff'
@@ -42,12 +43,12 @@ function program(onEnd: (status: number) => void = () => {}): Command {
       .description(summary)
       .action(async (...args) => onEnd(await action(...(args as Args))))
 
-  withSessionOptions(command('run <file>', 'run the snippets in order, carrying on after a failure', run))
+  withSessionOptions(command('run <paths...>', 'run the snippets in order, carrying on after a failure', run))
     .option(...RUN_STOPPED_OPTION)
     .addOption(
       new Option('--steps', 'add each statement that ran, with its variables, to the JSON').implies({ json: true }),
     )
-  withSessionOptions(command('check <file>', 'report findings and verdicts', check))
+  withSessionOptions(command('check <paths...>', 'report findings and verdicts', check))
     .addOption(
       new Option('--type-check-format <format>', "print Monty's own rendering of the diagnostics").choices(
         DIAGNOSTIC_FORMATS,
@@ -55,7 +56,9 @@ function program(onEnd: (status: number) => void = () => {}): Command {
     )
     .option('--color', 'with --type-check-format: keep the colours')
   withSessionOptions(command('test <paths...>', 'run files or folders, and compare with the recorded results', test))
+    .option('--must-succeed', 'fail a file in which a snippet fails, even as it is recorded')
     .option('--update', 'rewrite the recorded results')
+    .option('--take-files', 'with --update and --mount: keep the files that were read in the session')
     .option('--calls', 'with --update: also rewrite a file whose only lack is its host calls')
     .option(...KEEP_SECRETS_OPTION)
     .option('--junit <file>', 'also write a JUnit report')
@@ -76,6 +79,12 @@ function program(onEnd: (status: number) => void = () => {}): Command {
   withSessionOptions(
     command('edge-cases <file>', 'look for answers, allowed by the stubs, that break a snippet', edgeCases),
   ).option('--raising', 'make each call raise instead, and say what had been done by then')
+  withChangeOptions(
+    command('report <paths...>', 'group the failures of many runs by cause, and try a change on them', report),
+  )
+    .option(...MONTY_OPTION)
+    .option('--html <file>', 'also write the report as one page')
+    .option('--json', 'print one JSON object')
   const stubs = cli.command('stubs').description('import stubs, write fakes for them, or compare them with real tools')
   command('fake <file>', 'print a session or a stub file with a working body for each stub that has none', fake, stubs)
     .option('--write', 'rewrite the file itself')

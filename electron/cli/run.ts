@@ -1,14 +1,13 @@
 import { describeError, type Result, type Segment, streamText } from '@shared/results'
 import type { CellView } from '@shared/transcript'
 import type { Session } from '../engine/api'
-import { EXIT } from './exit'
-import { printReport, resultJson, resultOf } from './json'
-import { type Input, readInput, type SessionOptions, SKIPPED, withSession } from './options'
+import { eachSession } from './each-session'
+import { resultJson, resultOf } from './json'
+import { type Input, type SessionOptions, SKIPPED } from './options'
 import { findingText, say, warn, write } from './text'
 
-export async function run(path: string, options: SessionOptions & { steps?: boolean }): Promise<number> {
-  const input = await readInput(path, options)
-  return withSession(input, options, async (session, engine) => {
+export function run(paths: string[], options: SessionOptions & { steps?: boolean }): Promise<number> {
+  return eachSession(paths, 'run', options, async (session, input) => {
     const checkingStubs = session.host.checkStubs().then(({ findings }) => findings)
     if (!options.json) {
       for (const found of await checkingStubs)
@@ -19,14 +18,11 @@ export async function run(path: string, options: SessionOptions & { steps?: bool
     for (const [index, { kind, result }] of session.view.cells.entries())
       if (kind === 'snippet' && !result) warn(`${input.inCell(index)}: warning: ${SKIPPED}`)
     const snippets = session.view.cells.filter(({ kind }) => kind === 'snippet')
-    const results = snippets.map(resultOf)
-    if (options.json) {
-      const reports = []
-      for (const cell of snippets)
-        reports.push(options.steps ? await withSteps(session, cell) : resultJson(resultOf(cell)))
-      printReport(engine.runtime.version, await checkingStubs, reports)
-    }
-    return results.some(({ status }) => status === 'error' || status === 'refused') ? EXIT.failed : EXIT.ok
+    const reports = []
+    for (const cell of options.json ? snippets : [])
+      reports.push(options.steps ? await withSteps(session, cell) : resultJson(resultOf(cell)))
+    const hasFailed = snippets.map(resultOf).some(({ status }) => status === 'error' || status === 'refused')
+    return { hasFailed, stubFindings: await checkingStubs, snippets: reports }
   })
 }
 

@@ -1,5 +1,13 @@
 // `test` on one file: the engine judges it, and this says where in the file each thing is.
-import { displayName, driftOf, type Engine, FileError, isUnchanged, type Toolbox } from '../engine/api'
+import {
+  displayName,
+  driftOf,
+  type Engine,
+  FileError,
+  isUnchanged,
+  type Toolbox,
+  withFileNameInErrors,
+} from '../engine/api'
 import { UsageError } from './exit'
 import { openInput, readInput, type SessionOptions } from './options'
 import type { UnreadableFile } from './paths'
@@ -8,6 +16,8 @@ import { rewrite, type SavingOptions } from './saving'
 export interface TestOptions extends SessionOptions, SavingOptions {
   update?: boolean
   calls?: boolean
+  mustSucceed?: boolean
+  takeFiles?: boolean
 }
 
 /** All but `cases` is the JSON that outside programs rely on. */
@@ -18,7 +28,7 @@ export interface TestedFile {
   differences: { place: string; diff: string }[]
   /** Arguments and results that are not of the types that the stubs declare. */
   breaches: { place: string; message: string }[]
-  /** Exercises that pass as they are given, or fail with their solution. */
+  /** Snippets that must succeed and fail, and exercises that pass as they are given or fail with their solution. */
   flaws: { place: string; message: string }[]
   /** What a pass does not prove. */
   caveats: string[]
@@ -53,7 +63,13 @@ export async function testFile(
   if (isNamed && !opened.document.cells.some(({ kind, source }) => kind === 'snippet' && /^\s*[^#\s]/m.test(source)))
     throw new FileError(`${file}: there is nothing to test: it has no snippet`)
   const session = await openInput(engine, input, toolbox)
+  if (options.takeFiles) {
+    await session.revisions.replayBefore(null)
+    for (const { mountPath } of session.files.folders)
+      await withFileNameInErrors(path, () => session.takeInFiles(mountPath))
+  }
   const { snippets, caveats, whyNotToUpdate } = await session.judge(opened.document, {
+    mustSucceed: options.mustSucceed,
     runsStopped: options.runStopped,
     isUpdate: options.update,
   })
@@ -65,13 +81,14 @@ export async function testFile(
     flaws: flaw ? [{ place: inCell(index), message: flaw }] : [],
   }))
   const differences = placed.flatMap((each) => each.differences)
-  const { cells, seed } = session.document
+  const { cells, seed, files, settings } = session.document
+  const taken = options.takeFiles && { files, settings: { ...opened.document.settings, mounts: settings.mounts } }
   // Options are for this run, so the file keeps its own stubs and settings.
   // What real tools answer now must fit the stubs that the file is saved with.
   const stubs = session.hasUsedTools
     ? driftOf(opened.document.stubs, session.toolStubs, { keepsGone: true }).updated
     : opened.document.stubs
-  const updated = session.withSavedTools({ ...opened.document, stubs, cells, seed })
+  const updated = session.withSavedTools({ ...opened.document, ...taken, stubs, cells, seed })
   // New answers to the same calls are no difference, and are still worth having. So is a checksum.
   const lacksChecksum = cells.some(
     ({ recorded }, at) => recorded?.checksums && !opened.document.cells[at]?.recorded?.checksums,

@@ -1,9 +1,9 @@
 // Sessions as regression tests: run them again, side by side, and compare with what they recorded.
 import { mkdir } from 'node:fs/promises'
-import { availableParallelism } from 'node:os'
+
 import { dirname } from 'node:path'
-import { clip, counted } from '@shared/text'
-import { withFileNameInErrors, writeBytes } from '../engine/api'
+import { counted } from '@shared/text'
+import { laneCount, withFileNameInErrors, writeBytes } from '../engine/api'
 import { EXIT, UsageError } from './exit'
 import { withToolbox } from './grants'
 import { printJson } from './json'
@@ -11,12 +11,12 @@ import { junitReport } from './junit'
 import { SKIPPED, withEngine, workerPath } from './options'
 import { asUnreadable, filesAmong } from './paths'
 import { type FileOutcome, hasFailed, type TestedFile, type TestOptions, testFile } from './test-file'
-import { say, warn } from './text'
-
-const MAX_AT_ONCE = 8
+import { say, showProgress, warn } from './text'
 
 export async function test(given: string[], options: TestOptions & { junit?: string }): Promise<number> {
   if (options.calls && !options.update) throw new UsageError('--calls rewrites the file, so it needs --update')
+  if (options.takeFiles && !(options.update && options.mount))
+    throw new UsageError('--take-files copies from a --mount into the file, so it needs that and --update')
   // `test --junit a.py b.py` is a slip that would cost a.py.
   if (/\.(py|pyi|ipynb)$/i.test(options.junit ?? ''))
     throw new UsageError(`--junit names the report to write, as in report.xml, and would replace ${options.junit}`)
@@ -28,7 +28,7 @@ export async function test(given: string[], options: TestOptions & { junit?: str
     const isSerial =
       toolbox.sources.length > 0 ||
       new Set(files.map(([, each]) => ('path' in each ? each.path : each))).size < files.length
-    const lanes = isSerial ? 1 : Math.min(Math.max(availableParallelism(), 2), MAX_AT_ONCE, files.length)
+    const lanes = isSerial ? 1 : laneCount(files.length)
     const total = files.length
     // Each has an engine of its own, since a checker is quick only while it stays with one session.
     const worker = options.monty && (await workerPath(options.monty))
@@ -67,12 +67,11 @@ class Report {
     private readonly options: TestOptions,
   ) {
     // An approval is asked for on the same line.
-    this.showsProgress = Boolean(process.stderr.isTTY && !options.workspace && !options.mcp)
+    this.showsProgress = !options.workspace && !options.mcp
   }
 
   showProgress(total: number, path: string): void {
-    const line = `[${this.outcomes.filter(Boolean).length}/${total}] ${path}`
-    this.replaceProgress(clip(line, (process.stderr.columns || 80) - 1))
+    this.replaceProgress(`[${this.outcomes.filter(Boolean).length}/${total}] ${path}`)
   }
 
   tellFinished(): void {
@@ -90,7 +89,7 @@ class Report {
   }
 
   private replaceProgress(text: string): void {
-    if (this.showsProgress) process.stderr.write(`\r\x1b[K${text}`)
+    if (this.showsProgress) showProgress(text)
   }
 
   private narrate(outcome: TestedFile): void {

@@ -2,7 +2,7 @@
 import { writeFileSync } from 'node:fs'
 import { Socket } from 'node:net'
 import type { Finding } from '@shared/findings'
-import { indent } from '@shared/text'
+import { clip, indent } from '@shared/text'
 import { reasonOf } from '../engine/api'
 import { EXIT } from './exit'
 
@@ -32,4 +32,9 @@ export const warn = (line: string) => write(process.stderr, `${line}\n`)
 export function findingText(place: string, { severity, code, message, help, fix }: Finding): string {
   const extras = [help, fix && `Fix: ${fix.title}`].filter(Boolean).join('\n')
   return `${place}: ${severity}[${code}] ${message}${extras ? `\n${indent(extras, '  ')}` : ''}`
+}
+
+/** One line at a terminal, which the next replaces. */
+export function showProgress(text: string): void {
+  if (process.stderr.isTTY) process.stderr.write(`\r\x1b[K${clip(text, (process.stderr.columns || 80) - 1)}`)
 }

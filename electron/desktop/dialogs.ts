@@ -6,6 +6,7 @@ const FILTERS = {
   session: [{ name: 'Python', extensions: ['py'] }],
   stubs: [{ name: 'Stubs', extensions: ['pyi', 'py'] }],
   definitions: [{ name: 'JSON, YAML and Python', extensions: ['json', 'jsonl', 'yaml', 'yml', 'py'] }],
+  change: [{ name: 'Tools, stubs and MCP servers', extensions: ['py', 'pyi', 'json'] }],
   any: [],
 } satisfies Record<string, Electron.FileFilter[]>
 

@@ -18,6 +18,7 @@ import { type MaskedSession, maskSession } from './secrets/mask-session'
 import { type Services, startServices } from './session/services'
 import { Serving } from './session/serving'
 import type { HostChange } from './suite/change'
+import type { Runs } from './suite/runs'
 
 export * from './api/files'
 export * from './api/grants'
@@ -27,7 +28,7 @@ export { NewestWins } from './newest-wins'
 export { loadParser } from './python/syntax'
 export type { Forecast } from './session/forecast'
 export { randomSeed } from './session/revisions'
-export type { HostChange, Session }
+export type { HostChange, Runs, Session }
 
 /** One Monty runtime, with its workers, checkers and checkpoints. */
 export class Engine {
@@ -78,6 +79,11 @@ export class Engine {
   /** Throws `FileError` if the file is no trace or message history. */
   importTrace(path: string, keepsSecrets?: boolean): Promise<ImportedTrace> {
     return importTrace(this.services, path, keepsSecrets)
+  }
+
+  /** @param paths sessions, traces, and folders of them */
+  async openRuns(paths: string[]): Promise<Runs> {
+    return new (await import('./suite/runs')).Runs(this.services, paths)
   }
 
   /** How a file's stubs differ from these and, if they do, what that does to a replay of it. */

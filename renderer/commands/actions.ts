@@ -14,7 +14,17 @@ import { applyFix, fixAll } from '../porting/actions'
 import { summarize } from '../prompt/summary'
 import { send } from '../state/bridge'
 import { setLayout, setPreferences, setProfile, setSettings } from '../state/changes'
-import { activeTab, activeTabId, type Dialog, openDialog, setFind, toast, updateTab, useStore } from '../state/store'
+import {
+  activeTab,
+  activeTabId,
+  type Dialog,
+  folderInFront,
+  openDialog,
+  setFind,
+  toast,
+  updateTab,
+  useStore,
+} from '../state/store'
 import { act, cancelEdit, copyMarkdown, editCell, editedCell, insertCell, submitPrompt } from './cells'
 
 const ZOOM_STEP = 10
@@ -55,8 +65,8 @@ function step(kind: 'step' | 'over' | 'out', direction: Direction) {
 }
 
 function stepTab(by: number) {
-  const { order, activeId } = useStore.getState()
-  return send('activateTab', { tabId: order.at((order.indexOf(activeId) + by) % order.length) ?? activeId })
+  const { order, frontId } = useStore.getState()
+  return send('activateTab', { tabId: order.at((order.indexOf(frontId) + by) % order.length) ?? frontId })
 }
 
 function zoom(by: number): void {
@@ -81,7 +91,8 @@ const ACTIONS: Record<CommandId, () => unknown> = {
   importStubs: dialog({ kind: 'import' }),
   exportSession: dialog({ kind: 'export', target: 'python' }),
   shareSession: dialog({ kind: 'export', target: 'html' }),
-  closeTab: () => closeTab(activeTabId().tabId),
+  closeTab: () => closeTab(useStore.getState().frontId),
+  openFolder: () => send('openFolder', {}),
   reopenTab: async () => (await send('reopenTab', {})) === false && toast('There is no closed tab to reopen.'),
 
   find() {
@@ -161,6 +172,7 @@ const ACTIONS: Record<CommandId, () => unknown> = {
       : onLastSnippet((cellId) => openDialog({ kind: 'modelView', cellId }))(),
   runtime: dialog({ kind: 'runtime' }),
   compare: dialog({ kind: 'compare' }),
+  mustSucceed: () => setSettings({ mustSucceed: !activeTab().view.settings.mustSucceed }),
   toggleCPython: () => setPreferences({ comparesWithCPython: !useStore.getState().preferences.comparesWithCPython }),
 
   debug() {
@@ -215,8 +227,18 @@ const ACTIONS: Record<CommandId, () => unknown> = {
   shortcuts: dialog({ kind: 'shortcuts' }),
 }
 
+/** Every other command is about a session. */
+const ABOUT_THE_APP =
+  /^(newTab|open|openFolder|(close|reopen|choose|next|previous)Tab|palette|zoom.*|theme.*|preferences|runtime|learn|versus|newLesson|shortcuts)$/
+
+export function appliesNow(id: CommandId): boolean {
+  return !folderInFront() || ABOUT_THE_APP.test(id)
+}
+
 export function runCommand(id: CommandId): void {
-  void ACTIONS[id]()
+  if (appliesNow(id)) void ACTIONS[id]()
+  else if (id === 'stop') void send('stopFolderJob', { tabId: useStore.getState().frontId })
+  else toast('That is for a session, and this tab shows a folder.')
 }
 
 /** Asks first if work would be lost. */

@@ -4,13 +4,13 @@ import { isReset, snippetNumbers } from '@shared/transcript'
 import { Command } from 'cmdk'
 import { useState } from 'react'
 import { flushSync } from 'react-dom'
-import { runCommand } from '../commands/actions'
+import { appliesNow, runCommand } from '../commands/actions'
 import { act, editCell, insertCell, moveCell } from '../commands/cells'
 import { keysOf } from '../commands/keys'
 import { documentsOf, promptText } from '../editor/documents'
 import { setPromptText } from '../editor/prompt-editor'
 import { send } from '../state/bridge'
-import { closeDialog, type Dialog, useStore, useTab } from '../state/store'
+import { closeDialog, type Dialog, tabLabel, useStore, useTab } from '../state/store'
 import { Modal } from '../ui/modal'
 
 interface Choice {
@@ -38,12 +38,14 @@ const SNIPPET_ACTIONS: Record<SnippetAction, [verb: string, run: (cellId: string
 
 export function Palette() {
   const recent = useStore((state) => state.recent)
-  const commands = COMMAND_LIST.filter(([id]) => id !== 'palette').map(([id, { label, words = '', menu }]) => ({
-    label,
-    words: menu?.[0] === 'Help' ? `help ${words}` : words,
-    detail: keysOf(id),
-    run: () => runCommand(id),
-  }))
+  const commands = COMMAND_LIST.filter(([id]) => id !== 'palette' && appliesNow(id)).map(
+    ([id, { label, words = '', menu }]) => ({
+      label,
+      words: menu?.[0] === 'Help' ? `help ${words}` : words,
+      detail: keysOf(id),
+      run: () => runCommand(id),
+    }),
+  )
   const files = recent.map((path) => ({ label: `Open Recent: ${path}`, run: () => send('openRecent', { path }) }))
   return <Picker title="Commands" placeholder="Type a command" choices={[...commands, ...files]} />
 }
@@ -62,10 +64,10 @@ export function History() {
 }
 
 export function ChooseTab() {
-  const { tabs, order } = useStore.getState()
-  const choices = order.map((tabId) => ({
-    label: tabs[tabId]?.info.title ?? '',
-    detail: tabs[tabId]?.info.path ?? '',
+  const state = useStore.getState()
+  const choices = state.order.map((tabId) => ({
+    label: tabLabel(state, tabId)?.title ?? '',
+    detail: tabLabel(state, tabId)?.path ?? '',
     run: () => send('activateTab', { tabId }),
   }))
   return <Picker title="Tabs" placeholder="Go to which tab?" choices={choices} />

@@ -2,7 +2,7 @@
 import { type FileEntry, type Mount, nameOf } from '@shared/files'
 import { MOUNT_MODES, type MountMode } from '@shared/settings'
 import { formatBytes } from '@shared/text'
-import { FolderInput, HardDriveDownload, PencilLine, Trash2 } from 'lucide-react'
+import { FolderInput, HardDriveDownload, PackagePlus, PencilLine, Trash2 } from 'lucide-react'
 import { useState } from 'react'
 import { runCommand } from '../commands/actions'
 import { keysOf } from '../commands/keys'
@@ -58,6 +58,13 @@ function MountTree({ mount: { path, mode, diskPath } }: { mount: Mount }) {
           {diskPath}
         </span>
         {!diskPath && <IconButton icon={FolderInput} label={`Show a real folder at ${path}`} onClick={showFolder} />}
+        {diskPath && (
+          <IconButton
+            icon={PackagePlus}
+            label={`Keep the files that were read from ${path} in the session`}
+            onClick={() => send('takeInFiles', { ...activeTabId(), path })}
+          />
+        )}
         <select
           aria-label={`Mode of ${path}`}
           title="An overlay can be written to, and forgets it when the snippet ends."

@@ -3,7 +3,7 @@ import { lazy, Suspense, useEffect } from 'react'
 import { HostPanel } from '../host/host-panel'
 import { PromptCard } from '../prompt/prompt-card'
 import { setLayout } from '../state/changes'
-import { useStore, useTab } from '../state/store'
+import { folderInFront, tabLabel, useStore, useTab } from '../state/store'
 import { Transcript } from '../transcript/transcript'
 import { Button } from '../ui/buttons'
 import { Empty, Message } from '../ui/text'
@@ -17,6 +17,7 @@ import { TabBar } from './tab-bar'
 import { Toolbar } from './toolbar'
 
 const Debugger = lazy(() => import('../debugger/debugger'))
+const Folder = lazy(() => import('../folder/folder'))
 const Dialogs = lazy(() => import('../dialogs/dialogs'))
 
 export function App() {
@@ -42,7 +43,8 @@ export function App() {
 function Window() {
   // Not the whole of `info`: it changes with every key, and this would draw everything again.
   const id = useTab(({ info }) => info.id)
-  const title = useTab(({ info }) => info.title)
+  const title = useStore((state) => tabLabel(state, state.frontId)?.title)
+  const folderId = useStore((state) => folderInFront(state)?.id)
   const { sidePercent, stubsPercent, isSideHidden, isPromptFull } = useTab(({ layout }) => layout)
   const isDebugging = useTab(({ debugging }) => debugging?.isShown)
   const dialog = useStore((state) => state.dialog)
@@ -54,9 +56,19 @@ function Window() {
       <header className="strip top-bar">
         <h1 className="visually-hidden">Monty Playground</h1>
         <TabBar />
-        <Toolbar />
+        {!folderId && <Toolbar />}
       </header>
-      <main className="workbench">
+      {folderId && (
+        <main className="workbench">
+          <FaultBoundary key={folderId}>
+            <Suspense>
+              <Folder />
+            </Suspense>
+          </FaultBoundary>
+        </main>
+      )}
+      {/* It stays, so that its editors keep their state. */}
+      <main className="workbench" hidden={Boolean(folderId)}>
         <Split
           orientation="horizontal"
           label="Width of the side panels"
@@ -85,7 +97,7 @@ function Window() {
           </Split>
         </Split>
       </main>
-      <StatusBar />
+      {!folderId && <StatusBar />}
       <Toasts />
       <Suspense>{dialog && <Dialogs dialog={dialog} />}</Suspense>
     </div>

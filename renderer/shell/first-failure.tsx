@@ -3,12 +3,13 @@ import { clip } from '@shared/text'
 import { type CellView, snippetNumbers } from '@shared/transcript'
 import { X } from 'lucide-react'
 import { useEffect, useEffectEvent } from 'react'
+import { runCommand } from '../commands/actions'
 import { editCell } from '../commands/cells'
 import { FixButton } from '../porting/fix-button'
 import { ask } from '../state/bridge'
 import { revealCell } from '../state/changes'
 import { firstFailure } from '../state/events'
-import { activeTab, activeTabId, updateTab, useTab } from '../state/store'
+import { activeTab, activeTabId, updateTab, useStore, useTab } from '../state/store'
 import { useAnswer } from '../state/use-answer'
 import { Button, IconButton } from '../ui/buttons'
 import { FindingText } from '../ui/finding'
@@ -39,10 +40,14 @@ function Failure({
 }) {
   const { answer } = useAnswer('once', () => ask('explainFailure', { ...activeTabId(), cellId: id }))
   const reveal = useEffectEvent(
-    () => activeTab().view.cells.every(({ phase }) => phase === 'recorded') && revealCell(id),
+    () =>
+      !useStore.getState().reveal &&
+      activeTab().view.cells.every(({ phase }) => phase === 'recorded') &&
+      revealCell(id),
   )
   // By then the notes above it have been drawn, and have their heights.
   useEffect(() => void (answer && reveal()), [answer])
+  const mustSucceed = useTab(({ view }) => view.settings.mustSucceed)
   const [found] = answer ?? []
   const error = recorded?.error?.split('\n')[0] ?? ''
   const isSaid = found && (found.source === 'preview' || error.startsWith('refused')) && !found.help
@@ -62,6 +67,11 @@ function Failure({
       {found?.fix && <FixButton fix={found.fix} cellId={id} />}
       <Button onClick={() => editCell(id)}>Edit it</Button>
       <Button onClick={() => revealCell(id)}>Show</Button>
+      {!mustSucceed && (
+        <Button title="Once saved, `test` fails until no snippet does" onClick={() => runCommand('mustSucceed')}>
+          Make it a red test
+        </Button>
+      )}
       <IconButton icon={X} label="Dismiss" onClick={onDismiss} />
     </section>
   )

@@ -14,6 +14,7 @@ export function StatusBar() {
   const toolCount = info.tools.sources.flatMap(({ tools }) => tools).length
   const warningCount = info.tools.sources.flatMap(({ warnings }) => warnings).length
   const limits = limitsOf(useTab(({ view }) => view.settings))
+  const mustSucceed = useTab(({ view }) => view.settings.mustSucceed)
   const activity = useTab(({ view }) => (view.paused ? 'Paused' : view.isBusy ? 'Running' : 'Ready'))
   return (
     <footer className="status-bar">
@@ -41,6 +42,15 @@ export function StatusBar() {
       >
         {comparesRuns ? <ToggleRight className="good toned" /> : <ToggleLeft />} Compare with CPython
       </button>
+      {mustSucceed && (
+        <button
+          type="button"
+          title="`test` fails if any snippet does. Click to stop that."
+          onClick={() => runCommand('mustSucceed')}
+        >
+          Must succeed
+        </button>
+      )}
       <span className="grow" />
       <span className={info.writeError ? 'error toned' : undefined}>{saveStatus(info)}</span>
       <button type="button" onClick={() => runCommand('palette')}>

@@ -2,7 +2,7 @@ import { ChevronDown, LoaderCircle, Plus, X } from 'lucide-react'
 import { useEffect, useRef } from 'react'
 import { closeTab, runCommand } from '../commands/actions'
 import { send } from '../state/bridge'
-import { useStore } from '../state/store'
+import { tabLabel, useStore } from '../state/store'
 import { IconButton } from '../ui/buttons'
 
 /** With more, some may be out of view. */
@@ -30,9 +30,11 @@ export function TabBar() {
 }
 
 function SessionTab({ id }: { id: string }) {
-  const info = useStore(({ tabs }) => tabs[id]?.info)
-  const isBusy = useStore(({ tabs, activeId }) => id !== activeId && tabs[id]?.view.isBusy)
-  const isActive = useStore(({ activeId }) => activeId === id)
+  const info = useStore((state) => tabLabel(state, id))
+  const isBusy = useStore(
+    ({ tabs, folders, frontId }) => id !== frontId && Boolean(tabs[id]?.view.isBusy || folders[id]?.job),
+  )
+  const isActive = useStore(({ frontId }) => frontId === id)
   const element = useRef<HTMLDivElement>(null)
   // Its title's width counts too.
   const label = `${info?.title} ${info?.isDirty}`

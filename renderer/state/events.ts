@@ -2,16 +2,16 @@
 import { describeError, type Result, streamText, wasStopped } from '@shared/results'
 import { clip } from '@shared/text'
 import { type CellView, reduce, type SessionView } from '@shared/transcript'
-import type { AppEvent, TabSnapshot, WorkspaceSnapshot } from '@shared/workspace'
+import type { AppEvent, FolderView, TabSnapshot, WorkspaceSnapshot } from '@shared/workspace'
 import { type AppState, NO_LIVE, type TabState, useStore } from './store'
 
 const MAX_ANNOUNCED_CHARS = 300
 const MAX_OFFERS = 3
 
-export function receiveWorkspace({ tabs, ...rest }: Omit<WorkspaceSnapshot, 'problems'>): void {
+export function receiveWorkspace({ tabs, folders, ...rest }: Omit<WorkspaceSnapshot, 'problems'>): void {
   useStore.setState({
     ...rest,
-    order: tabs.map(({ info }) => info.id),
+    folders: Object.fromEntries(folders.map((view) => [view.id, view])),
     startError: null,
     tabs: Object.fromEntries(tabs.map((tab) => [tab.info.id, newTab(tab)])),
   })
@@ -29,7 +29,7 @@ export function firstFailure(cells: readonly CellView[]): CellView | undefined {
   return cells.find(({ recorded }) => recorded?.error && !wasStopped(recorded))
 }
 
-function changeFor(event: AppEvent, { tabs, activeId }: AppState): Partial<AppState> {
+function changeFor(event: AppEvent, { tabs, folders, activeId }: AppState): Partial<AppState> {
   const inTab = (id: string, change: Partial<TabState>) =>
     tabs[id] ? { tabs: { ...tabs, [id]: { ...tabs[id], ...change } } } : {}
   switch (event.type) {
@@ -49,8 +49,15 @@ function changeFor(event: AppEvent, { tabs, activeId }: AppState): Partial<AppSt
     case 'tabLoaded':
       return { tabs: { ...tabs, [event.tab.info.id]: newTab(event.tab, tabs[event.tab.info.id]) } }
     case 'tabs': {
-      const kept = Object.entries(tabs).filter(([id]) => event.order.includes(id))
-      return { order: event.order, activeId: event.activeId, tabs: Object.fromEntries(kept), reveal: null }
+      const { order, frontId } = event
+      const kept = <T>(all: Record<string, T>) =>
+        Object.fromEntries(Object.entries(all).filter(([id]) => order.includes(id)))
+      return { order, activeId: event.activeId, frontId, tabs: kept(tabs), folders: kept(folders), reveal: null }
+    }
+    case 'folder': {
+      const view = { ...folders[event.view.id], ...event.view }
+      // The last news of a tab that has been closed is not a whole view.
+      return view.path ? { folders: { ...folders, [view.id]: view as FolderView } } : {}
     }
     case 'hostFileAdded': {
       const earlier = tabs[event.tabId]?.offers.filter(({ path }) => path !== event.path) ?? []

@@ -10,7 +10,7 @@ import type { ExportTarget } from '@shared/settings'
 import type { SteppedRun, StepView } from '@shared/steps'
 import type { StubSummary } from '@shared/stubs'
 import type { SessionView } from '@shared/transcript'
-import { DEFAULT_PREFERENCES, type Layout, type Preferences, type TabInfo } from '@shared/workspace'
+import { DEFAULT_PREFERENCES, type FolderView, type Layout, type Preferences, type TabInfo } from '@shared/workspace'
 import { create } from 'zustand'
 
 /** What is known of the text in the prompt. */
@@ -123,8 +123,11 @@ export interface AppState {
   /** How many comparisons with CPython are running or waiting. */
   cpythonJobs: number
   tabs: Record<string, TabState>
+  folders: Record<string, FolderView>
   order: string[]
+  /** The session in front or, if a folder is, the one that was last. */
   activeId: string
+  frontId: string
   preferences: Preferences
   recent: string[]
   toasts: Toast[]
@@ -149,6 +152,8 @@ export const useStore = create<AppState>(() => ({
   fetchStep: null,
   cpythonJobs: 0,
   tabs: {},
+  folders: {},
+  frontId: '',
   order: [],
   activeId: '',
   preferences: DEFAULT_PREFERENCES,
@@ -167,6 +172,17 @@ export function activeTab(state: AppState = useStore.getState()): TabState {
 
 export function useTab<T>(select: (tab: TabState) => T): T {
   return useStore((state) => select(activeTab(state)))
+}
+
+export function folderInFront({ folders, frontId }: AppState = useStore.getState()): FolderView | undefined {
+  return folders[frontId]
+}
+
+export function tabLabel(
+  { tabs, folders }: AppState,
+  id: string,
+): { title: string; path: string | null; isDirty?: boolean } | undefined {
+  return tabs[id]?.info ?? folders[id]
 }
 
 /** The parameter that names the active tab in a request. */

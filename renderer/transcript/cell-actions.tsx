@@ -4,6 +4,7 @@ import {
   ArrowDown,
   ArrowUp,
   Bug,
+  CircleCheckBig,
   Copy,
   Eye,
   FlaskConical,
@@ -16,7 +17,8 @@ import {
 } from 'lucide-react'
 import { act, copyMarkdown, editCell, insertCell, moveCell } from '../commands/cells'
 import { debug } from '../debugger/actions'
-import { activeTab, openDialog } from '../state/store'
+import { send } from '../state/bridge'
+import { activeTab, activeTabId, openDialog } from '../state/store'
 import { IconButton } from '../ui/buttons'
 
 /** @param showsAll false until the cell is pointed at, since drawing every button of every cell slows scrolling */
@@ -47,6 +49,13 @@ export function CellActions({ cell, showsAll }: { cell: CellView; showsAll: bool
               icon={FlaskConical}
               label="Find edge cases"
               onClick={() => openDialog({ kind: 'edgeCases', cellId: id })}
+            />
+          )}
+          {isSnippet && (cell.mustSucceed || cell.recorded?.error) && (
+            <IconButton
+              icon={CircleCheckBig}
+              label={cell.mustSucceed ? 'Let it fail as recorded' : 'Must succeed: fail the test until it does'}
+              onClick={() => send('setMustSucceed', { ...activeTabId(), cellId: id, mustSucceed: !cell.mustSucceed })}
             />
           )}
           {result && (

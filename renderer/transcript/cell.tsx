@@ -93,7 +93,7 @@ function ResetLine({ cell: { id, kind, phase } }: { cell: CellView }) {
   )
 }
 
-function Facts({ cell: { phase, source, result, recorded, skipCheck, previous } }: { cell: CellView }) {
+function Facts({ cell: { phase, source, result, recorded, skipCheck, mustSucceed, previous } }: { cell: CellView }) {
   const ending = { refused: 'refused, did not run', stopped: 'stopped', ok: null, error: null }[result?.status ?? 'ok']
   const status = {
     recorded: wasStopped(recorded) ? 'skipped' : recorded ? 'recorded' : source ? 'no recorded output' : 'new',
@@ -104,6 +104,7 @@ function Facts({ cell: { phase, source, result, recorded, skipCheck, previous } 
   return (
     <div className="row cell-facts">
       {skipCheck && <span className="badge">unchecked</span>}
+      {mustSucceed && <span className={recorded?.error ? 'badge error' : 'badge'}>must succeed</span>}
       {previous && <span className="badge warning">changed</span>}
       {status ?? formatDuration(result?.durationMs ?? 0)}
     </div>

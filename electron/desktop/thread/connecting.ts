@@ -67,21 +67,33 @@ export function serversInFile(path: string): Promise<Servers> {
   return withFileNameInErrors(path, async () => readServers(await readText(path), path))
 }
 
-/** One that fails does not stop the others: it is thrown once they are connected. @returns whether the user agreed */
+export async function confirm(question: string, { plans }: Plans, main: Desktop['main']): Promise<boolean> {
+  const detail = `${plans.map(({ description }) => description).join('\n')}\n\nIt runs outside the sandbox, with your rights.`
+  return plans.length === 0 || (await main.ask(question, detail, ['Cancel', 'Start'])) === 'Start'
+}
+
+/** One that fails does not stop the others. */
+export async function openAll({ plans, problems }: Plans): Promise<{ sources: ToolSource[]; failures: string[] }> {
+  await useShellPath()
+  const settled = await Promise.allSettled(plans.map(({ open }) => open()))
+  return {
+    sources: settled.flatMap((each) => (each.status === 'fulfilled' ? each.value : [])),
+    failures: [...problems, ...settled.flatMap((each) => (each.status === 'rejected' ? messageOf(each.reason) : []))],
+  }
+}
+
+/** Failures are thrown once the others are connected. @returns whether the user agreed */
 export async function connect(
   tabId: string,
   question: string,
-  { plans, problems }: Plans,
+  plans: Plans,
   { workspace, main }: Desktop,
 ): Promise<boolean> {
-  const detail = `${plans.map(({ description }) => description).join('\n')}\n\nIt runs outside the sandbox, with your rights.`
-  if (plans.length > 0 && (await main.ask(question, detail, ['Cancel', 'Start'])) !== 'Start') return false
-  await useShellPath()
-  const failures = [...problems]
-  for (const opened of await Promise.allSettled(plans.map(({ open }) => open()))) {
-    if (opened.status === 'rejected') failures.push(messageOf(opened.reason))
-    else if (workspace.has(tabId)) workspace.tab(tabId).grants.add(opened.value, main)
-    else await opened.value.close?.()
+  if (!(await confirm(question, plans, main))) return false
+  const { sources, failures } = await openAll(plans)
+  for (const source of sources) {
+    if (workspace.has(tabId)) workspace.tab(tabId).grants.add(source, main)
+    else await source.close?.()
   }
   if (failures.length > 0) throw new Error(failures.join('\n'))
   return true

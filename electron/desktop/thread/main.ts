@@ -4,6 +4,7 @@ import { type Method, REQUESTS } from '@shared/contract'
 import { messageOf } from '@shared/text'
 import { z } from 'zod'
 import { connect, type MainFunctions, type ThreadData, type ThreadFunctions } from '../bridge'
+import { folderHandlers } from './handlers/folders'
 import { hostFileHandlers, takeDrop } from './handlers/host-files'
 import { languageHandlers } from './handlers/language'
 import { learningHandlers } from './handlers/learning'
@@ -26,6 +27,7 @@ const HANDLERS: Handlers = {
   ...toolHandlers,
   ...learningHandlers,
   ...portingHandlers,
+  ...folderHandlers,
 }
 
 const { userDataFolder, paths }: ThreadData = workerData

@@ -45,6 +45,9 @@ const draftSchema = z.object({
 const stateSchema = z.object({
   order: z.array(z.string()),
   activeId: z.string(),
+  folders: z.array(z.object({ id: z.string(), path: z.string() })).optional(),
+  /** The tab in front, where that is a folder's. `activeId` is always a session's. */
+  frontId: z.string().optional(),
   recent: z.array(z.string()),
   preferences: preferencesSchema,
   solved: z.array(z.string()).optional(),

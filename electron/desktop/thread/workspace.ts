@@ -1,6 +1,6 @@
 // The open tabs, and bringing them back at the next launch.
 import { randomUUID } from 'node:crypto'
-import { realpath } from 'node:fs/promises'
+import { realpath, stat } from 'node:fs/promises'
 import { parse } from 'node:path'
 import { messageOf } from '@shared/text'
 import {
@@ -25,6 +25,7 @@ import {
   withFileNameInErrors,
 } from '../../engine/api'
 import type { Dialogs } from '../dialogs'
+import { FolderTab } from './folder-tab'
 import { hashOf } from './linked-file'
 import type { Runtimes } from './runtimes'
 import { type Storage, type StoredState, type StoredTab, withLessonTitles } from './storage'
@@ -37,8 +38,10 @@ export class Workspace {
   recent: string[]
   lessonFolder: string | undefined
   private solved: string[]
-  private tabs: Tab[] = []
+  private all: (Tab | FolderTab)[] = []
+  /** The session in front or, if a folder is, the one that was last. There always is one. */
   activeId = ''
+  private frontId = ''
 
   constructor(
     readonly runtimes: Runtimes,
@@ -58,29 +61,46 @@ export class Workspace {
     return this.runtimes.engine
   }
 
-  /** @param paths files to open as well */
+  private get tabs(): Tab[] {
+    return this.all.filter((tab) => tab instanceof Tab)
+  }
+
+  private get folders(): FolderTab[] {
+    return this.all.filter((tab) => tab instanceof FolderTab)
+  }
+
+  /** @param paths files and folders to open as well */
   async restore(paths: string[]): Promise<void> {
     this.solved = await withLessonTitles(this.solved)
     const order = this.stored?.order ?? []
     const rank = (id: string) => (order.includes(id) ? order.indexOf(id) : order.length)
-    for (const stored of this.storage.readDrafts().sort((a, b) => rank(a.id) - rank(b.id))) await this.addStored(stored)
+    for (const stored of this.storage.readDrafts()) await this.addStored(stored)
+    for (const { id, path } of this.stored?.folders ?? []) this.addFolder(path, id)
+    this.all.sort((a, b) => rank(a.id) - rank(b.id))
     const active = this.tabs.find(({ id }) => id === this.stored?.activeId) ?? this.tabs[0]
     if (active) this.activate(active.id)
+    const front = this.folders.find(({ id }) => id === this.stored?.frontId)
+    if (front) this.activate(front.id)
     // The page is not listening yet.
     const keep = (message: string) => void this.storage.problems.push(message)
     for (const path of paths) await this.open(path, keep).catch((error: unknown) => keep(messageOf(error)))
+    const { frontId } = this
     if (this.tabs.length === 0) await (this.stored ? this.show(this.engine.open()) : this.showExample())
+    if (frontId) this.activate(frontId)
     void this.tab(this.activeId).warmUp()
   }
 
   snapshot(): WorkspaceSnapshot {
-    const { activeId, preferences, recent } = this
+    const { activeId, frontId, preferences, recent } = this
     const tabs = this.tabs.map((tab) => tab.snapshot())
     return {
       runtime: this.engine.runtime,
       solved: this.solved,
       tabs,
+      folders: this.folders.map(({ view }) => view),
+      order: this.all.map(({ id }) => id),
       activeId,
+      frontId,
       preferences,
       recent,
       problems: this.storage.problems.splice(0),
@@ -93,6 +113,13 @@ export class Workspace {
     return tab
   }
 
+  folder(id: string): FolderTab {
+    const tab = this.folders.find((other) => other.id === id)
+    if (!tab) throw new Error('That tab has been closed.')
+    return tab
+  }
+
+  /** Whether it is an open session's. */
   has(id: string): boolean {
     return this.tabs.some((tab) => tab.id === id)
   }
@@ -118,14 +145,20 @@ export class Workspace {
   }
 
   activate(id: string): void {
-    this.activeId = this.tab(id).id
+    this.frontId = (this.has(id) ? this.tab(id) : this.folder(id)).id
+    if (this.has(id)) this.activeId = id
     for (const tab of this.tabs) tab.session.setInUse(tab.id === id)
-    this.emit({ type: 'tabs', order: this.tabs.map((tab) => tab.id), activeId: id })
+    for (const tab of this.folders) tab.setInFront(tab.id === id)
+    this.emit({ type: 'tabs', order: this.all.map((tab) => tab.id), activeId: this.activeId, frontId: id })
     this.remember()
   }
 
   async open(given: string, warn = (message: string) => this.emit({ type: 'problem', message })): Promise<void> {
     const path = await realpath(given).catch(() => given)
+    if ((await stat(path).catch(() => null))?.isDirectory()) {
+      this.noteRecent(path)
+      return this.activate((this.folders.find((tab) => tab.path === path) ?? this.addFolder(path)).id)
+    }
     if (isJsonFile(path)) return this.importTrace(path)
     const opened = await withFileNameInErrors(path, () => openSessionFile(path))
     this.noteRecent(path)
@@ -142,12 +175,13 @@ export class Workspace {
   }
 
   async close(id: string): Promise<void> {
-    const tab = this.tab(id)
-    const index = this.tabs.indexOf(tab)
-    this.tabs.splice(index, 1)
-    const next = id === this.activeId ? (this.tabs[index] ?? this.tabs.at(-1))?.id : this.activeId
+    const tab = this.has(id) ? this.tab(id) : this.folder(id)
+    const index = this.all.indexOf(tab)
+    this.all.splice(index, 1)
+    const next = id === this.frontId ? (this.all[index] ?? this.all.at(-1))?.id : this.frontId
+    if (this.tabs.length === 0) this.show(this.engine.open())
+    if (id === this.activeId) this.activeId = this.tabs.at(-1)?.id ?? ''
     if (next) this.activate(next)
-    else this.show(this.engine.open())
     await tab.close()
   }
 
@@ -261,7 +295,14 @@ export class Workspace {
       emit: this.emit,
       openSession: (document) => this.engine.open(document),
     })
-    this.tabs.push(tab)
+    this.all.push(tab)
+    return tab
+  }
+
+  private addFolder(path: string, id: string = randomUUID()): FolderTab {
+    const tab = new FolderTab(id, path, () => this.engine, this.emit)
+    this.all.push(tab)
+    this.emit({ type: 'folder', view: tab.view })
     return tab
   }
 
@@ -279,8 +320,10 @@ export class Workspace {
     const { activeId, recent, preferences, solved } = this
     return this.storage
       .writeState({
-        order: this.tabs.map(({ id }) => id),
+        order: this.all.map(({ id }) => id),
         activeId,
+        folders: this.folders.map(({ id, path }) => ({ id, path })),
+        frontId: this.frontId,
         recent,
         preferences,
         solved,

@@ -15,3 +15,4 @@ export { defaultWorkerPath } from '../session/services'
 export async function describeRuntime(path: string): Promise<RuntimeInfo> {
   return runtimeInfo(await findRuntime(path))
 }
+export { laneCount } from '../suite/lanes'

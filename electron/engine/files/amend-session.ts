@@ -61,7 +61,7 @@ function contentOf(document: SessionDocument): string {
 }
 
 function withoutResult(cell: Cell | null): string | null {
-  return cell && JSON.stringify([cell.kind, cell.title, cell.skipCheck, cell.source])
+  return cell && JSON.stringify([cell.kind, cell.title, cell.skipCheck, Boolean(cell.mustSucceed), cell.source])
 }
 
 /** null asks for a blank line, unless there is one already or the file starts or ends there. */

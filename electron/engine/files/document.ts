@@ -51,6 +51,13 @@ export function holdsRealAnswers({ settings }: SessionDocument): boolean {
   return settings.answers !== undefined
 }
 
+/** For a replay with no tools: what they once answered answers again. */
+export function offline<D extends SessionDocument>(document: D): D {
+  return holdsRealAnswers(document)
+    ? { ...document, settings: { ...document.settings, answers: 'recorded' } }
+    : document
+}
+
 /** The file cannot be read as a session. The message names the cause. */
 export class FileError extends Error {
   constructor(

@@ -11,11 +11,15 @@ const SIGN_OF_A_SESSION =
   /^#\s*(\/\/\/\s*monty-playground\s*$|%%\s*\[(stubs|module|file|markdown\]\s*exercise)\b)|^#(=|!|2|-)?>( |$)/im
 const MAY_BE_A_FORMATTED_RESULT = /^# (=|2|-)?>( |$)/m
 
-/**
- * The session files and notebooks in a folder and below it, sorted.
- * @param visited the folders that have been searched, since links can lead to one twice, or in a circle
- */
-export async function findSessions(folder: string, visited = new Set<string>()): Promise<string[]> {
+/** The session files and notebooks in a folder and below it, sorted. */
+export async function findSessions(folder: string): Promise<string[]> {
+  const found: string[] = []
+  for (const path of await filesBelow(folder)) if (await mayBeSession(path)) found.push(path)
+  return found
+}
+
+/** @param visited the folders that have been searched, since links can lead to one twice, or in a circle */
+export async function filesBelow(folder: string, visited = new Set<string>()): Promise<string[]> {
   const [entries, realPath] = await Promise.all([readdir(folder, { withFileTypes: true }), realpath(folder)]).catch(
     (error: unknown) => Promise.reject(new FileError(`${folder}: cannot be read: ${reasonOf(error)}`)),
   )
@@ -26,14 +30,15 @@ export async function findSessions(folder: string, visited = new Set<string>()):
     const path = join(folder, entry.name)
     if (NOT_OURS.test(entry.name)) continue
     const target = entry.isSymbolicLink() ? await stat(path).catch(() => entry) : entry
-    if (target.isDirectory()) found.push(...(await findSessions(path, visited)))
-    else if (/\.ipynb$/i.test(entry.name) || (/\.py$/i.test(entry.name) && (await mayBeSession(path)))) found.push(path)
+    if (target.isDirectory()) found.push(...(await filesBelow(path, visited)))
+    else found.push(path)
   }
   return found
 }
 
 /** One that cannot be read counts, so that opening it says why. */
-async function mayBeSession(path: string): Promise<boolean> {
+export async function mayBeSession(path: string): Promise<boolean> {
+  if (!/\.py$/i.test(path)) return /\.ipynb$/i.test(path)
   try {
     const found = await stat(path)
     if (!found.isFile() || found.size > MAX_FILE_BYTES) return found.isFile()

@@ -16,6 +16,7 @@ const headerSchema = z.strictObject({
   format: z.literal([1, NEWEST_FORMAT]).optional(),
   profile: z.enum(PROFILES).optional(),
   'type-check': z.enum(TYPE_CHECK_MODES).optional(),
+  'must-succeed': z.boolean().optional(),
   seed: z.int().nonnegative().optional(),
   limits: limitsSchema.optional(),
   stubs: behavioursSchema.optional(),
@@ -50,13 +51,22 @@ export function readHeader(
   }
   const parsed = headerSchema.safeParse(table, { reportInput: true })
   if (!parsed.success) throw errorFor(parsed.error.issues[0] as z.core.$ZodIssue, lineOf)
-  const { format, seed = null, 'type-check': typeCheck, stubs, os_policy: osPolicy, ...rest } = parsed.data
+  const {
+    format,
+    seed = null,
+    'type-check': typeCheck,
+    'must-succeed': mustSucceed,
+    stubs,
+    os_policy: osPolicy,
+    ...rest
+  } = parsed.data
   const settings: Settings = {
     profile: 'repl',
     limits: {},
     ...rest,
     behaviours: stubs ?? {},
     ...(typeCheck && { typeCheck }),
+    ...(mustSucceed && { mustSucceed }),
     ...(osPolicy && { osPolicy }),
   }
   const newer = newerSetting(settings)
@@ -65,8 +75,20 @@ export function readHeader(
 }
 
 /** The first of these settings that format 1 cannot hold, as its key in the header. */
-function newerSetting({ behaviours, answers, cwd, osPolicy, env, inputs, mounts }: Settings): string[] | null {
-  const [key] = Object.entries({ answers, cwd, os_policy: osPolicy, env, inputs, mounts }).find(([, set]) => set) ?? []
+function newerSetting({
+  behaviours,
+  answers,
+  cwd,
+  osPolicy,
+  env,
+  inputs,
+  mounts,
+  mustSucceed,
+}: Settings): string[] | null {
+  const [key] =
+    Object.entries({ answers, cwd, os_policy: osPolicy, env, inputs, mounts, 'must-succeed': mustSucceed }).find(
+      ([, set]) => set,
+    ) ?? []
   const [scripted] = Object.entries(behaviours).find(([, behaviour]) => isScripted(behaviour)) ?? []
   return key ? [key] : scripted ? ['stubs', scripted] : null
 }
@@ -89,6 +111,7 @@ export function writeHeader({ settings, seed }: Pick<SessionDocument, 'settings'
     format: NEWEST_FORMAT,
     profile: settings.profile === 'repl' ? undefined : settings.profile,
     'type-check': settings.typeCheck,
+    'must-succeed': settings.mustSucceed || undefined,
     seed: seed ?? undefined,
     answers: settings.answers,
     cwd: settings.cwd,

@@ -18,6 +18,7 @@ export interface Marker {
   /** A file's. */
   path?: string
   form?: FileForm
+  mustSucceed?: boolean
   seed?: number
   /** The snippet's calls are not known, so having no call lines does not mean that it makes none. */
   lacksCalls?: boolean
@@ -44,8 +45,9 @@ export const PLAIN_MARKER: Marker = {
 /** Jupytext writes a cell magic such as `%%time` as a comment, which starts no cell. */
 const MARKER =
   /^#[ \t]*(?:%%+(?!(?:time|timeit|bash|sh|html|capture|writefile|sql|script|latex)\b)(.*)|<codecell>|In ?\[[\d ]*\]:?[ \t]*)$/s
-const TAG = /(?:^|\s)\[\s*([a-z_ -]+?)(?:(?<=module)[\s:]+([^\]]*?))?\s*\](?=\s|$)/i
-const TAGS = ['stubs', 'module', 'markdown', 'skip-check']
+export const MUST_SUCCEED = /(?:^|\s)\[\s*must[_ -]succeed\s*\](?=\s|$)/i
+const TAG = /(?:^|\s)\[\s*(?!must[_ -]succeed\s*\])([a-z_ -]+?)(?:(?<=module)[\s:]+([^\]]*?))?\s*\](?=\s|$)/i
+const TAGS = ['stubs', 'module', 'markdown', 'skip-check', 'must-succeed']
 /** What format 2 reads at the start of a title. */
 const NEWER_TAG = /^\[\s*(?:file(?:[\s:]+("(?:[^"\\]|\\.)*"|[^\]]*?))?|(restart|reset-stubs))\s*\](?:\s+|$)/i
 const NEWER_OPTION = /^(eol=crlf|final-newline=no|encoding=(?:base64|json)|calls=unrecorded|seed=(\d{1,15}))(?:\s+|$)/i
@@ -92,14 +94,15 @@ export function readMarker(line: string, lineNumber: number): Marker {
 
 /** Whether format 2 would read something more in this title. */
 export function hasNewerMeaning(title: string): boolean {
-  return NEWER_TAG.test(title) || NEWER_OPTION.test(title)
+  return NEWER_TAG.test(title) || NEWER_OPTION.test(title) || MUST_SUCCEED.test(title)
 }
 
 /** The marker as format 2 reads it. In format 1 all that this finds is part of the title. */
 export function inNewerFormat(given: Marker, lineNumber: number): Marker {
   if (given.kind !== 'snippet' || !given.title) return given
   const [tag = '', path, reset] = NEWER_TAG.exec(given.title) ?? []
-  const marker: Marker = { ...given, title: given.title.slice(tag.length) }
+  const marker: Marker = { ...given, title: given.title.slice(tag.length).replace(MUST_SUCCEED, '').trim() }
+  if (MUST_SUCCEED.test(given.title)) marker.mustSucceed = true
   const options = new Set<string>()
   for (let found = NEWER_OPTION.exec(marker.title); found; found = NEWER_OPTION.exec(marker.title)) {
     options.add(found[1]?.toLowerCase() ?? '')
@@ -123,6 +126,7 @@ export function writeMarker(marker: Marker): string {
   return [
     '# %%',
     tagOf(marker),
+    marker.mustSucceed && '[must-succeed]',
     form?.isCrlf && 'eol=crlf',
     form?.isUnended && 'final-newline=no',
     form?.isBase64 && 'encoding=base64',

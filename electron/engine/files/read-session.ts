@@ -9,7 +9,7 @@ import { EMPTY_DOCUMENT, FileError, type InnerResult, type LocatedDocument } fro
 import { findBadFile, readFileCell } from './file-cells'
 import { convertFormat1 } from './format-1'
 import { HEADER_END, HEADER_START, readHeader } from './header'
-import { inNewerFormat, type Marker, PLAIN_MARKER } from './markers'
+import { inNewerFormat, type Marker, MUST_SUCCEED, PLAIN_MARKER } from './markers'
 import { isCallLine, isRecordLine, isUnformattedRecord, readJsonString, readRecord, unspaced } from './records'
 import { type Section, splitSections } from './sections'
 
@@ -84,7 +84,18 @@ export function readLayout(text: string): Layout {
   const blocks: Block[] = []
   let taken = bodyStart
   for (const section of [first, ...sections]) {
-    const { kind, module, title, skipCheck, lines: exactLines, until, seed, path = '', form = {} } = section.marker
+    const {
+      kind,
+      module,
+      title,
+      skipCheck,
+      mustSucceed,
+      lines: exactLines,
+      until,
+      seed,
+      path = '',
+      form = {},
+    } = section.marker
     const { source, line, end, recorded, wasSpaced } = readSection(lines, section, style)
     if (wasSpaced) document.spacedResults = 'read'
     const isVerbatim = exactLines !== null || until !== undefined
@@ -92,7 +103,17 @@ export function readLayout(text: string): Layout {
       throw new FileError(`[${kind}] holds no code; put "# %%" above this line`, line)
     if (kind === 'file') files.set(readFileCell(path, form, lines.slice(line - 1, end), line), section.start)
     const isCell = kind !== 'stubs' && kind !== 'file' && (source || recorded || isVerbatim || isReset(kind))
-    const cell = isCell ? { kind, source, title, skipCheck, recorded, ...(seed !== undefined && { seed }) } : null
+    const cell = isCell
+      ? {
+          kind,
+          source,
+          title,
+          skipCheck,
+          recorded,
+          ...(mustSucceed && { mustSucceed }),
+          ...(seed !== undefined && { seed }),
+        }
+      : null
     blocks.push({ marker: section.marker, body: lines.slice(taken, end), tail: lines.slice(end, section.end), cell })
     taken = section.end
     if (kind === 'stubs') {
@@ -136,6 +157,7 @@ function resultsInside(source: string, firstLine: number, { readsCalls }: Record
 
 /** In a file that names no format, a snippet with such a title and no code can only be meant as a newer kind of cell. */
 function needsNewerFormat(lines: string[], { marker, start, end }: Section): boolean {
+  if (MUST_SUCCEED.test(marker.title)) return true
   return /^\[\s*(file\s+"?\/|(restart|reset-stubs)\s*\])/i.test(marker.title) && !lines.slice(start, end).some(isCode)
 }
 

@@ -27,8 +27,16 @@ export function writeStubs({ module, source }: StubFile, title = ''): string {
   return writeSection(marker, /[^\n]\n$/.test(source) ? source.slice(0, -1) : source)
 }
 
-export function markerOf({ kind, title, skipCheck, recorded, seed }: Cell): Marker {
-  return { ...PLAIN_MARKER, kind, title, skipCheck, seed, lacksCalls: recorded !== null && !recorded.calls }
+export function markerOf({ kind, title, skipCheck, mustSucceed, recorded, seed }: Cell): Marker {
+  return {
+    ...PLAIN_MARKER,
+    kind,
+    title,
+    skipCheck,
+    mustSucceed,
+    seed,
+    lacksCalls: recorded !== null && !recorded.calls,
+  }
 }
 
 function writeCell(cell: Cell): string {

@@ -62,6 +62,7 @@ export function recordWithoutEffect(request: RunRequest, after: RunRecord | null
     hasUsedTools: false,
     hasUsedFiles: false,
     diskFingerprint: '',
+    diskPaths: new Map(),
   }
 }
 

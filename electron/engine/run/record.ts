@@ -64,6 +64,8 @@ export interface HostReport {
   readonly hasUsedFiles: boolean
   /** Of what it found in granted folders, which a replay reads again. */
   readonly diskFingerprint: string
+  /** The paths that it met in real folders, each with whether it read the content. */
+  readonly diskPaths: ReadonlyMap<string, boolean>
 }
 
 export const FRESH_HOST: HostState = { files: null, callCounts: new Map() }

@@ -92,6 +92,7 @@ export class RunHost {
       hasUsedTools: exchanges.lines.hasUsedTools,
       hasUsedFiles: files.isUsed,
       diskFingerprint: files.diskFingerprint,
+      diskPaths: files.diskPaths,
     }
   }
 

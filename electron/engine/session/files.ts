@@ -1,5 +1,6 @@
 // A session's files: those that it holds, the folders that it has been granted, and what its snippets made of them.
 import { isUtf8 } from 'node:buffer'
+import { posix } from 'node:path'
 import { MAX_LISTED_FILES, MAX_SHOWN_FILE_BYTES, MAX_VALUE_CHARS } from '@shared/bounds'
 import {
   type FileEntry,
@@ -53,6 +54,31 @@ export class SessionFiles {
     const byPath = new Map([...this.own, ...files].map((file) => [file.path, file]))
     const isReplacing = byPath.size < this.own.length + files.length
     return this.edit(isReplacing ? 'Edit File' : 'Add File', [...byPath.values()])
+  }
+
+  /** A file that was only listed or asked about is kept empty. Throws `FileError` if the session cannot hold them. */
+  takeIn(mountPath: string): Promise<void> {
+    const { root } = this.mountedFiles
+    const looks = this.transcript.cells.flatMap(({ phase, record }) =>
+      phase === 'done' && record ? [...record.diskPaths] : [],
+    )
+    const read = new Set(looks.flatMap(([path, isRead]) => (isRead ? path : [])))
+    const paths = [...new Set(looks.map(([path]) => path))].filter(
+      (path) => path !== mountPath && isUnder(path, mountPath),
+    )
+    const parents = new Set(paths.map((path) => posix.dirname(path)))
+    const files = paths.flatMap((path) => {
+      const node = new FileSystem(this.mountedFiles.mounts, root).peek(path)
+      if (node?.kind === 'folder') return parents.has(path) ? [] : { path: `${path}/`, bytes: Buffer.alloc(0) }
+      const isNew = node && !this.own.some((file) => file.path === path)
+      return isNew ? { path, bytes: (read.has(path) && this.bytesIn(root, path)) || Buffer.alloc(0) } : []
+    })
+    if (files.length === 0) throw new FileError(`no snippet that has run has read anything in ${mountPath}`)
+    return this.edit(
+      'Take In Files',
+      [...this.own, ...files],
+      this.folders.filter((folder) => folder.mountPath !== mountPath),
+    )
   }
 
   /** A file, or a folder with all that is in it. */
@@ -126,19 +152,19 @@ export class SessionFiles {
     }
   }
 
-  private edit(label: string, files: readonly SessionFile[]): Promise<void> {
+  private edit(label: string, files: readonly SessionFile[], folders?: readonly GrantedFolder[]): Promise<void> {
     const bad = findBadFile(files)
     const problem = bad ? `${bad.file.path}: ${bad.problem}` : sizeProblem(files)
     if (problem) throw new FileError(problem)
     const mount = files.find(({ path }) => this.mountedFiles.mounts.some((each) => each.path === path))
     if (mount) throw new FileError(`${mount.path} is a mount, so it cannot be a file`)
-    const before = this.own
-    const hold = (held: readonly SessionFile[]) => {
+    const before = { own: this.own, folders: folders && this.folders }
+    const hold = (held: readonly SessionFile[], granted = this.folders) => {
       this.own = held
-      this.refresh()
+      this.setFolders(granted)
     }
-    hold(files)
-    return this.onEdit(label, () => hold(before))
+    hold(files, folders)
+    return this.onEdit(label, () => hold(before.own, before.folders))
   }
 
   private build(): MountedFiles {

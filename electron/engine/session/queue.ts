@@ -16,6 +16,7 @@ import type { ToStep } from '../inspect/record-steps'
 import { ROLLED_BACK, recordOfRefusal, recordWithoutEffect } from '../run/ending'
 import type { RunRequest } from '../run/record'
 import { type RunRecord, recordedOf } from '../run/record'
+import { inRecordedOrder } from './call-order'
 import type { Services } from './services'
 import { callLinesIn, outOfContext, type SessionCell, type Transcript } from './transcript'
 
@@ -118,7 +119,8 @@ export class Queue {
     if ((isStopped && cell.recorded) || (isReset(cell.kind) && !record.hasEffect)) return { phase: 'recorded' }
     if (isReset(cell.kind)) return { phase: 'done', record }
     const isLive = record.request.settings.answers === 'live'
-    const fresh = isLive ? withRealAnswersKept(recordedOf(record), cell.callLines) : recordedOf(record)
+    const ordered = inRecordedOrder(recordedOf(record), cell.recorded, record)
+    const fresh = isLive ? withRealAnswersKept(ordered, cell.callLines) : ordered
     const isSame = cell.recorded && sameResult(cell.recorded, fresh)
     const recorded = cell.recorded && isSame ? withCallsOf(fresh, cell.recorded) : fresh
     // A replay that fails early must not cost the answers that it did not get to.

@@ -171,7 +171,19 @@ export class Session {
     const { source = '', skipCheck = false } = this.transcript.find(cellId) ?? {}
     await this.revisions.replayBefore(null)
     const cell = newCell(snippet(source, { title: `Edge case: ${title.replaceAll('`', '')}`, skipCheck }), 'queued')
-    await this.revisions.append('Keep Edge Case', { ...cell, callLines, answers: 'replay' })
+    await this.revisions.append('Keep Edge Case', { ...cell, mustSucceed: true, callLines, answers: 'replay' })
+  }
+
+  setMustSucceed(cellId: string, mustSucceed: boolean): void {
+    this.revisions.withUndo('Must Succeed', () => this.transcript.update(cellId, { mustSucceed }))
+  }
+
+  /** Puts the files that the snippets have read from a real folder in the folder's place, so that it is needed no more. */
+  takeInFiles(mountPath: string): Promise<void> {
+    const { settings, mounts } = this.transcript.state
+    // A mount that only files bring could be written to.
+    this.setSettings({ ...settings, mounts: Object.fromEntries(mounts.map(({ path, mode }) => [path, mode])) })
+    return this.files.takeIn(mountPath)
   }
 
   /** Stops the clock at this moment, and replays the snippets so that their results are the ones that it gives. */

@@ -157,13 +157,14 @@ export class Transcript {
 }
 
 export function newCell(cell: Cell, phase: SessionCell['phase'] = 'recorded'): SessionCell {
-  const { kind, source, title, skipCheck, seed, recorded } = cell
+  const { kind, source, title, skipCheck, mustSucceed, seed, recorded } = cell
   const id = randomUUID().slice(0, 13)
   return {
     kind,
     source,
     title,
     skipCheck,
+    ...(mustSucceed && { mustSucceed }),
     ...(seed !== undefined && { seed }),
     recorded,
     callLines: callLinesIn(recorded),

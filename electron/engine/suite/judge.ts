@@ -24,7 +24,7 @@ interface JudgedSnippet {
   differences: { line: number; diff: string }[]
   /** Arguments and results that are not of the types that the stubs declare. */
   breaches: Finding[]
-  /** Why the exercise cannot be set as it is. */
+  /** It must succeed and does not, or it is an exercise that cannot be set as it is. */
   flaw: string | null
 }
 
@@ -53,27 +53,35 @@ const FORMATTER_HINTS = {
 export async function judge(
   session: Session,
   file: LocatedDocument,
-  { runsStopped = false, isUpdate = false } = {},
+  { runsStopped = false, isUpdate = false, mustSucceed = false } = {},
 ): Promise<Judgement> {
   await session.revisions.runAll({ runsStopped })
   const flaws = await flawsInLesson(session)
   const snippets: JudgedSnippet[] = []
   const runs: Run[] = []
   let secrets: SessionSecrets | undefined
-  let uncompared = 0
-  for (const [index, { id, kind, title, recorded, record, phase }] of session.transcript.cells.entries()) {
+  let [uncompared, cured] = [0, 0]
+  for (const [index, cell] of session.transcript.cells.entries()) {
+    const { id, kind, title, recorded, record, phase } = cell
     if (kind !== 'snippet') continue
     const result = phase === 'done' ? (record?.result ?? null) : null
     const differences: JudgedSnippet['differences'] = []
     // A call that the host refused never ran, and that refusal is the snippet's result.
     const breaches = result?.findings.filter(({ source, refuses }) => source === 'contract' && !refuses) ?? []
-    const flaw = flaws.has(index) ? `${title}: ${flaws.get(index)}` : null
+    const isBound = mustSucceed || cell.mustSucceed || file.settings.mustSucceed
+    const failure =
+      isBound &&
+      recorded?.error &&
+      `it must succeed, but ${result ? `fails: ${recorded.error.split('\n')[0]}` : 'was stopped'}`
+    const flaw = flaws.has(index) ? `${title}: ${flaws.get(index)}` : failure || null
     snippets.push({ index, title, result, differences, breaches, flaw })
     if (!result || !recorded) continue
 
     const run = { result, expected: file.cells[index]?.recorded ?? NO_CALLS, actual: recorded }
     runs.push(run)
-    if (!sameResult(run.expected, recorded)) {
+    // The failure that is recorded is not what is wanted of it.
+    if (isBound && !isUpdate && run.expected.error && !recorded.error) cured++
+    else if (!sameResult(run.expected, recorded)) {
       // What comes from a real tool, a folder or an option has its secrets, where the file has their stand-ins.
       secrets ??= await SessionSecrets.of(session.document, { saved: file })
       run.actual = secrets.maskResult(recorded)
@@ -87,6 +95,8 @@ export async function judge(
   }
   const caveats = [
     ...caveatsOf(runs, isUpdate),
+    cured > 0 &&
+      `${counted(cured, 'snippet')} that failed now ${cured === 1 ? 'runs' : 'run'}, with no result to compare`,
     uncompared > 0 && `${counted(uncompared, 'result')} inside a statement could not be compared`,
     file.spacedResults === 'ambiguous' && 'its last comment looks like a result and was not compared',
     session.tools.offered.tools.size > 0 && !session.hasUsedTools && 'no real tool was called',

@@ -6,6 +6,7 @@ import { isUnder, nameOf, pathIn, pathProblem, type SessionFile } from '@shared/
 import {
   FileError,
   grantFolder,
+  holdsRuns,
   isJsonFile,
   isTraceFile,
   readingCode,
@@ -50,6 +51,7 @@ export const hostFileHandlers = {
     if (folder) await mountFolder(tabId, folder, desktop, path)
     return folder !== null
   },
+  takeInFiles: ({ path, ...tab }, desktop) => void sessionOf(tab, desktop).takeInFiles(path),
   unmount({ path, ...tab }, desktop) {
     const session = sessionOf(tab, desktop)
     const { settings } = session.view
@@ -62,7 +64,7 @@ export const hostFileHandlers = {
   },
 } satisfies Partial<Handlers>
 
-/** A session or a trace opens, a folder is mounted, and any other file is added to the session in front. */
+/** A session, a trace or a folder of them opens, any other folder is mounted, and any other file is added to the session in front. */
 export async function takeDrop(
   paths: string[],
   isForHost: boolean,
@@ -73,7 +75,10 @@ export async function takeDrop(
   const files: string[] = []
   for (const path of paths) {
     if ((await stat(path).catch(() => null))?.isDirectory())
-      await mountFolder(workspace.activeId, path, desktop, null).catch(report)
+      await (!isForHost && (await holdsRuns(path))
+        ? workspace.open(path)
+        : mountFolder(workspace.activeId, path, desktop, null)
+      ).catch(report)
     else if (!isForHost && (SESSION_NAME.test(path) || (isJsonFile(path) && (await isTraceFile(path)))))
       await workspace.open(path).catch(report)
     else files.push(path)
@@ -93,7 +98,11 @@ async function addFiles(tabId: string, diskPaths: string[], desktop: Desktop, at
       path: at ?? pathIn(folder, basename(diskPath)),
       bytes: await withFileNameInErrors(diskPath, () => bytesToHold(diskPath)),
     })
-  if (files.length > 0) void session.files.put(files)
+  if (files.length > 0) {
+    void session.files.put(files)
+    // It may have been dropped on a folder's tab.
+    desktop.workspace.activate(tabId)
+  }
   // A file that a snippet asked for needs no code to read it.
   for (const file of at ? [] : files)
     desktop.main.emit({ type: 'hostFileAdded', tabId, path: file.path, code: readingCode(file) })
@@ -132,5 +141,6 @@ async function mountFolder(tabId: string, diskPath: string, desktop: Desktop, at
   session.setSettings({ ...settings, mounts: { ...modes, [mountPath]: modes[mountPath] ?? 'ro' } })
   files.setFolders([...files.folders.filter((other) => other.mountPath !== mountPath), { ...granted, mountPath }])
   const code = `from pathlib import Path\n\nsorted(path.name for path in Path(${JSON.stringify(mountPath)}).iterdir())`
+  desktop.workspace.activate(tabId)
   if (!at) desktop.main.emit({ type: 'hostFileAdded', tabId, path: mountPath, code })
 }

@@ -26,6 +26,8 @@ export const sessionHandlers = {
   clear: (params, desktop) => sessionOf(params, desktop).revisions.clear(),
   undoRevision: (params, desktop) => sessionOf(params, desktop).revisions.undo(),
   rewind: (params, desktop) => sessionOf(params, desktop).revisions.rewind(params.cellId),
+  setMustSucceed: ({ cellId, mustSucceed, ...tab }, desktop) =>
+    sessionOf(tab, desktop).setMustSucceed(cellId, mustSucceed),
   editCell: ({ cellId, source, skipCheck, ...tab }, desktop) =>
     sessionOf(tab, desktop).revisions.edit(cellId, { source: normalizeSource(source), skipCheck }),
   replayAbove: (params, desktop) => sessionOf(params, desktop).revisions.replayAbove(params.cellId),

@@ -24,6 +24,7 @@ export const tabHandlers = {
   newTab: (_, { workspace }) => void workspace.show(workspace.engine.open()),
   activateTab: ({ tabId }, { workspace }) => workspace.activate(tabId),
   async hasUnsavedWork({ tabId }, { workspace }) {
+    if (!workspace.has(tabId)) return false
     // The file may have gone since it was last looked at.
     await workspace.tab(tabId).followDisk()
     const { info, prompt } = workspace.tab(tabId).snapshot()

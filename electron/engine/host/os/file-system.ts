@@ -31,7 +31,9 @@ export class FileSystem extends MountedTree {
   }
 
   read(path: string): Buffer {
-    return contentOf(this.file(path), path)
+    const file = this.file(path)
+    if (file.diskPath) this.meet(path, true)
+    return contentOf(file, path)
   }
 
   /** Links that lead nowhere, or out of the mount, are left out. */
@@ -41,6 +43,7 @@ export class FileSystem extends MountedTree {
     const names = namesIn(folder)
     if (names.length > MAX_FOLDER_ENTRIES) throw tooManyEntries()
     if (folder.diskPath) this.diskReads.add(`${folder.diskPath} ${names.join('/')}`)
+    for (const name of folder.diskPath ? names : []) this.meet(pathIn(path, name))
     const isVisible = (name: string) =>
       childOf(folder, name)?.kind !== 'link' || (!isWindowsPath(name) && this.targetOfLink(pathIn(path, name)))
     return names.filter(isVisible)
@@ -77,7 +80,7 @@ export class FileSystem extends MountedTree {
     if (this.writtenBytes > MAX_MOUNTED_FILE_BYTES)
       throw new OsError('OSError', `disk write limit of ${SIZE_LIMIT} exceeded`)
     // The disk may change, so what is appended to is read now.
-    const start = how === 'replace' ? undefined : old?.diskPath ? new MemoryFile(contentOf(old, path)) : old
+    const start = how === 'replace' ? undefined : old?.diskPath ? new MemoryFile(this.read(path)) : old
     this.put(place, new MemoryFile(bytes, start))
   }
 

@@ -36,6 +36,8 @@ export class MountedTree {
   isUsed = false
   private readonly editor: TreeEditor
   protected readonly diskReads = new Set<string>()
+  /** The paths in real folders that it has met, each with whether its content was read. */
+  readonly diskPaths = new Map<string, boolean>()
   readonly deleted = new Set<string>()
 
   constructor(
@@ -134,6 +136,11 @@ export class MountedTree {
       trail.push(node)
       names.push(name)
     }
+    if (trail.at(-1) && mount.diskPath) this.meet(path)
     return { mount, names, node: trail.at(-1) }
+  }
+
+  protected meet(path: string, isRead = false): void {
+    this.diskPaths.set(normalized(path), isRead || Boolean(this.diskPaths.get(normalized(path))))
   }
 }

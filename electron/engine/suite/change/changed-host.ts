@@ -22,14 +22,13 @@ export type HostChange = { toolbox: Toolbox } | { stubs: string }
 
 export interface ChangedDocument {
   document: SessionDocument
-  differences: StubDifference[]
   /** The functions that are new, gone or not known to be as they were. */
   touched: ReadonlySet<string>
   /** The functions whose recorded answers were changed to fit, each with the fields that had to be made up. */
   fitted: Map<string, Set<string>>
 }
 
-interface ChangedStubs extends Pick<ChangedDocument, 'differences' | 'touched'> {
+interface ChangedStubs extends Pick<ChangedDocument, 'touched'> {
   stubs: Stubs
   /** The functions whose result may be of another type now. */
   retyped: Set<string>
@@ -38,6 +37,8 @@ interface ChangedStubs extends Pick<ChangedDocument, 'differences' | 'touched'> 
 export class ChangedHost {
   /** The runs of one agent have the same stubs. */
   private readonly known = new LRUCache<string, ChangedStubs>({ max: 200 })
+  /** From all the documents that it has been applied to. */
+  readonly differences: StubDifference[] = []
   private readonly given: Stubs
 
   constructor(private readonly change: HostChange) {
@@ -73,6 +74,8 @@ export class ChangedHost {
     // Only in a recording is every stub known to stand for a tool.
     const keepsGone = !isWhole && document.settings.answers !== 'recorded'
     const differences = differencesBetween(old, now).filter(({ isGone }) => !(isGone && keepsGone))
+    for (const each of differences)
+      if (!this.differences.some(({ message }) => message === each.message)) this.differences.push(each)
     const touched = new Set(differences.map(({ name }) => name))
     const retyped = new Set(differences.flatMap(({ name, isOfResult }) => (isOfResult ? name : [])))
     for (const name of now.scopes.get(null)?.names.keys() ?? []) {
@@ -87,7 +90,7 @@ export class ChangedHost {
     if (isWhole && own.trim() !== theirs.trim())
       for (const name of [old, now].flatMap((each) => [...(each.scopes.get(null)?.names.keys() ?? [])]))
         if (!holdsRealAnswers(document) || !signatureOf(now, name)) touched.add(name)
-    return { stubs: withStubFile(document.stubs, null, source), differences, touched, retyped }
+    return { stubs: withStubFile(document.stubs, null, source), touched, retyped }
   }
 }
 

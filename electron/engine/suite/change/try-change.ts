@@ -2,7 +2,7 @@
 import { type ChangedRun, type ChangedSnippet, OUTCOMES } from '@shared/report'
 import { NOTHING_RECORDED, type Recorded, wasStopped } from '@shared/results'
 import type { CellView } from '@shared/transcript'
-import { type GrantedDocument, holdsRealAnswers } from '../../files/document'
+import { type GrantedDocument, holdsRealAnswers, offline } from '../../files/document'
 import { isMadeUp } from '../../files/real-answers'
 import { diffResults, sameResult } from '../../files/recorded-results'
 import { PAST_THE_LIMITS } from '../../host/recording/call-recorder'
@@ -26,8 +26,7 @@ export async function tryChange(
   given: GrantedDocument,
   { services, otherMonty, host, signal }: Trial,
 ): Promise<ChangedRun> {
-  const settings = holdsRealAnswers(given) ? { ...given.settings, answers: 'recorded' as const } : given.settings
-  const original = { ...given, settings, seed: given.seed ?? 0 }
+  const original = { ...offline(given), seed: given.seed ?? 0 }
   const changed = host?.applyTo(original)
   const touchedIn = (text: string) => [...wordsOf(text)].filter((word) => changed?.touched.has(word))
   const texts = original.cells.map(({ kind, source, recorded }) =>

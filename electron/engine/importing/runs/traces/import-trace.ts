@@ -30,7 +30,7 @@ const ACCEPTED =
 const SCRUBBED = /\[Scrubbed due to (?:\\?'|")(.*?)(?:\\?'|")\]/
 
 export async function importTrace(services: Services, path: string, keepsSecrets = false): Promise<ImportedTrace> {
-  const { run, readAs } = readTrace(await readText(path, MAX_TRACE_BYTES))
+  const { run, readAs } = readTrace(valuesIn(await readText(path, MAX_TRACE_BYTES)))
   const { document, gaps } = documentOf(run)
   const confirmed = await confirmByReplay(services, run, document)
   const all = [...gaps, ...confirmed.gaps]
@@ -43,18 +43,29 @@ export async function importTrace(services: Services, path: string, keepsSecrets
   }
 }
 
+/** It is replayed only if it lacks results, and no secret is masked. null if it is JSON of another kind. */
+export async function readTraceFile(services: Services, path: string): Promise<SessionDocument | null> {
+  const values = valuesIn(await readText(path, MAX_TRACE_BYTES))
+  if (!recognise(values)) return null
+  const { run } = readTrace(values)
+  const { document } = documentOf(run)
+  return snippetsOf(run).every(({ result }) => result)
+    ? document
+    : (await confirmByReplay(services, run, document)).document
+}
+
 /** Whether the file is one that `importTrace` would take for a trace. */
 export async function isTraceFile(path: string): Promise<boolean> {
   try {
-    return Boolean(readTrace(await readText(path, MAX_TRACE_BYTES)))
+    return Boolean(readTrace(valuesIn(await readText(path, MAX_TRACE_BYTES))))
   } catch (error) {
     if (error instanceof FileError) return false
     throw error
   }
 }
 
-function readTrace(text: string): { run: ObservedRun; readAs: string } {
-  const found = recognise(valuesIn(text))
+function readTrace(values: Value[]): { run: ObservedRun; readAs: string } {
+  const found = recognise(values)
   if (!found) throw new FileError(`this JSON is no trace or message history. ${ACCEPTED}`)
   if (snippetsOf(found.run).length === 0)
     throw new FileError(
