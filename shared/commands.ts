@@ -127,6 +127,8 @@ export const COMMANDS = {
   versus: { label: 'Monty versus Python', words: 'differences cheat sheet', menu: ['Help', 0] },
   newLesson: { label: 'New Lesson', words: 'teach course', menu: ['Help', 1] },
   addExercise: { label: 'Add Exercise…', words: 'teach lesson', menu: ['Help', 1] },
+  handOut: { label: 'Export the Lesson as a Handout…', words: 'teach class', menu: ['Help', 1] },
+  markFolder: { label: 'Mark a Folder of Answers…', words: 'teach class grade learners', menu: ['Help', 1] },
   shortcuts: { label: 'Keyboard Shortcuts', words: 'keys', menu: ['Help', 2] },
 } satisfies Record<string, CommandInfo>
 

@@ -150,8 +150,9 @@ export const REQUESTS = {
   chooseLessonFolder: none,
   openLesson: z.strictObject({ id: text, isOwn: z.boolean() }),
   newLesson: none,
-  /** Once it has run. `cellId` is null for the last one. */
-  grade: tab.extend({ cellId: id.nullable() }),
+  grades: tab,
+  /** Against the lesson in the tab, or else one that the user chooses. */
+  markFolder: tab,
   /** `cellId` is null for a new one. */
   saveExercise: tab.extend({
     cellId: id.nullable(),
@@ -282,7 +283,9 @@ interface Answers {
   /** How many secrets were masked. */
   copyMarkdown: string | null
   lessons: { lessons: Lesson[]; problems: string[]; folder: string | null }
-  grade: Grade[]
+  grades: Grade[]
+  /** A cheat that passes the check. */
+  saveExercise: string | null
   rewriteExample: ExampleRewrite | null
   versusPage: string
   saveVersusPage: boolean

@@ -1,5 +1,5 @@
 // An exercise is a snippet whose title starts with `Exercise:`. A note of the same title is its answer key: the task,
-// and then any of `Hint:`, `Check:` and `Solution:`, each at the start of a line.
+// and then any of `Hint:`, `Check:`, `Solution:` and `Starting code:`, each at the start of a line.
 import { indent } from './text'
 import type { Cell } from './transcript'
 
@@ -12,6 +12,8 @@ export interface Exercise {
   /** Python that runs after the learner's snippet, and raises if that is wrong. */
   check: string
   solution: string
+  /** What the exercise's snippet held when it was set. It tells an answer from a snippet that nobody has touched. */
+  start?: string
 }
 
 export interface Lesson {
@@ -22,6 +24,8 @@ export interface Lesson {
   exercises: string[]
   /** From the user's own folder. */
   isOwn: boolean
+  /** The name of the track that it is on. */
+  track: string | null
 }
 
 export interface Grade {
@@ -31,10 +35,12 @@ export interface Grade {
   cellId: string
   /** What was expected, or why the answer could not be checked. null if it is right. */
   problem: string | null
+  /** The part of that which says what to do about an exception. */
+  remedy?: string
 }
 
 const TITLE = /^exercise(?: *\d+)? *: */i
-const PART = /^(?:\*\*)?(hint|check|solution)(?: *\d+)?(?:\*\*)? *:(?:\*\*)?[ \t]*/gim
+const PART = /^(?:\*\*)?(hint|check|solution|starting code)(?: *\d+)?(?:\*\*)? *:(?:\*\*)?[ \t]*/gim
 
 export function nameOfExercise(title: string): string {
   return title.replace(TITLE, '')
@@ -49,19 +55,34 @@ export function isAnswerKey({ kind, title }: Pick<Cell, 'kind' | 'title'>): bool
 }
 
 export function answerKeyOf<C extends Cell>(cells: readonly C[], title: string): C | undefined {
+  return cells.find((cell) => isAnswerKey(cell) && isSameExercise(cell.title, title))
+}
+
+export function isSameExercise(title: string, other: string): boolean {
   const plain = (text: string) => text.toLowerCase().replace(/\s+/g, '')
-  return cells.find((cell) => isAnswerKey(cell) && plain(cell.title) === plain(title))
+  return plain(title) === plain(other)
+}
+
+/** Each answer key that lacks its starting code gets the code that its exercise has now. */
+export function withStartingCode(cells: readonly Cell[]): Cell[] {
+  return cells.map((cell) => {
+    const own = isAnswerKey(cell) && cells.find((each) => isExercise(each) && isSameExercise(each.title, cell.title))
+    return own ? { ...cell, source: writeExercise({ start: own.source, ...readExercise(cell.source) }) } : cell
+  })
 }
 
 export function readExercise(note: string): Exercise {
   const [task = '', ...rest] = note.split(PART)
   const parts = (name: string) => rest.filter((_, at) => at % 2 === 1 && rest[at - 1]?.toLowerCase() === name)
-  const [check, solution] = ['check', 'solution'].map((name) => parts(name).map(codeIn).join('\n'))
+  const [check, solution, start] = ['check', 'solution', 'starting code'].map((name) =>
+    parts(name).map(codeIn).join('\n'),
+  )
   return {
     task: task.trim(),
     hints: parts('hint').map((hint) => hint.trim()),
     check: check ?? '',
     solution: solution ?? '',
+    ...(parts('starting code').length > 0 && { start }),
   }
 }
 
@@ -75,14 +96,15 @@ function codeIn(text: string): string {
   return lines.map((line) => (line.startsWith(margin) ? line.slice(margin.length) : line)).join('\n')
 }
 
-export function writeExercise({ task, hints, check, solution }: Exercise): string {
+export function writeExercise({ task, hints, check, solution, start }: Exercise): string {
   // A line of the task or a hint must not be taken for the start of another part.
   const prose = (text: string) => text.replace(PART, ' $&')
   return [
     prose(task),
     ...hints.map((hint) => `Hint: ${prose(hint).trim()}`),
     `Check:\n${indent(check)}`,
-    `Solution:\n${indent(solution)}`,
+    ...(solution ? [`Solution:\n${indent(solution)}`] : []),
+    ...(start === undefined ? [] : [`Starting code:\n${indent(start)}`]),
   ].join('\n\n')
 }
 

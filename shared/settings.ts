@@ -21,7 +21,7 @@ export type DiagnosticFormat = (typeof DIAGNOSTIC_FORMATS)[number]
 
 const SHARE_TARGETS = ['html', 'markdown', 'ipynb'] as const
 export type ShareTarget = (typeof SHARE_TARGETS)[number]
-export const EXPORT_TARGETS = ['python', 'typescript', 'pyi', 'prompt', ...SHARE_TARGETS] as const
+export const EXPORT_TARGETS = ['python', 'typescript', 'pyi', 'prompt', ...SHARE_TARGETS, 'handout'] as const
 export type ExportTarget = (typeof EXPORT_TARGETS)[number]
 
 export interface Export {

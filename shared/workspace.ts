@@ -1,5 +1,6 @@
 // The window's own state: tabs, what is typed but not yet run, layout and preferences.
 import type { CommandId } from './commands'
+import type { Marks } from './marks'
 import type { RuntimeInfo } from './reference'
 import type { Report, TriedChange } from './report'
 import type { Stubs } from './stubs'
@@ -145,13 +146,16 @@ export type AppEvent =
   | { type: 'command'; id: CommandId }
   | { type: 'problem'; message: string }
 
-/** A tab that shows a folder of runs. It starts no session. */
+/** A tab that shows a folder of runs, or of learners' answers. It starts no session. */
 export interface FolderView {
   id: string
   title: string
   path: string
-  /** null until it has been read. */
+  /** The name of the file that the answers are marked against. */
+  lesson: string | null
+  /** Both are null until it has been read. */
   report: Report | null
+  marks: Marks | null
   /** Why it could not be. */
   problem: string | null
   job: { label: string; done: number; total: number; canStop: boolean } | null

@@ -37,11 +37,13 @@ export async function exportCommand(
   const input = await readInput(path, options)
   const { text, note, masked, holdsRealData } = await withSession(input, options, async (session, engine) => {
     await session.dispose()
-    return engine.export(session.tools.documentWithAll(), options.to, options.keepSecrets)
+    return withFileNameInErrors(path, () =>
+      engine.export(session.tools.documentWithAll(), options.to, options.keepSecrets),
+    )
   })
   if (holdsRealData) {
     makeOutputPrivate()
-    warn('warning: the host holds all that real tools answered, which may be private data. Look before you share it.')
+    warn('warning: the export holds all that real tools answered, which may be private data. Look before you share it.')
   }
   write(process.stdout, text)
   for (const line of [note, masked]) if (line) warn(line)

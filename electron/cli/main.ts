@@ -14,6 +14,7 @@ import { collect } from './environment-options'
 import { EXIT, UsageError } from './exit'
 import { fake } from './fake'
 import { fix } from './fix'
+import { grade } from './grade'
 import { withChangeOptions, withGrantOptions } from './grants'
 import { MONTY_OPTION, RUN_STOPPED_OPTION, withDocumentOptions, withSessionOptions } from './options'
 import { record } from './record'
@@ -85,6 +86,10 @@ function program(onEnd: (status: number) => void = () => {}): Command {
     .option(...MONTY_OPTION)
     .option('--html <file>', 'also write the report as one page')
     .option('--json', 'print one JSON object')
+  command('grade <lesson> <paths...>', "mark learners' files against the lesson's checks", grade)
+    .option(...MONTY_OPTION)
+    .addOption(new Option('--csv', 'print a table for a spreadsheet').conflicts('json'))
+    .option('--json', 'print one JSON object')
   const stubs = cli.command('stubs').description('import stubs, write fakes for them, or compare them with real tools')
   command('fake <file>', 'print a session or a stub file with a working body for each stub that has none', fake, stubs)
     .option('--write', 'rewrite the file itself')
@@ -109,7 +114,7 @@ function program(onEnd: (status: number) => void = () => {}): Command {
     withDocumentOptions(
       command(
         'export <file>',
-        'print the session to be read, or its stubs as a host, a .pyi or a prompt',
+        'print the session to be read or handed out, or its stubs as a host, a .pyi or a prompt',
         exportCommand,
       ),
     ),

@@ -18,6 +18,7 @@ import { type MaskedSession, maskSession } from './secrets/mask-session'
 import { type Services, startServices } from './session/services'
 import { Serving } from './session/serving'
 import type { HostChange } from './suite/change'
+import type { Marking } from './suite/marking'
 import type { Runs } from './suite/runs'
 
 export * from './api/files'
@@ -28,7 +29,7 @@ export { NewestWins } from './newest-wins'
 export { loadParser } from './python/syntax'
 export type { Forecast } from './session/forecast'
 export { randomSeed } from './session/revisions'
-export type { HostChange, Runs, Session }
+export type { HostChange, Marking, Runs, Session }
 
 /** One Monty runtime, with its workers, checkers and checkpoints. */
 export class Engine {
@@ -84,6 +85,11 @@ export class Engine {
   /** @param paths sessions, traces, and folders of them */
   async openRuns(paths: string[]): Promise<Runs> {
     return new (await import('./suite/runs')).Runs(this.services, paths)
+  }
+
+  /** @param paths learners' files, and folders of them */
+  async openMarking(lesson: string, paths: string[]): Promise<Marking> {
+    return new (await import('./suite/marking')).Marking(this.services, lesson, paths)
   }
 
   /** How a file's stubs differ from these and, if they do, what that does to a replay of it. */

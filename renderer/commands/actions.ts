@@ -224,6 +224,8 @@ const ACTIONS: Record<CommandId, () => unknown> = {
   versus: dialog({ kind: 'versus' }),
   newLesson: () => send('newLesson', {}),
   addExercise: dialog({ kind: 'exercise', cellId: null }),
+  handOut: dialog({ kind: 'export', target: 'handout' }),
+  markFolder: () => send('markFolder', activeTabId()),
   shortcuts: dialog({ kind: 'shortcuts' }),
 }
 

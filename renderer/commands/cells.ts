@@ -6,7 +6,7 @@ import type { CellView } from '@shared/transcript'
 import { documentsOf, promptText } from '../editor/documents'
 import { focusPrompt, keepCursor, restoreCursor, setPromptText } from '../editor/prompt-editor'
 import { send } from '../state/bridge'
-import { noteAttempt, revealCell } from '../state/changes'
+import { revealCell } from '../state/changes'
 import { activeTab, activeTabId, toast, until, updateTab, useStore } from '../state/store'
 
 export const TOO_LARGE = `This snippet is larger than the limit of ${MAX_SOURCE_BYTES / 1e6} MB, so it cannot run.`
@@ -35,30 +35,22 @@ export function submitPrompt(skipCheck = false): void {
   keepCursor(source)
   if (activeTab().porting) updateTab(activeTabId().tabId, { porting: null })
   if (edited) {
-    const tab = activeTabId()
-    void send('editCell', { ...tab, cellId: edited.id, source, skipCheck }).then(() => grade(tab.tabId, edited.id))
+    void send('editCell', { ...activeTabId(), cellId: edited.id, source, skipCheck })
     documentsOf()?.setEditing(null, { isSent: true })
     revealCell(edited.id, 'result')
   } else {
-    void runAndGrade(activeTabId().tabId, source, skipCheck)
+    void run(activeTabId().tabId, source, skipCheck)
     setPromptText('')
     revealCell('end')
   }
 }
 
-async function runAndGrade(tabId: string, source: string, skipCheck: boolean): Promise<void> {
+async function run(tabId: string, source: string, skipCheck: boolean): Promise<void> {
   const { cells } = activeTab().view
   // An answer may need what the lesson defines.
   if (cells.some(isAnswerKey) && cells.every(({ phase }) => phase === 'recorded'))
     await send('replayAbove', { tabId, cellId: null })
   void send('run', { tabId, source, skipCheck })
-  await grade(tabId, null)
-}
-
-/** Only what the learner submits is graded, so Run All solves nothing and scolds nobody. */
-async function grade(tabId: string, cellId: string | null): Promise<void> {
-  if (!useStore.getState().tabs[tabId]?.view.cells.some(isAnswerKey)) return
-  for (const each of (await send('grade', { tabId, cellId })) ?? []) noteAttempt(tabId, each.title, { grade: each })
 }
 
 /** Below what is being typed. An example that has not been touched makes way. */

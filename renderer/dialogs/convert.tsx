@@ -19,6 +19,7 @@ const TARGETS: Record<ExportTarget, string> = {
   html: 'The session and its results, as one HTML file',
   markdown: 'The session and its results, as Markdown',
   ipynb: 'The session and its results, as a Jupyter notebook',
+  handout: 'The lesson as a handout, with no solutions',
 }
 const TYPING_PAUSE_MS = 100
 

@@ -1,12 +1,13 @@
 // Loaded when the first dialog opens.
+
+import { ExerciseDialog } from '../learn/exercise-dialog'
+import { LearnDialog } from '../learn/learn-dialog'
 import type { Dialog } from '../state/store'
 import { BehaviourDialog } from './behaviour'
 import { CloseTabDialog } from './close-tab'
 import { ExportDialog, ImportDialog } from './convert'
 import { EdgeCasesDialog } from './edge-cases'
-import { ExerciseDialog } from './exercise'
 import { FileDialog, NewFileDialog, RenameFileDialog } from './host-file'
-import { LearnDialog } from './learn'
 import { LimitsDialog } from './limits'
 import { ModelViewDialog } from './model-view'
 import { AddModuleDialog, RemoveModuleDialog } from './modules'

@@ -9,11 +9,14 @@ import { Button, Disclosure } from '../ui/buttons'
 import { Empty, unkeyed } from '../ui/text'
 import { Causes } from './causes'
 import { Tried, TryButtons } from './change'
+import { Job } from './job'
+import { MarksPage } from './marks'
 import { relativeTo } from './run-list'
 
 export default function Folder() {
   const folder = useStore(folderInFront)
   if (!folder) return null
+  if (folder.lesson) return <MarksPage folder={folder} />
   const { id: tabId, report, problem, tried, job } = folder
   const hasRuns = report !== null && report.files > 0 && !problem
   const save = async () => (await send('exportReport', { tabId })) && toast('Saved')
@@ -40,18 +43,6 @@ export default function Folder() {
       {hasRuns && <Causes folder={folder} causes={report.causes} />}
       {report && !problem && <Particulars folder={folder} report={report} />}
     </section>
-  )
-}
-
-function Job({ tabId, job: { label, done, total, canStop } }: { tabId: string; job: NonNullable<FolderView['job']> }) {
-  return (
-    <>
-      <span className="muted">
-        {label}: {done.toLocaleString('en')} of {total.toLocaleString('en')}
-      </span>
-      <progress aria-label={label} value={done} max={total} />
-      {canStop && <Button onClick={() => send('stopFolderJob', { tabId })}>Stop</Button>}
-    </>
   )
 }
 

@@ -4,7 +4,7 @@ import type { FolderView } from '@shared/workspace'
 import { type ReactNode, useState } from 'react'
 import { askQuietly, send } from '../state/bridge'
 import { revealCell } from '../state/changes'
-import { useStore } from '../state/store'
+import { activeTab, folderInFront, until, useStore } from '../state/store'
 import { Link } from '../ui/buttons'
 import { unkeyed } from '../ui/text'
 
@@ -14,11 +14,13 @@ export function relativeTo({ path }: FolderView, text: string): string {
   return text.startsWith(path) ? text.slice(path.length + 1) : text
 }
 
-export async function openRun({ id: tabId }: FolderView, { file, snippet, line }: FailurePlace): Promise<void> {
+export async function openRun({ id: tabId, lesson }: FolderView, { file, snippet, line }: FailurePlace): Promise<void> {
   const { cellId } = (await send('openRun', { tabId, file, snippet })) ?? {}
   if (!cellId) return
+  // An answer can overtake the event that brings the tab to the front.
+  await until(() => !folderInFront() && activeTab().view.cells.some(({ id }) => id === cellId))
   revealCell(cellId, line ?? 'cell')
-  const replayed = line === null && (await askQuietly('failingLine', { tabId, file, snippet }))
+  const replayed = line === null && !lesson && (await askQuietly('failingLine', { tabId, file, snippet }))
   if (replayed && useStore.getState().reveal?.cellId === cellId) revealCell(cellId, replayed)
 }
 

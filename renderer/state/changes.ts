@@ -4,7 +4,7 @@ import type { Settings } from '@shared/settings'
 import type { Layout, Preferences } from '@shared/workspace'
 import { flushSync } from 'react-dom'
 import { send } from './bridge'
-import { activeTab, activeTabId, type Reveal, type TabState, updateTab, useStore } from './store'
+import { activeTab, activeTabId, type Reveal, updateTab, useStore } from './store'
 
 export function setLayout(change: Partial<Layout>): void {
   const layout = { ...activeTab().layout, ...change }
@@ -39,11 +39,6 @@ export function setPausePoint(name: string, isOn: boolean): void {
 export function revealCell(cellId: string, part: Reveal['part'] = 'cell'): void {
   if (activeTab().layout.isPromptFull) setLayout({ isPromptFull: false })
   useStore.setState({ reveal: { cellId, part } })
-}
-
-export function noteAttempt(tabId: string, title: string, change: TabState['attempts'][string]): void {
-  const attempts = useStore.getState().tabs[tabId]?.attempts ?? {}
-  updateTab(tabId, { attempts: { ...attempts, [title]: { ...attempts[title], ...change } } })
 }
 
 /** Takes down the offers to read a file, or the files in a folder. */

@@ -64,8 +64,9 @@ export interface TabState {
   askedAbout: string | null
   debugging: Debugging | null
   porting: Porting | null
-  /** By the exercise's title: the last answer's grade, and how many hints have been shown. */
-  attempts: Record<string, { grade?: Grade; hints?: number }>
+  /** By the exercise's title: how many hints have been shown. */
+  shownHints: Record<string, number>
+  grades: Grade[]
   stubFindings: StubFinding[]
   summaries: StubSummary[]
   /** Files that have just been added, each with the code that reads it. */

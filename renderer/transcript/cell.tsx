@@ -13,7 +13,7 @@ import { Outcome } from './outcome'
 
 const Note = lazy(() => import('./note'))
 
-const ExerciseControls = lazy(() => import('./exercise'))
+const ExerciseControls = lazy(() => import('../learn/exercise'))
 
 const FOLDED_LINES = 20
 /** In fewer, a line is found without a number. */
@@ -30,7 +30,7 @@ interface CellProps {
 export const TranscriptCell = memo(function TranscriptCell({ cell, number, isMarked, markedLine }: CellProps) {
   const { kind, source, title, phase, result } = cell
   const [isPointedAt, setPointedAt] = useState(false)
-  const isAnswer = useTab(({ attempts }) => Object.values(attempts).some(({ grade }) => grade?.cellId === cell.id))
+  const isAnswer = useTab(({ grades }) => grades.some(({ cellId }) => cellId === cell.id))
   // An exercise's title stands above its task.
   const hasTask = useTab(({ view }) => isExercise(cell) && view.cells[view.cells.indexOf(cell) - 1]?.title === title)
   const markdown = isAnswerKey(cell) ? readExercise(source).task : source

@@ -1,14 +1,17 @@
 // The session's cells. Only those near the view are drawn.
 import './transcript.css'
+import { isAnswerKey } from '@shared/exercises'
 import { type CellView, snippetNumbers } from '@shared/transcript'
 import { useVirtualizer } from '@tanstack/react-virtual'
-import { useCallback, useEffect, useLayoutEffect, useRef } from 'react'
+import { lazy, Suspense, useCallback, useEffect, useLayoutEffect, useRef } from 'react'
 import { activeTab, openDialog, type Reveal, useStore, useTab } from '../state/store'
 import { Link } from '../ui/buttons'
 import { Empty } from '../ui/text'
 import { bringIntoView } from './bring-into-view'
 import { TranscriptCell } from './cell'
 import { FindBar } from './find-bar'
+
+const LessonEnd = lazy(() => import('../learn/lesson-end'))
 
 const ESTIMATED_HEIGHT = 76
 const NEAR_END = 30
@@ -124,6 +127,7 @@ export function Transcript() {
             )
           })}
         </div>
+        <Suspense>{cells.some(isAnswerKey) && <LessonEnd />}</Suspense>
       </div>
     </>
   )

@@ -191,6 +191,7 @@ work_out('price * count', {'price': 4, 'count': 3})
 #     defaults = {'base': 10}
 #     assert settings('low = base - 1\nhigh = low * 2', defaults) == {'low': 9, 'high': 18}
 #     assert defaults == {'base': 10}
+#     assert settings('step = base // 5', defaults) == {'step': 2}
 #
 # Solution:
 #     def settings(script: str, defaults: dict[str, int]) -> dict[str, int]:

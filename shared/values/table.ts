@@ -98,7 +98,12 @@ function compareDigits(a: string, b: string): number {
 }
 
 export function toCsv(table: Table): string {
-  return Papa.unparse(linesOf(table), { escapeFormulae: FORMULA, newline: '\n' })
+  return toCsvText(linesOf(table))
+}
+
+/** A spreadsheet takes none of it for a formula. */
+export function toCsvText(lines: string[][]): string {
+  return Papa.unparse(lines, { escapeFormulae: FORMULA, newline: '\n' })
 }
 
 export function toMarkdown(table: Table): string {

@@ -1,9 +1,9 @@
-// A tab with the report on a folder of runs. While it is in front it follows the folder.
+// A tab with the report on a folder of runs, or with the marks of a folder of answers. While it is in front it follows the folder.
 import { basename } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { messageOf } from '@shared/text'
 import type { AppEvent, FolderView } from '@shared/workspace'
-import type { Engine, Runs } from '../../engine/api'
+import type { Engine, Marking, Runs } from '../../engine/api'
 
 /** Gives what to try, uses it, and lets go of it. It is asked anew for each try, so that an edit to the tools counts. */
 export type Change = { name: string; use<T>(work: (change: Parameters<Runs['try']>[0]) => Promise<T>): Promise<T> }
@@ -16,7 +16,7 @@ const PROGRESS_EVERY_MS = 100
 export class FolderTab {
   view: FolderView
   lastChange: Change | null = null
-  private opened: { engine: Engine; runs: Promise<Runs> } | undefined
+  private opened: { engine: Engine; contents: Promise<Runs | Marking> } | undefined
   private following: AbortController | null = null
   private job = new AbortController()
   private progressAt = 0
@@ -24,16 +24,25 @@ export class FolderTab {
   constructor(
     readonly id: string,
     readonly path: string,
+    readonly lesson: string | undefined,
     private readonly engine: () => Engine,
     private readonly emit: (event: AppEvent) => void,
   ) {
-    this.view = { id, path, title: `${basename(path)}/`, report: null, problem: null, job: null, tried: null }
+    const unread = { report: null, marks: null, problem: null, job: null, tried: null }
+    this.view = { id, path, title: `${basename(path)}/`, lesson: lesson ? basename(lesson) : null, ...unread }
+  }
+
+  get contents(): Promise<Runs | Marking> {
+    const [engine, { lesson, path }] = [this.engine(), this]
+    if (this.opened?.engine !== engine)
+      this.opened = { engine, contents: lesson ? engine.openMarking(lesson, [path]) : engine.openRuns([path]) }
+    return this.opened.contents
   }
 
   get runs(): Promise<Runs> {
-    const engine = this.engine()
-    if (this.opened?.engine !== engine) this.opened = { engine, runs: engine.openRuns([this.path]) }
-    return this.opened.runs
+    return this.contents.then((contents) =>
+      'marks' in contents ? Promise.reject(new Error('This folder holds answers, and not runs.')) : contents,
+    )
   }
 
   setInFront(isInFront: boolean): void {
@@ -79,11 +88,12 @@ export class FolderTab {
     while (!signal.aborted) {
       const startedAt = performance.now()
       try {
-        const runs = await this.runs
+        const contents = await this.contents
         const onProgress = (done: number, total: number) =>
-          this.view.report || this.showProgress({ label: 'Reading', done, total, canStop: false })
-        const hasChanged = await runs.read({ signal, onProgress })
-        if (hasChanged || isBehind) await this.show(runs, hasChanged, signal)
+          this.view.report ||
+          this.showProgress({ label: this.lesson ? 'Marking' : 'Reading', done, total, canStop: false })
+        const hasChanged = await contents.read({ signal, onProgress })
+        if (hasChanged || isBehind) await this.show(contents, hasChanged, signal)
         isBehind = false
       } catch (error) {
         if (!signal.aborted && this.view.problem !== messageOf(error))
@@ -98,7 +108,8 @@ export class FolderTab {
     }
   }
 
-  private async show(runs: Runs, hasChanged: boolean, signal: AbortSignal): Promise<void> {
+  private async show(runs: Runs | Marking, hasChanged: boolean, signal: AbortSignal): Promise<void> {
+    if ('marks' in runs) return this.update({ marks: runs.marks, problem: null, job: null })
     const report = await runs.report()
     const { job, tried } = this.view
     this.update({

@@ -45,7 +45,7 @@ const draftSchema = z.object({
 const stateSchema = z.object({
   order: z.array(z.string()),
   activeId: z.string(),
-  folders: z.array(z.object({ id: z.string(), path: z.string() })).optional(),
+  folders: z.array(z.object({ id: z.string(), path: z.string(), lesson: z.string().optional() })).optional(),
   /** The tab in front, where that is a folder's. `activeId` is always a session's. */
   frontId: z.string().optional(),
   recent: z.array(z.string()),

@@ -75,7 +75,7 @@ export class Workspace {
     const order = this.stored?.order ?? []
     const rank = (id: string) => (order.includes(id) ? order.indexOf(id) : order.length)
     for (const stored of this.storage.readDrafts()) await this.addStored(stored)
-    for (const { id, path } of this.stored?.folders ?? []) this.addFolder(path, id)
+    for (const { id, path, lesson } of this.stored?.folders ?? []) this.addFolder(path, lesson, id)
     this.all.sort((a, b) => rank(a.id) - rank(b.id))
     const active = this.tabs.find(({ id }) => id === this.stored?.activeId) ?? this.tabs[0]
     if (active) this.activate(active.id)
@@ -157,7 +157,7 @@ export class Workspace {
     const path = await realpath(given).catch(() => given)
     if ((await stat(path).catch(() => null))?.isDirectory()) {
       this.noteRecent(path)
-      return this.activate((this.folders.find((tab) => tab.path === path) ?? this.addFolder(path)).id)
+      return this.openFolder(path)
     }
     if (isJsonFile(path)) return this.importTrace(path)
     const opened = await withFileNameInErrors(path, () => openSessionFile(path))
@@ -172,6 +172,12 @@ export class Workspace {
     for (const call of session.host.unreadableCalls().slice(0, 1))
       warn(`${path}:${lineOfCall(opened, call)}: the recorded answer ${UNREADABLE}`)
     if (blank) await this.close(blank.id)
+  }
+
+  /** @param lesson the file to mark its files against. With none, it is a folder of runs */
+  openFolder(path: string, lesson?: string): void {
+    const open = this.folders.find((tab) => tab.path === path && tab.lesson === lesson)
+    this.activate((open ?? this.addFolder(path, lesson)).id)
   }
 
   async close(id: string): Promise<void> {
@@ -213,6 +219,7 @@ export class Workspace {
   }
 
   async noteSolved(keys: string[]): Promise<void> {
+    if (keys.every((key) => this.solved.includes(key))) return
     this.solved = [...new Set([...this.solved, ...keys])]
     this.emit({ type: 'solved', solved: this.solved })
     await this.remember()
@@ -299,8 +306,8 @@ export class Workspace {
     return tab
   }
 
-  private addFolder(path: string, id: string = randomUUID()): FolderTab {
-    const tab = new FolderTab(id, path, () => this.engine, this.emit)
+  private addFolder(path: string, lesson?: string, id: string = randomUUID()): FolderTab {
+    const tab = new FolderTab(id, path, lesson, () => this.engine, this.emit)
     this.all.push(tab)
     this.emit({ type: 'folder', view: tab.view })
     return tab
@@ -322,7 +329,7 @@ export class Workspace {
       .writeState({
         order: this.all.map(({ id }) => id),
         activeId,
-        folders: this.folders.map(({ id, path }) => ({ id, path })),
+        folders: this.folders.map(({ id, path, lesson }) => ({ id, path, lesson })),
         frontId: this.frontId,
         recent,
         preferences,

@@ -16,7 +16,7 @@ import { fakesFor } from '../authoring/session-fakes'
 import { exportPage } from '../exporting/export'
 import type { GrantedDocument, LocatedDocument } from '../files/document'
 import type { Language, Question } from '../language/language'
-import { gradeCell, validateExercise } from '../learn/grading'
+import type { Review } from '../learn/review'
 import { type FixedFile, fixFile } from '../port/fix-file'
 import { compareCell, compareDraft, compareSession, fixDraft } from '../port/porting'
 import type { CPython } from '../runtimes/cpython/interpreter'
@@ -137,13 +137,13 @@ export class OpenSession extends BareSession {
     return exportPage(this, cells, 'markdown')
   }
 
-  grade(cellId: string | null): Promise<Grade[]> {
-    return gradeCell(this, cellId)
+  async grades(): Promise<Grade[]> {
+    return (await import('../learn/grading')).gradesOf(this)
   }
 
-  /** Why an exercise that is being written would not work, if it would not. */
-  validateExercise(given: string, at: string | null, exercise: Exercise): Promise<string | null> {
-    return validateExercise(this, given, at, exercise)
+  /** What is wrong with an exercise that is being written. */
+  async reviewExercise(given: string, at: string | null, exercise: Exercise): Promise<Review> {
+    return (await import('../learn/review')).reviewExercise(this, given, at, exercise)
   }
 
   private languageRequestAt({ editing, ...place }: EditorPlace): Question {

@@ -6,6 +6,7 @@ import { counted } from '@shared/text'
 import type { CellView } from '@shared/transcript'
 import { type GrantedDocument, holdsRealAnswers } from '../files/document'
 import { sameResult } from '../files/recorded-results'
+import { writeSession } from '../files/write-session'
 import { Catalog } from '../host/declarations/catalog'
 import { maskSession } from '../secrets/mask-session'
 import type { Services } from '../session/services'
@@ -22,6 +23,7 @@ export async function exportSession(
   keepsSecrets = false,
 ): Promise<Export> {
   if (target === 'python' || target === 'typescript') return exportHost(services, document, target, keepsSecrets)
+  if (target === 'handout') return exportHandout(services, document, keepsSecrets)
   if (target === 'pyi') {
     const note = 'Each host module follows its own marker. A real host needs each in a file of its own.'
     return exported(cleanStubs(Catalog.of(document.stubs)), [document.stubs.length > 1 && note])
@@ -64,6 +66,13 @@ export async function exportPage(
   })
   const text = writePage(document, shown, services.pool.runtime.version, target, masked?.secrets ?? null)
   return { ...exported(text, []), masked: masked?.secrets.report ?? null }
+}
+
+async function exportHandout(services: Services, lesson: GrantedDocument, keepsSecrets: boolean): Promise<Export> {
+  const { document: clear, withheld } = await (await import('../learn/handout')).handoutOf(services, lesson)
+  const { document, report } = keepsSecrets ? { document: clear, report: null } : await maskSession(services, clear)
+  const note = withheld > 0 && `It leaves out ${counted(withheld, 'right answer')} that the lesson's snippets hold.`
+  return { ...exported(writeSession(document), [note]), masked: report, holdsRealData: holdsRealAnswers(document) }
 }
 
 async function exportHost(

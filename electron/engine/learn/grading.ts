@@ -1,144 +1,124 @@
-// Grades an answer by what it does. The check comes from the exercise's answer key, and runs after the answer on a copy
-// of the session, so nothing that the learner writes can take its place.
+// The grades of a session, worked out from its snippets. Nothing is stored, so they follow a branch, an undo or a file.
 import { answerKeyOf, type Exercise, type Grade, isExercise, readExercise } from '@shared/exercises'
-import { describeError, type RunError, streamText } from '@shared/results'
-import { limitsOf } from '@shared/settings'
-import { clip } from '@shared/text'
-import { type Cell, snippet } from '@shared/transcript'
-import { DRAFT_ID } from '../analysis/preview'
-import { reprString } from '../monty/repr'
+import { wasStopped } from '@shared/results'
+import { type Cell, isSnippet } from '@shared/transcript'
+import { type GrantedDocument, offline } from '../files/document'
 import { bindingsOf } from '../python/session-names'
 import { wordsOf } from '../python/statements'
-import { type Node, parse } from '../python/syntax'
-import type { Session } from '../session/session'
+import type { RunRecord } from '../run/record'
+import type { Services } from '../session/services'
+import { Session } from '../session/session'
+import type { SessionCell } from '../session/transcript'
+import { fullCheck } from './checks/full-check'
+import { gradingLimits, tryAnswer } from './checks/try-answer'
 
-/** Parts the two values in the message of a comparison that has failed. */
-const BETWEEN = '\x1f'
-const MAX_SHOWN_CHARS = 300
-/** For the answer, and for each statement of the check. A learner waits meanwhile. */
-const MAX_SECS = 2
+/** A snippet that may answer an exercise. */
+interface Attempt {
+  cell: SessionCell
+  title: string
+  exercise: Exercise
+  /** If not, it counts only if it is right. */
+  isMeant: boolean
+}
 
-/**
- * Grades an exercise's own snippet. Any other counts as an answer to each exercise whose names it defines.
- * @returns none if it answers nothing
- */
-export async function gradeCell(session: Session, given: string | null): Promise<Grade[]> {
-  const cellId = given ?? session.transcript.cells.at(-1)?.id ?? ''
+type Outcome = Pick<Grade, 'problem' | 'remedy'>
+
+/** For all the snippets of one file. */
+const MAX_FILE_SECS = 20
+
+/** By the check and the solution. A record never changes, and a branch shares it. */
+const knownOutcomes = new WeakMap<RunRecord, Map<string, Promise<Outcome>>>()
+
+/** In the order of the cells. Snippets that have not run are graded on a copy, with no real tool. */
+export async function gradesOf(session: Session): Promise<Grade[]> {
   await session.queue.add([])
   const { cells } = session.transcript
-  const cell = session.transcript.find(cellId)
-  if (cell?.kind !== 'snippet' || cell.phase !== 'done' || cell.record?.result.status === 'stopped') return []
+  if (attemptsIn(cells).every(({ cell }) => cell.phase === 'done' || wasStopped(cell.recorded)))
+    return gradesAfterRun(session)
+  return withRunCopy(session.services, offline(session.document), async (copy) =>
+    (await gradesAfterRun(copy)).map((grade) => ({
+      ...grade,
+      cellId: cells[copy.transcript.indexOf(grade.cellId)]?.id ?? '',
+    })),
+  )
+}
+
+/** Lends a session in which the document has run, under limits that an endless snippet soon meets. */
+export async function withRunCopy<T>(
+  services: Services,
+  document: GrantedDocument,
+  use: (copy: Session) => Promise<T>,
+): Promise<T> {
+  const { settings } = document
+  const copy = new Session(services, { ...document, settings: { ...settings, limits: gradingLimits(settings) } })
+  copy.wantsAdvice = false
+  copy.queue.skipsWaits = true
+  const timer = setTimeout(() => void copy.stop(), MAX_FILE_SECS * 1000)
+  try {
+    await copy.revisions.runAll()
+    return await use(copy)
+  } finally {
+    clearTimeout(timer)
+    await copy.dispose()
+  }
+}
+
+export async function gradesAfterRun(session: Session): Promise<Grade[]> {
   const grades: Grade[] = []
-  for (const { title } of isExercise(cell) ? [cell] : cells.filter(isExercise)) {
-    const key = answerKeyOf(cells, title)
-    const exercise = key && readExercise(key.source)
-    const isMeant = exercise && (isExercise(cell) || answers(cell.source, exercise))
-    if (!exercise?.check || isMeant === false) continue
-    const problem = await problemWith(session, cell, cellId, exercise)
-    if (isMeant || !problem) grades.push({ title, cellId, problem })
+  for (const attempt of attemptsIn(session.transcript.cells)) {
+    const { cell, title, isMeant } = attempt
+    const { problem, remedy } = await outcomeOf(session, attempt)
+    if (isMeant || !problem) grades.push({ title, cellId: cell.id, problem, ...(remedy && { remedy }) })
   }
-  const right = grades.filter(({ problem }) => problem === null)
-  return right.length > 0 ? right : grades.slice(0, 1)
-}
-
-/** null if the exercise asks for no name, so that only a right answer can be told from any other snippet. */
-function answers(source: string, { check, solution }: Exercise): boolean | null {
-  const checked = wordsOf(check)
-  const wanted = bindingsOf(solution).filter(({ name }) => checked.has(name))
-  return wanted.length === 0 ? null : bindingsOf(source).some(({ name }) => wanted.some((each) => each.name === name))
-}
-
-/**
- * What is wrong with an exercise, such as a solution that fails its check.
- * @param at the cell whose place it has, or null for the end of the session
- */
-export async function validateExercise(
-  session: Session,
-  given: string,
-  at: string | null,
-  exercise: Exercise,
-): Promise<string | null> {
-  if (!exercise.check.trim()) return 'it has no check'
-  if (!exercise.solution.trim()) return 'it has no solution'
-  const problem = await problemWith(session, snippet(exercise.solution), at, exercise)
-  if (problem) return `its solution does not pass. ${problem}`
-  return (await problemWith(session, snippet(given), at, exercise)) ? null : 'it passes as it is given'
-}
-
-/** For each exercise of a session that has run, by its place among the cells. */
-export async function flawsInLesson(session: Session): Promise<Map<number, string>> {
-  const { cells } = session.transcript
-  const flaws = new Map<number, string>()
-  for (const [index, cell] of cells.entries()) {
-    const key = isExercise(cell) ? answerKeyOf(cells, cell.title) : undefined
-    const flaw = key && (await validateExercise(session, cell.source, cell.id, readExercise(key.source)))
-    if (flaw) flaws.set(index, flaw)
-  }
-  return flaws
-}
-
-async function problemWith(
-  session: Session,
-  answer: Cell,
-  at: string | null,
-  { check }: Exercise,
-): Promise<string | null> {
-  if (answer.skipCheck) return 'It must pass the type check, so Run anyway does not count.'
-  const { analyser, transcript } = session
-  const start = session.startBefore(at)
-  const { request, result: refusal } = await analyser.admit(start, { ...snippet(answer.source), id: DRAFT_ID }, String)
-  if (refusal) return `It is refused: ${refusal.findings[0]?.message}`
-  const statements = parse(check).root
-  let problem: string | null = 'It did not run to its end.'
-  const limits = limitsOf(request.settings)
-  // A recorded line answers one call, and each statement of the check may make that call again.
-  const { own, others } = request.recording
-  const recording = { own, others: statements.children.flatMap(() => [own, ...others]) }
-  const { result } = await analyser.pipeline.run({ ...request, recording }, start.after, {
-    answers: 'replay',
-    keep: false,
-    skipsWaits: true,
-    limits: { ...limits, max_feed_duration_secs: Math.min(limits.max_feed_duration_secs ?? Infinity, MAX_SECS) },
-    journal: at === null ? undefined : transcript.find(at)?.record?.journal,
-    async afterwards(feed, { error, output }) {
-      if (error) return
-      await feed(`printed = ${reprString(streamText(output, 'stdout'))}`)
-      for (const statement of parse(check).hasError ? [statements] : statements.children) {
-        const failure = await feed(comparing(statement))
-        problem = failure === null ? null : described(statement, failure)
-        if (problem) return
-      }
-    },
+  // A snippet that defines the names of several exercises is told of those that it solves or, failing that, of the first.
+  return grades.filter((grade) => {
+    const ofCell = grades.filter(({ cellId }) => cellId === grade.cellId)
+    return grade.problem === null || (grade === ofCell[0] && ofCell.every(({ problem }) => problem !== null))
   })
-  return result.error ? `It raises ${describeError(result.error)}` : problem
 }
 
-/** The two sides of `assert a == b`. */
-function sidesOf(statement: Node): [Node, Node] | null {
-  const [test] = statement.type === 'assert_statement' ? statement.children : []
-  const [left, right, more] = test?.type === 'comparison_operator' ? test.children : []
-  return left && right && !more && statement.source.slice(left.end, right.start).trim() === '==' ? [left, right] : null
+/** An exercise's own snippet once it has been changed, and the snippets below it that define its names. */
+function attemptsIn(cells: readonly SessionCell[]): Attempt[] {
+  const tasks = cells.filter(isExercise).flatMap((own) => {
+    const exercise = readExercise(answerKeyOf(cells, own.title)?.source ?? '')
+    return exercise.check ? { own, exercise, names: namesAskedFor(exercise, own) } : []
+  })
+  const lastExercise = cells.findLastIndex(isExercise)
+  return cells.flatMap((cell, at) =>
+    tasks.flatMap(({ own, exercise, names }) => {
+      const attempt = { cell, title: own.title, exercise, isMeant: true }
+      if (isExercise(cell)) return cell === own && cell.source.trim() !== exercise.start?.trim() ? attempt : []
+      const ownAt = cells.indexOf(own)
+      if (!isSnippet(cell) || at < ownAt) return []
+      // Any other snippet is probably one of the lesson's examples.
+      const isTheLearners = at > lastExercise || cells.slice(ownAt, at).every(isSnippet)
+      if (names.length === 0) return isTheLearners ? { ...attempt, isMeant: false } : []
+      return bindingsOf(cell.source).some(({ name }) => names.includes(name))
+        ? { ...attempt, isMeant: isTheLearners }
+        : []
+    }),
+  )
 }
 
-function comparing(statement: Node): string {
-  const [left, right] = sidesOf(statement) ?? []
-  if (!left || !right) return `${statement.text}\nNone`
-  return `_got, _wanted = (${left.text}), (${right.text})\nif _wanted != _got:\n    raise AssertionError(f'{_wanted!r}${BETWEEN}{_got!r}')`
+/** Those that the check reads and an answer is to define. */
+export function namesAskedFor({ check, solution, start }: Exercise, own: Pick<Cell, 'source'>): string[] {
+  const checked = wordsOf(check)
+  const names = bindingsOf(solution || (start ?? own.source)).map(({ name }) => name)
+  return [...new Set(names.filter((name) => checked.has(name)))]
 }
 
-function described(statement: Node, failure: RunError | undefined): string {
-  const [test, message] = statement.type === 'assert_statement' ? statement.children : []
-  const code = (text: string) =>
-    `\`${clip(text, MAX_SHOWN_CHARS)
-      .replaceAll('`', "'")
-      .replace(/\s*\n\s*/g, ' ')}\``
-  const subject =
-    statement.text.includes('\n') && !test
-      ? 'One of the checks'
-      : code((sidesOf(statement)?.[0] ?? test ?? statement).text)
-  if (!failure) return `${subject} did not finish within the limits.`
-  if (failure.type !== 'AssertionError') return `${subject} raises ${describeError(failure)}`
-  const [wanted = '', got] = failure.message.split(BETWEEN)
-  if (got !== undefined) return `${subject} should be ${code(wanted)}, and is ${code(got)}.`
-  return message ? failure.message : `${subject} should be true.`
+async function outcomeOf(session: Session, { cell, exercise }: Attempt): Promise<Outcome> {
+  const { id, source, record, skipCheck, phase, recorded } = cell
+  const missed = (problem: string) => ({ problem, remedy: problem })
+  if (skipCheck) return missed('It must pass the type check, so Run anyway does not count.')
+  if (phase !== 'done' || !record || wasStopped(recorded)) return missed('It did not run to its end.')
+  // Finding that out a second time would take as long again.
+  if (record.result.error?.type === 'TimeoutError' && !record.hasEffect)
+    return missed('It did not finish within the limits.')
+  const known = knownOutcomes.get(record) ?? new Map<string, Promise<Outcome>>()
+  const key = JSON.stringify([exercise.check, exercise.solution])
+  const outcome =
+    known.get(key) ?? fullCheck(session, id, exercise).then((check) => tryAnswer(session, source, id, check))
+  knownOutcomes.set(record, known.set(key, outcome))
+  return outcome
 }

@@ -1,6 +1,6 @@
 // What happens once a snippet's feed has ended or paused at its last value: the value is described, and the record made.
 import { MAX_VALUE_CHARS } from '@shared/bounds'
-import { EMPTY_RESULT, type Result, type RunError } from '@shared/results'
+import { type Call, EMPTY_RESULT, type Result, type RunError } from '@shared/results'
 import type { Limits } from '@shared/settings'
 import { EMPTY_JOURNAL } from '../host/exchanges'
 import { Playback } from '../host/recording/playback'
@@ -25,7 +25,11 @@ export interface RunOptions extends ExecutionOptions {
   /** Told why a run did not get to its own end: a limit, its worker's death, or a state that cannot be restored. */
   onCutShort?(cause: Interruption | 'restore'): void
   /** On a copy, once the snippet has ended. `feed` runs more code, and gives undefined once no more can run. */
-  afterwards?(feed: (code: string) => Promise<RunError | null | undefined>, result: Result): Promise<void>
+  afterwards?(
+    feed: (code: string) => Promise<RunError | null | undefined>,
+    result: Result,
+    callsSoFar: () => Call[],
+  ): Promise<void>
 }
 
 export const ROLLED_BACK = 'The session is as it was before this snippet.'
@@ -149,7 +153,11 @@ export class RunEnding {
     const record = this.withValue(end, result, value ?? NO_VALUE)
     if (options.afterwards && !cause) {
       if (pausedAt !== null) void runner.send(resumeWith(pausedAt, 'None'))
-      await options.afterwards((code) => this.feedForItsError(runner, code), result)
+      await options.afterwards(
+        (code) => this.feedForItsError(runner, code),
+        result,
+        () => execution.result(null).calls,
+      )
     }
     if (!options.keep) return record
     sandbox.settle(record, pausedAt)

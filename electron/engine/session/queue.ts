@@ -36,6 +36,8 @@ const STOPPED: Result = { ...EMPTY_RESULT, status: 'stopped', notices: [ROLLED_B
 export class Queue {
   /** The snippet that is being fed, with the answers that it has had so far. */
   running: (() => Pick<ToStep, 'request' | 'after' | 'journal'>) | null = null
+  /** For a session that nobody watches: sleeps and the stubs' delays take no time. */
+  skipsWaits = false
   private waiting: string[] = []
   private draining: Promise<void> | null = null
   private current: AbortController | null = null
@@ -163,6 +165,7 @@ export class Queue {
       journal: cell.answers === 'live' ? undefined : cell.record?.journal,
       keep: true,
       signal,
+      skipsWaits: this.skipsWaits,
       nameOf,
       onStart: (journalSoFar) => {
         this.running = () => ({ request, after: start.after, journal: new Map(journalSoFar()) })

@@ -9,7 +9,7 @@ import type { InnerResult, LocatedDocument } from '../files/document'
 import { isMadeUp, isRealAnswer } from '../files/real-answers'
 import { diffResults, sameResult } from '../files/recorded-results'
 import { PAST_THE_LIMITS } from '../host/recording/call-recorder'
-import { flawsInLesson } from '../learn/grading'
+import { reviewLesson } from '../learn/review'
 import { recordedOf } from '../run/record'
 import { SessionSecrets } from '../secrets/session-secrets'
 import type { Session } from '../session/session'
@@ -56,7 +56,7 @@ export async function judge(
   { runsStopped = false, isUpdate = false, mustSucceed = false } = {},
 ): Promise<Judgement> {
   await session.revisions.runAll({ runsStopped })
-  const flaws = await flawsInLesson(session)
+  const reviews = await reviewLesson(session)
   const snippets: JudgedSnippet[] = []
   const runs: Run[] = []
   let secrets: SessionSecrets | undefined
@@ -73,7 +73,8 @@ export async function judge(
       isBound &&
       recorded?.error &&
       `it must succeed, but ${result ? `fails: ${recorded.error.split('\n')[0]}` : 'was stopped'}`
-    const flaw = flaws.has(index) ? `${title}: ${flaws.get(index)}` : failure || null
+    const review = reviews.get(index)
+    const flaw = review?.flaw ? `${title}: ${review.flaw}` : failure || null
     snippets.push({ index, title, result, differences, breaches, flaw })
     if (!result || !recorded) continue
 
@@ -95,6 +96,7 @@ export async function judge(
   }
   const caveats = [
     ...caveatsOf(runs, isUpdate),
+    ...[...reviews.values()].map(({ loophole }) => loophole ?? false),
     cured > 0 &&
       `${counted(cured, 'snippet')} that failed now ${cured === 1 ? 'runs' : 'run'}, with no result to compare`,
     uncompared > 0 && `${counted(uncompared, 'result')} inside a statement could not be compared`,

@@ -19,8 +19,8 @@ export const folderHandlers = {
     if (path) await workspace.open(path)
   },
   async openRun({ tabId, file, snippet }, { workspace }) {
-    const runs = await workspace.folder(tabId).runs
-    if (!runs.files.includes(file)) throw new Error(`${file} is no longer among the runs.`)
+    const { files } = await workspace.folder(tabId).contents
+    if (!files.includes(file)) throw new Error(`${file} is no longer in the folder.`)
     await workspace.open(file)
     const cells = workspace.tab(workspace.activeId).session.view.cells.filter(({ kind }) => kind === 'snippet')
     return { cellId: cells[snippet - 1]?.id ?? null }
@@ -41,11 +41,11 @@ export const folderHandlers = {
   forgetChange: ({ tabId }, { workspace }) => workspace.folder(tabId).forgetChange(),
   async exportReport({ tabId }, { workspace, main }) {
     const tab = workspace.folder(tabId)
-    const { report, tried } = tab.view
-    const path = report && (await main.chooseDestination('any', 'report.html'))
-    if (!path) return false
-    const page = await (await tab.runs).page(report, tried)
-    await withFileNameInErrors(path, () => writeBytes(path, page, 'private if new'))
+    const [{ report, tried }, contents] = [tab.view, await tab.contents]
+    const path = await main.chooseDestination('any', 'marks' in contents ? 'marks.csv' : 'report.html')
+    const text = path && ('marks' in contents ? `${contents.csv}\n` : report && (await contents.page(report, tried)))
+    if (!text) return false
+    await withFileNameInErrors(path, () => writeBytes(path, text, 'private if new'))
     return true
   },
 } satisfies Partial<Handlers>

@@ -6,6 +6,7 @@ import {
   isExercise,
   lessonTitleOf,
   progressKey,
+  readExercise,
   writeExercise,
 } from '@shared/exercises'
 import { isWebLink, normalizeSource } from '@shared/text'
@@ -48,7 +49,8 @@ export const learningHandlers = {
     if (!lesson) throw new Error('There is no such lesson.')
     const title = lesson.title || lesson.id
     // A tab of that name may hold the lesson as it used to be.
-    const keysOf = (cells: readonly Cell[]) => JSON.stringify(cells.filter(isAnswerKey).map(({ source }) => source))
+    const keysOf = (cells: readonly Cell[]) =>
+      JSON.stringify(cells.filter(isAnswerKey).map(({ source }) => ({ ...readExercise(source), start: null })))
     const opened = workspace
       .titled(title)
       .find(({ session }) => keysOf(session.view.cells) === keysOf(lesson.document.cells))
@@ -58,14 +60,27 @@ export const learningHandlers = {
   async newLesson(_, { workspace }) {
     workspace.show(workspace.engine.open(await lessonTemplate()), { title: 'My lesson' }, (tab) => tab.markUntouched())
   },
-  async grade({ cellId, ...tab }, desktop) {
-    const session = sessionOf(tab, desktop)
-    const grades = await session.grade(cellId)
-    const solved = grades.flatMap(({ title, problem }) =>
-      problem ? [] : progressKey(lessonTitleOf(session.view.cells), title),
-    )
-    if (solved.length > 0) await desktop.workspace.noteSolved(solved)
+  async grades({ tabId }, { workspace }) {
+    const { session, file } = workspace.tab(tabId)
+    const grades = await session.grades()
+    const { cells } = session.view
+    // What a file already held may be someone else's work.
+    const isOwnWork = (cellId: string) =>
+      !file?.saved?.cells.some(({ source }) => source === cells.find(({ id }) => id === cellId)?.source)
+    const solved = grades.filter(({ problem, cellId }) => !problem && isOwnWork(cellId))
+    if (solved.length > 0)
+      await workspace.noteSolved(solved.map(({ title }) => progressKey(lessonTitleOf(cells), title)))
     return grades
+  },
+  async markFolder({ tabId }, { workspace, main }) {
+    const tab = workspace.tab(tabId)
+    const { session, file } = tab
+    const isLesson = session.view.cells.some(isAnswerKey)
+    if (isLesson && (!file || tab.snapshot().info.isDirty))
+      throw new Error('Save the lesson first: answers are marked against its file.')
+    const lesson = isLesson ? file?.path : (await main.chooseFiles('session'))[0]
+    const folder = lesson && (await main.chooseFolder("Choose the folder of learners' files"))
+    if (folder) workspace.openFolder(folder, lesson)
   },
   async saveExercise({ cellId, name, given, exercise, ...tab }, desktop) {
     const session = sessionOf(tab, desktop)
@@ -74,13 +89,15 @@ export const learningHandlers = {
     if (view.cells.some((cell) => isExercise(cell) && cell.title === title && cell.id !== cellId))
       throw new Error('The lesson has an exercise of that name.')
     await revisions.replayBefore(cellId)
-    const flaw = await session.validateExercise(given, cellId, exercise)
+    const { flaw, loophole } = await session.reviewExercise(given, cellId, exercise)
     if (flaw) throw new Error(`The exercise is not ready: ${flaw}`)
     const old = answerKeyOf(view.cells, view.cells.find(({ id }) => id === cellId)?.title ?? title)
     const above = view.cells[view.cells.findIndex(({ id }) => id === cellId) - 1]
-    if (old) await revisions.edit(old.id, { source: writeExercise(exercise), title })
-    else revisions.insert('note', writeExercise(exercise), above?.id ?? null, title)
+    const key = writeExercise({ ...exercise, start: given })
+    if (old) await revisions.edit(old.id, { source: key, title })
+    else revisions.insert('note', key, above?.id ?? null, title)
     await revisions.edit(cellId ?? revisions.insert('snippet', '', null), { source: given, title })
+    return loophole
   },
   async openLink({ url }, { main }) {
     if (!isWebLink(url)) throw new Error('Only a web link can be opened.')

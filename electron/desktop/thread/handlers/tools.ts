@@ -23,6 +23,7 @@ const EXPORT_NAMES = {
   html: 'session.html',
   markdown: 'session.md',
   ipynb: 'session.ipynb',
+  handout: 'handout.py',
 }
 
 /** What the dialog last showed is what it saves or copies. */

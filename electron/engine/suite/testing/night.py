@@ -2,6 +2,7 @@
 import asyncio
 import json
 import logging
+import os
 import sys
 from pathlib import Path
 
@@ -13,3 +14,5 @@ from frameworks import judge  # noqa: E402
 logging.disable(logging.CRITICAL)
 runs = [{'programs': programs} for programs in json.load(sys.stdin)]
 asyncio.run(judge(sys.argv[1], (HERE / 'billing.py').read_text(), runs))
+# The official client's threads can crash an interpreter that is shutting down.
+os._exit(0)

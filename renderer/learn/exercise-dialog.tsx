@@ -1,33 +1,33 @@
 // Add Exercise, and editing one. It is kept only if it fails as given and passes with its solution.
+import './learn.css'
 import { answerKeyOf, nameOfExercise, readExercise } from '@shared/exercises'
 import { useId, useState } from 'react'
+import { CodeField } from '../editor/code-field'
 import { ask } from '../state/bridge'
 import { revealCell } from '../state/changes'
-import { activeTab, activeTabId } from '../state/store'
+import { activeTab, activeTabId, toast } from '../state/store'
 import { Form, Modal } from '../ui/modal'
 
 export function ExerciseDialog({ cellId }: { cellId: string | null }) {
   const [{ name, given, task, hints, check, solution }] = useState(() => {
     const { cells } = activeTab().view
     const { title = '', source = '' } = cells.find(({ id }) => id === cellId) ?? {}
-    return {
-      ...readExercise(answerKeyOf(cells, title)?.source ?? ''),
-      name: nameOfExercise(title),
-      given: source,
-    }
+    const exercise = readExercise(answerKeyOf(cells, title)?.source ?? '')
+    return { ...exercise, name: nameOfExercise(title), given: source }
   })
   const save = async (field: (name: string) => string) => {
     const ownHints = field('hints')
       .split('\n')
       .filter((line) => line.trim())
     const exercise = { task: field('task'), hints: ownHints, check: field('check'), solution: field('solution') }
-    await ask('saveExercise', {
+    const loophole = await ask('saveExercise', {
       ...activeTabId(),
       cellId,
       name: field('name'),
       given: field('given') || '# Your answer goes here.',
       exercise,
     })
+    if (loophole) toast(`The exercise is kept, but ${loophole}. Call the answer on more inputs.`, 'problem')
     revealCell(cellId ?? 'end')
   }
   return (
@@ -79,15 +79,12 @@ function Part({
   const id = useId()
   return (
     <div className="stack">
-      <label htmlFor={id}>{label}</label>
-      <textarea
-        id={id}
-        name={name}
-        className={isCode ? 'mono' : undefined}
-        rows={isCode ? 5 : 3}
-        defaultValue={text}
-        placeholder={example}
-      />
+      {isCode ? <span>{label}</span> : <label htmlFor={id}>{label}</label>}
+      {isCode ? (
+        <CodeField name={name} label={label} text={text} placeholder={example} />
+      ) : (
+        <textarea id={id} name={name} rows={3} defaultValue={text} placeholder={example} />
+      )}
     </div>
   )
 }
