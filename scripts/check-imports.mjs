@@ -15,6 +15,7 @@ const LAYERS = [
   ['secrets'],
   ['session'],
   ['analysis'],
+  ['rules'],
   ['inspect', 'values'],
   ['run'],
   ['profiles'],

@@ -6,14 +6,22 @@ import type { Recorded } from './results'
 export interface Change {
   title: string
   reason: string
-  /** How the meaning may change, if it may. */
-  caveat?: string
+}
+
+/** One rewrite that Fix all has made. It may have edited many places, which stand or fall together. */
+export interface AppliedRewrite extends Change {
+  /** The same on every run over the same original, whatever other rewrites are left out. */
+  id: string
+  rule: string
+  /** The lines of the original that it changed or that depend on it. None, if it changed only helpers. */
+  lines: number[]
 }
 
 export interface Port extends Pick<Assessment, 'verdict' | 'reason'> {
   original: string
   source: string
   changes: Change[]
+  rewrites: AppliedRewrite[]
   /** What still fails, is refused or may differ, by its place in `source`. */
   left: Finding[]
 }
@@ -26,6 +34,13 @@ export interface Agreement {
   label: string
   monty: Recorded
   cpython: Recorded
+}
+
+/** One for each title, with the first reason that was given for it. */
+export function changesOf(rewrites: AppliedRewrite[]): Change[] {
+  const first = new Map<string, Change>()
+  for (const { title, reason } of rewrites) first.set(title, first.get(title) ?? { title, reason })
+  return [...first.values()]
 }
 
 /** Whether it stands between a snippet and doing, on any real host, what it does in CPython. */

@@ -77,3 +77,11 @@ test('a --python that is not there is bad usage', async () => {
   const { code, stderr } = await cli(['fix', '-', '--python', 'absent'], { input: '1' })
   expect([code, stderr]).toEqual([2, expect.stringContaining('--python absent: there is no such program')])
 })
+
+test.for([
+  ['ids = [3, 1, 2]\nprint(set(ids).pop())', 'set-pop'],
+  ['seen = set()\nfor n in (n for n in [1, 1] if n not in seen):\n    seen.add(n)\n    print(n)', 'eager-iteration'],
+  ['class Box:\n    def __len__(self):\n        return 0\nprint(not Box())', 'ignored-len'],
+])('`check` warns of what runs and gives something else: %j', async ([input, code]) => {
+  expect((await cli(['check', '-'], { input })).stdout).toContain(code)
+})

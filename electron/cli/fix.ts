@@ -68,7 +68,7 @@ async function fixWith(engine: Engine, path: string, options: FixOptions): Promi
         createTwoFilesPatch(name, name, before ?? '', after ?? '', '', '', { headerOptions: FILE_HEADERS_ONLY }),
       )
     if (!options.diff && (!options.write || differsFromDisk)) write(process.stdout, after ?? '')
-    for (const { title, reason, caveat } of changes) warn(`${title}: ${reason}${caveat ? `\n  Mind: ${caveat}` : ''}`)
+    for (const { title, reason } of changes) warn(`${title}: ${reason}`)
     for (const { index, port, agreement } of snippets) {
       for (const found of leftOf(port, agreement)) warn(findingText(placeOf(index, found), found))
       if (port.verdict === 'unknown') warn(`${placeOf(index)}: cannot tell whether it runs: ${port.reason}`)

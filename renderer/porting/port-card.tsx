@@ -71,17 +71,12 @@ export default function PortCard({ port, agreement }: Porting) {
           )}
           {changes.length > 0 && (
             <ul aria-label="Changes">
-              {changes.map(({ title, reason, caveat }) => (
+              {changes.map(({ title, reason }) => (
                 <li key={title}>
                   {title}
                   <span className="help muted">
                     <Message text={reason} />
                   </span>
-                  {caveat && (
-                    <span className="help warning toned">
-                      The meaning may change. <Message text={caveat} />
-                    </span>
-                  )}
                 </li>
               ))}
             </ul>

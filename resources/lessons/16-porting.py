@@ -27,8 +27,8 @@ Word('Well, then!').bare
 # %% [markdown]
 # Read three things in the report.
 #
-# 1. **The changes**, each with its reason. A few say that the meaning may change, and how.
-# 2. **What is left**: problems that have no rewrite, and are yours to solve.
+# 1. **The changes**, each with its reason.
+# 2. **What is left**: problems that have no safe rewrite, and are yours to solve.
 # 3. **Whether CPython agrees.** The original runs on real CPython and the result on Monty. That proves as much as the program shows, so give it something to print.
 #
 # A rewrite may add **helpers** at the top. They are plain code in the subset, so the result runs on any host.
@@ -68,9 +68,9 @@ list(in_order([('sweep', 'LOW'), ('fire', 'HIGH')]))
 #!> refused: [import-not-found] Cannot resolve imported module `enum`
 
 # %% [markdown] Exercise: what is left for you
-# Fix all has no rewrite for a subclass of `dict`. Keep what `Tally` does for its callers, who use `add` and `top`.
+# Fix all has no rewrite for a metaclass. Keep what `Tally` does for its callers, who use `add` and `top`.
 #
-# Hint: Have a dict, and do not be one: keep it in `self.counts`.
+# Hint: The metaclass only gives each new `Tally` its `counts`, and `__init__` can do that.
 #
 # Check:
 #     first, second = Tally(), Tally()
@@ -91,21 +91,31 @@ list(in_order([('sweep', 'LOW'), ('fire', 'HIGH')]))
 #             return max(self.counts, key=lambda name: self.counts[name])
 
 # %% Exercise: what is left for you
-class Tally(dict):
+from typing import Any
+
+class WithCounts(type):
+    def __call__(cls):
+        made: Any = object.__new__(cls)
+        made.counts = {}
+        return made
+
+class Tally(metaclass=WithCounts):
+    counts: dict[str, int]
+
     def add(self, name: str) -> None:
-        self[name] = self.get(name, 0) + 1
+        self.counts[name] = self.counts.get(name, 0) + 1
 
     def top(self) -> str:
-        return max(self, key=lambda name: self[name])
-#!> TypeError: Monty does not support subclassing 'dict': classes can only inherit from classes defined in Python and object
+        return max(self.counts, key=lambda name: self.counts[name])
+#!> NotImplementedError: The monty syntax parser does not yet support metaclasses
 
 # %% [markdown] Exercise: port a whole job
 # Get `summary` to run, with Fix all and by hand. It gives a line for each service that has errors, the worst first,
-# and passes over lines that it cannot read. The logging can go.
+# and passes over lines that it cannot read. The warning can go.
 #
-# Hint: Fix all rewrites the exception class and the generator, and lists `logging` as left.
+# Hint: Fix all rewrites the exception class and the generator, and lists `warnings` as left.
 #
-# Hint: Remove the import and the line that logs.
+# Hint: Remove the import and the line that warns.
 #
 # Check:
 #     assert summary(['ERROR [mail] x', '???', 'INFO [db] y', 'ERROR [db] z', 'ERROR [db] w']) == ['db: 2', 'mail: 1']
@@ -121,8 +131,8 @@ class Tally(dict):
 #         return [f'{service}: {count}' for service, count in counts.most_common()]
 
 # %% Exercise: port a whole job
-import logging
 import re
+import warnings
 from collections import Counter
 
 class BadLine(Exception):
@@ -139,11 +149,11 @@ def failing(lines: list[str]):
         try:
             level, service = parse(line)
         except BadLine:
-            logging.warning('skipped %s', line)
+            warnings.warn(f'skipped {line}')
             continue
         if level == 'ERROR':
             yield service
 
 def summary(lines: list[str]) -> list[str]:
     return [f'{service}: {count}' for service, count in Counter(failing(lines)).most_common()]
-#!> refused: [import-not-found] Cannot resolve imported module `logging`
+#!> refused: [import-not-found] Cannot resolve imported module `warnings`

@@ -10,6 +10,7 @@ import { inputsOf, ownInputs } from '../host/inputs'
 import { topLevelName } from '../python/imports'
 import { Outline } from '../python/outline'
 import { SessionNames } from '../python/session-names'
+import type { Subject } from '../rules/rule'
 import { InstrumentedCode } from '../run/instrument'
 import type { Pipeline } from '../run/pipeline'
 import { Places } from '../run/places'
@@ -17,7 +18,6 @@ import { type Conditions, type Feed, findFeed, historyOf, type RunRecord, type R
 import { Inspector } from '../values/inspector'
 import { withAdvice } from './advice'
 import { withSilencing } from './advice/false-alarms'
-import type { Subject } from './advice/rule'
 import { mountedModules, withMountAdvice } from './mounted-modules'
 import { needsOf, withGaps } from './probes/gaps'
 import type { Probes } from './probes/probes'
@@ -71,9 +71,8 @@ function namesAfter(last: Feed | null): SessionNames {
   return names
 }
 
-export function subjectOf({ conditions, history }: StartingPoint, outline: Outline, findings: Finding[]): Subject {
-  const wasRunEarlier = (text: string) => Boolean(findFeed(history, ({ request }) => request.source.includes(text)))
-  return { outline, catalog: conditions.host.catalog, findings, wasRunEarlier }
+export function subjectOf({ conditions }: StartingPoint, outline: Outline, findings: Finding[]): Subject {
+  return { outline, catalog: conditions.host.catalog, findings }
 }
 
 export class Analyser {

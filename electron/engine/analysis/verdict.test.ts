@@ -1,8 +1,8 @@
 import { isRefusal } from '@shared/findings'
 import { indent } from '@shared/text'
 import { expect, test } from 'vitest'
+import { RULES } from '../rules'
 import { readCase, useSessions } from '../testing/sessions'
-import { RULES } from './advice'
 
 const sessions = useSessions()
 const PROBES = JSON.parse(readCase('probes.json'))

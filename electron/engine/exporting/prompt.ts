@@ -3,7 +3,6 @@ import { readTime } from '@shared/clock'
 import { limitsOf, osPolicyOf, type ProfileName, type Settings, typeCheckOf } from '@shared/settings'
 import type { Stubs } from '@shared/stubs'
 import { formatBytes } from '@shared/text'
-import { RULES } from '../analysis/advice'
 import type { GrantedDocument, SessionDocument } from '../files/document'
 import { fenced } from '../files/markdown'
 import { Catalog } from '../host/declarations/catalog'
@@ -21,6 +20,7 @@ import { IMPORT_STATEMENTS, readImports, topLevelName } from '../python/imports'
 import { literalOf } from '../python/literals'
 import { wordsOf } from '../python/statements'
 import { parse } from '../python/syntax'
+import { RULES } from '../rules'
 
 const CODE_MODE_RULES = `Call a tool only with a top-level \`await call_tool(name, arguments)\`, where \`arguments\` is a dict: tools are not Python functions. It returns \`{'ok', 'output', 'error', 'truncated'}\`, and \`output\` has the type that the tool declares. A failed tool raises, and no later call runs. No variable survives the program.`
 

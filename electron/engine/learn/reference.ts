@@ -5,14 +5,15 @@ import { dirname, join } from 'node:path'
 import type { Reference, ReferenceRow } from '@shared/reference'
 import { NO_STUBS } from '@shared/stubs'
 import { version } from '../../../package.json'
-import { RULES } from '../analysis/advice'
-import { substituteFor } from '../analysis/advice/substitutes'
 import { Lane } from '../analysis/ty/lane'
 import { writeBytes } from '../files/disk'
 import { Catalog } from '../host/declarations/catalog'
 import { weakMemo } from '../memo'
 import type { Pool } from '../monty/pool'
 import { Outline } from '../python/outline'
+import { RULES } from '../rules'
+import { check } from '../rules/find'
+import { substituteFor } from '../rules/substitutes'
 import { cpython, type Example } from './cpython'
 import { checkExamples, runExamples, type Tried } from './measure'
 
@@ -126,5 +127,5 @@ function adviceOn({ id, example, group }: Example, result: string): string | nul
   if (direct || (group !== null && group !== 'builtins')) return direct ?? null
   const subject = { outline: new Outline(example), catalog: Catalog.of(NO_STUBS), findings: [] }
   const missing = /(?:named|name) '([\w.]+)'/.exec(result)?.[1]
-  return RULES.find((rule) => rule.find(subject).length > 0)?.help ?? (missing && substituteFor(missing)) ?? null
+  return RULES.find((rule) => check(rule, subject).length > 0)?.help ?? (missing && substituteFor(missing)) ?? null
 }

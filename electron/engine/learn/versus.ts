@@ -5,17 +5,20 @@ import { fixDraft, withHelpersFolded } from '../port/porting'
 import type { Services } from '../session/services'
 import { Session } from '../session/session'
 
-/** null unless Fix all fixes all of it. */
+/** null unless Fix all fixes all of it, perhaps after one rewrite that has a caveat. */
 export async function rewriteOf(services: Services, row: ReferenceRow): Promise<ExampleRewrite | null> {
   if (!isGap(row) || row.cpython === null) return null
   const session = new Session(services)
-  const { source, changes, verdict, left } = await fixDraft(session, { source: row.example, editing: null }).finally(
-    () => session.dispose(),
-  )
-  const caveat = changes.flatMap((change) => change.caveat ?? []).join(' ')
-  return changes.length > 0 && verdict === 'runs' && left.length === 0
-    ? { source, shown: withHelpersFolded(source), caveat }
-    : null
+  const fixAll = (source: string) => fixDraft(session, { source, editing: null })
+  try {
+    const safe = await fixAll(row.example)
+    const offered = safe.left.find(({ fix }) => fix?.caveat)?.fix
+    const { source, verdict, left } = offered ? await fixAll(offered.source) : safe
+    const isFixed = (offered || safe.changes.length > 0) && verdict === 'runs' && left.length === 0
+    return isFixed ? { source, shown: withHelpersFolded(source), caveat: offered?.caveat ?? '' } : null
+  } finally {
+    await session.dispose()
+  }
 }
 
 export async function versusPage(
@@ -62,7 +65,12 @@ function gapBlocks(
     `### ${literal(title)}: ${state}`,
     fenced(example + results, 'python'),
     ...(substitute ? [substitute] : []),
-    ...(rewrite ? [`Fix all writes this. ${rewrite.caveat}`.trim(), fenced(rewrite.shown, 'python')] : []),
+    ...(rewrite
+      ? [
+          rewrite.caveat ? `This rewrite is offered. ${rewrite.caveat}` : 'Fix all writes this.',
+          fenced(rewrite.shown, 'python'),
+        ]
+      : []),
   ]
 }
 

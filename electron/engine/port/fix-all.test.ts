@@ -1,7 +1,6 @@
-// Each program is run as it is on CPython, and as Fix all leaves it on Monty, with the type check on.
+// What Fix all reports, what it leaves, and how it treats a session's earlier snippets.
 import { streamText } from '@shared/results'
 import { expect, test } from 'vitest'
-import { allHelpers } from '../analysis/advice/helpers/library'
 import { cpython } from '../testing/cpython'
 import { readCase, useSessions } from '../testing/sessions'
 import { compareDraft, fixDraft } from './porting'
@@ -9,57 +8,10 @@ import { compareDraft, fixDraft } from './porting'
 const sessions = useSessions()
 const DIFFERENCES = JSON.parse(readCase('differences.json'))
 
-function programsIn(file) {
-  return readCase(file)
-    .split(/^# %% /m)
-    .slice(1)
-    .map((text) => [text.slice(0, text.indexOf('\n')), text.slice(text.indexOf('\n') + 1)])
-}
-
 async function fixed(source, options) {
   const session = sessions.open(options)
   return fixDraft(session, { source, editing: null }).finally(() => session.dispose())
 }
-
-const usedHelpers = new Set()
-
-async function expectToAgree(source) {
-  const session = sessions.open()
-  const port = await fixDraft(session, { source, editing: null })
-  const left = port.left.map(({ line, message }) => `${port.source.split('\n')[line - 1]}: ${message}`)
-  expect([port.verdict, left], port.source).toEqual(['runs', []])
-  expect(port.changes).not.toEqual([])
-  const { monty, cpython: theirs } = await compareDraft(
-    session,
-    { source: port.source, editing: null },
-    source,
-    cpython,
-  )
-  expect([theirs.error, streamText(theirs.output) === '']).toEqual([null, false])
-  expect(streamText(monty.output).split('\n'), port.source).toEqual(streamText(theirs.output).split('\n'))
-  expect((await session.result(port.source)).status).toBe('ok')
-  expect((await fixed(port.source)).changes).toEqual([])
-  for (const comment of source.match(/ # .*/g) ?? []) expect(port.source).toContain(comment.trim())
-  for (const [, name] of port.source.matchAll(/^(?:async def |def |class )?([A-Za-z_]+)/gm)) usedHelpers.add(name)
-  await session.dispose()
-}
-
-test.for(programsIn('ordinary-programs.py'))('%s', ([, source]) => expectToAgree(source))
-
-test('those programs as one, where their rewrites meet', () =>
-  expectToAgree(
-    programsIn('ordinary-programs.py')
-      .flatMap(([name, source]) => (name === 'typing' ? [] : source))
-      .join(''),
-  ))
-
-test.for(programsIn('helper-trials.py'))('on seeded random inputs, the helpers for %s', ([, source]) =>
-  expectToAgree(`import random\nrandom.seed(7)\n${source}`),
-)
-
-test('those programs have tried every helper', () => {
-  expect(allHelpers().flatMap(({ name }) => (usedHelpers.has(name) ? [] : name))).toEqual([])
-})
 
 test.for(DIFFERENCES.filter(({ kind }) => kind === 'rewrite'))(
   'a rewrite keeps the meaning: $id',
@@ -202,9 +154,58 @@ test('a method that is used as the property it was is not silenced', async () =>
     expect(await fixDraft(session, { source, editing: null })).toMatchObject({ source, left: [{ source: 'checker' }] })
 })
 
-test('a property that is read by a computed name is left, with the line that does it', async () => {
+test('a property that a format string reads is left, with the line that does it', async () => {
   const { left } = await fixed(
-    "class A:\n    @property\n    def v(self):\n        return 1\nfor name in ['v']:\n    print(getattr(A(), name))",
+    "class A:\n    @property\n    def v(self):\n        return 1\nprint('{0.v}'.format(A()))",
   )
   expect(left[0].help).toMatch(/^Line 5 reads `v` by its name/)
+})
+
+const SEVERAL = `import heapq
+def evens(n):
+    for i in range(n):
+        if i % 2 == 0:
+            yield i
+def never(table):
+    del table['key']
+ages = {'a': 1}
+del ages['a']
+print(heapq.nsmallest(2, list(evens(9))), ages)`
+
+test('each rewrite says which rule made it, and which lines of the original it touched', async () => {
+  const { rewrites } = await fixed(SEVERAL)
+  expect(rewrites).toMatchObject([
+    { id: 'stand-in@draft:1:1', rule: 'stand-in', lines: [1, 10] },
+    { id: 'del@draft:7:5', rule: 'del', lines: [7] },
+    { id: 'del@draft:9:1', rule: 'del', lines: [9] },
+    { id: 'generator@draft:5:13', rule: 'generator', lines: [3, 5] },
+  ])
+})
+
+test('a rewrite that is left out is not made, and the others keep their ids', async () => {
+  const all = (await fixed(SEVERAL)).rewrites
+  for (const { id, lines } of all.filter(({ id }) => id.includes('@draft'))) {
+    const leaveOut = new Set([id])
+    const port = await fixDraft(sessions.open(), { source: SEVERAL, editing: null }, { leaveOut })
+    const ids = (rewrites) => rewrites.flatMap((each) => (each.id.includes('@draft') ? each.id : []))
+    expect(ids(port.rewrites)).toEqual(ids(all).filter((each) => each !== id))
+    expect(port.source).toContain(SEVERAL.split('\n')[lines.at(-1) - 1])
+    expect(port.verdict).toBe('fails')
+  }
+})
+
+test('a rewrite that may change the meaning is offered by itself, and is no part of Fix all', async () => {
+  const source = 'for n in {3, 1, 2}:\n    print(n)'
+  const { findings } = await sessions.open().assess(source, 5_000)
+  expect(findings).toMatchObject([{ fix: { title: 'Sort it', caveat: expect.stringContaining('not all numbers') } }])
+  const port = await fixed(source)
+  expect(port).toMatchObject({ source, rewrites: [], left: [{ help: expect.stringContaining('not all numbers') }] })
+})
+
+test('a snippet that would need an earlier one rewritten too is left with a warning', async () => {
+  const session = sessions.open()
+  await session.value("def describe(box):\n    return 'full' if box else 'empty'")
+  const source = 'class Box:\n    def __len__(self):\n        return 0\ndescribe(Box())'
+  const { left } = await fixDraft(session, { source, editing: null })
+  expect(left).toMatchObject([{ code: 'earlier-snippet', differs: true }])
 })

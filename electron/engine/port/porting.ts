@@ -3,16 +3,17 @@ import type { Agreement, Port } from '@shared/porting'
 import { normalizeSource } from '@shared/text'
 import { snippet } from '@shared/transcript'
 import { createTwoFilesPatch, OMIT_HEADERS } from 'diff'
-import { LAST_LINE, nameDefinedBy, sectionOf } from '../analysis/advice/helpers/library'
 import { DRAFT_ID } from '../analysis/preview'
 import { weakMemo } from '../memo'
-import { Outline } from '../python/outline'
+import { parse } from '../python/syntax'
+import { sectionsOf } from '../rules/helpers/section'
+import { historyOf } from '../run/record'
 import { agreements, comparedRunsUpTo } from '../runtimes/cpython/agreement'
 import type { CPython } from '../runtimes/cpython/interpreter'
 import type { Draft } from '../session/draft-checks'
 import { withFindings } from '../session/queue'
 import type { Session } from '../session/session'
-import { addChange, fixAll } from './fix-all'
+import { type FixOptions, finishFixing } from './fix-all'
 import { rewrittenInContext } from './in-context'
 
 const TRIAL_BUDGET_MS = 2_000
@@ -24,12 +25,16 @@ function originalOf(session: Session): (source: string) => string {
   return (source) => originalsIn(session).get(source.trim()) ?? source
 }
 
-export async function fixDraft(session: Session, { source, editing }: Draft): Promise<Port & { diff: string }> {
+export async function fixDraft(
+  session: Session,
+  { source, editing }: Draft,
+  { leaveOut = new Set() }: FixOptions = {},
+): Promise<Port & { diff: string }> {
   const [start, original] = [session.startBefore(editing), normalizeSource(source)]
-  const begun = await rewrittenInContext(session.analyser, start, original, originalOf(session))
-  const ended = await fixAll(session.analyser, start, begun?.source ?? original, { budgetMs: TRIAL_BUDGET_MS })
-  const port = { ...ended, original, changes: begun?.changes ?? [] }
-  for (const change of ended.changes) addChange(port.changes, change)
+  const earlier = historyOf(start.history).map(({ request }) => originalOf(session)(request.source))
+  const { rewriter, warnings } = await rewrittenInContext(session.analyser, start, original, earlier, leaveOut)
+  const ended = await finishFixing(session.analyser, start, rewriter, original, { budgetMs: TRIAL_BUDGET_MS })
+  const port = { ...ended, left: [...ended.left, ...warnings] }
   if (port.changes.length > 0) originalsIn(session).set(port.source.trim(), originalOf(session)(original))
   const [before = '', after = ''] = [port.original, port.source].map((text) => `${withHelpersFolded(text)}\n`)
   const patch = createTwoFilesPatch('', '', before, after, '', '', { context: 2, headerOptions: OMIT_HEADERS })
@@ -38,11 +43,11 @@ export async function fixDraft(session: Session, { source, editing }: Draft): Pr
 
 /** In a diff they would hide the changes to the user's own lines. */
 export function withHelpersFolded(source: string): string {
-  const { start, end, definitions } = sectionOf(new Outline(source))
-  const names = [...definitions.values()].map(nameDefinedBy).join(', ')
-  return start === null
-    ? source
-    : `${source.slice(0, start)}# Fix all puts these helpers here: ${names}${source.slice(end + LAST_LINE.length + 1)}`
+  const [section] = sectionsOf(parse(source))
+  const names = section?.definitions.map(({ name }) => name).join(', ')
+  return section
+    ? `${source.slice(0, section.start)}# Fix all puts these helpers here: ${names}${source.slice(section.end)}`
+    : source
 }
 
 /** Runs the draft on a copy of the session, and `original` on CPython. */

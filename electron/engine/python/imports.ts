@@ -20,7 +20,7 @@ export function readImports(statement: Node): Import[] {
   })
 }
 
-export function boundName({ module, member, alias }: Import): string {
+export function boundName({ module, member, alias }: Omit<Import, 'node'>): string {
   return alias ?? member ?? topLevelName(module)
 }
 

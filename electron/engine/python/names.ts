@@ -1,10 +1,17 @@
 // What an identifier does where it stands: whether it is read, is given a value, or is no variable at all.
+import { wordsOf } from './statements'
 import type { Node } from './syntax'
 
 /** `update` is `x += 1`, which also reads. `annotation` is a bare `x: int`, which gives no value. */
 export type BindingKind =
   | ('assignment' | 'update' | 'annotation' | 'deletion' | 'loop' | 'with' | 'except' | 'pattern')
   | ('parameter' | 'function' | 'class' | 'import' | 'type')
+
+/** The builtin functions and types that Monty has. */
+export const COMMON_BUILTINS =
+  wordsOf(`abs all any bin bool bytes chr complex dict divmod enumerate eval exec filter float
+  format frozenset getattr hasattr hash hex id int isinstance issubclass iter len list locals map max min next object oct open ord pow
+  print property range repr reversed round set setattr slice sorted str sum tuple type zip`)
 
 /** The nodes that may stand between a target and the statement that assigns to it. */
 const TARGET_LISTS = new Set([
@@ -83,8 +90,8 @@ export function isTarget(node: Node): boolean {
 }
 
 /** Whether the node is the `{x=}` of an f-string, which prints the expression's own text. */
-export function isEchoed({ type, source, children: [expression] }: Node): boolean {
-  return type === 'interpolation' && /^\s*=/.test(source.slice(expression?.end, (expression?.end ?? 0) + 20))
+export function isEchoed({ type, tokens }: Node): boolean {
+  return type === 'interpolation' && (tokens?.some((token) => token.type === '=') ?? false)
 }
 
 /** Whether a builtin collection's method of this name changes it. */

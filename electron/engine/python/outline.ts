@@ -1,13 +1,13 @@
-// One snippet's syntax, indexed for the questions that probes and rewrites ask.
+// One snippet's syntax and names, indexed for the questions that probes and rules ask.
 import { type Range, rangeAt } from '@shared/positions'
 import { groupBy } from '../group-by'
 import { IMPORT_STATEMENTS, type Import, readImports } from './imports'
-import { roleOf } from './names'
+import { COMMON_BUILTINS, roleOf } from './names'
 import { bindingsReaching } from './reaching'
 import { COMPREHENSIONS, type Scopes, scopesOf, type Variable } from './scopes'
 import { type Meaning, meaningOfBindings, SessionNames } from './session-names'
 import { SCOPES } from './statements'
-import { type Node, parse } from './syntax'
+import { type Node, parse, type Span, unparenthesized } from './syntax'
 
 const CONDITIONAL = [
   ...SCOPES,
@@ -16,11 +16,14 @@ const CONDITIONAL = [
   ...['conditional_expression', 'boolean_operator', 'comparison_operator'],
 ]
 
+const TESTS_THE_INTERPRETER = ['hasattr', 'sys.version_info', 'sys.platform', 'sys.implementation']
+
 export class Outline {
   readonly root: Node
   readonly hasError: boolean
   readonly imports: Import[]
   readonly scopes: Scopes
+  readonly comments: Span[]
   private readonly byType: Map<string, Node[]>
   private readonly indexes = new Map<string, Map<string | undefined, Node[]>>()
   private mentions: Map<string | null, Node[]> | undefined
@@ -34,6 +37,7 @@ export class Outline {
     const tree = parse(source)
     this.root = tree.root
     this.hasError = tree.hasError
+    this.comments = tree.comments
     this.scopes = scopesOf(tree.root)
     this.byType = groupBy(tree.root.walk(), ({ type }) => type)
     this.imports = this.of(...IMPORT_STATEMENTS).flatMap(readImports)
@@ -54,11 +58,13 @@ export class Outline {
   /** What a name is bound to, in this snippet or before it: a read of it, or else the global of that name. */
   meaningOf(name: Node | string): Meaning {
     const variable = this.variableOf(name)
+    const isLocal = variable !== undefined && variable.scope.kind !== 'module'
+    if (isLocal && !variable.bindings.some((each) => each.import)) return 'bound'
     const { bindings, mayBeUnbound } =
       typeof name === 'string'
         ? { bindings: variable?.bindings ?? [], mayBeUnbound: true }
         : bindingsReaching(name, this.scopes)
-    if (variable && variable.scope.kind !== 'module') return meaningOfBindings(bindings) ?? 'bound'
+    if (isLocal) return meaningOfBindings(bindings) ?? 'bound'
     return (
       meaningOfBindings(bindings) ??
       (mayBeUnbound ? this.earlier.meaningOf(typeof name === 'string' ? name : name.text) : null)
@@ -75,9 +81,14 @@ export class Outline {
     return this.variableOf(name)?.reads ?? []
   }
 
-  /** The expressions and definitions that a read may get its value from, as far as they can be told. */
-  valuesOf(read: Node): Node[] {
-    return bindingsReaching(read, this.scopes).bindings.flatMap(({ value }) => value ?? [])
+  /** The expressions and definitions that a read may get its value from, through any other names for them. */
+  valuesOf(read: Node, seen = new Set<Node>()): Node[] {
+    if (seen.has(read)) return []
+    seen.add(read)
+    return bindingsReaching(read, this.scopes).bindings.flatMap(({ value }) => {
+      const earlier = value?.type === 'identifier' ? this.valuesOf(value, seen) : []
+      return earlier.length > 0 ? earlier : (value ?? [])
+    })
   }
 
   /** The full name of what an expression stands for: `datetime.datetime.now`, or `sorted` for a builtin. */
@@ -87,9 +98,19 @@ export class Outline {
     for (; first?.type === 'attribute'; first = first.get('object'))
       attributes.unshift(first.get('attribute')?.text ?? '')
     const meaning = first && this.variableOf(first) ? this.meaningOf(first) : 'bound'
+    const builtin = first && meaning === 'bound' && this.builtinUnder(first)
+    if (builtin) return [builtin, ...attributes].join('.')
     if (!first || meaning === 'bound') return null
     const start = meaning?.member ? `${meaning.module}.${meaning.member}` : meaning?.alias ? meaning.module : first.text
     return [start, ...attributes].join('.')
+  }
+
+  /** `len`, after `size = len`. */
+  private builtinUnder(name: Node): string | undefined {
+    const [only, another] = this.variableOf(name)?.bindings ?? []
+    const value = another || only?.node === name || only?.kind !== 'assignment' ? undefined : only.value
+    const isBuiltin = value?.type === 'identifier' && COMMON_BUILTINS.has(value.text) && !this.meaningOf(value)
+    return isBuiltin ? value.text : undefined
   }
 
   /** The names and attributes that stand for one of these full names, also in annotations. */
@@ -113,20 +134,30 @@ export class Outline {
     return name
   }
 
-  rangeOf({ start, end }: { start: number; end: number }): Range {
+  rangeOf({ start, end }: Span): Range {
     return rangeAt(this.source, start, end)
+  }
+
+  /** `.name`, on anything. */
+  attributes(...names: string[]): Node[] {
+    return names.flatMap((name) => this.named('attribute', name, 'attribute'))
   }
 
   /** Calls of a method with one of these names, on anything. */
   methodCalls(...names: string[]): Node[] {
-    const attributes = names.flatMap((name) => this.named('attribute', name, 'attribute'))
-    return attributes.flatMap(({ field, parent }) => (field === 'function' && parent) || [])
+    return this.attributes(...names).flatMap(({ field, parent }) => (field === 'function' && parent) || [])
   }
 
   /** The innermost node that covers these offsets. */
   nodeAt(start: number, end: number): Node {
-    const covers = (node: Node) => node.start <= start && end <= node.end
-    return [...this.root.walk(covers)].findLast(covers) ?? this.root
+    let node = this.root
+    for (
+      let inner: Node | undefined = node;
+      inner;
+      inner = node.children.findLast((each) => each.contains({ start, end }))
+    )
+      node = inner
+    return node
   }
 
   /** Whether every run that gets as far as the node's statement evaluates it, and does not survive its failure. */
@@ -138,33 +169,57 @@ export class Outline {
   }
 }
 
-/**
- * Whether the code takes care that the node may not work here: it never runs, or its failure is caught.
- * @param catches the exceptions whose handlers count. A bare `except` is taken for `BaseException`.
- */
-export function isGuarded(node: Node, catches: RegExp | null): boolean {
-  for (let inner = node; inner.parent; inner = inner.parent) {
-    const { parent, field } = inner
-    const condition = field === 'consequence' ? (parent.get('condition')?.text ?? '') : ''
-    if (/^(\w+\.)?TYPE_CHECKING$|^False$|^(hasattr\(|sys\.(version_info|platform|implementation))/.test(condition))
-      return true
-    const handlers =
-      parent.type === 'try_statement' && field === 'body'
-        ? parent.children.filter(({ type }) => type === 'except_clause')
-        : []
-    if (
-      handlers.some(({ children: [caught] }) =>
-        catches?.test(caught?.type === 'block' ? 'BaseException' : (caught?.text ?? '')),
-      )
-    )
-      return true
-  }
-  return false
+/** The `except` clauses that an exception raised at the node would meet, short of its callers'. */
+export function handlersAround(node: Node): Node[] {
+  const handlers: Node[] = []
+  for (let inner = node; inner.parent; inner = inner.parent)
+    if (inner.field === 'body' && inner.parent.type === 'try_statement')
+      handlers.push(...inner.parent.children.filter(({ type }) => type === 'except_clause'))
+  return handlers
+}
+
+/** The classes that an `except` clause names, and the name that it binds. A bare one has no classes. */
+export function readHandler(clause: Node): { classes: Node[]; alias: Node | undefined; body: Node } {
+  const values = clause.all('value')
+  const alias = values[0]?.get('alias')?.children[0]
+  const named = (alias ? values[0]?.children.slice(0, 1) : values)?.map(unparenthesized) ?? []
+  const classes = named.flatMap((each) => (each.type === 'tuple' ? each.children : each))
+  return { classes, alias, body: clause.children.at(-1) ?? clause }
+}
+
+/** Whether the node is in a branch that tests for something before it uses it, or that never runs. */
+export function isGuarded(node: Node, outline: Outline): boolean {
+  return conditionsOf(node).some((condition) => {
+    let first = condition
+    while (!['identifier', 'attribute'].includes(first.type) && first.children[0]) first = first.children[0]
+    return isNeverTrue(condition) || TESTS_THE_INTERPRETER.some((name) => outline.dotted(first)?.startsWith(name))
+  })
 }
 
 /** Whether only the type checker reads it. */
 export function isForTheChecker(node: Node): boolean {
-  return node.ancestor('type') !== undefined || isGuarded(node, null)
+  return node.ancestor('type') !== undefined || conditionsOf(node).some(isNeverTrue)
+}
+
+function conditionsOf(node: Node): Node[] {
+  const conditions: Node[] = []
+  for (let inner = node; inner.parent; inner = inner.parent)
+    if (inner.field === 'consequence') conditions.push(...inner.parent.all('condition'))
+  return conditions
+}
+
+function isNeverTrue(condition: Node): boolean {
+  return condition.type === 'false' || (condition.get('attribute') ?? condition).text.startsWith('TYPE_CHECKING')
+}
+
+/** The name after the dot. */
+export function attributeName(node: Node | null | undefined): string {
+  return node?.get('attribute')?.text ?? ''
+}
+
+/** The call of which the node is the function. */
+export function callOf(callee: Node): Node | undefined {
+  return (callee.field === 'function' && callee.parent) || undefined
 }
 
 /** The statement that holds the node. */

@@ -1,7 +1,7 @@
 // Scopes and bindings: which variable each name in a tree refers to, by Python's rules. `scopesOf(root)` is the way in.
 // session-names.ts carries the module's scope from one snippet to the next.
 import { weakMemo } from '../memo'
-import { type Import, readImports } from './imports'
+import { formatImport, type Import, readImports } from './imports'
 import { type BindingKind, roleOf } from './names'
 import { wordsOf } from './statements'
 import type { Node } from './syntax'
@@ -32,8 +32,10 @@ export class Variable {
     readonly scope: Scope,
   ) {}
 
+  /** Importing the same thing again changes nothing. */
   get isRebound(): boolean {
-    return this.bindings.length > 1
+    const [first, ...others] = this.bindings.map((each) => each.import && formatImport(each.import))
+    return others.some((each) => !each || each !== first)
   }
 
   /** Every place that names it, which is what a rename must change. */
@@ -204,9 +206,19 @@ function bindingAt(node: Node, kind: BindingKind): Binding {
   if (kind === 'function' || kind === 'class') return { kind, node, value: parent }
   if (kind === 'import')
     return { kind, node, import: readImports(parent.parent ?? parent).find((each) => each.node === parent) }
-  let value = kind === 'assignment' ? (parent.get('right') ?? parent.get('value')) : undefined
+  let value = kind === 'assignment' ? (parent.get('right') ?? parent.get('value') ?? pairedWith(node)) : undefined
   while (value?.type === 'assignment') value = value.get('right')
   return { kind, node, value }
+}
+
+/** The `2` for the `b` of `a, b = 1, 2`. */
+function pairedWith(target: Node): Node | undefined {
+  const { children = [], field, parent } = target.parent ?? {}
+  const right = field === 'left' ? parent?.get('right') : undefined
+  const values = right?.type === 'expression_list' ? right.children : []
+  const isOneToOne =
+    values.length === children.length && ![...values, ...children].some(({ type }) => type.includes('splat'))
+  return isOneToOne ? values[children.indexOf(target)] : undefined
 }
 
 /** Whether the binding has been made by the time that code at the node runs, going by the order of the source. */

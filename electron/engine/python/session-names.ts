@@ -69,6 +69,10 @@ export class SessionNames {
     return new SessionNames(source, inputs, this)
   }
 
+  get hasSnippets(): boolean {
+    return this.source !== '' || (this.before?.hasSnippets ?? false)
+  }
+
   /** What the name was last bound to. `*` stands for whatever star imports have bound. */
   meaningOf(name: string): Meaning {
     let meaning: Meaning = null

@@ -4,19 +4,24 @@ import { createRequire } from 'node:module'
 import { Language, Parser, type TreeCursor } from 'web-tree-sitter'
 import { recentMemo } from '../memo'
 
+/** UTF-16 offsets. */
+export interface Span {
+  start: number
+  end: number
+}
+
 export class Node {
   readonly children: Node[] = []
   isAsync = false
   /** Of a binary, unary, boolean or augmented operation. */
   operator = ''
-  /** Kept for the root alone, which each rule searches again. */
-  private allNodes: Node[] | undefined
+  /** The signs and keywords between its children, for the few types whose meaning rests on them. */
+  tokens: (Span & { type: string })[] | undefined
 
   constructor(
     readonly source: string,
     readonly type: string,
     readonly field: string | null,
-    /** UTF-16 offsets. */
     readonly start: number,
     readonly end: number,
     readonly parent: Node | null,
@@ -32,7 +37,7 @@ export class Node {
     return /^[ \t]*/.exec(this.source.slice(lineStart, this.start))?.[0] ?? ''
   }
 
-  contains({ start, end }: { start: number; end: number }): boolean {
+  contains({ start, end }: Span): boolean {
     return this.start <= start && end <= this.end
   }
 
@@ -54,9 +59,7 @@ export class Node {
   }
 
   find(...types: string[]): Node[] {
-    const nodes = this.allNodes ?? [...this.walk()]
-    if (!this.parent) this.allNodes = nodes
-    return nodes.filter((node) => types.includes(node.type))
+    return [...this.walk()].filter((node) => types.includes(node.type))
   }
 
   ancestor(...types: string[]): Node | undefined {
@@ -69,14 +72,16 @@ export class Node {
 export interface Tree {
   root: Node
   hasError: boolean
+  comments: Span[]
 }
 
 /** The grammar takes `match [a, b]:` for an annotated subscript, unless an operator stands in place of the space. */
 const MATCH_ON_A_LIST = /^([ \t]*match) (?= *\[.*:[ \t]*(#.*)?$)/gm
 
-/** It also takes `type(self).count = 0` for a `type` statement, unless the name is another. */
-const TYPE_CALL = /\btype(?= *\()/g
+/** It also takes `type(self).count = 0` and `type[0] = 1` for a `type` statement, unless the name is another. */
+const TYPE_CALL = /\btype(?= *[([])/g
 
+const WITH_TOKENS = new Set(['comparison_operator', 'slice', 'interpolation', 'yield', 'except_clause'])
 const UNDER_A_STAR = ['attribute', 'subscript', 'call', 'binary_operator']
 
 let parser: Parser | undefined
@@ -92,7 +97,46 @@ export function loadParser(): Promise<void> {
   return loading
 }
 
-export const parse = recentMemo(16, parseAfresh)
+export const parse = recentMemo(16, (source) => parseInParts(source) ?? parseAfresh(source))
+
+/** A definition at the top level, after a blank line. If that is inside a string, the part before it has an error. */
+const START_OF_A_PART = /(?<=\n\n)(?=(?:def|class|async) |@)/
+const MIN_LENGTH_FOR_PARTS = 4_000
+const parsePart = recentMemo(1_500, parseAfresh)
+
+/** An edit leaves most of a long source as it was, and copying a part's tree is far quicker than parsing it again. */
+function parseInParts(source: string): Tree | null {
+  const parts = source.length < MIN_LENGTH_FOR_PARTS ? [] : source.split(START_OF_A_PART)
+  if (parts.length < 2) return null
+  const whole: Tree = { root: new Node(source, 'module', null, 0, source.length, null), hasError: false, comments: [] }
+  let offset = 0
+  for (const part of parts) {
+    // A slice would keep the whole source in memory.
+    const { root, hasError, comments } = parsePart(structuredClone(part))
+    if (hasError) return null
+    copyChildren(root, whole.root, offset)
+    for (const comment of comments) whole.comments.push(shifted(comment, offset))
+    offset += part.length
+  }
+  return whole
+}
+
+function copyChildren(from: Node, to: Node, offset: number): void {
+  const waiting = [{ from, to }]
+  for (let pair = waiting.pop(); pair; pair = waiting.pop())
+    for (const child of pair.from.children) {
+      const copy = new Node(to.source, child.type, child.field, child.start + offset, child.end + offset, pair.to)
+      copy.isAsync = child.isAsync
+      copy.operator = child.operator
+      copy.tokens = child.tokens?.map((token) => shifted(token, offset))
+      pair.to.children.push(copy)
+      if (child.children.length > 0) waiting.push({ from: child, to: copy })
+    }
+}
+
+function shifted<Place extends Span>(place: Place, offset: number): Place {
+  return { ...place, start: place.start + offset, end: place.end + offset }
+}
 
 /** The expression that `text` is, without its parentheses. */
 export function parseExpression(text: string): Node | undefined {
@@ -105,6 +149,13 @@ export function unparenthesized(node: Node): Node {
   let inner = node
   while (inner.type === 'parenthesized_expression' && inner.children[0]) inner = inner.children[0]
   return inner
+}
+
+/** The node with the parentheses around it. */
+export function withParentheses(node: Node): Node {
+  let outer = node
+  while (outer.parent?.type === 'parenthesized_expression') outer = outer.parent
+  return outer
 }
 
 const kinds: { type: string; isNamed: boolean }[] = []
@@ -123,6 +174,7 @@ function parseAfresh(source: string): Tree {
   const root = new Node(source, 'module', null, 0, source.length, null)
   const splats: Node[] = []
   const walruses: Node[] = []
+  const comments: Span[] = []
   let parent: Node | null = cursor.gotoFirstChild() ? root : null
   while (parent) {
     const { type, isNamed } = kindAt(cursor)
@@ -135,7 +187,10 @@ function parseAfresh(source: string): Tree {
         parent = node
         continue
       }
-    } else if (type === 'async') parent.isAsync = true
+    } else if (type === 'comment') comments.push({ start: cursor.startIndex, end: cursor.endIndex })
+    else if (type === 'async') parent.isAsync = true
+    else if (WITH_TOKENS.has(parent.type) && !isNamed)
+      parent.tokens = [...(parent.tokens ?? []), { type, start: cursor.startIndex, end: cursor.endIndex }]
     else if (parent.type.endsWith('operator') || parent.type === 'augmented_assignment') parent.operator ||= type
     while (parent && !cursor.gotoNextSibling()) {
       cursor.gotoParent()
@@ -147,7 +202,7 @@ function parseAfresh(source: string): Tree {
   tree.delete()
   splats.forEach(liftSplat)
   walruses.forEach(liftWalrus)
-  return { root, hasError }
+  return { root, hasError, comments }
 }
 
 /** The grammar reads `[*a.pop()]` as `[(*a).pop()]`. This moves the star out, over the whole expression. */

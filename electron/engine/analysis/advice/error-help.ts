@@ -2,25 +2,19 @@
 import { type Finding, finding } from '@shared/findings'
 import { offsetAt, type Range } from '@shared/positions'
 import { describeError, type RunError } from '@shared/results'
+import { RULES } from '../../rules'
+import { isInHelper } from '../../rules/helpers/section'
+import { type Failure, readFailure } from '../../rules/messages'
+import type { Subject } from '../../rules/rule'
+import { substituteFor } from '../../rules/substitutes'
 import { SAMPLES } from '../probes/samples'
-import { fixOf, RULES } from '.'
-import type { Subject } from './rule'
-import { substituteFor } from './substitutes'
+import { fixOf } from './fixes'
 
-/** Errors so common that a rule has a part in one only if it finds something to rewrite at its place. */
-const NEEDS_ITS_PLACE = ['eager-iteration', 'fractional-timedelta', 'method-as-value']
-
-/** What a framework's host leaves out on purpose. */
-const WITHHELD: [RegExp, string][] = [
-  [
-    /^'(datetime\.now|date\.today|time\.\w+)' is not supported in this environment$/,
-    'This host gives the sandbox no clock. Pass the time in through a tool, or set `datetime` in its `os_policy`: here, the Clock in the Environment tab.',
-  ],
-  [
-    /^'os\.urandom' is not supported in this environment$/,
-    'This host gives the sandbox no randomness. Call `random.seed(…)` first, or set `random_start` in its `os_policy`.',
-  ],
-]
+const NO_CLOCK =
+  'This host gives the sandbox no clock. Pass the time in through a tool, or set `datetime` in its `os_policy`: here, the Clock in the Environment tab.'
+const NO_RANDOMNESS =
+  'This host gives the sandbox no randomness. Call `random.seed(…)` first, or set `random_start` in its `os_policy`.'
+const READ_ONLY = 'The host mounts this folder read-only. Write to one that is mounted `rw` or `overlay`.'
 
 /** @param places where it was raised in the subject, innermost first */
 export function helpFor(
@@ -29,37 +23,38 @@ export function helpFor(
   places: Range[],
 ): Pick<Finding, 'help' | 'topic'> & Partial<Pick<Finding, 'fix'>> {
   const { outline } = subject
-  const nodes = places.map((at) =>
-    outline.nodeAt(offsetAt(outline.source, at), offsetAt(outline.source, { line: at.endLine, column: at.endColumn })),
-  )
-  for (const { id, topic = id, help, afterFailure: [pattern, rewriteAt] = [] } of RULES) {
-    if (!pattern?.test(describeError(error))) continue
-    const fix =
-      nodes
-        .map((node) => rewriteAt?.(node, subject))
-        .map((rewrite) => rewrite && fixOf(subject, [rewrite]))
-        .find(Boolean) ?? null
-    if (fix || !NEEDS_ITS_PLACE.includes(id)) return { help, topic, fix }
+  const failure = readFailure(error)
+  const nodes = places
+    .map((at) =>
+      outline.nodeAt(
+        offsetAt(outline.source, at),
+        offsetAt(outline.source, { line: at.endLine, column: at.endColumn }),
+      ),
+    )
+    .filter((node) => !isInHelper(node, outline))
+  // Monty gives no place for some errors.
+  if (places.length === 0 && error.frames.length === 0) nodes.push(outline.root)
+  for (const rule of RULES) {
+    const { id, topic = id, help, afterFailure } = rule
+    if (!afterFailure?.explains(failure)) continue
+    const fixes = nodes.map((node) =>
+      fixOf(rule, [{ node, rewrite: afterFailure.rewriteAt?.(node, subject, failure) }], subject),
+    )
+    const fix = fixes.find(Boolean) ?? null
+    if (fix || !afterFailure.needsItsPlace) return { help, topic, fix }
   }
-  return generalHelp(error)
+  return generalHelp(failure)
 }
 
-function generalHelp({ message, type }: RunError): Pick<Finding, 'help' | 'topic'> {
-  if (type === 'PermissionError' && message.startsWith('[Errno 30]'))
-    return {
-      help: 'The host mounts this folder read-only. Write to one that is mounted `rw` or `overlay`.',
-      topic: 'open',
-    }
-  const withheld = WITHHELD.find(([pattern]) => pattern.test(message))
-  if (withheld) return { help: withheld[1] }
-
-  const [, holder = '', attribute] = /'([\w.]+)'(?: object)? has no attribute '(\w+)'/.exec(message) ?? []
-  const topic = attribute
-    ? `${SAMPLES[holder]?.name ?? holder}.${attribute}`
-    : /^(?:No module named|name) '([\w.]+)'|^'(os\.\w+)' is not supported/.exec(message)?.slice(1).join('')
-  const help = substituteFor(
-    type === 'PermissionError' && message.startsWith('Permission denied: ') ? 'open' : (topic ?? ''),
-  )
+function generalHelp({ kind, holder, name }: Failure): Pick<Finding, 'help' | 'topic'> {
+  if (kind === 'read-only') return { help: READ_ONLY, topic: 'open' }
+  // A framework's host leaves these out on purpose.
+  if (kind === 'withheld' && name === 'os.urandom') return { help: NO_RANDOMNESS }
+  if (kind === 'withheld' && (['datetime.now', 'date.today'].includes(name) || name.startsWith('time.')))
+    return { help: NO_CLOCK }
+  const isLacked = kind === 'no-name' || kind === 'no-module' || kind === 'withheld'
+  const topic = kind === 'no-attribute' ? `${SAMPLES[holder]?.name ?? holder}.${name}` : isLacked ? name : undefined
+  const help = substituteFor(kind === 'not-mounted' ? 'open' : (topic ?? ''))
   return help ? { help, topic } : {}
 }
 

@@ -1,16 +1,17 @@
 // ty objects, but the worker has shown that the code runs.
-import type { Finding, Fix } from '@shared/findings'
+import type { Finding } from '@shared/findings'
 import { LineScanner } from '@shared/line-scanner'
+import { applyEdits, type Edit, insert } from '../../python/edits'
+import { RUNS_ANYWAY } from '../../rules/messages'
 
 const IGNORE = '# type: ignore'
 export const SILENCING = `Add ${IGNORE}`
-const UNSILENCEABLE = /syntax|ignore-comment/
 
 /** @param name what ty does not know, if that is its objection */
 export function asFalseAlarm(found: Finding, name?: string): Finding {
   const message = name
     ? `\`${name}\` runs, but Monty's checker does not know it; a host that type-checks will refuse this.`
-    : `${found.message.replace(/\.?$/, '.')} It runs, but a host that type-checks will refuse this.`
+    : found.message.replace(/\.?$/, RUNS_ANYWAY)
   return { ...found, falseAlarm: true, message, topic: found.topic ?? name }
 }
 
@@ -18,25 +19,31 @@ export function asFalseAlarm(found: Finding, name?: string): Finding {
 export function withSilencing(findings: Finding[], source: string): Finding[] {
   const alarms = findings.filter(({ falseAlarm }) => falseAlarm)
   if (alarms.every(({ fix }) => fix)) return findings
-  const { fix, covered } = silenced(alarms, source)
+  const comments = silencing(alarms, source)
+  const covered = new Set(comments.flatMap((each) => each.covered))
+  const fix = {
+    title: SILENCING,
+    source: applyEdits(
+      source,
+      comments.map(({ edit }) => edit),
+    ),
+  }
   return findings.map((found) => (covered.has(found) && !found.fix ? { ...found, fix } : found))
 }
 
-/** The source with these objections silenced, and those of them that could be. */
-export function silenced(objections: Finding[], source: string): { fix: Fix; covered: Set<Finding> } {
-  const alarms = objections.filter(({ code }) => !UNSILENCEABLE.test(code))
+/** The comments that silence these objections, each with those that it covers. */
+export function silencing(objections: Finding[], source: string): { edit: Edit; covered: Finding[] }[] {
+  const waiting = new Set(objections.filter(({ code }) => !code.includes('syntax') && !code.includes('ignore-comment')))
   const scanner = new LineScanner()
-  const covered = new Set<Finding>()
-  const lines = source.split('\n').map((text, index) => {
+  let end = -1
+  return source.split('\n').flatMap((text, index) => {
     scanner.feed(text)
+    end += text.length + 1
     // A comment may end the diagnostic's first line or its last, but not one that goes on in a string or after a backslash.
-    const here =
-      scanner.quote || scanner.continued
-        ? []
-        : alarms.filter((found) => !covered.has(found) && [found.line, found.endLine].includes(index + 1))
-    for (const found of here) covered.add(found)
+    if (scanner.quote || scanner.continued) return []
+    const covered = [...waiting].filter(({ line, endLine }) => line === index + 1 || endLine === index + 1)
+    for (const found of covered) waiting.delete(found)
     // At the start of a file the comment is safe only because code stands before it.
-    return here.length > 0 ? `${text}  ${IGNORE}` : text
+    return covered.length > 0 ? { edit: insert(end, `  ${IGNORE}`), covered } : []
   })
-  return { fix: { title: SILENCING, source: lines.join('\n') }, covered }
 }

@@ -5,10 +5,12 @@ import { describeError } from '@shared/results'
 import { formatImport, topLevelName } from '../../python/imports'
 import type { Outline } from '../../python/outline'
 import type { Node } from '../../python/syntax'
+import { expectsAGap } from '../../rules/find'
+import { readObjection } from '../../rules/messages'
+import type { Subject } from '../../rules/rule'
+import { substituteFor } from '../../rules/substitutes'
 import { asFalseAlarm } from '../advice/false-alarms'
-import { expectsAGap, foreseenFailure } from '../advice/foreseen'
-import type { Subject } from '../advice/rule'
-import { substituteFor } from '../advice/substitutes'
+import { foreseenFailure } from '../advice/foreseen'
 import type { Probes } from './probes'
 
 /** One thing that the snippet needs of Monty. */
@@ -51,7 +53,10 @@ export async function withGaps(
       overlap(found, at) && (!isRefusal(found) || /^(unresolved|import)-/.test(found.code))
     if (!isGap) {
       const isAboutIt = (found: Finding) =>
-        !failure && isRefusal(found) && isHere(found) && subjectOf(found).includes(`${name.split('.').at(-1)}\``)
+        !failure &&
+        isRefusal(found) &&
+        isHere(found) &&
+        readObjection(found).name.split('.').at(-1) === name.split('.').at(-1)
       if (code !== 'unsupported-base')
         findings = findings.map((found) => (isAboutIt(found) ? asFalseAlarm(found, name) : found))
       continue
@@ -61,15 +66,10 @@ export async function withGaps(
     const advice = { help, topic: code === 'missing-builtin' && !help ? undefined : name }
     if (findings.some(isHere))
       findings = findings.map((found) => (isHere(found) && !found.help ? { ...found, ...advice } : found))
-    else if (!expectsAGap(node))
+    else if (!expectsAGap(node, outline))
       findings = [...findings, { ...foreseenFailure(code, describeError(failure), node, at, outline), ...advice }]
   }
   return findings
-}
-
-/** An objection to a member names its owner too, but is not about it. */
-function subjectOf({ message }: Finding): string {
-  return /has no (?:member|attribute) (`\w+`)/.exec(message)?.[1] ?? message
 }
 
 export function needsOf(outline: Outline): Need[] {

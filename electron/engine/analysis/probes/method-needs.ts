@@ -3,6 +3,8 @@ import type { Finding } from '@shared/findings'
 import { offsetAt } from '@shared/positions'
 import { applyEdits, insert } from '../../python/edits'
 import type { Outline } from '../../python/outline'
+import { isUsers } from '../../rules/helpers/section'
+import { readObjection } from '../../rules/messages'
 import type { Need } from './gaps'
 import { sampleFor } from './samples'
 
@@ -15,6 +17,7 @@ export async function methodNeeds(outline: Outline, askTy: (source: string) => P
     .filter(
       (node) => node.field !== 'left' && !outline.dotted(node) && !node.ancestor('type', 'decorator', 'case_pattern'),
     )
+    .filter((node) => isUsers(node, outline))
     .slice(0, MAX_RECEIVERS)
   const receivers = uses.map((node) => node.get('object') ?? node)
   if (uses.length === 0) return []
@@ -26,7 +29,7 @@ export async function methodNeeds(outline: Outline, askTy: (source: string) => P
   const typeEndingAt = new Map(
     revealed.map((found) => [
       offsetAt(revealing, { line: found.endLine, column: found.endColumn }),
-      /`(.*)`/s.exec(found.message)?.[1],
+      readObjection(found).name,
     ]),
   )
 

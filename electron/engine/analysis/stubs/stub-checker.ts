@@ -17,6 +17,7 @@ import type { StubChunk } from '../../python/declarations'
 import { lineEndsOf } from '../../python/edits'
 import { topLevelName } from '../../python/imports'
 import { isIdentifier, wordsOf } from '../../python/statements'
+import { type Objection, readObjection } from '../../rules/messages'
 import type { Probes } from '../probes/probes'
 import { makeContext } from '../ty/context'
 import { checkerFindings } from '../ty/diagnostics'
@@ -121,21 +122,21 @@ export class StubChecker {
       scriptName: isRelative ? `${folder?.replaceAll('.', '/')}/__checked__.pyi` : 'stubs.pyi',
     })
     const findings = checkerFindings({ ...(await this.lane.check(context, source)), death: null })
-    const builtins = await this.probes.builtinsAmong(
-      findings.flatMap(({ message }) => /^Name `(\w+)`/.exec(message)?.[1] ?? []),
-    )
+    const unknown = findings.map(readObjection).filter(({ kind }) => kind === 'no-name')
+    const builtins = await this.probes.builtinsAmong(unknown.map(({ name }) => name))
     const enums = [...catalog.all()].flatMap((member) =>
       isKind(member, 'class') && classInfo(catalog, member).style === 'enum' ? member.declaration.name : [],
     )
     // A body runs on the host and is never shown to a real checker, so it may use what the checker does not know.
-    const isFalseAlarm = (message: string) =>
-      builtins.has(/^Name `(\w+)`/.exec(message)?.[1] ?? '') ||
-      HOST_SIDE.test(message) ||
-      // The checker has no `enum` module, and takes a member for its bare value.
-      (message.includes('Literal[') && enums.some((name) => wordsOf(message).has(name))) ||
-      catalog.moduleNames.includes(UNRESOLVED_MODULE.exec(message)?.[1] ?? '')
+    const isFalseAlarm = ({ kind, name }: Objection) =>
+      (kind === 'no-name' && builtins.has(name)) ||
+      (kind.startsWith('no-') && HOST_SIDE.has(name)) ||
+      (kind === 'no-module' && catalog.moduleNames.includes(name))
+    // The checker has no `enum` module, and takes a member for its bare value.
+    const isAboutAnEnum = ({ message }: Finding) =>
+      message.includes('Literal[') && enums.some((name) => wordsOf(message).has(name))
     return findings
-      .filter((found) => !isFalseAlarm(found.message) && !isMisreadBody(found, source))
+      .filter((found) => !isFalseAlarm(readObjection(found)) && !isAboutAnEnum(found) && !isMisreadBody(found, source))
       .map((found) => ({ ...asHarmlessImport(found), module }))
   }
 
@@ -163,19 +164,20 @@ export class StubChecker {
 
 /** What the host's rewrite stands in for. */
 const HOST_SIDE =
-  /^Name `(super|staticmethod|classmethod|Connection\w*Error|BrokenPipeError|IOError|EOFError|UnicodeError)` used when not defined|module `__future__`|member `cached_property`/
-const UNRESOLVED_MODULE = /^Cannot resolve imported module `([\w.]+)`/
+  wordsOf(`super staticmethod classmethod cached_property __future__ ConnectionError ConnectionAbortedError
+  ConnectionRefusedError ConnectionResetError BrokenPipeError IOError EOFError UnicodeError`)
 
 /** ty reads the text as a `.pyi`, where `n = 0` is a constant, and takes `cls` for an instance. */
-function isMisreadBody({ message, ...range }: Finding, source: string): boolean {
-  if (/ to attribute `\w+` of type `Literal\[/.test(message)) return !/\bLiteral\b/.test(source)
-  return message.includes('is not callable') && source.startsWith('cls(', offsetAt(source, range))
+function isMisreadBody(found: Finding, source: string): boolean {
+  const { kind } = readObjection(found)
+  if (kind === 'constant-attribute') return !wordsOf(source).has('Literal')
+  return kind === 'not-callable' && source.startsWith('cls(', offsetAt(source, found))
 }
 
 /** The playground serves these modules' types, and a real host takes such stubs too. */
 function asHarmlessImport(found: Finding): Finding {
-  const module = UNRESOLVED_MODULE.exec(found.message)?.[1] ?? ''
-  if (!['enum', 'pydantic', 'uuid'].includes(module)) return found
+  const { kind, name: module } = readObjection(found)
+  if (kind !== 'no-module' || !['enum', 'pydantic', 'uuid'].includes(module)) return found
   const message = `Monty's checker has no \`${module}\`, so it cannot catch a wrong use of a type built on it.`
   return { ...found, severity: 'warning', message }
 }

@@ -311,6 +311,8 @@ class Session:
         except Unanswered as call:
             result['unanswered'] = str(call)
         except BaseException as error:
+            if isinstance(error, SystemExit) and error.code in (None, 0):
+                return result
             message = error.msg if isinstance(error, SyntaxError) else str(error)
             result['error'] = {'type': type(error).__name__, 'message': message}
         finally:

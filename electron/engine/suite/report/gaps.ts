@@ -1,7 +1,7 @@
 // Failures of code that CPython would have run.
 
-import { substituteFor } from '../../analysis/advice/substitutes'
 import { cpython } from '../../learn/cpython'
+import { substituteFor } from '../../rules/substitutes'
 import { type Diagnosis, diagnosis, type FailedSnippet, offsetOfWord } from './diagnosis'
 
 const NO_MODULE = /No module named '([\w.]+)'|Cannot resolve imported module `([\w.]+)`/

@@ -46,11 +46,12 @@ for _ in range(60):
 import textwrap
 
 WORDS = ['a', 'of', 'well-known', 'x-y', 'so--then', 'extraordinarily', '1-2', ' ', '\t', '\n', 'e-mail-box', 'end.']
-for _ in range(150):
+for _ in range(80):
     text = ' '.join(random.choices(WORDS, k=random.randint(0, 9)))
     width = random.randint(6, 24)
     options = {'subsequent_indent': random.choice(['', '  ']), 'break_long_words': random.random() < 0.7}
     print(textwrap.wrap(text, width, break_on_hyphens=random.random() < 0.7, **options), repr(textwrap.fill(text, width)))
+    print(textwrap.wrap(text, width + 4, max_lines=random.randint(1, 3), placeholder=random.choice([' [...]', '~'])))
     print(repr(textwrap.shorten(text, width + 10)), repr(textwrap.indent(text, '> ')))
     lines = [random.choice(['', '  ', '    ', '\t']) + random.choice(['', 'x', 'y z']) for _ in range(3)]
     print(repr(textwrap.dedent('\n'.join(lines))))
@@ -161,3 +162,131 @@ def made_up(depth):
 
 for _ in range(60):
     pprint(made_up(3), width=random.randint(10, 60), indent=random.choice([1, 4]), sort_dicts=random.random() < 0.5)
+
+# %% struct
+import struct
+
+VALUES = {
+    'b': lambda: random.randint(-130, 130), 'B': lambda: random.randint(-1, 257), 'h': lambda: random.randint(-2**15, 2**15),
+    'H': lambda: random.randint(0, 2**16), 'i': lambda: random.randint(-2**31, 2**31), 'L': lambda: random.randint(0, 2**32),
+    'q': lambda: random.randint(-2**62, 2**62), '?': lambda: random.choice([0, 'x']), 'c': lambda: b'k', '3s': lambda: b'abcde'[:random.randint(0, 5)],
+    'e': lambda: random.uniform(-9, 9) * 10 ** random.randint(-8, 3), 'f': lambda: random.uniform(-9, 9) * 10.0 ** random.randint(-45, 30),
+    'd': lambda: random.choice([random.random() * 10.0 ** random.randint(-320, 300), -0.0, float('inf'), 1]),
+}
+for _ in range(80):
+    codes = random.choices(list(VALUES), k=random.randint(1, 4))
+    layout = random.choice('<>!=') + random.choice(['', '2x', ' ']).join(codes)
+    values = [VALUES[code]() for code in codes]
+    try:
+        packed = struct.pack(layout, *values)
+    except struct.error as error:
+        print(layout, values, error)
+        continue
+    print(layout, packed, struct.calcsize(layout), struct.unpack(layout, packed), struct.unpack_from(layout, b'.' + packed + b'.', 1))
+    print(list(struct.iter_unpack(layout, packed * 2)), struct.Struct(layout).size)
+print(struct.pack('bhi', 1, 2, 3))
+for layout, data in [('<h', b'abc'), ('<y', b'')]:
+    try:
+        struct.unpack(layout, data)
+    except struct.error as error:
+        print(error)
+
+# %% hmac and html
+import hashlib
+import hmac
+import html
+
+for _ in range(20):
+    key, message = [bytes([random.randrange(256) for _ in range(random.choice([0, 5, 64, 130]))]) for _ in 'km']
+    name = random.choice(['md5', 'sha1', 'sha256', 'sha512'])
+    signer = hmac.new(key, message, name)
+    other = signer.copy()
+    other.update(b'more')
+    print(signer.hexdigest(), other.digest(), signer.name, signer.digest_size, hmac.digest(key, message, name))
+    print(hmac.compare_digest(signer.hexdigest(), hmac.new(key, message, digestmod=hashlib.sha256).hexdigest()))
+PIECES = ['<', '>', '&', '"', "'", ' ', '&amp;', '&lt ', '&#39;', '&#x1F600;', '&#128;', '&#0;', '&#xD800;', '&eacute;', '&mdash;', '&#', '&copy.']
+for _ in range(60):
+    text = ''.join(random.choices(PIECES, k=5))
+    print(html.escape(text), html.escape(text, quote=False), ascii(html.unescape(text)))
+
+# %% ChainMap and UserDict
+from collections import ChainMap, UserDict
+
+
+class Upper(UserDict):
+    def __setitem__(self, key, value):
+        super().__setitem__(key.upper(), value)
+
+
+chain, upper = ChainMap({'a': 1}, {'b': 2, 'a': 0}), Upper(x=1)
+for step in range(60):
+    key = random.choice('abcd')
+    action = random.choice(['set', 'set', 'del', 'pop', 'child', 'parents', 'default'])
+    try:
+        if action == 'set':
+            chain[key] = upper[key] = step
+        elif action == 'del':
+            del chain[key]
+        elif action == 'pop':
+            print(chain.pop(key, None), upper.pop(key.upper(), None))
+        elif action == 'default':
+            print(chain.setdefault(key, -step), upper.setdefault(key, step))
+        else:
+            chain = chain.new_child() if action == 'child' else chain.parents
+    except KeyError as error:
+        print(error)
+    print(chain, len(chain), list(chain.items()), key in chain, chain.get(key), dict(chain), bool(chain), upper, len(upper))
+
+# %% bytearray
+data = bytearray(b'start')
+for _ in range(60):
+    place, byte = random.randint(-6, 6), random.choice([0, 97, 255, 256])
+    try:
+        match random.randrange(7):
+            case 0: data.append(byte)
+            case 1: data[place] = byte
+            case 2: data[place:place + 2] = b'xyz'
+            case 3: data += b'a,'
+            case 4: data.insert(place, byte)
+            case 5: del data[:1]
+            case 6: print(data.pop(), data[place])
+    except (ValueError, IndexError) as error:
+        print(type(error).__name__)
+    print(data, len(data), data.hex(), bytes(data), data[1:3], data.split(b','), data == b'start', 97 in data, data.find(b'a'))
+
+# %% the arguments of urllib.parse and pprint
+from pprint import pp
+from urllib.parse import parse_qs, quote, quote_plus, unquote, unquote_plus, urlencode
+
+for _ in range(30):
+    text = ''.join(random.choices('aé ÿ/+%&', k=5))
+    encoding = random.choice(['utf-8', 'latin-1'])
+    quoted = quote_plus(text, encoding=encoding)
+    print(quoted, unquote_plus(quoted, encoding=encoding), ascii(unquote(quote(text, encoding='latin-1'), errors=random.choice(['replace', 'ignore']))))
+    query = urlencode({'k': [text, '']}, doseq=True, encoding=encoding, quote_via=quote)
+    pp({'query': query, 'parsed': parse_qs(query, keep_blank_values=True, encoding=encoding)}, width=50)
+
+# %% sets, weeks, and objects in sorted lists
+import bisect
+import datetime
+
+
+class Rank:
+    def __init__(self, n, label):
+        self.n, self.label = n, label
+
+    def __lt__(self, other):
+        return self.n < other.n
+
+
+ranks = []
+for step in range(30):
+    rank = Rank(random.randrange(6), step)
+    print(bisect.bisect_left(ranks, rank), bisect.bisect(ranks, rank))
+    bisect.insort_left(ranks, rank)
+    one, two, other = [set(random.choices('abcde', k=3)) for _ in range(3)]
+    one.intersection_update(other)
+    two.symmetric_difference_update(other)
+    day = datetime.date(random.randint(datetime.MINYEAR + 1, datetime.MAXYEAR - 1), 1, 1) + datetime.timedelta(days=random.randint(-5, 5))
+    print(sorted(one), sorted(two), tuple(day.isocalendar()), day.isocalendar().week)
+print([rank.label for rank in ranks])

@@ -1,3 +1,0 @@
-from datetime import timezone
-
-UTC = timezone.utc
