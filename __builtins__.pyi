@@ -24,8 +24,8 @@ __playground_attributes__: Callable[[Dynamic], list[str]]
 # Each program that reads objects defines this for describe.py.
 attribute_names: Callable[[Dynamic], list[str]]
 
-# An id, a type's name, a repr, a shape, a size, and the parts with their labels.
-type Node = tuple[str, str, str, str, int | None, list[tuple[str, Node]]]
+# An id, a type's name, a repr, a shape, a size, and the parts with their labels or as one repr.
+type Node = tuple[str, str, str, str, int | None, list[tuple[str, Node]] | str]
 
 # The inputs of prelude.py.
 MISSING_EXCEPTIONS: dict[str, str]

@@ -129,6 +129,12 @@ export class Playground {
     await this.button(action, this.cell(number)).click()
   }
 
+  /** Chooses from the menu that a button opens. */
+  async choose(menu, action, within = this.page) {
+    await this.button(menu, within).click()
+    await this.page.getByRole('menuitem', { name: action, exact: true }).click()
+  }
+
   async command(label) {
     await this.page.keyboard.press('ControlOrMeta+Shift+p')
     await this.dialog.getByRole('combobox').fill(label)

@@ -14,6 +14,7 @@ import type { SteppedRun, StepView } from './steps'
 import type { StubFile, StubSummary } from './stubs'
 import type { ListedTool } from './tools'
 import { RESET_KINDS } from './transcript'
+import { chartChoiceSchema } from './values/charts/chart'
 import type { AppEvent, WorkspaceSnapshot } from './workspace'
 
 const id = z.string().max(100)
@@ -49,6 +50,11 @@ export const REQUESTS = {
   setPreferences: preferencesSchema,
   logError: z.strictObject({ text }),
   copyText: z.strictObject({ text }),
+  savePicture: z.strictObject({
+    name: z.enum(['chart', 'diagram']),
+    format: z.enum(['svg', 'png']),
+    bytes: z.instanceof(Uint8Array),
+  }),
 
   newTab: none,
   activateTab: tab,
@@ -75,6 +81,7 @@ export const REQUESTS = {
   deleteCell: cell,
   moveCell: cell.extend({ by: direction }),
   insertCell: tab.extend({ kind: z.enum(['snippet', 'note']), afterId: id.nullable() }),
+  setChart: cell.extend({ chart: chartChoiceSchema.nullable() }),
   copyMarkdown: tab.extend({ cellId: id.nullable() }),
   setSettings: tab.extend({ settings: settingsSchema }),
   checkSettings: tab,
@@ -241,6 +248,7 @@ interface Answers {
   addFiles: boolean
   mountFolder: boolean
   saveFileToDisk: boolean
+  savePicture: boolean
   check: Finding[] | null
   /** ty's hints, by `line:column`. */
   hints: Record<string, string[]>

@@ -48,6 +48,8 @@ export interface FileView extends FileEntry {
   isCut: boolean
   /** Against the file as it was before any snippet ran. */
   diff: string | null
+  /** For an SVG, a PNG, a JPEG or a GIF: a `data:` address. */
+  picture: string | null
 }
 
 const MAX_NAME_BYTES = 255

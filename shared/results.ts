@@ -2,6 +2,7 @@
 import { type Finding, isRefusal } from './findings'
 import type { Range } from './positions'
 import type { StubPlace } from './stubs'
+import type { Drawing } from './values/charts/chart'
 
 type Status = 'ok' | 'refused' | 'error' | 'stopped'
 export type Stream = 'stdout' | 'stderr'
@@ -127,6 +128,8 @@ export interface Recorded {
   calls?: readonly string[]
   /** Recorded calls that the snippet no longer makes. Their answers may be wanted again. */
   spareCalls?: readonly string[]
+  /** The snippet's chart, if `value` is cut too short to draw it from. It is never compared. */
+  drawing?: Drawing
 }
 
 /** What a file records as the error of a snippet that the user stopped. */

@@ -3,6 +3,7 @@
 import type { Mount } from './files'
 import { appendOutput, type Call, EMPTY_RESULT, type Progress, type Recorded, type Result } from './results'
 import { DEFAULT_SETTINGS, type Settings } from './settings'
+import type { ChartChoice } from './values/charts/chart'
 
 /** Cells with no text. A restart starts a new Monty session, and the other takes the stubs' state back to its start. */
 export const RESET_KINDS = ['restart', 'reset-stubs'] as const
@@ -20,6 +21,8 @@ export interface Cell {
   mustSucceed?: boolean
   /** Under a profile that gives each snippet a new sandbox: where `random` starts, whatever the snippet's place. */
   seed?: number
+  /** Its value is shown as this chart. */
+  chart?: ChartChoice
   recorded: Recorded | null
 }
 

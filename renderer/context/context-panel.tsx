@@ -1,6 +1,7 @@
 import { PAGE_SIZE } from '@shared/bounds'
 import { PROFILE_DEFAULTS } from '@shared/settings'
 import { snippetNumbers } from '@shared/transcript'
+import { mayBeTable, mayHoldData } from '@shared/values/charts/data'
 import { useState } from 'react'
 import { StepVariables } from '../debugger/step-variables'
 import { ask } from '../state/bridge'
@@ -9,13 +10,15 @@ import { activeTabId, type Debugging, openDialog, useTab } from '../state/store'
 import { useAnswer } from '../state/use-answer'
 import { Link } from '../ui/buttons'
 import { Empty } from '../ui/text'
-import { mayBeTable } from '../values/fetch-table'
 import { ValueRow } from '../values/value-tree'
 import { StubState } from './stub-state'
 import './context.css'
 
 /** The result is drawn first, and a burst of stub edits is one request. */
 export const PANEL_DELAY_MS = 60
+
+/** These are read at a glance, and an offer to chart them would only be in the way. */
+const FEW_NUMBERS = 4
 
 export function ContextPanel() {
   const atPause = useTab(({ debugging }) => (debugging?.isAtPause ? debugging : null))
@@ -69,8 +72,11 @@ function Variables() {
               revision={page.revision}
               note={
                 <>
-                  {mayBeTable(variable.text) && (
-                    <Link onClick={() => openDialog({ kind: 'table', variable: variable.label })}>Show as a table</Link>
+                  {(mayBeTable(variable.text) ||
+                    (mayHoldData(variable.text) && (variable.size ?? 0) > FEW_NUMBERS)) && (
+                    <Link onClick={() => openDialog({ kind: 'table', variable: variable.label })}>
+                      {mayBeTable(variable.text) ? 'Show as a table' : 'Show as a chart'}
+                    </Link>
                   )}
                   {variable.unknownToChecker && (
                     <Mismatch label="Unknown to the checker" reason={variable.unknownToChecker} />

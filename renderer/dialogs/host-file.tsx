@@ -1,6 +1,6 @@
-// One of the host's files: its text to edit, and what the snippets have changed in it.
+// One of the host's files: its text to edit, its table or its picture, and what the snippets have changed in it.
 import { MAX_SHOWN_FILE_BYTES } from '@shared/bounds'
-import { type FileView, pathIn } from '@shared/files'
+import { type FileView, nameOf, pathIn } from '@shared/files'
 import { formatBytes } from '@shared/text'
 import { tableOfCsv } from '@shared/values/table'
 import { useDeferredValue, useMemo, useState } from 'react'
@@ -14,8 +14,7 @@ import { Button, Segmented } from '../ui/buttons'
 import { Diff } from '../ui/diff'
 import { Field, Form, Modal } from '../ui/modal'
 import { Sheet } from '../ui/sheet'
-
-import { DataTable } from '../values/data-table'
+import { UnsavedTableOrChart } from '../values/table-or-chart'
 import { DIALOG_PAGE_ROWS } from './table'
 
 export function FileDialog({ path }: { path: string }) {
@@ -34,7 +33,7 @@ export function FileDialog({ path }: { path: string }) {
 }
 
 function FileForm({ file }: { file: FileView }) {
-  const { path, diff, change, size, isCut } = file
+  const { path, diff, change, size, isCut, picture } = file
   const [startLabel, textAtStart] = change ? ['at the start', file.textAtStart] : ['text', file.text]
   const views = {
     changes: change !== 'added' && diff,
@@ -48,7 +47,8 @@ function FileForm({ file }: { file: FileView }) {
     [latest, path, isCut],
   )
   const texts = Object.entries(views).flatMap(([name, text]) => (typeof text === 'string' ? name : []))
-  const offered = table ? texts.toSpliced(texts[0] === 'changes' || edited !== null ? 1 : 0, 0, 'table') : texts
+  const withTable = table ? texts.toSpliced(texts[0] === 'changes' || edited !== null ? 1 : 0, 0, 'table') : texts
+  const offered = picture ? withTable.toSpliced(edited === null ? 0 : 1, 0, 'picture') : withTable
   const [shown, setShown] = useState(offered[0] ?? '')
   // What a snippet wrote comes from running it, and is not the session's to keep.
   const isEditable = shown === startLabel && !isCut
@@ -66,7 +66,7 @@ function FileForm({ file }: { file: FileView }) {
     formatBytes(size),
     change && `${change} by a snippet`,
     offered.length === 0 && 'not text, or too large to show',
-    offered.length > 0 && isCut && `only the first ${MAX_SHOWN_FILE_BYTES / 1e6} MB is shown`,
+    shown !== 'picture' && offered.length > 0 && isCut && `only the first ${MAX_SHOWN_FILE_BYTES / 1e6} MB is shown`,
     edited !== null && 'your edit is kept here until you apply or discard it',
   ]
   const extra = (
@@ -87,7 +87,9 @@ function FileForm({ file }: { file: FileView }) {
         {offered.length > 1 && <Segmented label="Show" value={shown} options={offered} onChange={setShown} />}
       </div>
       {table && shown === 'table' ? (
-        <DataTable table={table} pageRows={DIALOG_PAGE_ROWS} />
+        <UnsavedTableOrChart table={table} pageRows={DIALOG_PAGE_ROWS} />
+      ) : picture && shown === 'picture' ? (
+        <Picture source={picture} name={nameOf(path)} />
       ) : shown === 'changes' ? (
         <Diff text={diff ?? ''} className="file-text" />
       ) : (
@@ -104,6 +106,18 @@ function FileForm({ file }: { file: FileView }) {
       )}
     </Form>
   )
+}
+
+/** Only ever in an `img`, where an SVG runs no script and loads nothing. */
+function Picture({ source, name }: { source: string; name: string }) {
+  const [isBroken, setBroken] = useState(false)
+  if (isBroken)
+    return (
+      <p className="callout warning">
+        This picture cannot be drawn: the file is damaged, or its SVG is not well-formed XML.
+      </p>
+    )
+  return <img className="file-picture" src={source} alt={name} onError={() => setBroken(true)} />
 }
 
 export function NewFileDialog({ path }: { path?: string }) {

@@ -28,7 +28,7 @@ export function Outcome({ cell }: { cell: CellView }) {
   const { result, recorded, previous, nowRefused } = cell
   const comparesRuns = useStore(({ preferences }) => preferences.comparesWithCPython)
   if (!result && cell.phase === 'recorded' && wasStopped(recorded)) return <Skipped cell={cell} />
-  if (!result) return recorded && cell.phase !== 'running' && <RecordedOutcome recorded={recorded} />
+  if (!result) return recorded && cell.phase !== 'running' && <RecordedOutcome recorded={recorded} cell={cell} />
   return (
     <>
       <Output segments={result.output} />
@@ -40,7 +40,7 @@ export function Outcome({ cell }: { cell: CellView }) {
           </div>
         </Disclosure>
       )}
-      {result.value !== null && <Value text={result.value} liveCellId={result.expandable ? cell.id : null} />}
+      {result.value !== null && <Value text={result.value} cell={cell} />}
       {result.error && showsError(result) && <Traceback cellId={cell.id} error={result.error} />}
       <Findings cell={cell} result={result} />
       <HostOffers cell={cell} result={result} />
@@ -109,7 +109,8 @@ function Skipped({ cell: { id, source, skipCheck, recorded } }: { cell: CellView
   )
 }
 
-export function RecordedOutcome({ recorded: { output, value, error, calls } }: { recorded: Recorded }) {
+export function RecordedOutcome({ recorded, cell }: { recorded: Recorded; cell?: CellView }) {
+  const { output, value, error, calls } = recorded
   return (
     <>
       <Output segments={output} />
@@ -118,7 +119,7 @@ export function RecordedOutcome({ recorded: { output, value, error, calls } }: {
           <Code source={calls.join('\n')} />
         </Disclosure>
       )}
-      {value !== null && <Value text={value} liveCellId={null} />}
+      {value !== null && <Value text={value} cell={cell} />}
       {error !== null && <Code source={error} foldAfter={12} tone="error" />}
     </>
   )

@@ -1,75 +1,137 @@
-// A table that sorts, pages and copies. Only the rows in view are drawn.
-import './values.css'
+// A table that filters, sorts and copies. Only the rows in view are drawn.
 import { clip, counted } from '@shared/text'
-import { cellText, isMissing, sortedOrder, type Table, toCsv, toMarkdown } from '@shared/values/table'
-import { ArrowDown, ArrowUp, ChevronLeft, ChevronRight } from 'lucide-react'
-import { type ReactNode, useMemo, useRef, useState } from 'react'
+import { filterOf } from '@shared/values/filter'
+import { isMissing, isText, sortedOrder, type Table, toCsv, toMarkdown } from '@shared/values/table'
+import { plainText } from '@shared/values/text'
+import { ArrowDown, ArrowUp } from 'lucide-react'
+import { type ClipboardEvent, useDeferredValue, useMemo, useRef, useState } from 'react'
 import { copyText } from '../state/bridge'
 import { useStore } from '../state/store'
-import { IconButton, Link } from '../ui/buttons'
+import { type Action, Menu } from '../ui/menu'
 import { unkeyed } from '../ui/text'
+import { layOutColumns } from './column-layout'
+import { ColumnSummaries, SUMMARY_HEIGHT } from './column-summaries'
 
-interface DataTableProps {
+export interface DataTableProps {
   table: Table
+  /** How many rows are in view, if there are many. */
   pageRows: number
-  /** More links for the line below it. */
-  children?: ReactNode
+  /** More for its menu. */
+  actions?: Action[]
+  /** For rows that lead somewhere. */
+  rowLinks?: { label: string; current: number; follow(row: number): void }
 }
 
 const ROW_PADDING = 11
 const SPARE_ROWS = 6
-const SAMPLED_ROWS = 200
-const MAX_COLUMN_CHARS = 40
 const MAX_CELL_CHARS = 1_000
+/** A table that would scroll by only a few rows is shown whole. */
+const MAX_WHOLE_ROWS = 20
+const FILTERED_FROM_ROWS = 5
+const SUMMARISED_FROM_ROWS = 10
 
-export function DataTable({ table, pageRows, children }: DataTableProps) {
+export function DataTable({ table, pageRows: wantedRows, actions = [], rowLinks }: DataTableProps) {
   const { columns, rows, total } = table
+  const pageRows = rows.length <= MAX_WHOLE_ROWS ? rows.length : wantedRows
   const rowHeight = useStore(({ preferences }) => preferences.fontSize + ROW_PADDING)
   const scroller = useRef<HTMLElement>(null)
   const [first, setFirst] = useState(0)
   const [sort, setSort] = useState<{ column: number; direction: 1 | -1 } | null>(null)
-  const order = useMemo(
-    () => (sort ? sortedOrder(table, sort.column, sort.direction) : [...rows.keys()]),
-    [table, rows, sort],
+  const [typed, setTyped] = useState('')
+  const [isSummarised, setSummarised] = useState(rows.length >= SUMMARISED_FROM_ROWS)
+  const query = useDeferredValue(typed.trim())
+  const passes = useMemo(() => filterOf(table, query), [table, query])
+  const sorted = useMemo(
+    () => (sort ? sortedOrder(table, sort.column, sort.direction) : [...table.rows.keys()]),
+    [table, sort],
   )
-  const shapes = useMemo(() => shapesOf(table), [table])
+  const order = useMemo(() => sorted.filter(passes), [sorted, passes])
+  const filtered = useMemo(
+    () => (query ? { ...table, rows: table.rows.filter((_, row) => passes(row)) } : table),
+    [table, query, passes],
+  )
+  const layouts = useMemo(() => layOutColumns(table, isSummarised), [table, isSummarised])
   const indexChars = String(rows.length).length + 3
   const start = Math.max(first - SPARE_ROWS, 0)
-  const drawn = order.slice(start, first + pageRows + SPARE_ROWS)
-  const last = Math.min(first + pageRows, rows.length)
+  const headHeight = rowHeight + (isSummarised ? SUMMARY_HEIGHT : 0)
 
   const sortBy = (column: number) => {
     const was = sort?.column === column ? sort.direction : null
     setSort(was === -1 ? null : { column, direction: was ? -1 : 1 })
     scroller.current?.scrollTo({ top: 0 })
   }
-  const turnPage = (by: number) => scroller.current?.scrollTo({ top: (first + by * pageRows) * rowHeight })
   const copy = (format: (sorted: Table) => string) =>
     copyText(format({ ...table, rows: order.map((at) => rows[at] ?? []) }))
+  const facts = [
+    order.length < rows.length && `${order.length.toLocaleString('en')} of `,
+    total > rows.length && `the first ${rows.length.toLocaleString('en')} of `,
+    counted(total, 'row'),
+    layouts.some(({ isRounded }) => isRounded) && ', floats rounded',
+  ]
   return (
-    <div className="data-table">
+    <>
+      <div className="row data-bar">
+        {rows.length >= FILTERED_FROM_ROWS && (
+          <input
+            type="search"
+            aria-label="Filter the rows"
+            placeholder="Filter"
+            title="Words to find, or a comparison such as: total > 100 and region = EU"
+            value={typed}
+            onChange={({ target }) => {
+              setTyped(target.value)
+              scroller.current?.scrollTo({ top: 0 })
+            }}
+          />
+        )}
+        <span className="notice">{facts.filter(Boolean).join('')}</span>
+        <Menu
+          label="More for the table"
+          groups={[
+            [
+              { label: 'Copy as CSV', run: () => copy(toCsv) },
+              { label: 'Copy as a Markdown table', run: () => copy(toMarkdown) },
+            ],
+            [
+              { label: `${isSummarised ? 'Hide' : 'Show'} the summaries`, run: () => setSummarised(!isSummarised) },
+              ...actions,
+            ],
+          ]}
+        />
+      </div>
       <section
+        className="data-table"
         aria-label="Rows"
         // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
         tabIndex={0}
         ref={scroller}
-        style={{ maxHeight: (pageRows + 1) * rowHeight, lineHeight: `${rowHeight}px` }}
+        style={{
+          maxHeight: pageRows < rows.length ? pageRows * rowHeight + headHeight : undefined,
+          lineHeight: `${rowHeight}px`,
+        }}
         onScroll={({ currentTarget }) => setFirst(Math.round(currentTarget.scrollTop / rowHeight))}
+        onCopy={copyWholeFloats}
       >
-        <div style={{ height: (rows.length + 1) * rowHeight, paddingTop: start * rowHeight }}>
-          <table
-            aria-rowcount={rows.length + 1}
-            style={{ width: `${shapes.reduce((sum, { chars }) => sum + chars, indexChars)}ch` }}
-          >
+        <div
+          style={{
+            height: order.length * rowHeight + headHeight,
+            width: `${layouts.reduce((sum, { chars }) => sum + chars, indexChars)}ch`,
+          }}
+        >
+          {isSummarised && (
+            <ColumnSummaries table={filtered} layouts={layouts} indexChars={indexChars} top={rowHeight} />
+          )}
+          <div style={{ height: start * rowHeight }} />
+          <table aria-rowcount={order.length + 1}>
             <thead>
-              <tr>
+              <tr style={{ height: headHeight }}>
                 <td style={{ width: `${indexChars}ch` }} />
                 {unkeyed(columns, (name, at) => {
                   const direction = sort?.column === at ? sort.direction : 0
                   return (
                     <th
-                      className={shapes[at]?.className}
-                      style={{ width: `${shapes[at]?.chars}ch` }}
+                      className={layouts[at]?.className}
+                      style={{ width: `${layouts[at]?.chars}ch` }}
                       aria-sort={direction ? (direction > 0 ? 'ascending' : 'descending') : undefined}
                     >
                       <button type="button" title={`Sort by ${name}`} onClick={() => sortBy(at)}>
@@ -82,17 +144,33 @@ export function DataTable({ table, pageRows, children }: DataTableProps) {
               </tr>
             </thead>
             <tbody>
-              {drawn.map((index, place) => (
-                <tr key={index} aria-rowindex={start + place + 2}>
-                  <td className="muted number">{index}</td>
-                  {unkeyed(shapes, ({ className, chars }, at) => {
+              {order.slice(start, first + pageRows + SPARE_ROWS).map((index, place) => (
+                <tr
+                  key={index}
+                  aria-rowindex={start + place + 2}
+                  aria-current={rowLinks && rowLinks.current === index}
+                  onClick={rowLinks && (() => rowLinks.follow(index))}
+                >
+                  <td className="muted number">
+                    {rowLinks ? (
+                      <button type="button" aria-label={`${rowLinks.label} ${index}`}>
+                        {index}
+                      </button>
+                    ) : (
+                      index
+                    )}
+                  </td>
+                  {unkeyed(layouts, ({ className, chars, textOf }, at) => {
                     const cell = rows[index]?.[at]
-                    const text = clip(cell ? cellText(cell) : '', MAX_CELL_CHARS)
+                    const text = clip(textOf(cell), MAX_CELL_CHARS)
+                    const whole = cell?.type === 'float' && text !== cell.text ? plainText(cell) : undefined
                     return (
-                      <td className={className} title={text.length > chars - 3 ? text : undefined}>
-                        <span
-                          className={cell?.type === 'str' ? 'syntax-string' : isMissing(cell) ? 'muted' : undefined}
-                        >
+                      <td
+                        className={className}
+                        title={whole ?? (text.length > chars - 3 ? text : undefined)}
+                        data-whole={whole}
+                      >
+                        <span className={isText(cell) ? 'syntax-string' : isMissing(cell) ? 'muted' : undefined}>
                           {text}
                         </span>
                       </td>
@@ -104,38 +182,18 @@ export function DataTable({ table, pageRows, children }: DataTableProps) {
           </table>
         </div>
       </section>
-      <div className="row wrap table-facts">
-        {rows.length > pageRows && (
-          <>
-            <IconButton icon={ChevronLeft} label="Previous page" disabled={first === 0} onClick={() => turnPage(-1)} />
-            <IconButton
-              icon={ChevronRight}
-              label="Next page"
-              disabled={last === rows.length}
-              onClick={() => turnPage(1)}
-            />
-          </>
-        )}
-        <span className="notice">
-          {rows.length > pageRows && `${(first + 1).toLocaleString('en')} to ${last.toLocaleString('en')} of `}
-          {total > rows.length && `the first ${rows.length.toLocaleString('en')} of `}
-          {counted(total, 'row')}
-        </span>
-        <Link onClick={() => copy(toCsv)}>Copy as CSV</Link>
-        <Link onClick={() => copy(toMarkdown)}>Copy as a Markdown table</Link>
-        {children}
-      </div>
-    </div>
+    </>
   )
 }
 
-/** Each column's width and alignment, from a sample, so that they hold still while the table scrolls. */
-function shapesOf({ columns, rows }: Table): { chars: number; className: string | undefined }[] {
-  const sample = [...rows.slice(0, SAMPLED_ROWS), ...rows.slice(-SAMPLED_ROWS)]
-  return columns.map((name, at) => {
-    const cells = sample.map((row) => row[at])
-    const longest = Math.max(name.length + 2, ...cells.map((cell) => (cell ? cellText(cell).length : 0)))
-    const isNumeric = cells.every((cell) => isMissing(cell) || cell?.number !== undefined)
-    return { chars: Math.min(longest, MAX_COLUMN_CHARS) + 3, className: isNumeric ? 'number' : undefined }
-  })
+/** Selected cells are copied with their floats as Python has them. */
+function copyWholeFloats(event: ClipboardEvent<HTMLElement>): void {
+  const selection = getSelection()
+  const lines = [...event.currentTarget.querySelectorAll('tr')]
+    .map(({ cells }) => [...cells].filter((cell) => selection?.containsNode(cell, true)))
+    .filter(({ length }) => length > 0)
+  if (!lines.flat().some(({ dataset }) => dataset.whole)) return
+  event.preventDefault()
+  const text = lines.map((cells) => cells.map((cell) => cell.dataset.whole ?? cell.textContent).join('\t')).join('\n')
+  event.clipboardData.setData('text/plain', text)
 }

@@ -1,4 +1,4 @@
-// A list of records, or a CSV file, as a table that can be sorted and copied.
+// A list of records, or a CSV file, as a table that can be sorted and copied. columns.ts says what its columns hold.
 import Papa from 'papaparse'
 import { MAX_TABLE_COLUMNS } from '../bounds'
 import { isDate, type ValueNode } from './graph'
@@ -11,20 +11,28 @@ export interface Table {
   rows: (ValueNode | undefined)[][]
   /** More than there are `rows`, if the list is too long for a table. */
   total: number
+  /** What it was made from, if that is no list of records. */
+  origin?: 'dict' | 'Counter' | 'sequence' | 'set'
 }
 
-const NUMBER = /^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i
+export const NUMBER = /^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i
 /** What a spreadsheet would take for a formula. A negative number is none. */
 const FORMULA = /^(?![-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$)[-=+@\t\r]/i
 
-/** null unless its items are records of one kind. */
-export function tableOf({ shape, size, parts: records = [] }: ValueNode): Table | null {
+const ORDINALS = 'first second third fourth fifth sixth seventh eighth ninth tenth'.split(' ')
+/** How a value of another type is shown in a cell: a number, a constant, a date, a repr, or text in quotes. */
+const OTHER_TYPES_TEXT =
+  /^([-+]?[\d.,_]*(e[-+]?\d+)?|None|True|False|nan|-?inf|\d{4}-\d\d-\d\d([ T]\d\d:\d\d.*)?|([[({<]|b?['"]).*|[\w.]+\(.*\))$/s
+
+/** null unless its items are records of one kind. @param takesLists whether a list counts as a record, as a tuple does */
+export function tableOf({ shape, size, parts: records = [] }: ValueNode, takesLists = false): Table | null {
+  const isRowType = (type: string) => type === 'tuple' || (takesLists && type === 'list')
   const kind = records[0]?.type
   if (shape !== 'sequence') return null
   const places = new Map<string, number>()
   const rows: Table['rows'] = []
   for (const record of records) {
-    if (record.type !== kind || !record.parts || (record.shape === 'sequence' && kind !== 'tuple')) return null
+    if (record.type !== kind || !record.parts || (record.shape === 'sequence' && !isRowType(kind))) return null
     const row: Table['rows'][number] = []
     for (const cell of record.parts) {
       if (!places.has(cell.label)) places.set(cell.label, places.size)
@@ -33,10 +41,18 @@ export function tableOf({ shape, size, parts: records = [] }: ValueNode): Table 
     if (places.size > MAX_TABLE_COLUMNS) return null
     rows.push(row)
   }
-  const columns = [...places.keys()].map((label) =>
-    records[0]?.shape === 'mapping' ? cellText(parseRepr(label)) : label,
-  )
+  const columns =
+    records[0]?.shape === 'sequence'
+      ? namesOfPlaces(rows, places.size)
+      : [...places.keys()].map((label) => (records[0]?.shape === 'mapping' ? cellText(parseRepr(label)) : label))
   return columns.length > 0 ? { columns, rows, total: size ?? rows.length } : null
+}
+
+/** A tuple's items have no names. Pairs are nearly always points, or the items of a dict. */
+function namesOfPlaces([first = []]: Table['rows'], count: number): string[] {
+  if (count === 2)
+    return first.every((cell) => cell?.number !== undefined && !isDate(cell)) ? ['x', 'y'] : ['key', 'value']
+  return Array.from({ length: count }, (_, at) => ORDINALS[at] ?? `item ${at + 1}`)
 }
 
 /** The first line names the columns. @param isCut its last line may then be incomplete */
@@ -57,14 +73,18 @@ export function tableOfCsv(text: string, isCut = false): Table | null {
 }
 
 export function isMissing(cell: ValueNode | undefined): boolean {
-  return cell === undefined || cell.type === 'NoneType'
+  return cell === undefined || cell.type === 'NoneType' || (cell.type === 'float' && cell.text === 'nan')
+}
+
+/** A string, or a CSV file's field that is no number. */
+export function isText(cell: ValueNode | undefined): boolean {
+  return cell?.type === 'str' || cell?.type === 'text'
 }
 
 /** A string keeps its quotes wherever it could be taken for something else, as `'1'` could. */
 export function cellText(cell: ValueNode): string {
   const plain = plainText(cell)
-  const couldMislead = /^([-+]?[\d.,_]*(e[-+]?\d+)?|None|True|False|nan|-?inf|[[({].*|\s.*|.*\s)$/s
-  return cell.type === 'str' && couldMislead.test(plain) ? cell.text : plain
+  return cell.type === 'str' && (OTHER_TYPES_TEXT.test(plain) || plain !== plain.trim()) ? cell.text : plain
 }
 
 /** The rows' indexes. Numbers come first, then durations, dates and text, and empty cells come last either way. */

@@ -1,7 +1,11 @@
 import fc from 'fast-check'
 import Papa from 'papaparse'
 import { expect, test } from 'vitest'
+import { columnsOf } from './columns'
+import { filterOf } from './filter'
+import { decimalsFor, floatText } from './numbers'
 import { parseRepr } from './parse-repr'
+import { summaryOf } from './summary'
 import { cellText, sortedOrder, tableOf, tableOfCsv, toCsv, toMarkdown } from './table'
 import { layOut } from './text'
 
@@ -96,4 +100,64 @@ test.for([
   ['2000000000000000', 'datetime.date(2024, 1, 1)'],
 ])('%s sorts before %s', ([first, second]) => {
   expect(sortedOrder(tableOfRepr(`[(${second},), (${first},)]`), 0, 1)).toEqual([1, 0])
+})
+
+test('text never passes for a date, or for a repr', () => {
+  const texts = textsOf(`[(datetime.date(2024, 1, 2), '2024-01-02', '2024-01-02 09:30:00', 'P(x=1)', "'a'", 'May 2')]`)
+  expect(texts.flat()).toEqual(['2024-01-02', "'2024-01-02'", "'2024-01-02 09:30:00'", "'P(x=1)'", `"'a'"`, 'May 2'])
+})
+
+test.for([
+  ["[('a', 1)]", ['key', 'value']],
+  ['[(1.5, 1)]', ['x', 'y']],
+  ['[(1, 2, 3)]', ['first', 'second', 'third']],
+])('the columns of %s have names', ([text, columns]) => {
+  expect(tableOfRepr(text).columns).toEqual(columns)
+})
+
+test.for([
+  ['[0.30000000000000004, 1.25, 0.0]', '0.30 1.25 0.00'],
+  ['[33.333333333333336, 2.0]', '33.333 2.000'],
+  ['[1234567.891, 1e-09, 1e+22]', '1234567.89 1e-9 1e+22'],
+  ['[0.000123456789, 0.0005]', '0.000123 0.000500'],
+])('the floats %s are shown as %s', ([text, shown]) => {
+  const { parts } = parseRepr(text)
+  expect(parts.map((cell) => floatText(cell, decimalsFor(parts))).join(' ')).toBe(shown)
+})
+
+const ORDERS = tableOfRepr(
+  `[${[
+    "{'city': 'Oslo', 'total': 10.5, 'day': datetime.date(2024, 1, 2)}",
+    "{'city': 'New York', 'total': -3, 'day': datetime.date(2024, 3, 1)}",
+    "{'city': 'Oslo', 'total': None}",
+    "{'city': None, 'total': inf, 'day': datetime.date(2023, 1, 1)}",
+  ].join(', ')}]`,
+)
+
+test.for([
+  ['york NEW', [1]],
+  ['total < 0', [1]],
+  ['Total>=10.5', [0, 3]],
+  ["city = 'oslo' and total != None", [0]],
+  ['day > 2024-01-02', [1]],
+  ['total <', [0, 1, 2, 3]],
+  ['price < 0', []],
+])('the filter %s', ([query, rows]) => {
+  expect([0, 1, 2, 3].filter(filterOf(ORDERS, query))).toEqual(rows)
+})
+
+test("a summary has a column's type, what is missing, its range and its spread", () => {
+  const [city, total, day] = columnsOf(ORDERS).map(summaryOf)
+  expect(city).toEqual({
+    type: 'str',
+    missing: 1,
+    range: '2 distinct',
+    bars: [
+      { label: 'Oslo', count: 2 },
+      { label: 'New York', count: 1 },
+    ],
+  })
+  expect(total).toMatchObject({ type: 'float | int', missing: 1, range: '-3 to inf' })
+  expect(day).toMatchObject({ type: 'date', missing: 1, range: '2023-01-01 to 2024-03-01' })
+  expect(day.bars.reduce((sum, { count }) => sum + count, 0)).toBe(3)
 })

@@ -43,6 +43,7 @@ export async function saveTab(tab: Tab, choosesPath: boolean, { workspace, main 
     return false
   }
 
+  await session.charts.settled()
   const clear = session.document
   const untouched = file?.document && isUnchanged(clear, file.document) ? file.document : null
   const unmasked = { document: untouched ?? clear, report: null }

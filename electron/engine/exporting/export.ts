@@ -62,7 +62,7 @@ export async function exportPage(
       !masked || !renewed || !cell.recorded || sameResult(masked.secrets.maskResult(cell.recorded), renewed)
     return isSame ? cell : { ...cell, recorded: renewed, result: null }
   })
-  const text = writePage(document, shown, services.pool.runtime.version, target, masked?.secrets ?? null)
+  const text = await writePage(document, shown, services.pool.runtime.version, target, masked?.secrets ?? null)
   return { ...exported(text, []), masked: masked?.secrets.report ?? null }
 }
 

@@ -1,5 +1,7 @@
 // The `# %%` line that starts a cell.
 import { isReset, type ResetKind } from '@shared/transcript'
+import type { ChartChoice } from '@shared/values/charts/chart'
+import { readChartOption, writeChartOption } from './charts'
 import { FileError } from './document'
 import { readJsonString } from './records'
 import { nearestWord } from './typos'
@@ -20,6 +22,7 @@ export interface Marker {
   form?: FileForm
   mustSucceed?: boolean
   seed?: number
+  chart?: ChartChoice
   /** The snippet's calls are not known, so having no call lines does not mean that it makes none. */
   lacksCalls?: boolean
 }
@@ -94,7 +97,7 @@ export function readMarker(line: string, lineNumber: number): Marker {
 
 /** Whether format 2 would read something more in this title. */
 export function hasNewerMeaning(title: string): boolean {
-  return NEWER_TAG.test(title) || NEWER_OPTION.test(title) || MUST_SUCCEED.test(title)
+  return NEWER_TAG.test(title) || NEWER_OPTION.test(title) || MUST_SUCCEED.test(title) || readChartOption(title) !== null
 }
 
 /** The marker as format 2 reads it. In format 1 all that this finds is part of the title. */
@@ -110,7 +113,10 @@ export function inNewerFormat(given: Marker, lineNumber: number): Marker {
     marker.title = marker.title.slice(found[0].length)
   }
   if (reset) return { ...marker, kind: reset.toLowerCase() as ResetKind }
-  if (!tag) return { ...marker, lacksCalls: options.has('calls=unrecorded') }
+  if (!tag) {
+    const { chart, length } = readChartOption(marker.title) ?? {}
+    return { ...marker, title: marker.title.slice(length), chart, lacksCalls: options.has('calls=unrecorded') }
+  }
   if (!path) throw new FileError('[file] needs a path, as in [file /data/sales.csv]', lineNumber)
   const form = {
     isCrlf: options.has('eol=crlf'),
@@ -122,7 +128,7 @@ export function inNewerFormat(given: Marker, lineNumber: number): Marker {
 }
 
 export function writeMarker(marker: Marker): string {
-  const { title, lines, until, isEscaped, form, seed, lacksCalls } = marker
+  const { title, lines, until, isEscaped, form, seed, chart, lacksCalls } = marker
   return [
     '# %%',
     tagOf(marker),
@@ -133,6 +139,7 @@ export function writeMarker(marker: Marker): string {
     form?.isQuoted && 'encoding=json',
     lacksCalls && 'calls=unrecorded',
     seed !== undefined && `seed=${seed}`,
+    chart && writeChartOption(chart),
     title,
     lines !== null && `lines=${lines}`,
     isEscaped && 'escaped=json',

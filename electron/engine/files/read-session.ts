@@ -93,6 +93,7 @@ export function readLayout(text: string): Layout {
       lines: exactLines,
       until,
       seed,
+chart,
       path = '',
       form = {},
     } = section.marker
@@ -112,6 +113,7 @@ export function readLayout(text: string): Layout {
           recorded,
           ...(mustSucceed && { mustSucceed }),
           ...(seed !== undefined && { seed }),
+...(chart && { chart }),
         }
       : null
     blocks.push({ marker: section.marker, body: lines.slice(taken, end), tail: lines.slice(end, section.end), cell })

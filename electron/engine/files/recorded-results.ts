@@ -67,7 +67,8 @@ export function cutAnswers(recorded: Recorded, maxChars: number): Recorded {
 }
 
 /** Keeps the start of each part, and ends the output with a line that says so. */
-export function cutResult(recorded: Recorded, maxChars: number): Recorded {
+export function cutResult(whole: Recorded, maxChars: number): Recorded {
+  const recorded = JSON.stringify(whole.drawing ?? '').length > maxChars ? { ...whole, drawing: undefined } : whole
   const { output, value, error } = recorded
   const printedChars = output.reduce((sum, { text }) => sum + text.length, 0)
   if (Math.max(printedChars, value?.length ?? 0, error?.length ?? 0) <= maxChars) return recorded

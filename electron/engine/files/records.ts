@@ -1,6 +1,7 @@
 // A snippet's recorded result: the comment lines that end its cell.
 import { appendOutput, type Checksums, type Recorded, type Segment } from '@shared/results'
 import { CALL_START, readCallLine } from './call-lines'
+import { isPointsLine, readPointsLine, writePointsLine } from './charts'
 import { FileError } from './document'
 
 const RECORD_LINE = /^#(?:(>|2>|=>|!>)(?:\\ (".*")|(?: (.*))?)|\\)$/s
@@ -13,7 +14,7 @@ const NO_NEWLINE = '#\\'
 export const UNWRITABLE = /[^\P{Cc}\t\n]/u
 
 export function isRecordLine(line: string): boolean {
-  return RECORD_LINE.test(line) || isCallLine(line) || CHECKSUM_LINE.test(line)
+  return RECORD_LINE.test(line) || isCallLine(line) || CHECKSUM_LINE.test(line) || isPointsLine(line)
 }
 
 export function isCallLine(line: string): boolean {
@@ -57,6 +58,7 @@ export function readRecord(lines: string[], firstLine: number, hasCalls: boolean
     else if (prefix) ending[prefix]?.push(text)
     else if (last && line === NO_NEWLINE) last.text = last.text.replace(/\n$/, '')
   }
+  const pointsAt = lines.findIndex(isPointsLine)
   const joined = (parts: string[] = []) => (parts.length > 0 ? parts.join('\n') : null)
   return {
     output: appendOutput([], printed),
@@ -65,10 +67,12 @@ export function readRecord(lines: string[], firstLine: number, hasCalls: boolean
     ...(Object.keys(checksums).length > 0 && { checksums }),
     ...((hasCalls || calls.length > 0) && { calls }),
     ...(spareCalls.length > 0 && { spareCalls }),
+    ...(pointsAt >= 0 && { drawing: readPointsLine(lines[pointsAt] ?? '', firstLine + pointsAt) }),
   }
 }
 
-export function writeRecord({ output, value, error, checksums = {}, calls = [], spareCalls = [] }: Recorded): string[] {
+export function writeRecord(recorded: Recorded): string[] {
+  const { output, value, error, checksums = {}, calls = [], spareCalls = [], drawing } = recorded
   const prefixed = (prefix: string, text: string) =>
     text
       .split('\n')
@@ -85,6 +89,7 @@ export function writeRecord({ output, value, error, checksums = {}, calls = [], 
     ...(value === null ? [] : prefixed('#=>', value)),
     ...(error === null ? [] : prefixed('#!>', error)),
     ...Object.entries(checksums).map(([part, checksum]) => `#~> the whole ${part} has the checksum ${checksum}`),
+    ...(drawing ? [writePointsLine(drawing)] : []),
   ]
 }
 

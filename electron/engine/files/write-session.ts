@@ -27,7 +27,7 @@ export function writeStubs({ module, source }: StubFile, title = ''): string {
   return writeSection(marker, /[^\n]\n$/.test(source) ? source.slice(0, -1) : source)
 }
 
-export function markerOf({ kind, title, skipCheck, mustSucceed, recorded, seed }: Cell): Marker {
+export function markerOf({ kind, title, skipCheck, mustSucceed, recorded, seed, chart }: Cell): Marker {
   return {
     ...PLAIN_MARKER,
     kind,
@@ -35,6 +35,7 @@ export function markerOf({ kind, title, skipCheck, mustSucceed, recorded, seed }
     skipCheck,
     mustSucceed,
     seed,
+chart,
     lacksCalls: recorded !== null && !recorded.calls,
   }
 }

@@ -54,13 +54,15 @@ export function mapTexts<D extends SessionDocument>(document: D, change: Change)
       const label = isPython ? `snippet ${++number}` : 'a note'
       const source = change(cell.source, { kind: 'written', label, isPython })
       const recorded = cell.recorded && mapRecorded(cell.recorded, label, holdsRealAnswers(document), change)
-      return { ...cell, source, recorded }
+      const chart =
+        cell.chart && mapChartTexts(cell.chart, (text) => change(text, { kind: 'result', label, isPython: false }))
+      return { ...cell, source, recorded, ...(chart && { chart }) }
     }),
   }
 }
 
 export function mapRecorded(recorded: Recorded, label: string, hasRealAnswers: boolean, change: Change): Recorded {
-  const { output, value, error, calls, spareCalls } = recorded
+  const { output, value, error, calls, spareCalls, drawing } = recorded
   const result = (text: string, isPython = false) => change(text, { kind: 'result', label, isPython })
   const call = (line: string) =>
     change(line, { kind: hasRealAnswers && !isMadeUp(line) ? 'call' : 'madeUp', label, isPython: true })
@@ -71,5 +73,14 @@ export function mapRecorded(recorded: Recorded, label: string, hasRealAnswers: b
     error: error && result(error),
     ...(calls && { calls: calls.map(call) }),
     ...(spareCalls && { spareCalls: spareCalls.map(call) }),
+    ...(drawing && { drawing: mapChartTexts(drawing, result) }),
   }
+}
+
+/** The names of columns and of categories come from the data. */
+function mapChartTexts<T extends object>(chart: T, change: (text: string) => string): T {
+  const isName = (key: string) => !['kind', 'period', 'aggregate', 'xType'].includes(key)
+  return JSON.parse(JSON.stringify(chart), (key, value) =>
+    typeof value === 'string' && isName(key) ? change(value) : value,
+  )
 }

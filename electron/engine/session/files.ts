@@ -21,6 +21,7 @@ import { FileSystem } from '../host/os/file-system'
 import { type FileState, filesIn, type MountedFiles, mountFiles } from '../host/os/mounted-files'
 import { differences, type Folder, namesIn, nodeAt, type TreeNode } from '../host/os/tree'
 import { FRESH_HOST } from '../run/record'
+import { pictureIn } from './pictures'
 import type { Transcript } from './transcript'
 
 const DIFF_TIMEOUT_MS = 500
@@ -118,7 +119,14 @@ export class SessionFiles {
       (canCompare && createPatch(path, textAtStart ?? '', text ?? '', '', '', { timeout: DIFF_TIMEOUT_MS })) || ''
     const hunks = patch.indexOf('\n@@')
     const diff = hunks < 0 ? null : clip(patch.slice(hunks + 1), MAX_VALUE_CHARS)
-    return { ...entry, text: text ?? null, textAtStart: textAtStart ?? null, isCut, diff }
+    return {
+      ...entry,
+      text: text ?? null,
+      textAtStart: textAtStart ?? null,
+      isCut,
+      diff,
+      picture: pictureIn(path, after),
+    }
   }
 
   /** As it is now. null if it is no file, or cannot be read. */

@@ -27,6 +27,7 @@ interface QueueOwner {
   startOf(index: number): StartingPoint
   /** A real tool has answered, and the snippet's result is about to be taken in. */
   onRealAnswer(): void
+  afterRun(cellId: string): Promise<void>
   onIdle(): void
 }
 
@@ -105,6 +106,7 @@ export class Queue {
     if (transcript.state.paused) transcript.set({ paused: null })
     if (record.hasUsedTools) this.owner.onRealAnswer()
     transcript.update(cell.id, this.outcomeOf(cell, record))
+    await this.owner.afterRun(cell.id)
   }
 
   private outcomeOf(cell: SessionCell, record: RunRecord): Partial<SessionCell> {

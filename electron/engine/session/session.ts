@@ -17,6 +17,7 @@ import { PROFILE_RULES } from '../profiles'
 import { mayUseRandom } from '../python/chance'
 import { Pipeline } from '../run/pipeline'
 import { conditionsAfter, feedBefore, type RunRecord } from '../run/record'
+import { Charts } from './charts'
 import { Debugger } from './debugger'
 import { DraftChecks } from './draft-checks'
 import { SessionFiles } from './files'
@@ -47,6 +48,7 @@ export class Session {
   readonly drafts: DraftChecks
   /** Questions about the values that exist. */
   readonly variables: Variables
+  readonly charts: Charts
   readonly files: SessionFiles
   /** The stubs and the real tools. */
   readonly host: SessionHost
@@ -80,11 +82,13 @@ export class Session {
       analyser,
       startOf,
       onRealAnswer: () => startHoldingRealAnswers(transcript),
+      afterRun: (cellId) => this.charts.recordPoints(cellId),
       onIdle: () => this.restSoon(),
     })
     this.revisions = new Revisions(transcript, this.queue, branched?.from.revisions.seed ?? opened.seed ?? randomSeed())
     this.drafts = new DraftChecks(analyser, (editing) => this.startBefore(editing))
     this.variables = new Variables(analyser, transcript, startOf)
+    this.charts = new Charts(transcript, this.variables)
     transcript.replaceAll(branched?.cells ?? opened.cells.map((cell) => newCell(cell)))
     transcript.set({ settings: opened.settings, suspensions: transcript.recordBefore()?.usage.suspensions ?? 0 })
     this.files = new SessionFiles(transcript, opened.files, opened.folders ?? [], (label, takeBack) => {

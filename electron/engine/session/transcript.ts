@@ -157,7 +157,7 @@ export class Transcript {
 }
 
 export function newCell(cell: Cell, phase: SessionCell['phase'] = 'recorded'): SessionCell {
-  const { kind, source, title, skipCheck, mustSucceed, seed, recorded } = cell
+  const { kind, source, title, skipCheck, mustSucceed, seed, chart, recorded } = cell
   const id = randomUUID().slice(0, 13)
   return {
     kind,
@@ -166,6 +166,7 @@ export function newCell(cell: Cell, phase: SessionCell['phase'] = 'recorded'): S
     skipCheck,
     ...(mustSucceed && { mustSucceed }),
     ...(seed !== undefined && { seed }),
+    ...(chart && { chart }),
     recorded,
     callLines: callLinesIn(recorded),
     id,

@@ -39,10 +39,12 @@ export function cellsAfterUndo({ before, after }: UndoStep, now: readonly Sessio
   const known = new Map(after.map((cell) => [cell.id, cell]))
   const current = new Map(now.map((cell) => [cell.id, cell]))
   const lastKnown = now.findLastIndex(({ id }) => known.has(id))
-  // A note's first text is no step of its own.
+  // A note's first text is no step of its own, and nor is the choice of a chart.
   const cells = before.map((cell) => {
     const present = current.get(cell.id)
-    return present?.kind === 'note' && present.source !== known.get(cell.id)?.source ? present : cell
+    if (present?.kind === 'note' && present.source !== known.get(cell.id)?.source) return present
+    if (!present || present.chart === cell.chart) return cell
+    return { ...cell, chart: present.chart, ...(present.record === cell.record && { recorded: present.recorded }) }
   })
   const restored = new Set(before.map(({ id }) => id))
   let above: string | undefined

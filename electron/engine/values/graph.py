@@ -6,6 +6,7 @@ MAX_TEXT = 160
 MAX_CELL_TEXT = 100_000
 MAX_LABEL_TEXT = 1000
 MAX_FIELDS = 101
+MAX_COLUMN_ITEMS = 200_000
 MAX_PLAIN_CHARS = 5_000_000
 PLAIN_LEAVES = set('NoneType bool int float str Decimal date datetime'.split())
 
@@ -24,11 +25,12 @@ def page(value: Dynamic, path: list[int], start: int, stop: int, depth: int, ski
     parts = plain_repr(labels, items) if depth > 1 and skips_repr_at == [] and kind in ('sequence', 'mapping') else None
     if parts is None:
         parts = []
+        may_be_columns = kind == 'mapping' and size < MAX_FIELDS
         for at, item in enumerate(items):
             # If a __repr__ hangs, the last line printed says whose it was.
             print(f'\n@{at}')
             trusted = skips_repr_at is not None and at not in skips_repr_at
-            node = with_parts(item, trusted) if depth > 1 else without_parts(item, MAX_TEXT, trusted)
+            node = with_parts(item, trusted, may_be_columns) if depth > 1 else without_parts(item, MAX_TEXT, trusted)
             parts.append((label_of(kind, labels, start, at), node))
     return json.dumps((str(id(value)), type(value).__name__, '', kind, size, parts))
 
@@ -47,10 +49,14 @@ def plain_repr(labels: list[Dynamic], items: list[Dynamic]) -> str | None:
     return text if len(text) < MAX_PLAIN_CHARS else None
 
 
-def with_parts(value: Dynamic, trusted: bool) -> Node:
+def with_parts(value: Dynamic, trusted: bool, may_be_column: bool) -> Node:
+    "The lists in a small dict may be a table's columns, so all of their items are wanted."
     kind = kind_of(value)
     if kind == 'leaf':
         return without_parts(value, MAX_CELL_TEXT, trusted)
+    column = plain_repr([], value[:MAX_COLUMN_ITEMS]) if may_be_column and type(value) is list else None
+    if column:
+        return str(id(value)), 'list', '', kind, len(value), column
     size, labels, items = parts_of(value, kind, 0, MAX_FIELDS)
     parts = [
         (label_of(kind, labels, 0, at), without_parts(item, MAX_CELL_TEXT, trusted)) for at, item in enumerate(items)

@@ -46,6 +46,11 @@ export const hostFileHandlers = {
     if (destination) await withFileNameInErrors(destination, () => writeBytes(destination, bytes))
     return destination !== null
   },
+  async savePicture({ name, format, bytes }, desktop) {
+    const destination = await desktop.main.chooseDestination('any', `${name}.${format}`)
+    if (destination) await withFileNameInErrors(destination, () => writeBytes(destination, Buffer.from(bytes)))
+    return destination !== null
+  },
   async mountFolder({ tabId, path }, desktop) {
     const folder = await desktop.main.chooseFolder('Choose a folder for snippets to read. It is never written to')
     if (folder) await mountFolder(tabId, folder, desktop, path)

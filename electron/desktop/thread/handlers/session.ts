@@ -34,6 +34,7 @@ export const sessionHandlers = {
   deleteCell: (params, desktop) => sessionOf(params, desktop).revisions.remove(params.cellId),
   moveCell: (params, desktop) => sessionOf(params, desktop).revisions.move(params.cellId, params.by),
   insertCell: (params, desktop) => sessionOf(params, desktop).revisions.insert(params.kind, '', params.afterId),
+  setChart: (params, desktop) => sessionOf(params, desktop).charts.set(params.cellId, params.chart),
   setSettings: (params, desktop) => sessionOf(params, desktop).setSettings(params.settings),
   checkSettings: (params, desktop) => sessionOf(params, desktop).host.checkSettings(),
   addReset: (params, desktop) => sessionOf(params, desktop).reset(params.kind),

@@ -85,6 +85,7 @@ export const toolHandlers = {
     return importStubs(text, { name, taken })
   },
   async exportSession({ target, ...tab }, desktop) {
+    await sessionOf(tab, desktop).charts.settled()
     const exported = await desktop.workspace.engine.export(sessionOf(tab, desktop).tools.documentWithAll(), target)
     shownExports.set(target, exported)
     return exported

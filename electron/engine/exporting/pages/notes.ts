@@ -53,13 +53,19 @@ body { max-width: 52rem; margin: 2rem auto; padding: 0 1rem }
 pre, code { font: 0.875rem/1.5 ui-monospace, monospace }
 pre { margin: 0.5rem 0; padding: 0.6rem 0.8rem; border-radius: 6px; background: #8881; white-space: pre-wrap; overflow-wrap: anywhere }
 pre:has(.language-text) { margin-bottom: 1.2rem; border-left: 3px solid #8886; border-radius: 0; background: none }
+figure { margin: 0 0 1.5rem }
+figcaption { font-size: 0.8rem; opacity: 0.75 }
 table { border-collapse: collapse }
 th, td { padding: 0.25rem 0.7rem; border: 1px solid #8886 }`
 
-/** One file, with no script. Its own policy forbids any, and any request. */
-export function htmlPage(text: string): string {
-  const body = String(markdown().use(remarkHtml).processSync(text))
-  const title = /<h[12]>([^<]*)/.exec(body)?.[1] || 'A Monty session'
+/**
+ * One file, with no script. Its own policy forbids any, and any request.
+ * @param figures HTML of ours, by the paragraph whose place each takes
+ */
+export function htmlPage(text: string, figures = new Map<string, string>()): string {
+  const prose = String(markdown().use(remarkHtml).processSync(text))
+  const body = prose.replace(/<p>([\w-]+)<\/p>/g, (paragraph, words: string) => figures.get(words) ?? paragraph)
+  const title = /<h[12]>([^<]*)/.exec(prose)?.[1] || 'A Monty session'
   return `<!doctype html>
 <html lang="en">
 <head>

@@ -1,4 +1,5 @@
 // A session with its results, to be read: as Markdown, as one HTML file or as a notebook.
+import { randomUUID } from 'node:crypto'
 import { answerKeyOf, isAnswerKey, isExercise, readExercise } from '@shared/exercises'
 import { type Recorded, type Result, streamText } from '@shared/results'
 import type { ShareTarget } from '@shared/settings'
@@ -14,13 +15,13 @@ type Shown = Cell & { result?: Result | null }
 
 const TRACEBACK = { label: 'a traceback', isPython: false }
 
-export function writePage(
+export async function writePage(
   document: SessionDocument,
   given: readonly Shown[],
   montyVersion: string,
   target: ShareTarget,
   secrets: SessionSecrets | null,
-): string {
+): Promise<string> {
   const cells = forReaders(document, given, secrets)
   const host = describeHost(document, montyVersion)
   if (target === 'ipynb') {
@@ -33,12 +34,19 @@ export function writePage(
     return notebook([...host, ...describeSettings(settings ?? document)].join('\n\n'), cells)
   }
   const [rules = '', ...stubs] = host
-  const [first = [], ...rest] = cells.map((cell) => cellBlocks(cell, cells))
+  const hasCharts = target === 'html' && cells.some(({ chart }) => chart)
+  const chartHtml = hasCharts ? (await import('./charts')).chartHtml : () => null
+  const figures = new Map<string, string>()
+  const [first = [], ...rest] = cells.map((cell) => {
+    const [figure, placeholder] = [chartHtml(cell), randomUUID()]
+    if (figure) figures.set(placeholder, figure)
+    return [...cellBlocks(cell, cells), ...(figure ? [placeholder] : [])]
+  })
   // A session that opens with a note is for reading, so its settings come last.
   const blocks = cells[0]?.kind === 'note' ? [first, stubs, ...rest, rules] : [host, first, ...rest]
   const visible = (char: string) => `\\x${char.charCodeAt(0).toString(16).padStart(2, '0')}`
   const markdown = `${blocks.flat().join('\n\n')}\n`.replace(/[^\P{Cc}\t\n]/gu, visible)
-  return target === 'html' ? htmlPage(markdown) : markdown
+  return target === 'html' ? htmlPage(markdown, figures) : markdown
 }
 
 /** A reader gets what the snippets showed of a real tool's reply, and no more of it. */
