@@ -4,6 +4,13 @@ from collections.abc import Callable
 
 from ty_extensions import Unknown
 
+# What the debugger's programs find of each other.
+from electron.engine.inspect.closures import captured_by as captured_by
+from electron.engine.inspect.closures import closures as closures
+from electron.engine.inspect.hooks import module as module
+from electron.engine.inspect.hooks import resume as resume
+from electron.engine.inspect.hooks import steps as steps
+
 # What our programs find in the globals that they share with describe.py.
 from electron.engine.run.describe import SCALARS as SCALARS
 from electron.engine.run.describe import field_names as field_names
@@ -42,6 +49,10 @@ ATTRIBUTES: list[str]
 FIRST_STEP: int
 LAST_STEP: int
 COUNT_EVERY: int
+
+# The inputs of condition.py.
+CONDITION: str
+CONDITION_NAMES: list[str]
 
 # The input of which_exist.py.
 names: list[str]

@@ -10,11 +10,12 @@ import type { Agreement, Port } from './porting'
 import type { Comparison, ExampleRewrite, Reference, RuntimeInfo } from './reference'
 import { layoutSchema, preferencesSchema, promptSchema, sandboxPathSchema, settingsSchema } from './schemas'
 import { DIAGNOSTIC_FORMATS, EXPORT_TARGETS, type Export, type SettingProblem } from './settings'
-import type { SteppedRun, StepView } from './steps'
+import type { LineTable, SteppedCall, SteppedRun, StepView } from './steps'
 import type { StubFile, StubSummary } from './stubs'
 import type { ListedTool } from './tools'
 import { RESET_KINDS } from './transcript'
 import { chartChoiceSchema } from './values/charts/chart'
+import type { Scene } from './values/diagram/scene'
 import type { AppEvent, WorkspaceSnapshot } from './workspace'
 
 const id = z.string().max(100)
@@ -38,7 +39,7 @@ const move = z.discriminatedUnion('kind', [
   z.strictObject({ kind: z.literal('to'), step: count }),
   z.strictObject({ kind: z.enum(['step', 'over', 'out']), direction }),
   z.strictObject({ kind: z.literal('line'), snippet: count, line: count, direction }),
-  z.strictObject({ kind: z.literal('change'), variable: text }),
+  z.strictObject({ kind: z.literal('change'), variable: text, path: z.array(count).max(1_000).optional() }),
   z.strictObject({ kind: z.literal('frame'), frame: count }),
 ])
 /** By its path in the sandbox. */
@@ -125,6 +126,10 @@ export const REQUESTS = {
     ]),
   }),
   moveStep: tab.extend({ from: z.strictObject({ step: count, frame: count.nullable() }), move }),
+  stepsWhere: tab.extend({ condition: text.max(2_000) }),
+  steppedCalls: tab,
+  lineTable: tab.extend({ snippet: count, at: count }),
+  scene: tab.extend({ step: count, opened: z.array(id).max(1_000) }),
   closeDebugger: tab,
 
   complete: cursor,
@@ -238,6 +243,10 @@ interface Answers {
   debug: SteppedRun | null
   /** null if there is no such step. */
   moveStep: StepView | null
+  stepsWhere: number[] | null
+  steppedCalls: SteppedCall[] | null
+  lineTable: LineTable | null
+  scene: Scene | null
   valueRows: string[]
   checkSettings: SettingProblem[]
   stubState: StubState

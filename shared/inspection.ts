@@ -8,6 +8,8 @@ export interface ValueRow extends Part {
   isChanged?: boolean
   /** In the debugger: other names for the very same object. */
   sameAs?: string
+  /** In the debugger: how many parts are left out between this one and the next. */
+  omittedAfter?: number
 }
 
 export interface ValuePage<T = ValueRow> {

@@ -19,7 +19,7 @@ export async function opened(scratch, count) {
 }
 
 /** @param condition JavaScript that becomes true */
-export async function afterKey({ page }, key, condition) {
+export async function afterKey({ page }, key, condition, { untilPainted = false } = {}) {
   await page.evaluate(`void (window.measured = new Promise((resolve) => {
     const text = (selector) => [...document.querySelectorAll(selector)].at(-1)?.textContent ?? ''
     let start
@@ -29,7 +29,9 @@ export async function afterKey({ page }, key, condition) {
       if (start === undefined || !(${condition})) return
       observer.disconnect()
       removeEventListener('keydown', pressed, true)
-      resolve(performance.now() - start)
+      const end = () => resolve(performance.now() - start)
+      if (${untilPainted}) requestAnimationFrame(() => setTimeout(end))
+      else end()
     })
     observer.observe(document.body, { subtree: true, childList: true, characterData: true, attributes: true })
   }))`)
@@ -37,9 +39,9 @@ export async function afterKey({ page }, key, condition) {
   return page.evaluate('window.measured')
 }
 
-export async function ready(app, source) {
+export async function ready(app, source, verdict = 'Runs.') {
   await app.write(source)
-  await expect(app.verdict).toContainText('Runs.', { timeout: 30_000 })
+  await expect(app.verdict).toContainText(new RegExp(verdict), { timeout: 30_000 })
   await app.page.waitForTimeout(PAUSE_MS)
 }
 

@@ -1,12 +1,12 @@
 // What the stubs' bodies remember, and how far their scripts have got.
 import { behaviourOf, isScripted } from '@shared/settings'
 import { counted } from '@shared/text'
+import { mayBeTable } from '@shared/values/charts/data'
 import { runCommand } from '../commands/actions'
 import { ask } from '../state/bridge'
 import { activeTabId, openDialog, useTab } from '../state/store'
 import { useAnswer } from '../state/use-answer'
 import { Button, Link } from '../ui/buttons'
-import { mayBeTable } from '../values/fetch-table'
 
 export function StubState({ delayMs }: { delayMs: number }) {
   const settings = useTab(({ view }) => view.settings)

@@ -70,6 +70,11 @@ export function move(wanted: Move): void {
   })
 }
 
+/** After a click, so that the arrow keys step. */
+export function focusSlider(): void {
+  document.querySelector<HTMLElement>('.debugger [type="range"]')?.focus()
+}
+
 export function closeDebugger(): void {
   const { tabId } = activeTabId()
   const debugging = debuggingIn(tabId)

@@ -1,40 +1,33 @@
-// A recorded run, one step at a time: the source, and the stack, variables, output and calls at that step.
+// A recorded run, one step at a time: the source with its values and the output so far, and beside it the details.
 import './debugger.css'
-import type { CommandId } from '@shared/commands'
 import { describeError, type Segment } from '@shared/results'
 import type { SteppedRun, StepView } from '@shared/steps'
-import { ArrowDownToDot, ArrowUpFromDot, type LucideIcon, RedoDot, StepBack, UndoDot, X } from 'lucide-react'
-import { type KeyboardEvent, useEffect, useMemo, useRef, useState } from 'react'
+import { X } from 'lucide-react'
+import { type KeyboardEvent, useCallback, useMemo, useState } from 'react'
 import { CallList } from '../calls/call-row'
-import { runCommand } from '../commands/actions'
-import { labelWithKeys } from '../commands/keys'
 import { Code } from '../editor/code'
 import { mountSteppedSource } from '../editor/stepped-source'
+import { Split } from '../shell/split'
 import { type Debugging, useTab } from '../state/store'
 import { Output } from '../transcript/output'
 import { IconButton } from '../ui/buttons'
 import { Empty, unkeyed } from '../ui/text'
-import { closeDebugger, move } from './actions'
-import { StepVariables } from './step-variables'
+import { closeDebugger, focusSlider, move } from './actions'
+import { ConditionField } from './condition-field'
+import { StepControls } from './step-controls'
+import { type DetailsTab, StepDetails } from './step-details'
 
 const MAX_SHOWN_CALLS = 20
+const SOURCE_PERCENT = 46
 
-const BUTTONS: [CommandId, LucideIcon][] = [
-  ['stepOverBack', UndoDot],
-  ['stepBack', StepBack],
-  ['step', ArrowDownToDot],
-  ['stepOver', RedoDot],
-  ['stepOut', ArrowUpFromDot],
-]
+/** These have their own use for the arrows. The details need only Up and Down, to scroll. */
+const KEEPS_ARROWS =
+  '.stepped-source, [role="separator"], [role="menu"], [aria-haspopup], [role="tab"], select, input:not([type="range"])'
 
-const mountSource = (element: HTMLDivElement) =>
-  mountSteppedSource(element, (snippet, line, direction) => move({ kind: 'line', snippet, line, direction }))
-
-/** The source keeps the arrows for its cursor, and the details keep Up and Down for scrolling. */
 function moveByArrow(event: KeyboardEvent): void {
   const isSideways = /Left|Right/.test(event.key)
-  const keeper = isSideways ? '.stepped-source' : '.debugger-body'
-  if (!event.key.startsWith('Arrow') || (event.target as Element).closest(keeper)) return
+  const keepers = isSideways ? KEEPS_ARROWS : `${KEEPS_ARROWS}, .debugger-body`
+  if (!event.key.startsWith('Arrow') || (event.target as Element).closest(keepers)) return
   event.preventDefault()
   move({
     kind: isSideways ? 'step' : event.shiftKey ? 'out' : 'over',
@@ -44,13 +37,31 @@ function moveByArrow(event: KeyboardEvent): void {
 
 export default function Debugger() {
   const debugging = useTab((tab) => tab.debugging)
+  const [tab, setTab] = useState<DetailsTab>('variables')
+  const [sourcePercent, setSourcePercent] = useState(SOURCE_PERCENT)
+  const mountSource = useCallback(
+    (element: HTMLDivElement) =>
+      mountSteppedSource(element, (snippet, line, direction, isOnItsValue) => {
+        move({ kind: 'line', snippet, line, direction: isOnItsValue ? -1 : direction })
+        if (isOnItsValue) setTab('line')
+        focusSlider()
+      }),
+    [],
+  )
   if (!debugging) return null
   const { run, view, problem, id } = debugging
   return (
     <section className="debugger" aria-label="Debugger" aria-busy={!view && !problem} onKeyDown={moveByArrow}>
       <div className="strip">
         <h2>Debugger</h2>
-        {run && view ? <Controls key={id} run={run} view={view} /> : <span className="grow" />}
+        {run && view ? (
+          <>
+            <StepControls key={id} run={run} view={view} />
+            <ConditionField key={`condition ${id}`} step={view.step} />
+          </>
+        ) : (
+          <span className="grow" />
+        )}
         <IconButton icon={X} label="Close the debugger (Esc)" onClick={closeDebugger} />
       </div>
       {unkeyed(run?.notices ?? [], (notice) => (
@@ -58,13 +69,24 @@ export default function Debugger() {
       ))}
       {run && view ? (
         <div className="debugger-body">
-          <div className="stepped-source" ref={mountSource} />
-          {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}
-          <section className="step-details" aria-label="At this step" tabIndex={0}>
-            <Ending debugging={debugging} />
-            <StepVariables run={run} view={view} />
-            <SoFar run={run} view={view} />
-          </section>
+          <Split
+            orientation="horizontal"
+            label="Width of the source"
+            percent={sourcePercent}
+            onResize={setSourcePercent}
+          >
+            <div className="column">
+              <div className="stepped-source" ref={mountSource} />
+              {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}
+              <section className="so-far" aria-label="Up to this step" tabIndex={0}>
+                <div>
+                  <SoFar run={run} view={view} />
+                  <Ending debugging={debugging} />
+                </div>
+              </section>
+            </div>
+            <StepDetails key={id} run={run} view={view} tab={tab} onTab={setTab} />
+          </Split>
         </div>
       ) : (
         <Empty title={problem ? 'This cannot be debugged' : 'Recording the steps…'}>
@@ -72,39 +94,6 @@ export default function Debugger() {
         </Empty>
       )}
     </section>
-  )
-}
-
-function Controls({ run: { stepCount }, view }: { run: SteppedRun; view: StepView }) {
-  const { step } = view
-  const slider = useRef<HTMLInputElement>(null)
-  /** The thumb is ahead of the step while that is being fetched. */
-  const [dragged, setDragged] = useState<{ from: StepView; to: number } | null>(null)
-  useEffect(() => slider.current?.focus(), [])
-
-  return (
-    <>
-      {BUTTONS.map(([command, icon]) => (
-        <IconButton key={command} icon={icon} label={labelWithKeys(command)} onClick={() => runCommand(command)} />
-      ))}
-      <input
-        className="grow"
-        type="range"
-        aria-label="Step"
-        title="Left and Right go one step. Up and Down go over calls, and with Shift out of them."
-        ref={slider}
-        min={1}
-        max={stepCount}
-        value={(dragged?.from === view ? dragged.to : step) + 1}
-        onChange={({ target }) => {
-          setDragged({ from: view, to: target.valueAsNumber - 1 })
-          move({ kind: 'to', step: target.valueAsNumber - 1 })
-        }}
-      />
-      <span className="notice step-count" style={{ minWidth: `${2 * stepCount.toLocaleString('en').length + 7}ch` }}>
-        Step {(step + 1).toLocaleString('en')} of {stepCount.toLocaleString('en')}
-      </span>
-    </>
   )
 }
 

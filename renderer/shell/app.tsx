@@ -1,5 +1,5 @@
 import './shell.css'
-import { lazy, Suspense, useEffect } from 'react'
+import { lazy, Suspense, useEffect, useState } from 'react'
 import { HostPanel } from '../host/host-panel'
 import { PromptCard } from '../prompt/prompt-card'
 import { setLayout } from '../state/changes'
@@ -19,6 +19,11 @@ import { Toolbar } from './toolbar'
 const Debugger = lazy(() => import('../debugger/debugger'))
 const Folder = lazy(() => import('../folder/folder'))
 const Dialogs = lazy(() => import('../dialogs/dialogs'))
+
+/** Of the window's height. It has the whole width, since a diagram and values beside their lines need that. */
+const DEBUGGER_PERCENT = 70
+/** A paused call's card needs room too. */
+const MAX_PERCENT_AT_PAUSE = 54
 
 export function App() {
   const isReady = useStore(({ activeId }) => activeId !== '')
@@ -45,8 +50,9 @@ function Window() {
   const id = useTab(({ info }) => info.id)
   const title = useStore((state) => tabLabel(state, state.frontId)?.title)
   const folderId = useStore((state) => folderInFront(state)?.id)
-  const { sidePercent, stubsPercent, isSideHidden, isPromptFull } = useTab(({ layout }) => layout)
+  const [debuggerPercent, setDebuggerPercent] = useState(DEBUGGER_PERCENT)
   const isDebugging = useTab(({ debugging }) => debugging?.isShown)
+  const isAtPause = useTab(({ debugging }) => debugging?.isAtPause)
   const dialog = useStore((state) => state.dialog)
   const fontSize = useStore(({ preferences }) => preferences.fontSize)
   useEffect(() => document.documentElement.style.setProperty('--code-size', `${fontSize}px`), [fontSize])
@@ -68,38 +74,54 @@ function Window() {
         </main>
       )}
       {/* It stays, so that its editors keep their state. */}
-      <main className="workbench" hidden={Boolean(folderId)}>
+      <main className={isDebugging ? 'workbench is-debugging' : 'workbench'} hidden={Boolean(folderId)}>
         <Split
-          orientation="horizontal"
-          label="Width of the side panels"
-          percent={100 - sidePercent}
-          hidesSecond={isSideHidden}
-          onResize={(percent) => setLayout({ sidePercent: 100 - percent })}
+          orientation="vertical"
+          label="Height of the debugger"
+          percent={100 - (isAtPause ? Math.min(debuggerPercent, MAX_PERCENT_AT_PAUSE) : debuggerPercent)}
+          hidesSecond={!isDebugging}
+          onResize={(percent) => setDebuggerPercent(100 - percent)}
         >
-          <div className="column">
-            <Banners />
-            <FaultBoundary key={id}>
-              {!isPromptFull && <Transcript />}
-              <Suspense>{isDebugging && <Debugger />}</Suspense>
-            </FaultBoundary>
-            <PromptCard />
-          </div>
-          <Split
-            orientation="vertical"
-            label="Height of the stubs"
-            percent={stubsPercent}
-            onResize={(percent) => setLayout({ stubsPercent: percent })}
-          >
-            <HostPanel />
-            <FaultBoundary>
-              <SidePanels />
-            </FaultBoundary>
-          </Split>
+          <Panes />
+          <FaultBoundary key={id}>
+            <Suspense>{isDebugging && <Debugger />}</Suspense>
+          </FaultBoundary>
         </Split>
       </main>
       {!folderId && <StatusBar />}
       <Toasts />
       <Suspense>{dialog && <Dialogs dialog={dialog} />}</Suspense>
     </div>
+  )
+}
+
+function Panes() {
+  const id = useTab(({ info }) => info.id)
+  const { sidePercent, stubsPercent, isSideHidden, isPromptFull } = useTab(({ layout }) => layout)
+  return (
+    <Split
+      orientation="horizontal"
+      label="Width of the side panels"
+      percent={100 - sidePercent}
+      hidesSecond={isSideHidden}
+      onResize={(percent) => setLayout({ sidePercent: 100 - percent })}
+    >
+      <div className="column">
+        <Banners />
+        <FaultBoundary key={id}>{!isPromptFull && <Transcript />}</FaultBoundary>
+        <PromptCard />
+      </div>
+      <Split
+        orientation="vertical"
+        label="Height of the stubs"
+        percent={stubsPercent}
+        onResize={(percent) => setLayout({ stubsPercent: percent })}
+      >
+        <HostPanel />
+        <FaultBoundary>
+          <SidePanels />
+        </FaultBoundary>
+      </Split>
+    </Split>
   )
 }

@@ -5,7 +5,7 @@ import { toast } from '../state/store'
 import type { Action } from './menu'
 
 const INHERITED_STYLES =
-  'color fill fill-opacity stroke stroke-width stroke-dasharray font-family font-size font-style font-weight white-space'.split(
+  'color dominant-baseline fill fill-opacity stroke stroke-width stroke-dasharray font-family font-size font-style font-weight white-space'.split(
     ' ',
   )
 const MARGIN = 12

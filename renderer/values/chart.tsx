@@ -1,6 +1,7 @@
 // A chart, with the sentence above it that says what it shows and changes that.
 import './data.css'
-import type { ChartChoice, Drawing } from '@shared/values/charts/chart'
+import type { ChartChoice, Drawing, Point } from '@shared/values/charts/chart'
+import { planOf } from '@shared/values/charts/plan'
 import { plot } from '@shared/values/charts/plot'
 import { drawingOf } from '@shared/values/charts/points'
 import type { Table } from '@shared/values/table'
@@ -14,7 +15,8 @@ type Source = { table: Table; choice: ChartChoice; onChoice(choice: ChartChoice)
 
 const [MIN_WIDTH, MAX_WIDTH] = [280, 780]
 
-export default function Chart({ source }: { source: Source }) {
+/** @param onPickRow called for a click on a point that is one row */
+export default function Chart({ source, onPickRow }: { source: Source; onPickRow?(row: number): void }) {
   const live = 'table' in source ? source : null
   const [table, saved] = [live?.table, 'drawing' in source ? source.drawing : null]
   // An equal choice comes back from the engine as another object.
@@ -36,6 +38,11 @@ export default function Chart({ source }: { source: Source }) {
     return () => observer.disconnect()
   }, [drawing])
   if (!drawing) return null
+  const pick = () => {
+    // Plot keeps the point that the tooltip is about in `value`.
+    const [x] = canvas.current?.querySelector<SVGSVGElement & { value?: Point | null }>('svg')?.value ?? []
+    if (x !== undefined && live && drawing.xType === 'number' && !planOf(live.table, live.choice).x) onPickRow?.(x)
+  }
   const notes = [...drawing.notes, ...(live ? [] : ['Drawn from saved points. Run the snippet to change the chart.'])]
   return (
     <>
@@ -47,7 +54,7 @@ export default function Chart({ source }: { source: Source }) {
         />
       </div>
       <figure className="chart" aria-label={drawing.title}>
-        <div ref={canvas} />
+        <div ref={canvas} onPointerUp={onPickRow && pick} />
         {notes.length > 0 && <figcaption className="notice">{notes.join(' ')}</figcaption>}
       </figure>
     </>

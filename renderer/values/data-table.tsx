@@ -4,7 +4,7 @@ import { filterOf } from '@shared/values/filter'
 import { isMissing, isText, sortedOrder, type Table, toCsv, toMarkdown } from '@shared/values/table'
 import { plainText } from '@shared/values/text'
 import { ArrowDown, ArrowUp } from 'lucide-react'
-import { type ClipboardEvent, useDeferredValue, useMemo, useRef, useState } from 'react'
+import { type ClipboardEvent, useDeferredValue, useEffect, useEffectEvent, useMemo, useRef, useState } from 'react'
 import { copyText } from '../state/bridge'
 import { useStore } from '../state/store'
 import { type Action, Menu } from '../ui/menu'
@@ -54,6 +54,14 @@ export function DataTable({ table, pageRows: wantedRows, actions = [], rowLinks 
   const indexChars = String(rows.length).length + 3
   const start = Math.max(first - SPARE_ROWS, 0)
   const headHeight = rowHeight + (isSummarised ? SUMMARY_HEIGHT : 0)
+
+  const showCurrent = useEffectEvent(() => {
+    const [element, place] = [scroller.current, order.indexOf(rowLinks?.current ?? -1)]
+    const room = (element?.clientHeight ?? 0) - headHeight - rowHeight
+    const top = place * rowHeight - (element?.scrollTop ?? 0)
+    if (place >= 0 && (top < 0 || top > room)) element?.scrollTo({ top: place * rowHeight - room / 2 })
+  })
+  useEffect(() => showCurrent(), [rowLinks?.current])
 
   const sortBy = (column: number) => {
     const was = sort?.column === column ? sort.direction : null

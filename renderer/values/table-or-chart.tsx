@@ -16,7 +16,11 @@ export default function TableOrChart({ choice, onChoice, firstChoice, ...shown }
   return (
     <div className="data-view">
       {shown.table.rows.length > 1 && <ChartButton choice={choice} firstChoice={firstChoice} onChoice={onChoice} />}
-      {choice ? <LazyChart source={{ table: shown.table, choice, onChoice }} /> : <DataTable {...shown} />}
+      {choice ? (
+        <LazyChart source={{ table: shown.table, choice, onChoice }} onPickRow={shown.rowLinks?.follow} />
+      ) : (
+        <DataTable {...shown} />
+      )}
     </div>
   )
 }

@@ -1,5 +1,6 @@
 // Rows for a value's children, which are read from the worker a page at a time as they are opened.
 import type { ValueRow as Row, ValuePath } from '@shared/inspection'
+import { counted } from '@shared/text'
 import { canOpen } from '@shared/values/graph'
 import { type ReactNode, useState } from 'react'
 import { askQuietly } from '../state/bridge'
@@ -17,9 +18,11 @@ interface RowProps {
   revision?: number
   note?: ReactNode
   last?: ReactNode
+  /** Stands at the end of this row and of every row inside it. */
+  action?(label: string, path: ValuePath): ReactNode
 }
 
-export function ValueRow({ node, path, revision, note, last }: RowProps) {
+export function ValueRow({ node, path, revision, note, last, action }: RowProps) {
   const [isOpen, setOpen] = useState(false)
   return (
     <>
@@ -45,14 +48,19 @@ export function ValueRow({ node, path, revision, note, last }: RowProps) {
           {node.isChanged && <span className="visually-hidden">changed</span>}
           {node.sameAs && <span className="badge">same object as {node.sameAs}</span>}
         </td>
-        <td>{last}</td>
+        <td>{last ?? action?.(node.label, path)}</td>
       </tr>
-      {isOpen && canOpen(node) && <ChildRows path={path} revision={revision} />}
+      {isOpen && canOpen(node) && <ChildRows path={path} revision={revision} action={action} />}
     </>
   )
 }
 
-export function ChildRows({ path, revision, start = 0 }: Pick<RowProps, 'path' | 'revision'> & { start?: number }) {
+export function ChildRows({
+  path,
+  revision,
+  action,
+  start = 0,
+}: Pick<RowProps, 'path' | 'revision' | 'action'> & { start?: number }) {
   const [wantsMore, setWantsMore] = useState(false)
   const { answer } = useAnswer(JSON.stringify([path, revision]), async () => ({
     page: await askQuietly('children', { ...activeTabId(), ...path, start }),
@@ -73,11 +81,14 @@ export function ChildRows({ path, revision, start = 0 }: Pick<RowProps, 'path' |
   return (
     <>
       {unkeyed(page.items, (node, index) => (
-        <ValueRow node={node} path={pathTo(index)} revision={revision} />
+        <>
+          <ValueRow node={node} path={pathTo(index)} revision={revision} action={action} />
+          {node.omittedAfter && remark(`… ${counted(node.omittedAfter, 'item')} that the debugger did not record`)}
+        </>
       ))}
       {next < page.total &&
         (wantsMore ? (
-          <ChildRows path={path} revision={revision} start={next} />
+          <ChildRows path={path} revision={revision} action={action} start={next} />
         ) : (
           remark(
             <Link onClick={() => setWantsMore(true)}>Show more ({(page.total - next).toLocaleString('en')} left)</Link>,

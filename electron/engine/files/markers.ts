@@ -97,7 +97,9 @@ export function readMarker(line: string, lineNumber: number): Marker {
 
 /** Whether format 2 would read something more in this title. */
 export function hasNewerMeaning(title: string): boolean {
-  return NEWER_TAG.test(title) || NEWER_OPTION.test(title) || MUST_SUCCEED.test(title) || readChartOption(title) !== null
+  return (
+    NEWER_TAG.test(title) || NEWER_OPTION.test(title) || MUST_SUCCEED.test(title) || readChartOption(title) !== null
+  )
 }
 
 /** The marker as format 2 reads it. In format 1 all that this finds is part of the title. */

@@ -93,7 +93,7 @@ export function readLayout(text: string): Layout {
       lines: exactLines,
       until,
       seed,
-chart,
+      chart,
       path = '',
       form = {},
     } = section.marker
@@ -113,7 +113,7 @@ chart,
           recorded,
           ...(mustSucceed && { mustSucceed }),
           ...(seed !== undefined && { seed }),
-...(chart && { chart }),
+          ...(chart && { chart }),
         }
       : null
     blocks.push({ marker: section.marker, body: lines.slice(taken, end), tail: lines.slice(end, section.end), cell })

@@ -35,7 +35,7 @@ export function markerOf({ kind, title, skipCheck, mustSucceed, recorded, seed, 
     skipCheck,
     mustSucceed,
     seed,
-chart,
+    chart,
     lacksCalls: recorded !== null && !recorded.calls,
   }
 }

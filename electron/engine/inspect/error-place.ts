@@ -7,6 +7,7 @@ import type { Frame, Timeline } from './timeline'
 
 interface Place {
   frame: Frame
+  at: number
   line: number
 }
 
@@ -28,7 +29,7 @@ export function placeOfError(timeline: Timeline, { frames }: RunError, snippets:
     if (!found) continue
     // Monty blames an error that has passed through a `finally` on its last statement, which here is a hook of ours.
     const isInAHook = line === endLine && column === endColumn
-    const place = { frame: found.frame, line }
+    const place = { frame: found.frame, at: found.at, line }
     return isInAHook ? beforeFinally(timeline, snippets, returned, place, steps.lastIndexOf(found)) : place
   }
   return steps.at(-1)

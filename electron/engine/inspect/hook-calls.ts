@@ -1,10 +1,12 @@
 // Puts the calls to hooks.py into a snippet. They add to the text and never change it, so every place maps back.
-import { positionAt } from '@shared/positions'
 import { stringOf } from '../python/literals'
 import { isChangingMethod, isEchoed, isTarget } from '../python/names'
+import { scopesOf, type Variable } from '../python/scopes'
 import { isOutsideScopes, targetNames } from '../python/statements'
 import { type Node, parse } from '../python/syntax'
 import { after, before, type Insertion, ownName } from '../run/instrument'
+import { NOWHERE } from './stepped-code'
+import { capturedBy, watchedIn } from './watched'
 
 export const HOOKS = [
   'frame',
@@ -17,6 +19,12 @@ export const HOOKS = [
   'touch',
   'set_global',
   'own_names',
+  'see',
+  'item',
+  'attribute',
+  'closure',
+  'adopt_closures',
+  'rebound',
 ] as const
 
 const hook: (name: (typeof HOOKS)[number]) => string = ownName
@@ -25,7 +33,7 @@ const FRAME = hook('frame')
 const LOCALS = `${ownName('locals')}()`
 
 /** Records the variables as the snippet has left them. */
-export const LAST_STEP_CALL = `${hook('step')}(${FRAME}, 0, ${LOCALS}, 'end')`
+export const LAST_STEP_CALL = `${hook('step')}(${FRAME}, ${NOWHERE}, ${LOCALS}, 'end')`
 
 const NOT_RUN = ['global_statement', 'nonlocal_statement', 'future_import_statement']
 /** Functions and methods that change their first argument, or their object, beside a collection's usual methods. */
@@ -41,9 +49,11 @@ export interface HookOptions {
 }
 
 export function hookCalls(root: Node, options: HookOptions): Insertion[] {
-  const writer = new HookWriter(options)
+  const writer = new HookWriter(root, options)
   writer.visit(root, options.stepsTopLevel)
-  return writer.insertions
+  const first = root.children.find(({ type }) => type !== 'future_import_statement')
+  const adopting = `${ownName('closures')} = ${hook('adopt_closures')}(${LOCALS})`
+  return first ? [before(first, adopting), ...writer.insertions] : []
 }
 
 /** What the hooks need to know of all the session's code. */
@@ -60,11 +70,22 @@ export function surveyOf(sources: string[]): { attributes: string[]; coroutines:
   }
 }
 
+type Wrapper = [opening: string, closing: string]
+
 class HookWriter {
   /** In the order of the text, so that what is added at one place nests as it should. */
   readonly insertions: Insertion[] = []
 
-  constructor(private readonly options: HookOptions) {}
+  /** The calls that report the values of expressions whose statements have been reached. */
+  private readonly watching = new Map<Node, Wrapper>()
+  private readonly captured: Set<Variable | undefined>
+
+  constructor(
+    private readonly root: Node,
+    private readonly options: HookOptions,
+  ) {
+    this.captured = new Set(root.find('function_definition', 'lambda').flatMap(capturedBy))
+  }
 
   /** @param isStepped whether the node runs in a frame that is being recorded */
   visit(node: Node, isStepped: boolean): void {
@@ -76,6 +97,12 @@ class HookWriter {
     const wrappers = this.wrappersOf(node, isStepped)
     for (const [opening] of wrappers) this.insertions.push({ at: node.start, text: opening, isInExpression: true })
     if (isBody) this.enter(node)
+    const isClosure = node.type === 'function_definition' && node.ancestor('block')?.parent?.type !== 'class_definition'
+    const noting = isClosure && notingClosure(node)
+    if (noting) this.insertions.push({ at: node.start, text: `@${noting}\n${node.margin}` })
+    // A loop's and a `with`'s targets have their values once the body starts.
+    const [first] = isStepped && node.field === 'body' && /^(for|with)_/.test(owner ?? '') ? node.children : []
+    if (first && node.parent) this.insertions.push(...this.afterSetting(node.parent).map((code) => before(first, code)))
     for (const child of node.children) {
       if (holdsStatements && stepsInside) this.statement(child)
       else if (!isEchoed(child)) this.visit(child, stepsInside)
@@ -89,7 +116,7 @@ class HookWriter {
     const name = parent?.get('name')?.text ?? ''
     const scope = parent?.ancestor('class_definition', 'function_definition')
     const fullName = scope?.type === 'class_definition' ? `${scope.get('name')?.text}.${name}` : name
-    const call = `${hook('enter')}(${this.options.snippet}, '${fullName}'${parent?.isAsync ? `, '${name}'` : ''})`
+    const call = `${hook('enter')}(${this.options.snippet}, ${parent?.start}, '${fullName}'${parent?.isAsync ? `, '${name}'` : ''})`
     if (first) this.insertions.push(before(first, `${FRAME} = ${call}`))
   }
 
@@ -104,6 +131,7 @@ class HookWriter {
     if (type === 'return_statement' && inFunction && children.length === 0) add(giveBack('None'))
     // Monty catches this one itself, so no later step says that the frame has gone.
     if (type === 'raise_statement' && inFunction?.get('name')?.text === '__next__') add(`${hook('leave')}(${FRAME})`)
+    for (const each of [statement, ...statement.all('alternative')]) this.watch(each)
     this.visit(statement, true)
 
     const [inner] = type === 'expression_statement' ? children : []
@@ -113,6 +141,29 @@ class HookWriter {
       if (inFunction && globalsOf(inFunction).includes(name))
         this.insertions.push(after(statement, `${hook('set_global')}('${name}', ${name})`))
     }
+    if (inner?.type.endsWith('assignment') || type === 'function_definition')
+      this.insertions.push(...this.afterSetting(statement).map((code) => after(statement, code)))
+  }
+
+  /** What a call such as `rows.append(row)` changes is reported with its value, so that it can stay a last expression. */
+  private watch(statement: Node): void {
+    for (const [at, { role, node }] of watchedIn(statement).entries()) {
+      const changed = node === statement ? readingsOf(statement).map((reading) => `, ${reading}`) : []
+      if (role !== 'sets') this.watching.set(node, [`${hook('see')}(${FRAME}, ${at}, (`, `)${changed.join('')})`])
+    }
+  }
+
+  private afterSetting(statement: Node): string[] {
+    const readings = readingsOf(statement)
+    const names = [
+      statement.get('name'),
+      ...watchedIn(statement).map(({ role, node }) => (role === 'sets' ? node : undefined)),
+    ]
+    const isCaptured = names.some((name) => this.captured.has(scopesOf(this.root).variableOf(name)))
+    return [
+      ...(readings.length > 0 ? [`${hook('see')}(${FRAME}, 0, ${readings.join(', ')})`] : []),
+      ...(isCaptured ? [`${hook('rebound')}()`] : []),
+    ]
   }
 
   private endBlock({ parent, field, children }: Node): void {
@@ -125,13 +176,17 @@ class HookWriter {
   }
 
   /** What goes around an expression, the outermost first. */
-  private wrappersOf(node: Node, isStepped: boolean): [opening: string, closing: string][] {
+  private wrappersOf(node: Node, isStepped: boolean): Wrapper[] {
     const { parent, type } = node
-    const wrappers: [string, string][] = []
+    const wrappers: Wrapper[] = []
     const clause = isStepped ? clauseTestedBy(node) : undefined
     if (clause) wrappers.push([`(${stepAt(clause)} or (`, '))'])
     if (parent?.type === 'return_statement' && isStepped)
       wrappers.push([` ${hook('give_back')}(${FRAME}, (`, `), ${LOCALS})`])
+    const watching = this.watching.get(node)
+    if (watching) wrappers.push(watching)
+    const noting = type === 'lambda' && notingClosure(node)
+    if (noting) wrappers.push([`${noting}(`, ')'])
     const change = changeTo(node)
     if (change) wrappers.push([`${hook('touch')}((`, change === 'parts' ? '), True)' : '))'])
     if (type === 'await' && isStepped) wrappers.push([`${hook('resume')}(${FRAME}, `, ')'])
@@ -145,8 +200,18 @@ class HookWriter {
   }
 }
 
-function stepAt({ source, start }: Node): string {
-  return `${hook('step')}(${FRAME}, ${positionAt(source, start).line}, ${LOCALS})`
+function stepAt({ start }: Node): string {
+  return `${hook('step')}(${FRAME}, ${start}, ${LOCALS})`
+}
+
+function readingsOf(statement: Node): string[] {
+  return watchedIn(statement).flatMap((watched) => (watched.role === 'sets' ? watched.reading : []))
+}
+
+/** A decorator that lets closures.py read what the function captures. null if it captures nothing. */
+function notingClosure(definition: Node): string | null {
+  const readers = capturedBy(definition).map(({ name }) => `'${name}': lambda: ${name}`)
+  return readers.length > 0 ? `${hook('closure')}({${readers.join(', ')}})` : null
 }
 
 function giveBack(value: string): string {

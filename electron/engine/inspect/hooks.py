@@ -10,19 +10,23 @@ MAX_TEXT = 500
 MAX_PARTS_PER_STEP = 4000
 # An object is held so that its id is not reused. Once they have this many parts in all, they are let go.
 MAX_HELD_PARTS = 2_000_000
-MAX_DEFAULTDICTS = 50
+# Of the defaultdicts and the closures, only the newest are looked at again and again.
+MAX_POLLED = 50
 VIEWS = ('dict_keys', 'dict_values', 'dict_items')
 # Stands for no value, being no other object.
 NO_VALUE: list[Dynamic] = []
 
 
 class Frame:
-    def __init__(self, snippet: int, name: str, caller: 'Frame | None', call_line: int) -> None:
+    "Its places are offsets in the snippet: its function's, that of its caller's statement, and that of its own."
+
+    def __init__(self, snippet: int, definition: int, name: str, caller: 'Frame | None', called_at: int) -> None:
         self.snippet = snippet
+        self.definition = definition
         self.name = name
         self.caller = caller
-        self.call_line = call_line
-        self.line = 0
+        self.called_at = called_at
+        self.at = -1
         self.variables: Namespace = {}
         # 0 until it has been reported.
         self.number = 0
@@ -30,6 +34,8 @@ class Frame:
         self.reported_ids: list[int] | None = None
         # What its statement may have changed, by id.
         self.touched: dict[int, Held] = {}
+        # For condition.py: the values of which the condition last held.
+        self.held_for: list[Dynamic] | None = None
 
 
 class Held:
@@ -50,9 +56,11 @@ held_parts = 0
 unread: list[Held] = []
 # Merely reading from one of these can change it.
 defaultdicts: list[Held] = []
+held_closures: list[Held] = []
+has_rebound = False
 reports: list[Dynamic] = []
 is_reporting = False
-module = frame = Frame(SNIPPET, '<module>', None, 0)
+module = frame = Frame(SNIPPET, -1, '<module>', None, -1)
 running = module
 last_reported = module
 # By function, who made each coroutine that has not started. A task's caller is not whoever ran before it.
@@ -65,17 +73,17 @@ def next_number() -> int:
     return numbers
 
 
-def enter(snippet: int, name: str, coroutine: str = '') -> Frame:
+def enter(snippet: int, definition: int, name: str, coroutine: str = '') -> Frame:
     global running
     waiting = makers.get(coroutine)
-    caller, line = waiting.pop(0) if waiting else (running, running.line)
-    running = Frame(snippet, name, caller, line)
+    caller, at = waiting.pop(0) if waiting else (running, running.at)
+    running = Frame(snippet, definition, name, caller, at)
     return running
 
 
 def made(name: str, is_awaited: bool, coroutine: Dynamic) -> Dynamic:
     waiting = makers.setdefault(name, [])
-    waiting.insert(0 if is_awaited else len(waiting), (running, running.line))
+    waiting.insert(0 if is_awaited else len(waiting), (running, running.at))
     return coroutine
 
 
@@ -93,10 +101,40 @@ def touch(value: Dynamic, with_parts: bool = False) -> Dynamic:
     if id(value) in held:
         known = running.touched[id(value)] = held[id(value)]
         if with_parts:
-            for item in known.items:
-                if id(item) in held:
-                    touch(item)
+            for part in known.items:
+                if id(part) in held:
+                    touch(part)
     return value
+
+
+def rebound() -> None:
+    "A variable that closures have captured has a new value."
+    global has_rebound
+    has_rebound = True
+
+
+def see(frame: Frame, first: int, value: Dynamic, *more: Dynamic) -> Dynamic:
+    "Reports values of the frame's statement, by their places in the list that watched.ts makes for it."
+    if FIRST_STEP <= steps < LAST_STEP:
+        if value is not NO_VALUE:
+            reports.append(('seen', frame.number, first, refer_to(value)))
+        for other in more:
+            first += 1
+            see(frame, first, other)
+    return value
+
+
+def item(owner: Dynamic, key: Dynamic) -> Dynamic:
+    "`owner[key]`, unless that could run the user's code or add the key."
+    if isinstance(owner, dict):
+        return owner.get(key, NO_VALUE) if type(key) in (str, int, tuple) or kind_of(key) == 'leaf' else NO_VALUE
+    is_there = type(owner) in (list, tuple) and type(key) is int and -len(owner) <= key < len(owner)
+    return owner[key] if is_there else NO_VALUE
+
+
+def attribute(owner: Dynamic, name: str) -> Dynamic:
+    "Asking a host's object may call the host."
+    return getattr(owner, name, NO_VALUE) if hasattr(type(owner), '__doc__') else NO_VALUE
 
 
 def set_global(name: str, value: Dynamic) -> None:
@@ -110,18 +148,21 @@ def own_names(variables: Namespace) -> Namespace:
 
 def give_back(frame: Frame, value: Dynamic, variables: Namespace) -> Dynamic:
     variables['return'] = value
-    step(frame, frame.line, variables, 'return')
+    step(frame, frame.at, variables, 'return')
     leave(frame)
     return value
 
 
-def step(frame: Frame, line: int, variables: Namespace, kind: str = 'line') -> None:
+def step(frame: Frame, at: int, variables: Namespace, kind: str = 'line') -> None:
     global steps, running, is_reporting
+    # A condition may call the user's functions, whose steps are not the run's.
+    if is_reporting:
+        return
     running = frame
-    frame.line = line
+    frame.at = at
     frame.variables = variables
     steps += 1
-    if FIRST_STEP <= steps <= LAST_STEP and not is_reporting:
+    if FIRST_STEP <= steps <= LAST_STEP:
         is_reporting = True
         try:
             report_step(frame, kind)
@@ -132,7 +173,7 @@ def step(frame: Frame, line: int, variables: Namespace, kind: str = 'line') -> N
 
 
 def report_step(frame: Frame, kind: str) -> None:
-    global last_reported
+    global last_reported, has_rebound
     if held_parts > MAX_HELD_PARTS:
         let_go(frame)
     if frame.number == 0:
@@ -148,9 +189,12 @@ def report_step(frame: Frame, kind: str) -> None:
     for known in defaultdicts:
         if len(known.value) != known.size:
             unread.append(known)
+    if has_rebound:
+        unread.extend(held_closures)
+        has_rebound = False
     if unread:
         report_objects()
-    reports.append((kind, frame.number, frame.line))
+    reports.append((kind, frame.number, frame.at))
     print(MARK + json.dumps(reports))
     reports.clear()
     last_reported = frame
@@ -160,6 +204,7 @@ def let_go(frame: Frame | None) -> None:
     global held_parts
     held.clear()
     defaultdicts.clear()
+    held_closures.clear()
     held_parts = 0
     while frame:
         frame.reported = dict.fromkeys(frame.reported, NO_VALUE)
@@ -175,7 +220,7 @@ def report_frames(innermost: Frame) -> None:
     for frame in reversed(frames):
         frame.number = next_number()
         caller = frame.caller.number if frame.caller else None
-        reports.append(('frame', frame.number, caller, frame.call_line, frame.snippet, frame.name))
+        reports.append(('frame', frame.number, caller, frame.called_at, frame.snippet, frame.definition, frame.name))
         report_variables(frame)
     unread.extend(last_reported.touched.values())
 
@@ -206,7 +251,7 @@ def refer_to(value: Dynamic) -> str | int:
         return f'{cls.__name__} {value!r}'
     known = held.get(id(value))
     if not known:
-        kind = kind_of(value)
+        kind = 'closure' if id(value) in closures else kind_of(value)
         if kind == 'leaf' or cls.__name__ in VIEWS:
             return f'{cls.__name__} {show(value, MAX_TEXT, False)[0]}'
         known = hold(value, kind)
@@ -224,11 +269,18 @@ def hold(value: Dynamic, kind: str) -> Held:
     argument = ''
     if cls.__name__ == 'defaultdict':
         argument = repr(value.default_factory) if isinstance(value.default_factory, type) else '…'
-        defaultdicts.append(known)
-        if len(defaultdicts) > MAX_DEFAULTDICTS:
-            defaultdicts.pop(0)
-    reports.append(('object', known.number, cls.__name__, known.kind, argument))
+        poll(defaultdicts, known)
+    if kind == 'closure':
+        argument = repr(value)
+        poll(held_closures, known)
+    reports.append(('object', known.number, cls.__name__, 'object' if kind == 'closure' else known.kind, argument))
     return known
+
+
+def poll(polled: list[Held], known: Held) -> None:
+    polled.append(known)
+    if len(polled) > MAX_POLLED:
+        polled.pop(0)
 
 
 def report_objects() -> None:
@@ -257,6 +309,9 @@ def ends_of(value: Dynamic, kind: str) -> tuple[int, list[Dynamic], list[Dynamic
     "How many parts there are, and the labels and the values of those that are recorded."
     if kind == 'opaque':
         return 1, [], [repr(value)[:MAX_TEXT]]
+    if kind == 'closure':
+        captured = captured_by(value)
+        return len(captured), list(captured), list(captured.values())
     size, labels, items = parts_of(value, kind, 0, HEAD + TAIL)
     if size <= HEAD + TAIL:
         return size, labels, items

@@ -1,5 +1,6 @@
 // Where each of the debugger's moves leads.
 import type { Move } from '@shared/steps'
+import { lastChangeOf } from './provenance'
 import type { Frame, Step, Timeline } from './timeline'
 
 /** @param frame the one that is being looked at @returns null if there is no such step */
@@ -27,18 +28,6 @@ export function destination(timeline: Timeline, from: number, frame: Frame, move
       return timeline.find(from, move.direction, isThere) ?? timeline.find(otherEnd, move.direction, isThere)
     }
     case 'change':
-      return lastChangeOf(timeline, from, frame, move.variable)
+      return lastChangeOf(timeline, from, frame, move.variable, move.path)
   }
-}
-
-/** The statement that made the change, so that going there again and again walks back through all of them. */
-function lastChangeOf(timeline: Timeline, from: number, frame: Frame, name: string): number | null {
-  const variable = timeline.variablesAt(from, frame).find((each) => each.name === name)
-  const seenAt = variable ? Math.max(variable.step, timeline.lastChange(from, variable.reference)) : 0
-  const [seen, before] = [timeline.steps[seenAt], timeline.steps[seenAt - 1]]
-  if (!seen || !before) return null
-  // In `total = price(row)` the call has steps of its own, and the change comes after them.
-  const isAfterCall = before.kind === 'return' || (seen.frame === frame && seenAt === variable?.step)
-  const inFrame = isAfterCall ? timeline.find(seenAt, -1, (step) => step.frame === seen.frame) : null
-  return inFrame ?? timeline.find(seenAt, -1, ({ kind }) => kind === 'line')
 }

@@ -9,10 +9,12 @@ import { MARK, MarkedLines } from '../run/marked-lines'
 import { OutputBuffer } from '../run/output'
 import type { Pipeline } from '../run/pipeline'
 import { type Feed, feedBefore, findRecord, historyOf, type RunRecord, type RunRequest } from '../run/record'
+import CLOSURES from './closures.py?raw'
 import { placeOfError } from './error-place'
 import { HOOKS, type HookOptions, hookCalls, LAST_STEP_CALL, surveyOf } from './hook-calls'
 import PROGRAM from './hooks.py?raw'
 import { withInstrumentation } from './instrumented-history'
+import { SteppedCode } from './stepped-code'
 import { type Report, Timeline } from './timeline'
 
 export interface ToStep {
@@ -57,20 +59,46 @@ export async function recordSteps(pipeline: Pipeline, toStep: ToStep, signal?: A
 }
 
 async function record(pipeline: Pipeline, toStep: ToStep, dropped: number, signal?: AbortSignal): Promise<Recording> {
+  const snippets = snippetsOf(toStep)
+  const timeline = new Timeline(new SteppedCode(snippets.map(({ source }) => source)))
+  const { soFar, ...replayed } = await replay<Report>(pipeline, toStep, {
+    constants: { COUNT_EVERY, FIRST_STEP: dropped + 1, LAST_STEP: dropped + MAX_STEPS },
+    signal,
+    onReport: (report, soFar) => timeline.add(report, soFar),
+  })
+  const raisedAt = replayed.result.error && placeOfError(timeline, replayed.result.error, snippets)
+  if (raisedAt)
+    timeline.addStep({ kind: 'error', frame: raisedAt.frame, at: raisedAt.at, line: raisedAt.line, ...soFar })
+  return { ...replayed, timeline, snippet: snippets.length - 1, dropped }
+}
+
+/** The run's own, after those before it. */
+export function snippetsOf({ after, request }: ToStep): RunRequest[] {
+  return [...historyOf(feedBefore(after, request)).map((feed) => feed.request), request]
+}
+
+interface Replay<Reported> {
+  /** More Python, to load after hooks.py. */
+  program?: string
+  /** Those of hooks.py that say which steps to report, and those of `program`. */
+  constants: object
+  signal?: AbortSignal
+  /** @param soFar what the run has printed and called */
+  onReport(report: Reported, soFar: { printedChars: number; callCount: number }): void
+}
+
+export async function replay<Reported>(
+  pipeline: Pipeline,
+  toStep: ToStep,
+  { program, constants, signal, onReport }: Replay<Reported>,
+) {
   const { request, journal, untilCall, budgetMs } = toStep
   const earlier = historyOf(feedBefore(toStep.after, request))
   const snippet = earlier.length
   const { attributes, coroutines } = surveyOf([...earlier.map((feed) => feed.request.source), request.source])
   const settings = { ...request.settings, limits: limitsForHooks(request) }
-  const constants = {
-    MARK,
-    COUNT_EVERY,
-    SNIPPET: snippet,
-    ATTRIBUTES: attributes,
-    FIRST_STEP: dropped + 1,
-    LAST_STEP: dropped + MAX_STEPS,
-  }
-  const instrumentation = withHooks(request.source, { snippet, stepsTopLevel: true, coroutines }, constants)
+  const own = { ...SILENT, SNIPPET: snippet, ATTRIBUTES: attributes, ...constants }
+  const instrumentation = withHooks(request.source, { snippet, stepsTopLevel: true, coroutines }, own, program)
   const defining = earlier.filter(
     (feed) => parse(feed.request.source).root.find('function_definition', 'lambda').length > 0,
   )
@@ -78,12 +106,11 @@ async function record(pipeline: Pipeline, toStep: ToStep, dropped: number, signa
     withHooks(source, { snippet: number, stepsTopLevel: false, coroutines }, SILENT)
   const after = withInstrumentation(toStep.after, new Map(defining.map((feed) => [feed.request, hooksFor(feed)])))
 
-  const timeline = new Timeline()
   const output = new OutputBuffer()
   const soFar = { printedChars: 0, callCount: 0 }
-  const lines = new MarkedLines<Report[]>(
+  const lines = new MarkedLines<Reported[]>(
     (reports) => {
-      for (const report of reports) timeline.add(report, soFar)
+      for (const report of reports) onReport(report, soFar)
     },
     (segment) => {
       output.add({ read: () => [segment] })
@@ -118,20 +145,15 @@ async function record(pipeline: Pipeline, toStep: ToStep, dropped: number, signa
       },
     },
     async afterwards(feed, { error }) {
-      if (!error && timeline.steps.length > 0) await feed(LAST_STEP_CALL)
+      if (!error && instrumentation !== NO_INSTRUMENTATION) await feed(LAST_STEP_CALL)
     },
   })
   clearTimeout(timer)
   soFar.callCount = result.callCount
-  const snippets = [...earlier.map((feed) => feed.request), request]
-  const raisedAt = result.error && placeOfError(timeline, result.error, snippets)
-  if (raisedAt) timeline.add(['error', raisedAt.frame.id, raisedAt.line], soFar)
   return {
-    timeline,
+    soFar,
     result: { ...result, output: output.segments, truncated: output.truncated, value },
-    snippet,
-    dropped,
-    cutShort: signal?.aborted ? 'time' : cutShort,
+    cutShort: (signal?.aborted ? 'time' : cutShort) as Recording['cutShort'],
     rereadsClock: Boolean(
       result.readsClock ||
         findRecord(after, (record) => Boolean(record.request.instrumentation && record.result.readsClock)),
@@ -153,8 +175,12 @@ function limitsForHooks({ settings }: RunRequest): RunRequest['settings']['limit
 }
 
 /** @param constants those of hooks.py */
-function withHooks(source: string, options: HookOptions, constants: object): Instrumentation {
+function withHooks(source: string, options: HookOptions, constants: object, more = ''): Instrumentation {
   const { root, hasError } = parse(source)
   if (hasError) return NO_INSTRUMENTATION
-  return withProgram(root, { source: PROGRAM, constants, exports: HOOKS }, hookCalls(root, options))
+  return withProgram(
+    root,
+    { source: `${CLOSURES}\n${PROGRAM}\n${more}`, constants, exports: HOOKS },
+    hookCalls(root, options),
+  )
 }

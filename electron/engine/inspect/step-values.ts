@@ -7,6 +7,8 @@ import type { Frame, Parts, RecordedObject, Reference, Timeline } from './timeli
 
 /** As in hooks.py. */
 const RECORDED_HEAD = 100
+const RECORDED_TAIL = 10
+const MAX_BRIEF_CHARS = 60
 const MAX_PREVIEW_CHARS = 160
 const MAX_LABEL_CHARS = 60
 const BRACKETS: Record<string, string> = { list: '[]', tuple: '()', set: '{}', dict: '{}' }
@@ -26,21 +28,28 @@ interface Holder {
   format(): string
 }
 
+/** Whether it is a plain function, a class or a module. */
+export function isDefinition(reference: Reference): boolean {
+  return typeof reference === 'string' && DEFINITIONS.test(reference)
+}
+
 export class StepValues {
-  private readonly stack: Frame[]
+  readonly maxRecordedParts = RECORDED_HEAD + RECORDED_TAIL
 
   constructor(
     private readonly timeline: Timeline,
     private readonly step: number,
-  ) {
-    this.stack = timeline.stackAt(step).map(({ frame }) => frame)
+  ) {}
+
+  private get stack(): Frame[] {
+    return this.timeline.stackAt(this.step).map(({ frame }) => frame)
   }
 
   /** What a function returns comes first, and functions, classes and modules last. */
   variables(frame: Frame): ValueRow[] {
     const since = this.previousStepIn(frame)
     const rank = ({ name, reference }: { name: string; reference: Reference }) =>
-      name === RETURNED ? 0 : DEFINITIONS.test(String(reference)) ? 2 : 1
+      name === RETURNED ? 0 : isDefinition(reference) ? 2 : 1
     const holders = this.holdersSeenFrom(frame)
     return this.timeline
       .variablesAt(this.step, frame)
@@ -65,8 +74,33 @@ export class StepValues {
     return parts.items.map((item, at) => {
       const label = this.labelOf(object, parts, at)
       const others = holders.get(item)?.filter((holder) => holder.parent !== parent || holder.key !== at)
-      return this.row(label, item, Boolean(old) && oldItems.get(label) !== item, since, others)
+      const row = this.row(label, item, Boolean(old) && oldItems.get(label) !== item, since, others)
+      return { ...row, omittedAfter: unrecordedAfter(parts, at) }
     })
+  }
+
+  /** An object's parts, each marked if this very step has put it there. */
+  briefParts(reference: Reference): ValueRow[] {
+    const [object, parts] = [this.objectOf(reference), this.timeline.partsAt(this.step, reference)]
+    if (!object || !parts) return []
+    const old = parts.step === this.step ? this.timeline.partsAt(this.step - 1, reference) : undefined
+    const oldItems = new Map(old?.items.map((item, at) => [this.labelOf(object, old, at), item]))
+    return parts.items.map((item, at) => {
+      const label = this.labelOf(object, parts, at)
+      const isChanged = Boolean(old) && oldItems.get(label) !== item
+      return { ...this.briefNode(item), label, isChanged, omittedAfter: unrecordedAfter(parts, at) }
+    })
+  }
+
+  /** The parts of a small record, each with what follows its name to read it. null for any other value. */
+  fieldsOf(reference: Reference, maxFields: number): [suffix: string, part: Reference][] | null {
+    const [object, parts] = [this.objectOf(reference), this.timeline.partsAt(this.step, reference)]
+    if (!object || !parts?.size || parts.size > maxFields || object.type === 'function') return null
+    // A dict that grows is a collection, and no record.
+    const isFixed = object.versions[0]?.size === object.versions.at(-1)?.size
+    const isRecord = object.shape === 'mapping' ? isFixed : object.shape === 'record' || object.shape === 'object'
+    if (!isRecord && object.type !== 'tuple') return null
+    return parts.items.map((item, at) => [this.suffixOf(object, parts, at), item])
   }
 
   /** An object of a class that is no dataclass is written by its attributes, since its `__repr__` is never called. */
@@ -74,6 +108,7 @@ export class StepValues {
     if (typeof reference === 'string') return clip(reference.slice(reference.indexOf(' ') + 1), Math.max(maxChars, 20))
     const [object, parts] = [this.objectOf(reference), this.timeline.partsAt(this.step, reference)]
     if (!object) return '…'
+    if (object.type === 'function') return object.argument
     if (object.shape === 'opaque' && parts)
       return this.format(parts.items[0] ?? '', maxChars)
         .slice(1)
@@ -96,12 +131,21 @@ export class StepValues {
   }
 
   /** Without its parts. */
-  node(reference: Reference): ValueNode {
-    const [object, text] = [this.objectOf(reference), this.format(reference, MAX_PREVIEW_CHARS)]
+  node(reference: Reference, maxChars = MAX_PREVIEW_CHARS): ValueNode {
+    const [object, text] = [this.objectOf(reference), this.format(reference, maxChars)]
     if (!object) return leaf(String(reference).split(' ', 1).join(), text)
     const { type, shape } = object
     const size = this.timeline.partsAt(this.step, reference)?.size
     return { id: String(reference), type, text, ...(shape !== 'opaque' && size !== undefined && { shape, size }) }
+  }
+
+  briefNode(reference: Reference): ValueNode {
+    return this.node(reference, typeof reference === 'string' ? MAX_PREVIEW_CHARS : MAX_BRIEF_CHARS)
+  }
+
+  private suffixOf(object: RecordedObject, parts: Parts, at: number): string {
+    const label = this.labelOf(object, parts, at)
+    return ['sequence', 'mapping'].includes(object.shape) ? `[${label}]` : `.${label}`
   }
 
   private row(label: string, reference: Reference, isNew: boolean, since: number, others: Holder[] = []): ValueRow {
@@ -141,7 +185,8 @@ export class StepValues {
       const holder = { parent, key, root, path, format: () => path() + place }
       if (!holders.get(reference)?.push(holder)) holders.set(reference, [holder])
     }
-    for (const root of this.stack.slice(this.stack.indexOf(frame)))
+    const { stack } = this
+    for (const root of stack.slice(stack.indexOf(frame)))
       for (const { name, reference } of this.timeline.variablesAt(this.step, root))
         if (name !== RETURNED) add(reference, root, name, root, () => name)
     let room = MAX_SEARCHED_PARTS
@@ -151,10 +196,7 @@ export class StepValues {
       room -= parts.items.length
       if (room < 0) break
       for (const [at, item] of parts.items.entries())
-        add(item, reference, at, nearest.root, () => {
-          const label = this.labelOf(object, parts, at)
-          return nearest.path() + (['sequence', 'mapping'].includes(object.shape) ? `[${label}]` : `.${label}`)
-        })
+        add(item, reference, at, nearest.root, () => nearest.path() + this.suffixOf(object, parts, at))
     }
     return holders
   }
@@ -169,11 +211,16 @@ export class StepValues {
 
   /** What has changed since then is marked. At a frame's first step, nothing is. */
   private previousStepIn(frame: Frame): number {
-    const isInnermost = frame === this.stack[0]
+    const isInnermost = frame === this.timeline.steps[this.step]?.frame
     return isInnermost
       ? (this.timeline.find(this.step, -1, (step) => step.frame === frame) ?? this.step)
       : this.step - 1
   }
+}
+
+/** How many parts of a long collection lie between this one and the next that was recorded. */
+function unrecordedAfter({ size, items }: Parts, at: number): number | undefined {
+  return at === RECORDED_HEAD - 1 && size > items.length ? size - items.length : undefined
 }
 
 function bracketsOf({ type, shape, argument }: RecordedObject, size: number | undefined): [string, string] {

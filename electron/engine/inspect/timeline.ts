@@ -1,6 +1,7 @@
 // The steps of one run, and how each variable and each object stood at every one of them.
 import type { StepKind } from '@shared/steps'
 import type { ContainerKind as ValueShape } from '@shared/values/graph'
+import type { SteppedCode } from './stepped-code'
 
 /** An object's number or, for a value with no parts, its type's name, a space and its text. */
 export type Reference = number | string
@@ -10,11 +11,20 @@ type Changes = [at: number, to: Reference][]
 /** What hooks.py prints. */
 export type Report =
   | [kind: 'count', steps: number]
-  | [kind: 'frame', number: number, caller: number | null, callLine: number, snippet: number, name: string]
+  | [
+      kind: 'frame',
+      number: number,
+      caller: number | null,
+      calledAt: number,
+      snippet: number,
+      definition: number,
+      name: string,
+    ]
+  | [kind: 'seen', frame: number, place: number, value: Reference]
   | [kind: 'variable', frame: number, name: string, to: Reference | null]
   | [kind: 'object', number: number, type: string, shape: ContainerKind, argument: string]
   | [kind: 'parts', number: number, size: number, recorded: number, labels: Changes, items: Changes]
-  | [kind: StepKind, frame: number, line: number]
+  | [kind: StepKind, frame: number, at: number]
 
 /** An `opaque` object's only part is its text. */
 type ContainerKind = ValueShape | 'opaque'
@@ -23,16 +33,26 @@ export interface Frame {
   id: number
   name: string
   snippet: number
+  /** The offset of its function. */
+  definition: number
   caller: Frame | null
-  callLine: number
+  /** The offset of the caller's statement. */
+  calledAt: number
+  callees: Frame[]
   depth: number
+  /** The indexes of its own. */
+  steps: number[]
   variables: Map<string, { step: number; reference: Reference | null }[]>
 }
 
 export interface Step {
   kind: StepKind
   frame: Frame
+  /** The offset of its statement. */
+  at: number
   line: number
+  /** The values that watched.ts lists for the statement, each with the first step after it was worked out. */
+  seen?: { step: number; reference: Reference }[]
   printedChars: number
   callCount: number
 }
@@ -48,7 +68,7 @@ export interface Parts {
 export interface RecordedObject {
   type: string
   shape: ContainerKind
-  /** What a defaultdict's repr starts with. */
+  /** What a defaultdict's repr starts with, or a closure's whole repr. */
   argument: string
   versions: Parts[]
 }
@@ -60,6 +80,8 @@ export class Timeline {
   /** The run took at least this many steps, which is known only if some were not recorded. */
   counted = 0
 
+  constructor(readonly code: SteppedCode) {}
+
   /** @param soFar what the run had printed and called */
   add(report: Report, soFar: Pick<Step, 'printedChars' | 'callCount'>): void {
     const step = this.steps.length
@@ -68,10 +90,30 @@ export class Timeline {
         this.counted = report[1]
         return
       case 'frame': {
-        const [, id, callerId, callLine, snippet, name] = report
+        const [, id, callerId, calledAt, snippet, definition, name] = report
         const caller = this.frames.get(callerId ?? -1) ?? null
         const depth = caller ? caller.depth + 1 : 0
-        this.frames.set(id, { id, name, snippet, caller, callLine, depth, variables: new Map() })
+        const frame = {
+          id,
+          name,
+          snippet,
+          definition,
+          caller,
+          calledAt,
+          callees: [],
+          depth,
+          steps: [],
+          variables: new Map(),
+        }
+        this.frames.set(id, frame)
+        caller?.callees.push(frame)
+        return
+      }
+      case 'seen': {
+        const running = this.steps[this.frames.get(report[1])?.steps.at(-1) ?? -1]
+        if (!running) return
+        running.seen ??= []
+        running.seen[report[2]] = { step, reference: report[3] }
         return
       }
       case 'variable': {
@@ -99,19 +141,32 @@ export class Timeline {
         return
       }
       default: {
-        const frame = this.frames.get(report[1])
-        if (frame) this.steps.push({ kind: report[0], frame, line: report[2], ...soFar })
+        const [kind, id, at] = report
+        const frame = this.frames.get(id)
+        if (frame) this.addStep({ kind, frame, at, line: this.code.lineAt(frame.snippet, at), ...soFar })
       }
     }
   }
 
-  /** The innermost first, each with the line that it is at. */
-  stackAt(step: number): { frame: Frame; line: number }[] {
-    const { frame, line = 0 } = this.steps[step] ?? {}
-    const stack = frame ? [{ frame, line }] : []
-    for (let callee = frame; callee?.caller; callee = callee.caller)
-      stack.push({ frame: callee.caller, line: callee.callLine })
+  addStep(step: Step): void {
+    step.frame.steps.push(this.steps.push(step) - 1)
+  }
+
+  /** The innermost first, each with the statement that it is at. */
+  stackAt(step: number): Pick<Step, 'frame' | 'at' | 'line'>[] {
+    const { frame, at = 0, line = 0 } = this.steps[step] ?? {}
+    const stack = frame ? [{ frame, at, line }] : []
+    for (let callee = frame; callee?.caller; callee = callee.caller) {
+      const { caller, calledAt } = callee
+      stack.push({ frame: caller, at: calledAt, line: this.code.lineAt(caller.snippet, calledAt) })
+    }
     return stack
+  }
+
+  /** What a name stands for in a frame: its own variable, or else the top level's. */
+  referenceTo(step: number, frame: Frame, name: string): Reference | undefined {
+    const history = frame.variables.get(name) ?? this.frames.values().next().value?.variables.get(name)
+    return latest(history ?? [], step)?.reference ?? undefined
   }
 
   /** In the order in which they were first bound. `step` is where each got its value. */

@@ -2,15 +2,20 @@
 import { MAX_LISTED_STEP_CHARS, MAX_STEPS, PAGE_SIZE } from '@shared/bounds'
 import type { SteppedVariable, ValuePage } from '@shared/inspection'
 import { describeError, type Result, streamText } from '@shared/results'
-import { type Move, RETURNED, type SteppedRun, type StepView } from '@shared/steps'
+import { type LineTable, type Move, RETURNED, type SteppedCall, type SteppedRun, type StepView } from '@shared/steps'
 import { counted, normalizeSource } from '@shared/text'
+import type { Scene } from '@shared/values/diagram/scene'
 import type { Analyser, StartingPoint } from '../analysis/analyser'
 import { DRAFT_ID } from '../analysis/preview'
+import { callsIn, describeCall } from '../inspect/calls'
+import { stepsWhere } from '../inspect/condition'
+import { lineTableOf, lineValuesAt } from '../inspect/line-values'
 import { destination } from '../inspect/moves'
-import { type Recording, recordSteps, type ToStep } from '../inspect/record-steps'
+import { type Recording, recordSteps, snippetsOf, type ToStep } from '../inspect/record-steps'
+import { sceneAt } from '../inspect/scene'
 import { StepValues } from '../inspect/step-values'
 import type { Timeline } from '../inspect/timeline'
-import { feedBefore, historyOf, withAnswers } from '../run/record'
+import { withAnswers } from '../run/record'
 import type { Draft } from './draft-checks'
 import type { Queue } from './queue'
 import type { Revisions } from './revisions'
@@ -38,6 +43,15 @@ export interface ListedStep {
   variables: Record<string, string>
 }
 
+interface Recorded {
+  toStep: ToStep
+  recording: Recording
+  /** What the snippet gave in the session. */
+  original: Result | null
+  /** The one that it was replayed in. */
+  session: Session
+}
+
 const BUDGET_MS = 20_000
 /** For a run that never ended by itself: all that is wanted of it is its first steps. */
 const ENDLESS_BUDGET_MS = 4_000
@@ -46,29 +60,30 @@ const MAX_SHOWN_FRAMES = 200
 const MAX_SHOWN_VARIABLES = 5 * PAGE_SIZE
 
 export class Debugger {
-  private timeline: Timeline | null = null
+  private opened: Recorded | null = null
   private recording = new AbortController()
 
   constructor(private readonly session: Session) {}
+
+  private get timeline(): Timeline | undefined {
+    return this.opened?.recording.timeline
+  }
 
   /** Records the steps, in place of any earlier ones. null if it has been closed meanwhile. */
   async open(target: DebugTarget): Promise<SteppedRun | null> {
     this.close()
     const { signal } = this.recording
-    const { toStep, recording, original } = await this.record(target, signal)
-    if (signal.aborted) return null
+    const recorded = await this.record(target, signal)
+    const { toStep, recording, original } = recorded
+    if (signal.aborted) return this.release(recorded).then(() => null)
+    this.opened = recorded
     const { timeline, result, snippet, cutShort } = recording
     if (timeline.steps.length === 0)
       throw new Error(
         `There are no steps to show${result.error ? `. ${describeError(result.error)}` : ', since nothing ran.'}`,
       )
-    this.timeline = timeline
-    const requests = [
-      ...historyOf(feedBefore(toStep.after, toStep.request)).map(({ request }) => request),
-      toStep.request,
-    ]
     const used = new Set([snippet, ...[...timeline.frames.values()].map((frame) => frame.snippet)])
-    const snippets = [...requests.entries()]
+    const snippets = [...snippetsOf(toStep).entries()]
       .filter(([number]) => used.has(number))
       .map(([number, { cellId, source }]) => [number, { cellId: cellId === DRAFT_ID ? null : cellId, source }])
     return {
@@ -77,6 +92,7 @@ export class Debugger {
       snippets: Object.fromEntries(snippets),
       output: result.output,
       calls: result.calls,
+      hasCalls: timeline.frames.size > 1,
       value: result.value,
       error: result.error,
       notices: noticesOf(recording, toStep, original),
@@ -86,7 +102,8 @@ export class Debugger {
   close(): void {
     this.recording.abort()
     this.recording = new AbortController()
-    this.timeline = null
+    if (this.opened) void this.release(this.opened)
+    this.opened = null
   }
 
   /** @returns null if there is no such step */
@@ -97,12 +114,43 @@ export class Debugger {
     const step = timeline?.steps[index ?? -1]
     if (!timeline || index === null || !step) return null
     const frame = (move.kind === 'frame' && timeline.frames.get(move.frame)) || step.frame
-    const stack = timeline.stackAt(index).map(({ frame: { id, name, snippet }, line }) => ({ id, name, snippet, line }))
+    const whole = timeline.stackAt(index)
+    const stack = whole
+      .toSpliced(MAX_SHOWN_FRAMES / 2, whole.length - MAX_SHOWN_FRAMES)
+      .map(({ frame: each, at, line }) => ({
+        id: each.id,
+        name: each.name,
+        call: describeCall(timeline, each),
+        snippet: each.snippet,
+        at,
+        line,
+      }))
     const { kind, printedChars, callCount } = step
     const variables = new StepValues(timeline, index).variables(frame).slice(0, MAX_SHOWN_VARIABLES)
-    const shown =
-      stack.length > MAX_SHOWN_FRAMES ? stack.toSpliced(MAX_SHOWN_FRAMES / 2, stack.length - MAX_SHOWN_FRAMES) : stack
-    return { step: index, kind, stack: shown, frame: frame.id, variables, printedChars, callCount }
+    const lineValues = lineValuesAt(timeline, index, frame)
+    return { step: index, kind, stack, frame: frame.id, variables, lineValues, printedChars, callCount }
+  }
+
+  /** Where a Python expression comes to be true. Like the next three, it gives null once the debugger is closed. */
+  async stepsWhere(condition: string): Promise<number[] | null> {
+    const { opened } = this
+    const { signal } = this.recording
+    if (!opened) return null
+    return stepsWhere(opened.session.analyser.pipeline, opened.toStep, opened.recording, condition, signal)
+  }
+
+  calls(): SteppedCall[] | null {
+    return this.timeline ? callsIn(this.timeline) : null
+  }
+
+  /** @param at the offset of a statement, as a frame has it */
+  lineTable(snippet: number, at: number): LineTable | null {
+    return this.timeline ? lineTableOf(this.timeline, snippet, at) : null
+  }
+
+  /** @param opened the ids of what the user has unfolded */
+  scene(step: number, opened: string[]): Scene | null {
+    return this.timeline?.steps[step] ? sceneAt(this.timeline, step, new Set(opened)) : null
   }
 
   children(root: SteppedVariable, path: number[]): ValuePage | null {
@@ -114,7 +162,9 @@ export class Debugger {
 
   /** One item before each statement. If they do not all fit, the last ones. */
   async list(cellId: string): Promise<{ steps: ListedStep[]; notices: string[] }> {
-    const { toStep, recording, original } = await this.record({ cellId })
+    const recorded = await this.record({ cellId })
+    await this.release(recorded)
+    const { toStep, recording, original } = recorded
     const { timeline } = recording
     const notices = noticesOf(recording, toStep, original)
     const steps: ListedStep[] = []
@@ -141,7 +191,11 @@ export class Debugger {
     return { steps: steps.reverse(), notices }
   }
 
-  private async record(target: DebugTarget, signal?: AbortSignal) {
+  private async release({ session }: Pick<Recorded, 'session'>): Promise<void> {
+    if (session !== this.session) await session.dispose()
+  }
+
+  private async record(target: DebugTarget, signal?: AbortSignal): Promise<Recorded> {
     const cellId = typeof target === 'object' && 'cellId' in target ? target.cellId : null
     const needsReplay = cellId !== null && this.session.transcript.find(cellId)?.phase !== 'done'
     // A snippet that is not in the context gets one, in a branch.
@@ -159,11 +213,13 @@ export class Debugger {
         ? { ...asItRan, request: withAnswers(asItRan.request, answers), budgetMs: ENDLESS_BUDGET_MS }
         : asItRan
       const original = cellId === null || answers ? null : (session.transcript.viewOf(cellId)?.result ?? null)
-      return { toStep, original, recording: await recordSteps(session.analyser.pipeline, toStep, signal) }
+      return { toStep, original, session, recording: await recordSteps(session.analyser.pipeline, toStep, signal) }
+    } catch (error) {
+      await this.release({ session })
+      throw error
     } finally {
       clearTimeout(timer)
       signal?.removeEventListener('abort', stop)
-      if (needsReplay) await session.dispose()
     }
   }
 }

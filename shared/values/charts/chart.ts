@@ -8,7 +8,7 @@ export const PERIODS = ['day', 'month', 'year'] as const
 export const MAX_POINTS = 5_000
 export const MAX_GROUPS = 10
 /** Of a column's name in a choice, and of any text in a drawing. */
-export const MAX_LABEL_CHARS = 1_000
+const MAX_LABEL_CHARS = 1_000
 
 const label = z.string().max(MAX_LABEL_CHARS)
 

@@ -59,6 +59,10 @@ export const sessionHandlers = {
   valueRows: ({ root, ...tab }, desktop) => sessionOf(tab, desktop).variables.rows(root),
   debug: (params, desktop) => sessionOf(params, desktop).debugger.open(params.target),
   moveStep: (params, desktop) => sessionOf(params, desktop).debugger.move(params.from, params.move),
+  stepsWhere: (params, desktop) => sessionOf(params, desktop).debugger.stepsWhere(params.condition),
+  steppedCalls: (params, desktop) => sessionOf(params, desktop).debugger.calls(),
+  lineTable: (params, desktop) => sessionOf(params, desktop).debugger.lineTable(params.snippet, params.at),
+  scene: (params, desktop) => sessionOf(params, desktop).debugger.scene(params.step, params.opened),
   closeDebugger: (params, desktop) => sessionOf(params, desktop).debugger.close(),
   async checkerView(params, desktop) {
     const files = await sessionOf(params, desktop).drafts.checkerView()
