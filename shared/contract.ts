@@ -10,10 +10,12 @@ import type { Agreement, Port } from './porting'
 import type { Comparison, ExampleRewrite, Reference, RuntimeInfo } from './reference'
 import { layoutSchema, preferencesSchema, promptSchema, sandboxPathSchema, settingsSchema } from './schemas'
 import { DIAGNOSTIC_FORMATS, EXPORT_TARGETS, type Export, type SettingProblem } from './settings'
-import type { SteppedRun, StepView } from './steps'
+import type { LineTable, SteppedCall, SteppedRun, StepView } from './steps'
 import type { StubFile, StubSummary } from './stubs'
 import type { ListedTool } from './tools'
 import { RESET_KINDS } from './transcript'
+import { chartChoiceSchema } from './values/charts/chart'
+import type { Scene } from './values/diagram/scene'
 import type { AppEvent, WorkspaceSnapshot } from './workspace'
 
 const id = z.string().max(100)
@@ -37,7 +39,7 @@ const move = z.discriminatedUnion('kind', [
   z.strictObject({ kind: z.literal('to'), step: count }),
   z.strictObject({ kind: z.enum(['step', 'over', 'out']), direction }),
   z.strictObject({ kind: z.literal('line'), snippet: count, line: count, direction }),
-  z.strictObject({ kind: z.literal('change'), variable: text }),
+  z.strictObject({ kind: z.literal('change'), variable: text, path: z.array(count).max(1_000).optional() }),
   z.strictObject({ kind: z.literal('frame'), frame: count }),
 ])
 /** By its path in the sandbox. */
@@ -49,6 +51,11 @@ export const REQUESTS = {
   setPreferences: preferencesSchema,
   logError: z.strictObject({ text }),
   copyText: z.strictObject({ text }),
+  savePicture: z.strictObject({
+    name: z.enum(['chart', 'diagram']),
+    format: z.enum(['svg', 'png']),
+    bytes: z.instanceof(Uint8Array),
+  }),
 
   newTab: none,
   activateTab: tab,
@@ -75,6 +82,7 @@ export const REQUESTS = {
   deleteCell: cell,
   moveCell: cell.extend({ by: direction }),
   insertCell: tab.extend({ kind: z.enum(['snippet', 'note']), afterId: id.nullable() }),
+  setChart: cell.extend({ chart: chartChoiceSchema.nullable() }),
   copyMarkdown: tab.extend({ cellId: id.nullable() }),
   setSettings: tab.extend({ settings: settingsSchema }),
   checkSettings: tab,
@@ -118,6 +126,10 @@ export const REQUESTS = {
     ]),
   }),
   moveStep: tab.extend({ from: z.strictObject({ step: count, frame: count.nullable() }), move }),
+  stepsWhere: tab.extend({ condition: text.max(2_000) }),
+  steppedCalls: tab,
+  lineTable: tab.extend({ snippet: count, at: count }),
+  scene: tab.extend({ step: count, opened: z.array(id).max(1_000) }),
   closeDebugger: tab,
 
   complete: cursor,
@@ -232,6 +244,10 @@ interface Answers {
   debug: SteppedRun | null
   /** null if there is no such step. */
   moveStep: StepView | null
+  stepsWhere: number[] | null
+  steppedCalls: SteppedCall[] | null
+  lineTable: LineTable | null
+  scene: Scene | null
   valueRows: string[]
   checkSettings: SettingProblem[]
   stubState: StubState
@@ -242,6 +258,7 @@ interface Answers {
   addFiles: boolean
   mountFolder: boolean
   saveFileToDisk: boolean
+  savePicture: boolean
   check: Finding[] | null
   /** ty's hints, by `line:column`. */
   hints: Record<string, string[]>
