@@ -21,6 +21,7 @@ export default defineConfig({
     // The reference is measured once in a run, and the user's own cache is left alone.
     env: { XDG_CACHE_HOME: mkdtempSync(join(tmpdir(), 'monty-playground-cache-')) },
     testTimeout: 60_000,
+    hookTimeout: 60_000,
     maxWorkers: 2,
     // Loading the engine afresh for each file would take longer than most files' tests.
     isolate: false,

@@ -69,7 +69,8 @@ export class Playground {
 
   /** Replaces an editor's text. Typed text would be indented by the editor, so it is pasted. */
   async fill(editor, text) {
-    const element = editor === 'Snippet' ? this.prompt : this.stubs
+    const field = this.dialog.locator('.code-field', { has: this.page.getByLabel(editor) })
+    const element = { Snippet: this.prompt, 'Host stubs': this.stubs }[editor] ?? field
     const lines = element.locator('.view-lines')
     // Just after launch an editor has not been laid out, and drops keys.
     await expect(lines.locator('.view-line').first()).toBeVisible()

@@ -32,9 +32,10 @@ const exported = async (to, input = SESSION) => (await cli(['export', '-', '--to
 
 test("one HTML file holds the results, and users' text stays text", async () => {
   const html = await exported('html')
+  expect(html).toMatch(/<span class="hljs-keyword">def<\/span>/)
   const tags = new Set(html.match(/(?<=<)[a-z]\w*/g))
   expect([...tags].sort().join(' ')).toBe(
-    'a body code h1 head html meta p pre strong style table tbody td th thead title tr',
+    'a body code h1 head html meta p pre span strong style table tbody td th thead title tr',
   )
   expect(html.match(/<a [^>]*>/g)).toEqual(['<a href="https://example.com/">'])
   expect(html).toMatch(/&#x3C;iframe src=.*\n42\n.*KeyError: '&#x3C;u>'/s)

@@ -1,5 +1,8 @@
+import { isAnswerKey } from '@shared/exercises'
 import type { Finding, FindingSource } from '@shared/findings'
-import { openDialog } from '../state/store'
+import { lessonFor } from '@shared/lesson-links'
+import { send } from '../state/bridge'
+import { openDialog, useTab } from '../state/store'
 import { Link } from './buttons'
 import { Message } from './text'
 
@@ -15,6 +18,8 @@ const OBJECTORS: Record<FindingSource, string> = {
 /** What is wrong, what to do instead, and who says so. */
 export function FindingText({ finding, isRepeat }: { finding: Finding; isRepeat?: boolean }) {
   const { message, source, code, help, topic } = finding
+  // One lesson does not send its reader to another.
+  const lesson = useTab(({ view }) => (view.cells.some(isAnswerKey) ? null : lessonFor(finding)))
   return (
     <>
       {!isRepeat && <Message text={message} />}
@@ -29,7 +34,8 @@ export function FindingText({ finding, isRepeat }: { finding: Finding; isRepeat?
             Found by {OBJECTORS[source]} (<code>{code}</code>).{' '}
           </>
         )}
-        <TopicLink topic={topic} />
+        <TopicLink topic={topic} />{' '}
+        {lesson && <Link onClick={() => send('openLesson', { id: lesson, isOwn: false })}>Open the lesson</Link>}
       </span>
     </>
   )

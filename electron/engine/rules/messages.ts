@@ -96,6 +96,11 @@ export function readFailure({ type, message }: { type: string; message: string |
   return { type, ...readError(`${type}: ${message}`) }
 }
 
+/** Monty calls some of its gaps internal errors. What it says after that, or null for any other error. */
+export function gapInInternalError({ type, message }: { type: string; message: string }): string | null {
+  return (type === 'RuntimeError' && /^Internal error in monty: (.*)$/s.exec(message)?.[1]) || null
+}
+
 export function readObjection({ source, code, message }: Finding): Objection {
   const kind = source === 'parser' ? 'syntax' : BY_CODE[code]
   return kind ? { kind, name: '', holder: '' } : readDiagnostic(message.replace(RUNS_ANYWAY, ''))

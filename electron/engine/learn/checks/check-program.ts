@@ -58,7 +58,9 @@ export class CheckProgram {
     return `${assertion ? this.circumstances(assertion, place) : ''}${name} ${ending}`
   }
 
-  describeAssertionError(statement: Node, place: Place, message: string): string {
+  describeAssertionError(statement: Node, place: Place, given: string): string {
+    // Monty adds a line of its own, with the values that were compared.
+    const message = given.replace(/\nassert .*$/s, '')
     const [wanted = '', got] = message.split(BETWEEN)
     if (message === AGREES_WITH_ANYTHING)
       return this.describe(statement, place, 'gives an object that agrees with anything, which does not count.')

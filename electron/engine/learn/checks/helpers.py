@@ -16,16 +16,16 @@ def _agrees_with_anything(value: _Any, depth: int = 6) -> bool:
                 try:
                     if value == unlikely:
                         return True
-                except:  # noqa: E722
+                except:
                     pass
             try:
                 if value.__contains__('\0\1\0'):
                     return True
-            except:  # noqa: E722
+            except:
                 pass
             try:
                 parts = [getattr(value, name) for name in value.__dataclass_fields__]
-            except:  # noqa: E722
+            except:
                 pass
     if depth > 0:
         for part in parts[:200]:

@@ -8,6 +8,7 @@ import { DRAFT_ID } from '../../analysis/preview'
 import { reprString } from '../../monty/repr'
 import { bindingsOf } from '../../python/session-names'
 import { wordsOf } from '../../python/statements'
+import { gapInInternalError } from '../../rules/messages'
 import type { RunOptions } from '../../run/ending'
 import type { Session } from '../../session/session'
 import { CheckProgram, code } from './check-program'
@@ -92,7 +93,8 @@ export async function tryAnswer(session: Session, source: string, at: string | n
 function raises(error: RunError): string {
   const frame = error.frames.findLast(({ cellId }) => cellId === DRAFT_ID)
   const where = frame?.text ? ` on line ${frame.line}, ${code(frame.text.trim())}` : ''
-  return `raises ${code(describeError(error))}${where}.`
+  const gap = gapInInternalError(error)
+  return gap ? `does what Monty cannot${where}: ${gap}.` : `raises ${code(describeError(error))}${where}.`
 }
 
 function remedyFor(error: RunError, source: string, start: StartingPoint): string {
