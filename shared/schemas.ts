@@ -27,6 +27,7 @@ export const limitsSchema: z.ZodType<Limits> = z.strictObject({
   max_total_sleep_secs: z.number().nonnegative().max(DAY_SECS).optional(),
   gc_interval: z.int().positive().optional(),
   max_tool_calls: z.int().positive().optional(),
+  max_retries: z.int().nonnegative().optional(),
 })
 
 const expression = z.string('it must be a Python expression in quotes, as in "3" or "\'EU\'"').trim().min(1)

@@ -65,6 +65,8 @@ export interface Limits {
   gc_interval?: number
   /** For one snippet. It is a framework's limit, and not Monty's. */
   max_tool_calls?: number
+  /** How many snippets in a row may fail before pydantic-ai ends the run. Here the session goes on, with a notice. */
+  max_retries?: number
 }
 
 export interface StubBehaviour {
@@ -151,7 +153,13 @@ export const PROFILE_DEFAULTS: Record<ProfileName, ProfileDefaults> = {
     about: "run_code in pydantic-ai's CodeMode",
     keepsState: true,
     typeCheck: 'block',
-    limits: { max_feed_duration_secs: 30, max_memory: 2 ** 28, max_suspensions: 1_000, max_tool_calls: 100 },
+    limits: {
+      max_feed_duration_secs: 30,
+      max_memory: 2 ** 28,
+      max_suspensions: 1_000,
+      max_tool_calls: 100,
+      max_retries: 3,
+    },
     osPolicy: { datetime: 'call_host', sleep: 'call_host', random_start: 'call_host' },
     stubsNote: 'Each function is a tool: `await name(key=value)`. Its result arrives as JSON data.',
   },

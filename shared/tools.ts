@@ -7,7 +7,14 @@ export type ToolOrigin =
   | { kind: 'server'; name: string; path?: string; json: string | null }
 
 export interface GrantedTools {
-  sources: { kind: ToolOrigin['kind']; name: string; detail: string; tools: string[]; warnings: string[] }[]
+  sources: {
+    kind: ToolOrigin['kind']
+    name: string
+    detail: string
+    tools: string[]
+    warnings: string[]
+    notes: string[]
+  }[]
   /** The names of the sources that the tab had before a restart, and does not have now. */
   remembered: string[]
   isReadOnly: boolean
@@ -20,7 +27,10 @@ export interface GrantedTools {
 /** A tool in the list from which one can be called by hand. */
 export interface ListedTool {
   name: string
+  /** That of its stub, by which it is scripted and paused at. */
+  stubName: string
   about: string
+  isReadOnly: boolean
   /** A call under the session's profile, with made-up arguments. */
   code: string
 }

@@ -37,7 +37,7 @@ export async function exportCommand(
   const input = await readInput(path, options)
   const { text, note, masked, holdsRealData } = await withSession(input, options, async (session, engine) => {
     await session.dispose()
-    return engine.export(session.tools.documentWithAll(), options.to, options.keepSecrets)
+    return engine.export(session.tools.documentWithAll(), options.to, options.keepSecrets, session.host.toolbox)
   })
   if (holdsRealData) {
     makeOutputPrivate()

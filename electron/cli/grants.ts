@@ -1,5 +1,6 @@
 // The real tools that the options grant, and approval at the terminal.
 import { createInterface } from 'node:readline/promises'
+import type { ProfileName } from '@shared/settings'
 import { messageOf } from '@shared/text'
 import { type Command, Option } from 'commander'
 import pLimit from 'p-limit'
@@ -53,7 +54,6 @@ export async function withToolbox<T>(
     for (const file of tools)
       sources.push(await withFileNameInErrors(file, () => openPythonTools(pythonOrigin(file, python))))
     if (mcp) sources.push(...(await withFileNameInErrors(mcp, () => connectAll(mcp))))
-    for (const { name, warnings } of sources) for (const warning of warnings) warn(`warning: ${name}: ${warning}`)
     return await work(new Toolbox(sources, readOnly, yes ? async () => null : approverFor(caller)))
   } finally {
     await Promise.all(sources.map((source) => source.close?.()))
@@ -77,6 +77,24 @@ export async function withHostChange<T>(
 ): Promise<T> {
   if (stubs) return work({ stubs: await withFileNameInErrors(stubs, () => readStubFile(stubs)) })
   return grants.tools || grants.mcp ? withToolbox(grants, 'agent', (toolbox) => work({ toolbox })) : work(null)
+}
+
+const warned = new WeakMap<Toolbox, Set<string>>()
+
+/** The toolbox, once its sources have said what they offer under the profile. Each warning is given once. */
+export async function offeredTo(profile: ProfileName, toolbox: Toolbox): Promise<Toolbox> {
+  await toolbox.prepare(profile)
+  const said = warned.get(toolbox) ?? new Set()
+  warned.set(toolbox, said)
+  const lines = toolbox
+    .under(profile)
+    .sources.flatMap(({ name, warnings, notes = [] }) => [
+      ...warnings.map((text) => `warning: ${name}: ${text}`),
+      ...notes.map((text) => `note: ${name}: ${text}`),
+    ])
+  for (const line of lines.filter((each) => !said.has(each))) warn(line)
+  for (const line of lines) said.add(line)
+  return toolbox
 }
 
 /** One server that fails does not stop the others. */

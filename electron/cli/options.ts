@@ -34,7 +34,7 @@ import {
   withEnvironmentOptions,
 } from './environment-options'
 import { UsageError } from './exit'
-import { type GrantOptions, withGrantOptions, withToolbox } from './grants'
+import { type GrantOptions, offeredTo, withGrantOptions, withToolbox } from './grants'
 import { warn } from './text'
 
 export interface SessionOptions extends GrantOptions, EnvironmentOptions {
@@ -108,13 +108,13 @@ export async function readInput(path: string | null, options: SessionOptions): P
     typeCheck: options.typeCheck ?? settings.typeCheck,
   }
   const name = displayName(path ?? '')
-  for (const { key, message } of strayBehaviours(opened, stubs))
-    warn(`${name}:${lineOfSetting(opened, key)}: warning: ${message}`)
   for (const { line, message } of codeInNotes(opened)) warn(`${name}:${line}: warning: ${message}`)
   return {
     opened,
     document: { ...opened.document, stubs, settings: overridden, folders: await foldersOf(options) },
     async check(session) {
+      for (const { key, message } of strayBehaviours(opened, session.tools.offered.addedTo(stubs)))
+        warn(`${name}:${lineOfSetting(opened, key)}: warning: ${message}`)
       const [problem] = await session.host.checkSettings()
       if (problem) {
         const { key, message } = problem
@@ -157,8 +157,9 @@ export async function withEngine<T>(worker: string | undefined, work: (engine: E
 
 export async function openInput(engine: Engine, input: Input, toolbox?: Toolbox): Promise<Session> {
   const session = engine.open(input.document)
-  if (toolbox) session.host.setToolbox(toolbox)
+  if (toolbox) session.host.setToolbox(await offeredTo(input.document.settings.profile, toolbox))
   toolbox?.watch((renewed) => session.host.setToolbox(renewed))
+  if (toolbox && session.view.notice) warn(`note: ${session.view.notice}`)
   await input.check(session)
   return session
 }

@@ -1,6 +1,7 @@
 // An MCP server on stdio that runs an agent's code. Standard output is the protocol's.
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js'
 import { SERVED_MAX_SECS } from '@shared/bounds'
+import { isFramework } from '@shared/settings'
 import { snippet } from '@shared/transcript'
 import { randomSeed } from '../engine/api'
 import { EXIT } from './exit'
@@ -15,10 +16,11 @@ export async function serve(
   options: SessionOptions & SavingOptions & { record?: string },
 ): Promise<number> {
   const input = await readInput(path ?? null, options)
-  const { document } = input
   return withEngine(options.monty, (engine) =>
     withToolbox(options, 'agent', async (toolbox) => {
-      await (await openInput(engine, input, toolbox)).dispose()
+      const opened = await openInput(engine, input, toolbox)
+      const document = { ...input.document, settings: opened.view.settings }
+      await opened.dispose()
       const seed = document.seed ?? randomSeed()
       const file = options.record
         ? await ServedFile.open(options.record, { ...document, seed }, toolbox, options)
@@ -39,7 +41,9 @@ export async function serve(
           )
           const { reply } = await answering
           const text = typeof reply.text === 'string' ? reply.text : JSON.stringify(reply)
-          return { content: [{ type: 'text', text }], structuredContent: reply, isError: !reply.ok }
+          // A client would hand its model the structured content, where the framework's model gets only the text.
+          const structured = !isFramework(settings.profile) && { structuredContent: reply }
+          return { content: [{ type: 'text', text }], ...structured, isError: !reply.ok }
         },
       )
       await server.connect(new StdioServerTransport())

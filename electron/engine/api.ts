@@ -68,8 +68,9 @@ export class Engine {
     return new Serving(this.services, document, toolbox, firstSeed)
   }
 
-  export(document: GrantedDocument, target: ExportTarget, keepsSecrets?: boolean): Promise<Export> {
-    return exportSession(this.services, document, target, keepsSecrets)
+  /** @param toolbox the session's real tools, whose framework writes the prompt */
+  export(document: GrantedDocument, target: ExportTarget, keepsSecrets?: boolean, toolbox?: Toolbox): Promise<Export> {
+    return exportSession(this.services, document, target, keepsSecrets, toolbox)
   }
 
   maskSecrets(document: GrantedDocument, options?: Parameters<typeof maskSession>[2]): Promise<MaskedSession> {

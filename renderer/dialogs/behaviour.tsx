@@ -2,6 +2,7 @@
 import { counted } from '@shared/text'
 import { useState } from 'react'
 import { keepLastValue, shownModule, stubsCursor } from '../editor/stub-editor'
+import { useRealTools } from '../host/real-tools'
 import { ask } from '../state/bridge'
 import { setPausePoint } from '../state/changes'
 import { activeTabId, closeDialog, useTab } from '../state/store'
@@ -14,7 +15,9 @@ export function BehaviourDialog(props: { name?: string }) {
   const summaries = useTab((tab) => tab.summaries)
   const { settings, pausePoints } = useTab(({ view }) => view)
   const atCursor = summaries.findLast(({ module, line }) => module === shownModule() && line <= stubsCursor().line)
-  const [name, setName] = useState(props.name ?? (atCursor ?? summaries[0])?.name)
+  const real = useRealTools()?.map(({ stubName }) => stubName) ?? []
+  const [chosen, setName] = useState(props.name ?? (atCursor ?? summaries[0])?.name)
+  const name = chosen ?? real[0]
   const { answer: state } = useAnswer('state', () => ask('stubState', activeTabId()))
   if (!name) {
     return (
@@ -49,7 +52,7 @@ export function BehaviourDialog(props: { name?: string }) {
       <Field label="Stub">
         {(id) => (
           <select id={id} value={name} onChange={({ target }) => setName(target.value)}>
-            {[...new Set(summaries.map((each) => each.name))].map((each) => (
+            {[...new Set([...summaries.map((each) => each.name), ...real, name])].map((each) => (
               <option key={each}>{each}</option>
             ))}
           </select>
@@ -70,7 +73,10 @@ export function BehaviourDialog(props: { name?: string }) {
         <Field label="Fail only on call" hint="From 1. With none, an exception above is raised by every call.">
           {(id) => <input id={id} name="failingCall" type="number" min={1} defaultValue={own?.fail_on_call} />}
         </Field>
-        <Field label="Replies, in turn" hint="An expression or a raise on each line. The stub answers after the last.">
+        <Field
+          label="Replies, in turn"
+          hint={`An expression or a raise on each line. The ${real.includes(name) ? 'real tool' : 'stub'} answers after the last.`}
+        >
           {(id) => (
             <textarea
               id={id}
@@ -89,7 +95,14 @@ export function BehaviourDialog(props: { name?: string }) {
             Context, counts from 1 again.
           </p>
         )}
-        <Field label="Delay in ms" hint="Gathered async calls wait together.">
+        <Field
+          label="Delay in ms"
+          hint={
+            real.includes(name)
+              ? 'For scripted answers. The real tool takes its own time.'
+              : 'Gathered async calls wait together.'
+          }
+        >
           {(id) => <input id={id} name="delay" type="number" min={0} defaultValue={own?.delay_ms} placeholder="0" />}
         </Field>
         <Field label="Pause at each call">

@@ -12,6 +12,7 @@ const FIELDS: { key: keyof Limits; label: string; unit?: number; otherwise?: str
   { key: 'max_total_sleep_secs', label: 'Seconds of sleep in a session', step: 'any' },
   { key: 'max_turn_duration_secs', label: 'Seconds between two suspensions', step: 'any' },
   { key: 'max_tool_calls', label: 'Tool calls in a snippet, under a framework' },
+  { key: 'max_retries', label: 'Failed snippets in a row, under pydantic-ai' },
 ]
 
 export function LimitsDialog() {

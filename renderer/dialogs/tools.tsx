@@ -4,6 +4,7 @@ import { useState } from 'react'
 import { addToPrompt } from '../commands/cells'
 import { Code } from '../editor/code'
 import { setStubText } from '../editor/stub-editor'
+import { Remarks } from '../host/real-tools'
 import { ask, send } from '../state/bridge'
 import { activeTabId, closeDialog, toast, useTab } from '../state/store'
 import { useAnswer } from '../state/use-answer'
@@ -11,7 +12,6 @@ import { useKeptField } from '../state/use-kept-text'
 import { Button, Disclosure, IconButton } from '../ui/buttons'
 import { Modal } from '../ui/modal'
 import { Sheet } from '../ui/sheet'
-import { unkeyed } from '../ui/text'
 
 export function ToolsDialog() {
   const { sources, isReadOnly } = useTab(({ info }) => info.tools)
@@ -101,23 +101,21 @@ export function ToolsDialog() {
           {problem}
         </p>
       )}
-      {sources.map(({ kind, name, detail, tools, warnings }, index) => (
-        <div key={kind + name}>
+      {sources.map((source, index) => (
+        <div key={source.kind + source.name}>
           <div className="row">
-            <strong>{name}</strong>
-            <span className="badge">{counted(tools.length, 'tool')}</span>
-            <span className="grow muted mono clipped" title={detail}>
-              {detail}
+            <strong>{source.name}</strong>
+            <span className="badge">{counted(source.tools.length, 'tool')}</span>
+            <span className="grow muted mono clipped" title={source.detail}>
+              {source.detail}
             </span>
             <IconButton
               icon={Trash2}
-              label={`Take away ${name}`}
+              label={`Take away ${source.name}`}
               onClick={() => send('revokeTools', { ...activeTabId(), index })}
             />
           </div>
-          {unkeyed(warnings, (warning) => (
-            <small className="warning toned help">{warning}</small>
-          ))}
+          <Remarks {...source} />
         </div>
       ))}
       <ToolList />
@@ -128,8 +126,10 @@ export function ToolsDialog() {
 /** The call goes to the prompt, where its arguments can be changed before it runs. */
 function ToolList() {
   const revision = useTab(({ info }) => info.tools.revision)
-  const { answer, error } = useAnswer(String(revision), () =>
-    Promise.all([ask('listTools', activeTabId()), ask('toolStubs', activeTabId())]),
+  const hasSources = useTab(({ info }) => info.tools.sources.length > 0)
+  const { answer, error } = useAnswer(
+    String(revision),
+    async () => [await ask('listTools', activeTabId()), await ask('toolStubs', activeTabId())] as const,
   )
   const [tools = [], stubs = ''] = answer ?? []
   const call = (code: string) => {
@@ -137,7 +137,11 @@ function ToolList() {
     addToPrompt(code)
   }
   return (
-    <Sheet label="The tools" error={error} waiting="No tool has been granted.">
+    <Sheet
+      label="The tools"
+      error={error}
+      waiting={hasSources ? 'No tool is on offer yet.' : 'No tool has been granted.'}
+    >
       {tools.length > 0 && (
         <div className="stack">
           {tools.map(({ name, about, code }) => (

@@ -6,6 +6,7 @@ import { setLayout } from '../state/changes'
 import { useTab } from '../state/store'
 import { Button, IconButton, Link } from '../ui/buttons'
 import { Message } from '../ui/text'
+import { RealTools } from './real-tools'
 
 const mount = (element: HTMLDivElement) => mountStubs(element)
 
@@ -44,6 +45,7 @@ export function StubsTab() {
   const modules = useTab((tab) => tab.modules)
   const findings = useTab((tab) => tab.stubFindings)
   const note = useTab(({ view }) => PROFILE_DEFAULTS[view.settings.profile].stubsNote)
+  const hasTools = useTab(({ info, view }) => info.tools.sources.length > 0 && view.settings.profile !== 'python_repl')
   const shown = useTab(shownModule)
   return (
     <>
@@ -78,6 +80,7 @@ export function StubsTab() {
       <LinkNote />
       <div className="stubs-editor" ref={mount} />
       <FakesOffer />
+      {hasTools && <RealTools />}
     </>
   )
 }

@@ -31,6 +31,24 @@ LIBRARY_EXCEPTIONS = {
 }
 
 
+class NamedError(Exception):
+    """An `Exception` to the snippet, under a name that changes the framework's reply to the model."""
+
+    def __init__(self, name: str, message: str) -> None:
+        super().__init__(message)
+        self.name = name
+
+
+class MontyClassProxy:
+    """As the official client hands over an object of the sandbox. Validation errors quote it."""
+
+    def __init__(self, name: str, attributes: dict[object, object]) -> None:
+        self.name, self.attributes = name, attributes
+
+    def __repr__(self) -> str:
+        return f'MontyClassProxy(name={self.name!r}, attributes={self.attributes!r})'
+
+
 def encode(value: object) -> Crossed:
     if value is None or isinstance(value, bool):
         return value
@@ -51,7 +69,7 @@ def encode(value: object) -> Crossed:
     for kind, fields in TEMPORAL.items():
         if isinstance(value, kind):
             return [kind.__name__, {field: getattr(value, field) for field in fields} | _zone_of(value)]
-    if isinstance(value, bytes):
+    if isinstance(value, (bytes, bytearray)):
         return ['bytes', value.hex()]
     if isinstance(value, complex):
         return ['complex', [encode(value.real), encode(value.imag)]]
@@ -76,7 +94,11 @@ def describe(error: BaseException) -> dict[str, object]:
     names = [LIBRARY_EXCEPTIONS.get(f'{base.__module__}.{base.__name__}') for base in bases]
     builtin = [base.__name__ for base in bases if getattr(builtins, base.__name__, None) is base]
     is_bare_key = isinstance(error, KeyError) and len(error.args) == 1
-    return {'types': [*filter(None, names), *builtin], 'message': str(error.args[0] if is_bare_key else error)}
+    described: dict[str, object] = {
+        'types': [*filter(None, names), *builtin],
+        'message': str(error.args[0] if is_bare_key else error),
+    }
+    return described | ({'name': error.name} if isinstance(error, NamedError) else {})
 
 
 SCALARS: dict[str, Callable[[str], object]] = {
@@ -98,6 +120,8 @@ def decode(crossed: Crossed) -> object:
         return {decode(key): decode(item) for key, item in content}
     if kind == 'instance':
         return types.SimpleNamespace(**{key: decode(item) for key, item in content})
+    if kind == 'proxy':
+        return MontyClassProxy(more[0], {key: decode(item) for key, item in content})
     if kind == 'namedtuple':
         module, _, name = more[0].rpartition('.')
         return collections.namedtuple(name, more[1], rename=True, module=module)(*map(decode, content))

@@ -16,6 +16,14 @@ TYPING = 'from typing import Any, Iterable, Literal, Mapping, NamedTuple, NotReq
 PLAIN = (int, float, str, bool, bytes)
 # What JSON holds as text.
 TEXTUAL = ('datetime', 'decimal', 'pathlib', 'uuid')
+FORMATS = {
+    'date': 'date',
+    'datetime': 'date-time',
+    'time': 'time',
+    'timedelta': 'duration',
+    'Decimal': 'decimal',
+    'UUID': 'uuid',
+}
 ABSTRACT = {'Sequence': 'list', 'Iterable': 'list', 'Mapping': 'dict'}
 UNIONS = (typing.Union, getattr(types, 'UnionType', typing.Union))
 
@@ -98,7 +106,10 @@ class Declaration:
         if issubclass(kind, enum.Enum):
             return _literal([each.value for each in kind])
         if module in TEXTUAL and self.as_data:
-            return 'str'
+            if kind.__name__ not in FORMATS:
+                return 'str'
+            self.needs.append('from typing import Annotated')
+            return f"Annotated[str, {{'format': '{FORMATS[kind.__name__]}'}}]"
         if module in TEXTUAL:
             self.needs.append(f'from {module} import {kind.__name__}')
             return kind.__name__

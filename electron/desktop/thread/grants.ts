@@ -1,6 +1,7 @@
 // One tab's real tools. The page can ask for a grant or an approval, but only the system's own dialog gives one.
 import { randomUUID } from 'node:crypto'
 import { basename } from 'node:path'
+import type { ProfileName } from '@shared/settings'
 import { clip } from '@shared/text'
 import type { GrantedTools, ToolOrigin } from '@shared/tools'
 import pLimit from 'p-limit'
@@ -35,15 +36,17 @@ export class Grants {
 
   constructor(private readonly onChange: () => void) {}
 
-  get info(): GrantedTools {
-    const { sources, isReadOnly } = this.toolbox
+  /** A framework may offer other tools, and have more to say about them. */
+  infoUnder(profile: ProfileName): GrantedTools {
+    const { sources, isReadOnly } = this.toolbox.under(profile)
     return {
-      sources: sources.map(({ origin, name, detail, tools, warnings }) => ({
+      sources: sources.map(({ origin, name, detail, tools, warnings, notes = [] }) => ({
         kind: origin.kind,
         name,
         detail,
         tools: tools.map((tool) => tool.name),
         warnings,
+        notes,
       })),
       remembered: this.remembered.map(nameOf),
       revision: this.revision,

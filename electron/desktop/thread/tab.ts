@@ -1,5 +1,6 @@
 // One tab: a session, the file that it came from, and the draft that keeps both safe.
 import { basename } from 'node:path'
+import { isDeepStrictEqual } from 'node:util'
 import { NO_TOOLS } from '@shared/tools'
 import {
   type AppEvent,
@@ -250,15 +251,20 @@ export class Tab {
   }
 
   private applyGrants(): void {
-    const { toolbox, info } = this.grants
+    const { toolbox } = this.grants
     if (toolbox !== this.granted) this.session.host.setToolbox(toolbox)
     this.granted = toolbox
     if (this.wasLive && toolbox.sources.length > 0) {
       this.wasLive = false
       this.session.setSettings({ ...this.session.view.settings, answers: 'live' })
     }
-    this.update({ tools: info })
+    this.showTools()
     this.drafts.touch()
+  }
+
+  private showTools(): void {
+    const tools = this.grants.infoUnder(this.session.view.settings.profile)
+    if (!isDeepStrictEqual(tools, this.info.tools)) this.update({ tools })
   }
 
   private adopt(file: LinkedFile): void {
@@ -276,6 +282,7 @@ export class Tab {
       if (event.type === 'state' && event.state.stubsRevision)
         this.setting.emit({ type: 'stubs', tabId: this.id, stubs: session.host.stubs })
       if (event.type === 'state' && event.state.isBusy === false) this.grants.endRun()
+      if (event.type === 'state' && event.state.settings) this.showTools()
     })
   }
 

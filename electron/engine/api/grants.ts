@@ -2,10 +2,12 @@
 import type { ServerConfig } from '../host/tools/mcp/server-config'
 import type { ToolSource } from '../host/tools/tool'
 
+export { type FrameworkOffer, frameworkOffer } from '../exporting/framework-prompt'
 export { describeEnvironment, describeTools, listTools } from '../exporting/prompt'
 export { grantFolder } from '../host/os/grant-folder'
 export { describeServer, readServers, type Servers, serversFromText } from '../host/tools/mcp/server-config'
-export { interpreterFor, openPythonTools, pythonOrigin } from '../host/tools/python/python-tools'
+export { interpreterFor, pythonOrigin } from '../host/tools/python/python-origin'
+export { openPythonTools } from '../host/tools/python/python-tools'
 export { withSavedTools } from '../host/tools/saved-tools'
 export type { Approver, ToolSource } from '../host/tools/tool'
 export { Toolbox } from '../host/tools/toolbox'

@@ -7,10 +7,12 @@ import type { CellView } from '@shared/transcript'
 import { type GrantedDocument, holdsRealAnswers } from '../files/document'
 import { sameResult } from '../files/recorded-results'
 import { Catalog } from '../host/declarations/catalog'
+import { Toolbox } from '../host/tools/toolbox'
 import { maskSession } from '../secrets/mask-session'
 import type { Services } from '../session/services'
 import { Session } from '../session/session'
 import { runForExport } from './export-run'
+import { frameworkOffer, frameworkPromptText, promptNote, withSecretsMasked } from './framework-prompt'
 import { cleanStubs, modelPrompt } from './prompt'
 import { pythonHost } from './python-host'
 import { typescriptHost } from './typescript-host'
@@ -20,6 +22,7 @@ export async function exportSession(
   document: GrantedDocument,
   target: ExportTarget,
   keepsSecrets = false,
+  toolbox = Toolbox.EMPTY,
 ): Promise<Export> {
   if (target === 'python' || target === 'typescript') return exportHost(services, document, target, keepsSecrets)
   if (target === 'pyi') {
@@ -27,9 +30,15 @@ export async function exportSession(
     return exported(cleanStubs(Catalog.of(document.stubs)), [document.stubs.length > 1 && note])
   }
   if (target === 'prompt') {
-    const text = await modelPrompt(services.pool, document)
+    const { profile } = document.settings
+    const offer = frameworkOffer(document.stubs, toolbox, profile)
+    const text = offer ? frameworkPromptText(offer.prompt) : await modelPrompt(services.pool, document)
     const [chars, tokens] = [text.length, Math.ceil(text.length / 4)].map((count) => count.toLocaleString('en'))
-    return exported(text, [`${chars} characters: about ${tokens} tokens, at four characters each.`])
+    const size = `${chars} characters: about ${tokens} tokens, at four characters each.`
+    return {
+      ...exported(text, [promptNote(offer, profile), size]),
+      ...(offer && !keepsSecrets && (await withSecretsMasked(text))),
+    }
   }
   const hasRun = document.cells.some(({ recorded }) => !isBlankRecord(recorded))
   const session = new Session(services, document)

@@ -30,7 +30,7 @@ const NAMES: Record<ProfileName, string> = {
 export function pythonHost(exportRun: ExportRun): string {
   const { document, catalog, declared, mountedFiles, sandboxes, montyVersion } = exportRun
   const { settings, files } = document
-  const { max_tool_calls: _frameworksOwn, ...limits } = limitsOf(settings)
+  const { max_tool_calls: _calls, max_retries: _retries, ...limits } = limitsOf(settings)
   const osPolicy = osPolicyOf(settings)
   const scopes = [...catalog.scopes.values()]
   const [globals] = scopes

@@ -13,6 +13,7 @@ export const CALL_NOTES = {
   cut: 'cut',
   /** Only while a change is being tried. */
   rechecked: 'if the arguments still fit',
+  verbatim: 'as the snippet got it',
   tooLarge: 'the answer is too large to record',
 } as const
 

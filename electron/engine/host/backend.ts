@@ -26,6 +26,15 @@ export interface StubCall {
   converted?: CallArguments
   /** That host's exception, if they are not valid. Only a recording may say otherwise. */
   refusal?: Outcome
+  /** For a real tool that needs no imitation of that host, since the real one is behind it. */
+  direct?: {
+    /** As the snippet gave them. */
+    arguments: CallArguments
+    /** Undoes what the host does to a stub's answer, so that a call line holds the tool's own. */
+    asStubAnswer?(delivered: CallResult): CallResult
+  }
+  /** A script was to answer it, so no real tool may. */
+  isScripted?: boolean
   match: Match
   /** Its row in the call log. */
   logged: Call
@@ -61,6 +70,10 @@ export interface CallResult {
   isDenied?: boolean
   /** It comes from a call line that an edge case was kept as. */
   isEdgeCase?: boolean
+  /** A framework's own name for the `Exception`, where that changes what the model is told. */
+  exceptionName?: string
+  /** It is just what the snippet is to get, so the profile must not reshape it. */
+  isVerbatim?: boolean
   /** How the result was cut, if it was. */
   cut?: string
 }

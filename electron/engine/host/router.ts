@@ -120,8 +120,8 @@ export class Router implements FeedHost {
     target: Target,
     given: CallArguments,
     site: Place | null,
-    how: { receiver?: Value; shownName?: string } & Pick<StubCall, 'converted' | 'refusal'>,
-  ): Promise<Answer & { logged: Call; original(): Value | undefined }> {
+    how: { receiver?: Value; shownName?: string } & Pick<StubCall, 'converted' | 'refusal' | 'direct'>,
+  ): Promise<Answer & { logged: Call; result(): CallResult | undefined }> {
     const { catalog, settings, bodies, log, exchanges } = this.parts
     const { name, place, isAsync } = target
     const shown = reprArguments(given, LOGGED_CHARS)
@@ -143,6 +143,7 @@ export class Router implements FeedHost {
       arguments: given,
       converted,
       refusal,
+      direct: how.direct,
       match,
       logged,
     }
@@ -153,7 +154,7 @@ export class Router implements FeedHost {
     if (answeredBy === 'tool') logged.stub = null
     this.markIfNotReal(call, reply)
     let concluded: CallResult | undefined
-    const original = () => concluded?.original
+    const result = () => concluded
     const conclude = (given: CallResult, since: number) => {
       concluded = given
       const outcome = this.conclude(call, given, since)
@@ -161,14 +162,14 @@ export class Router implements FeedHost {
       return outcome
     }
     if (served instanceof Promise)
-      return { logged, original, isAsync, onSettled, outcome: served.then((late) => conclude(late, startedAt)) }
+      return { logged, result, isAsync, onSettled, outcome: served.then((late) => conclude(late, startedAt)) }
     const setDelayMs = answeredBy === 'tool' ? 0 : (behaviourOf(settings, name).delay_ms ?? 0)
     const delayMs = setDelayMs + (served.delayMs ?? 0)
     const outcome = conclude(served, startedAt - delayMs)
     // Calling a coroutine function with the wrong arguments fails at the call, not at the await.
     return {
       logged,
-      original,
+      result,
       outcome,
       delayMs,
       isAsync: isAsync && (refusal !== undefined || !(match.misfit && outcome.kind === 'raise')),
@@ -188,20 +189,23 @@ export class Router implements FeedHost {
   /** Where real answers are expected, one that a stub made up must not pass for one. */
   private markIfNotReal(call: StubCall, { answeredBy, isDecided }: BackendReply): void {
     const { settings, log } = this.parts
-    if (answeredBy === 'recording' || answeredBy === 'tool' || answeredBy === 'none' || isDecided) call.isFaked = false
+    if (answeredBy === 'recording' || answeredBy === 'tool' || isDecided) call.isFaked = false
+    else if (answeredBy === 'none' && !call.isFaked) call.isFaked = false
     else if (call.isFaked)
       log.note(
-        `A generated value stood in for ${call.logged.name}: a replay never calls a real tool, and this call is new. Run All makes it for real.`,
+        `${answeredBy === 'none' ? "The stub's own check of the arguments" : 'A generated value'} stood in for ${call.logged.name}: a replay never calls a real tool, and this call is new. Run All makes it for real.`,
       )
     else if (settings.answers === 'recorded' && answeredBy !== 'user') log.noteUnrecorded(call.logged)
     if (call.isFaked !== false && this.parts.expectsRealAnswers) call.isFaked = true
     if (call.isFaked && answeredBy !== 'user') call.logged.isMadeUp = true
   }
 
-  private conclude({ target, match, logged }: StubCall, served: CallResult, startedAt: number): Outcome {
+  private conclude({ target, match, logged, direct }: StubCall, served: CallResult, startedAt: number): Outcome {
     const { catalog, log } = this.parts
     const { outcome, original, raisedAt, partial, cut } = served
-    const mayLie = original !== undefined && logged.answeredBy !== 'generated' && !match.misfit
+    // A framework does not hold a result to the stub that it rendered: it declares `str`, and delivers bytes.
+    const isFact = logged.answeredBy === 'generated' || (direct && logged.answeredBy === 'recording')
+    const mayLie = original !== undefined && !isFact && !match.misfit
     const breach = mayLie ? newContract(catalog).check(original, match.signature.returns) : null
     if (breach) {
       const message = `${target.name}(): result${breach.path}: ${breach.problem}`

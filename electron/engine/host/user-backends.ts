@@ -42,14 +42,16 @@ export function pauseBackend(bodies: Bodies, exchanges: ExchangeLog, askUser: As
 /** @param counts how often each stub has been called in the session, this call included */
 export function scriptedBackend(bodies: Bodies, settings: Settings, counts: ReadonlyMap<string, number>): Backend {
   return {
-    async call({ target: { name, place }, refusal }) {
-      if (refusal) return null
+    async call(call) {
+      const { name, place } = call.target
       const { raises, fail_on_call: failingCall, replies } = behaviourOf(settings, name)
       const number = counts.get(name) ?? 1
       const fails = failingCall === undefined ? raises !== undefined : failingCall === number
       const failure = `raise ${raises ?? `RuntimeError('${name} fails on call ${number}, as scripted')`}`
       const reply = fails ? failure : replies?.[number - 1]
-      return reply === undefined ? null : { answeredBy: 'user', served: await serveReply(bodies, reply, place.module) }
+      call.isScripted = reply !== undefined
+      if (reply === undefined || call.refusal) return null
+      return { answeredBy: 'user', served: await serveReply(bodies, reply, place.module) }
     },
   }
 }

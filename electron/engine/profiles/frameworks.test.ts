@@ -180,7 +180,7 @@ const steady = ({ ok, text }) => ({ ok, text: text.replace(/exceeded: [\d.]+(ms|
 test.for(['pydantic-ai', 'fastmcp'])('%s gives the model the same replies', { timeout: 120_000 }, async (profile) => {
   const scripts = SCRIPTS[profile]
   const judging = python([`${import.meta.dirname}/testing/frameworks.py`], {
-    input: JSON.stringify({ profile, tools, sessions: scripts }),
+    input: JSON.stringify(scripts.map((script) => ({ profile, tools, ...script }))),
   })
   const ours = []
   for (const { programs, limits = {} } of scripts) {
@@ -191,7 +191,7 @@ test.for(['pydantic-ai', 'fastmcp'])('%s gives the model the same replies', { ti
     }
     await session.dispose()
   }
-  const theirs = (await judging).json().flat()
+  const theirs = (await judging).json().flatMap(({ replies }) => replies)
   expect(ours.length).toBeGreaterThanOrEqual(60)
   for (const [at, [program, reply]] of ours.entries())
     expect.soft(reply, JSON.stringify(program)).toEqual(steady(theirs[at]))

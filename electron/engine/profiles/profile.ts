@@ -1,6 +1,7 @@
 // A kind of host's rules. The pipeline follows one of these, and never asks which.
 import type { Finding } from '@shared/findings'
 import type { ModelReply, Result } from '@shared/results'
+import type { Limits } from '@shared/settings'
 import type { Stubs } from '@shared/stubs'
 import type { Catalog } from '../host/declarations/catalog'
 import type { DeclaredStubs } from '../host/declarations/declared-text'
@@ -25,8 +26,20 @@ export interface Profile {
   /** Stands between one snippet and the router, where the stubs are not called as plain functions. */
   bridge?(router: Router, host: HostInterface): Bridge
   /** What the model receives. */
-  reply?(ending: Ending): ModelReply
+  reply?(ending: Ending, memory: RunMemory): ModelReply
+  /** What the host remembers after the snippet, and what the user should know that the reply does not show. */
+  conclude?(ending: Ending, memory: RunMemory, limits: Limits): { memory: RunMemory; notices: string[] }
 }
+
+/** What an agent's run remembers of its earlier snippets. */
+export interface RunMemory {
+  /** How many have failed since the last that did not. */
+  retries: number
+  /** Digests of the files that tools have given. Only those reach the model as files. */
+  files: ReadonlySet<string>
+}
+
+export const NO_MEMORY: RunMemory = { retries: 0, files: new Set() }
 
 /** A limit, or the worker's death. */
 export type Interruption = BrokenLimit | 'death'

@@ -1,14 +1,14 @@
 // What happens once a snippet's feed has ended or paused at its last value: the value is described, and the record made.
 import { MAX_VALUE_CHARS } from '@shared/bounds'
 import { EMPTY_RESULT, type Result, type RunError } from '@shared/results'
-import type { Limits } from '@shared/settings'
+import { type Limits, limitsOf } from '@shared/settings'
 import { EMPTY_JOURNAL } from '../host/exchanges'
 import { Playback } from '../host/recording/playback'
 import { type FeedEnd, NO_USAGE, runFeed } from '../monty/feed'
 import { readIfSmall, ValueTooLarge } from '../monty/read-values'
 import { repr } from '../monty/repr'
 import type { Worker } from '../monty/worker'
-import type { Ending, Interruption } from '../profiles/profile'
+import { type Ending, type Interruption, NO_MEMORY } from '../profiles/profile'
 import { Checksum, MAX_SUMMED_CHARS } from './checksum'
 import { type Execution, type ExecutionOptions, errorOf } from './execution'
 import { NO_VALUE, Pause, resumeWith, type ShownValue, UNSHOWN_VALUE } from './pause'
@@ -42,13 +42,21 @@ export function staleModuleNotice(module: string): string {
 
 /** The record of a run that changed nothing. */
 export function recordWithoutEffect(request: RunRequest, after: RunRecord | null, ending: Ending): RunRecord {
+  const { profile, settings } = request
+  const before = after?.memory ?? NO_MEMORY
+  const { memory = before, notices = [] } = profile.conclude?.(ending, before, limitsOf(settings)) ?? {}
   return {
     request,
+    memory,
     exchanges: [],
     hasAllExchanges: true,
     inputs: {},
     journal: EMPTY_JOURNAL,
-    result: { ...ending.result, reply: request.profile.reply?.(ending) },
+    result: {
+      ...ending.result,
+      notices: [...ending.result.notices, ...notices],
+      reply: profile.reply?.(ending, before),
+    },
     previous: after,
     depth: after ? after.depth + 1 : 0,
     hasEffect: false,
@@ -83,6 +91,7 @@ export function recordOfReset(request: RunRequest, after: RunRecord | null): Run
   const record = {
     ...recordWithoutEffect(request, after, { result: EMPTY_RESULT }),
     result: EMPTY_RESULT,
+    memory: after?.memory ?? NO_MEMORY,
     hasEffect: true,
   }
   return request.resets === 'restart'

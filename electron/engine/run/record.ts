@@ -10,7 +10,7 @@ import type { FileState, MountedFiles } from '../host/os/mounted-files'
 import { weakMemo } from '../memo'
 import type { Usage } from '../monty/feed'
 import type { Value } from '../monty/values'
-import type { HostInterface, Interruption, Profile } from '../profiles/profile'
+import type { HostInterface, Interruption, Profile, RunMemory } from '../profiles/profile'
 import { type ChanceNames, findChance, NO_CHANCE_NAMES } from '../python/chance'
 import { bindingsOf } from '../python/session-names'
 import type { Instrumentation, InstrumentedCode } from './instrument'
@@ -83,6 +83,7 @@ export interface RunRecord extends HostReport {
   /** What that Monty session has spent. A snippet that breaks the suspension limit has spent it, as on a real host. */
   readonly usage: Usage
   readonly hostState: HostState
+  readonly memory: RunMemory
   /** What kept it from its own end, if its profile carries on after that and does not roll it back. */
   readonly survived?: Interruption
 }

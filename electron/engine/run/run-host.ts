@@ -125,7 +125,6 @@ export class RunHost {
       pauseBackend(bodies, exchanges, askUser),
       scriptedBackend(bodies, settings, this.callCounts),
       recordingBackend(this.ownLines, bodies, () => settings.answers === 'recorded'),
-      { call: async ({ refusal }) => (refusal ? { answeredBy: 'none', served: { outcome: refusal } } : null) },
       toolBackend(toolbox, exchanges, { isLive: answers === 'live', signal }),
       // After a relaunch a replay has no journal, and the call lines are all that is left of the real tools' answers.
       recordingBackend(
@@ -133,6 +132,7 @@ export class RunHost {
         bodies,
         isForARealTool,
       ),
+      { call: async ({ refusal }) => (refusal ? { answeredBy: 'none', served: { outcome: refusal } } : null) },
       bodyBackend(bodies),
       recordingBackend(new Playback(recording.others, catalog), bodies, () => true),
       generatedBackend(bodies),

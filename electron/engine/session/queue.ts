@@ -1,5 +1,6 @@
 // Runs the transcript's queued snippets, one at a time: check, run, record.
 
+import { once } from 'node:events'
 import { exceedsBytes, MAX_LIVE_CHECK_BYTES } from '@shared/bounds'
 import { boundFindings, type Finding } from '@shared/findings'
 import { type Call, EMPTY_RESULT, type Progress, type Recorded, type Result } from '@shared/results'
@@ -25,6 +26,8 @@ interface QueueOwner {
   transcript: Transcript
   analyser: Analyser
   startOf(index: number): StartingPoint
+  /** What a snippet must wait for, if anything, before it is checked. */
+  prepare(): Promise<void> | undefined
   /** A real tool has answered, and the snippet's result is about to be taken in. */
   onRealAnswer(): void
   onIdle(): void
@@ -95,10 +98,13 @@ export class Queue {
     const { transcript, startOf } = this.owner
     this.current = new AbortController()
     transcript.update(cell.id, { phase: 'running', previous: null, nowRefused: null })
+    const { signal } = this.current
+    const preparing = this.owner.prepare()
+    if (preparing) await Promise.race([preparing, once(signal, 'abort')])
     const start = startOf(transcript.indexOf(cell.id))
-    const record = await this.checkAndRun(cell, start, this.current.signal).catch((error: unknown) =>
-      notRun(cell, start, internalError(error)),
-    )
+    const record = signal.aborted
+      ? notRun(cell, start, STOPPED)
+      : await this.checkAndRun(cell, start, signal).catch((error: unknown) => notRun(cell, start, internalError(error)))
     this.current = null
     this.running = null
     this.resume = null

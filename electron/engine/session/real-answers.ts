@@ -3,6 +3,7 @@ import type { SessionDocument } from '../files/document'
 import { isRealAnswer, markedAsMadeUp } from '../files/real-answers'
 import type { Exchange } from '../host/exchanges'
 import { isNamedIn, withSavedTools } from '../host/tools/saved-tools'
+import type { Toolbox } from '../host/tools/toolbox'
 import type { SessionCell, Transcript } from './transcript'
 
 /** Whether its results rest on real tools: on their answers, or on what stood in for one after an edit. */
@@ -18,14 +19,25 @@ function asksTools({ record }: SessionCell): boolean {
   return record.hasUsedTools || (settings.answers === 'live' && record.exchanges.some(isForATool))
 }
 
-/** The document with the stubs of the real tools that the session has called. */
-export function withUsedTools(document: SessionDocument, { cells }: Transcript): SessionDocument {
-  const toolboxes = new Set(cells.filter(asksTools).flatMap(({ record }) => record?.request.host.toolbox ?? []))
-  const tools = new Map([...toolboxes].flatMap((toolbox) => [...toolbox.tools]))
-  return withSavedTools(
-    document,
-    [...tools.values()].filter((tool) => isNamedIn(document.cells, tool)),
-  )
+/** A script's answer counts too, and so does a refusal: without the tool's stub, the file would give another result. */
+function needsToolStubs({ record }: SessionCell): boolean {
+  if (!record) return false
+  const { tools } = record.request.host.toolbox
+  const isForATool = ({ stub }: Exchange) => stub && tools.has(stub.name)
+  const isRefusedByTheFramework = record.result.diagnostics !== undefined && tools.size > 0
+  return record.hasUsedTools || isRefusedByTheFramework || record.exchanges.some(isForATool)
+}
+
+/** The document with the stubs of the real tools that the session has called, or has a script for. */
+export function withUsedTools(document: SessionDocument, { cells }: Transcript, offered: Toolbox): SessionDocument {
+  const { profile, behaviours } = document.settings
+  const toolboxes = new Set(cells.filter(needsToolStubs).flatMap(({ record }) => record?.request.host.toolbox ?? []))
+  const used = [...toolboxes].flatMap((toolbox) => [...toolbox.tools])
+  // pydantic-ai quotes the stubs to the model by line, so all of them are needed to give the same reply.
+  const needed = used.filter(([, tool]) => profile === 'pydantic-ai' || isNamedIn(document.cells, tool))
+  const scripted = [...offered.tools].filter(([name]) => Object.hasOwn(behaviours, name))
+  const saved = withSavedTools(document, new Map([...needed, ...scripted]).values())
+  return cells.some(asksTools) ? saved : { ...saved, settings: document.settings }
 }
 
 /** From now on a call line with no comment is a real answer, so those that stubs gave before must say so. */

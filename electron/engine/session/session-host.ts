@@ -18,6 +18,7 @@ import type { Pipeline } from '../run/pipeline'
 import { findRecord } from '../run/record'
 import { settingProblems, stubState } from './host-checks'
 import type { Services } from './services'
+import { stillInForce, type TakenSettings, takeSettings, withTaken } from './taken-settings'
 import type { Transcript } from './transcript'
 
 interface SessionParts {
@@ -32,6 +33,8 @@ const RECHECK_AFTER_MS = 400
 
 export class SessionHost {
   toolbox = Toolbox.EMPTY
+  /** The settings that came from a connected agent or server. */
+  taken: TakenSettings | null = null
   private made: { host: HostInterface; under: Settings } | null = null
   private recheck: AbortController | null = null
 
@@ -54,6 +57,29 @@ export class SessionHost {
     this.toolbox = toolbox
     this.made = null
     this.parts.transcript.touchContext()
+    this.followTools()
+  }
+
+  /** After the tools or the profile have changed. */
+  followTools(): void {
+    const { transcript } = this.parts
+    const change = takeSettings(transcript.state.settings, this.toolbox, this.taken)
+    if (change) {
+      this.taken = change.taken
+      transcript.touchContext({ settings: change.settings, ...(change.notice && { notice: change.notice }) })
+    }
+    void this.prepareTools()
+  }
+
+  /** Waits until the real tools are known as the profile offers them. Undefined if there are none. */
+  prepareTools(): Promise<void> | undefined {
+    const { toolbox, parts } = this
+    return toolbox.sources.length > 0 ? toolbox.prepare(parts.transcript.state.settings.profile) : undefined
+  }
+
+  /** For a file that is to hold this session's results. */
+  withTakenSettings(settings: Settings): Settings {
+    return this.taken ? withTaken(settings, stillInForce(this.taken, this.parts.transcript.state.settings)) : settings
   }
 
   setStubs(stubs: Stubs): void {

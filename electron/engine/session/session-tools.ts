@@ -11,6 +11,7 @@ import { withRepliesKept } from '../host/generate/keep-replies'
 import { withSavedTools } from '../host/tools/saved-tools'
 import type { Toolbox } from '../host/tools/toolbox'
 import { repr, reprString } from '../monty/repr'
+import { sandboxNameOf } from '../profiles/pydantic-ai/tools'
 import { CALL_TOOL, keyOf, ToolTable } from '../profiles/tool-table'
 
 interface Owner {
@@ -32,7 +33,8 @@ export class SessionTools {
   list(): ListedTool[] {
     const { offered, session } = this
     const catalog = Catalog.of(offered.addedTo(session.host.stubs))
-    const isBridged = ['code-mode', 'fastmcp'].includes(session.view.settings.profile)
+    const { profile } = session.view.settings
+    const isBridged = ['code-mode', 'fastmcp'].includes(profile)
     const tools = [...new ToolTable(catalog, offered).tools.values()].filter(({ target }) =>
       offered.tools.has(target.name),
     )
@@ -44,10 +46,19 @@ export class SessionTools {
         if (isBridged) return `${reprString(keyOf(tool, each.name))}: ${sample}`
         return each.kind === 'positional' ? sample : `${each.name}=${sample}`
       })
+      const called = profile === 'pydantic-ai' ? sandboxNameOf(tool) : target.name
+      const { module } = target.place
       const code = isBridged
         ? `await ${CALL_TOOL}(${reprString(name)}, {${given.join(', ')}})`
-        : `${target.isAsync ? 'await ' : ''}${target.name}(${given.join(', ')})`
-      return { name: isBridged ? name : target.name, about: real?.description?.trim().split('\n')[0] ?? '', code }
+        : `${module ? `import ${module}\n` : ''}${target.isAsync ? 'await ' : ''}${called}(${given.join(', ')})`
+      const about = real?.description?.trim().split('\n')[0] ?? ''
+      return {
+        name: isBridged ? name : called,
+        stubName: target.name,
+        about,
+        isReadOnly: real?.isReadOnly ?? false,
+        code,
+      }
     })
   }
 

@@ -74,11 +74,13 @@ export class Session {
     this.analyser = analyser
     this.host = new SessionHost({ services, transcript, pipeline, start: startOf }, opened.stubs)
     if (branched) this.host.toolbox = branched.from.host.toolbox
+    if (branched) this.host.taken = branched.from.host.taken
     this.queue = new Queue({
       services,
       transcript,
       analyser,
       startOf,
+      prepare: () => this.host.prepareTools(),
       onRealAnswer: () => startHoldingRealAnswers(transcript),
       onIdle: () => this.restSoon(),
     })
@@ -117,7 +119,8 @@ export class Session {
   }
 
   withSavedTools(document: SessionDocument): SessionDocument {
-    return withUsedTools(document, this.transcript)
+    const settings = this.host.withTakenSettings(document.settings)
+    return withUsedTools({ ...document, settings }, this.transcript, this.tools.offered)
   }
 
   /** The seed is part of it once a result may depend on it. */
@@ -224,6 +227,7 @@ export class Session {
     const old = this.transcript.state.settings
     this.transcript.touchContext({ settings })
     if (JSON.stringify(settings.mounts) !== JSON.stringify(old.mounts)) this.files.refresh()
+    if (settings.profile !== old.profile) this.host.followTools()
   }
 
   setPausePoints(pausePoints: string[]): void {

@@ -56,7 +56,11 @@ export const toolHandlers = {
     await connect(tabId, 'Reconnect these tools?', plans, desktop)
   },
   forgetTools: ({ tabId }, { workspace }) => workspace.tab(tabId).grants.remember([]),
-  listTools: (tab, desktop) => sessionOf(tab, desktop).tools.list(),
+  async listTools(tab, desktop) {
+    const { tools, host } = sessionOf(tab, desktop)
+    await host.prepareTools()
+    return tools.list()
+  },
   async keepToolsAsStubs({ tabId }, { workspace, main }) {
     const { session, grants } = workspace.tab(tabId)
     // Stubs count as the user's own text, which is never masked later.
@@ -85,7 +89,9 @@ export const toolHandlers = {
     return importStubs(text, { name, taken })
   },
   async exportSession({ target, ...tab }, desktop) {
-    const exported = await desktop.workspace.engine.export(sessionOf(tab, desktop).tools.documentWithAll(), target)
+    const { tools, host } = sessionOf(tab, desktop)
+    await host.prepareTools()
+    const exported = await desktop.workspace.engine.export(tools.documentWithAll(), target, false, host.toolbox)
     shownExports.set(target, exported)
     return exported
   },

@@ -8,6 +8,7 @@ import { itemsOf, list, type Pair, type Value } from '../../monty/values'
 import { readValue } from '../../python/read-value'
 import type { CallResult } from '../backend'
 import type { Catalog } from '../declarations/catalog'
+import { FRAMEWORK_EXCEPTIONS } from '../declarations/class-info'
 import type { Target } from '../declarations/targets'
 import { Fakes } from './fakes'
 import type { HostWorker, Operation, OperationContext } from './host-worker'
@@ -128,7 +129,11 @@ export class Bodies {
     if ('exception' in done) {
       const piece = programOf(this.catalog).find(({ name, place }) => name === pieceName && place.module === module)
       const { type, message } = done.exception
-      return { outcome: raised(type, message), delayMs, raisedAt: piece && this.locate(done.exception, piece) }
+      const raisedAt = piece && this.locate(done.exception, piece)
+      const asking: Operation = { operation: 'kind raised', holder: message, subject: list(FRAMEWORK_EXCEPTIONS) }
+      const kind = type === 'Exception' ? await this.worker.perform(asking, this.context()) : null
+      const exceptionName = kind && 'value' in kind && typeof kind.value === 'string' ? kind.value : undefined
+      return { outcome: raised(type, message), delayMs, raisedAt, exceptionName }
     }
     try {
       const { value, fresh } = this.objects.toSnippet(done.value, this.catalog, module)

@@ -26,7 +26,7 @@ export interface WorkerSnapshot {
 }
 
 export interface Operation {
-  operation: 'call' | 'await' | 'get' | 'exec' | 'eval' | 'materialize' | 'pin'
+  operation: 'call' | 'await' | 'get' | 'exec' | 'eval' | 'kind raised' | 'materialize' | 'pin'
   /** A stub file's module name, '' for the global one, or an object. */
   holder?: Value
   subject: Value

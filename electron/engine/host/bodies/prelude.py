@@ -40,6 +40,7 @@ except NotImplementedError:
 
 # An exception loses its identity when it is raised, so its repr leads back to the stub's own.
 originals: dict[str, Dynamic] = {}
+last_raised: dict[str, Dynamic] = {}
 
 
 def raised(error: Dynamic) -> Dynamic:
@@ -48,8 +49,15 @@ def raised(error: Dynamic) -> Dynamic:
     if not isinstance(error, StubError):
         return error
     builtin = error.__builtin__(str(error))
-    originals[repr(builtin)] = error
+    originals[repr(builtin)] = last_raised['error'] = error
     return builtin
+
+
+def kind_raised(names: list[str], message: str) -> str | None:
+    "Which of these lacking exceptions the last operation ended in."
+    error = last_raised.pop('error', None)
+    kinds = [name for name in names if isinstance(error, lacking[name]) and str(error) == message]
+    return kinds[0] if kinds else None
 
 
 def original(error: Dynamic) -> Dynamic:
@@ -231,6 +239,8 @@ async def serve() -> None:
             reply = exec(subject, space(holder))
         elif operation == 'eval':
             reply = eval(subject, {**at_hand, **space(holder)})
+        elif operation == 'kind raised':
+            reply = kind_raised(subject, holder)
         elif operation == 'materialize':
             reply = materialize(subject)
         else:

@@ -16,6 +16,9 @@ export const BUILTIN_EXCEPTIONS = new Set(
   TypeError`.split(/\s+/),
 )
 
+/** A snippet gets each as `Exception`, but a framework's reply to the model depends on which it was. */
+export const FRAMEWORK_EXCEPTIONS = ['ModelRetry', 'ToolFailed', 'ToolError', 'OutputRejected']
+
 /** Builtin exceptions that Monty lacks reach it as their nearest base, as they do from a real host. */
 export const MISSING_EXCEPTIONS: Record<string, string> = {
   ConnectionError: 'OSError',
@@ -25,6 +28,7 @@ export const MISSING_EXCEPTIONS: Record<string, string> = {
   IOError: 'OSError',
   EOFError: 'Exception',
   UnicodeError: 'ValueError',
+  ...Object.fromEntries(FRAMEWORK_EXCEPTIONS.map((name) => [name, 'Exception'])),
 }
 
 /** Those of them that a body can catch without catching all of their base, each with its parent among them. */
@@ -34,6 +38,7 @@ export const OWN_KIND_PARENTS: Record<string, string | null> = {
   ConnectionResetError: 'ConnectionError',
   BrokenPipeError: 'ConnectionError',
   EOFError: null,
+  ...Object.fromEntries(FRAMEWORK_EXCEPTIONS.map((name) => [name, null])),
 }
 
 export interface ClassInfo {

@@ -74,13 +74,13 @@ export function newContract(catalog: Catalog): Contract {
 }
 
 /** @param identity what else tells this call from others, such as the function's name */
-export function generateResult({ signature, given: passed, contract }: Match, identity: string): Value {
+export function generateResult({ signature, given: passed, contract }: Match, identity: string, isData = false): Value {
   const defaults = signature.parameters.flatMap(({ name, fallback }): [string, Value][] =>
     fallback === undefined || passed.has(name) ? [] : [[name, fallback]],
   )
   const given = new Map([...passed, ...defaults].sort(([a], [b]) => a.localeCompare(b, 'en')))
   const formatted = [...given].map(([name, value]) => `${name}=${repr(withSortedKeys(value), MAX_SEED_CHARS)}`)
-  return generate(signature.returns, signature.name, { seed: `${identity}(${formatted})`, given, contract })
+  return generate(signature.returns, signature.name, { seed: `${identity}(${formatted})`, given, contract, isData })
 }
 
 /** Equal dicts are the same argument, whatever the order of their keys. */

@@ -33,7 +33,8 @@ export interface FieldType {
 /** JSON Schema's keywords, from a dict in `Annotated`. */
 export type Limits = ReadonlyMap<Value, Value>
 
-export type Shape = BareShape & { limits?: Limits }
+/** `metadata` is the text of all else in `Annotated`, such as pydantic's `Field(le=50)`. */
+export type Shape = BareShape & { limits?: Limits; metadata?: string[] }
 
 type BareShape =
   /** `unknown` is a name that the stubs never define; `any` is declared so. */
@@ -42,7 +43,7 @@ type BareShape =
   /** `name` is as `typeName` gives it. */
   | { kind: 'scalar'; name: string }
   | { kind: 'literal'; value: Literal }
-  | { kind: 'union'; options: Type[] }
+  | { kind: 'union'; options: Type[]; enumName?: string }
   /** `accepts` names the value types that qualify; the first is the one to generate. */
   | { kind: 'collection'; accepts: string[]; item: Type }
   | { kind: 'tuple'; items: Type[] }
@@ -188,7 +189,7 @@ function enumShape({ declared: { declaration }, outsideBases }: ClassInfo): Shap
     const automatic = isText ? name.toLowerCase() : BigInt(at + 1)
     return fixed(name, { kind: 'literal', value: literalOf(value ?? undefined) ?? automatic })
   })
-  const asData: Shape = { kind: 'union', options }
+  const asData: Shape = { kind: 'union', options, enumName: declaration.name }
   return outsideBases.some((base) => /^(str|int|StrEnum|IntEnum|IntFlag)$/.test(base))
     ? asData
     : { kind: 'uncrossable', name: declaration.name, advice: 'use a Literal of its values', asData }
@@ -205,7 +206,9 @@ function outsideShape(name: string, args: Annotation[], context: TypeContext, ho
   if (WRAPPERS.has(name)) {
     const shape: Shape = args[0] ? lazy(args[0], context, hops + 1).shape() : { kind: 'unknown' }
     const limits = args[1]?.text.startsWith('{') ? pairsOf(readValue(args[1].text)) : []
-    return limits.length > 0 ? { ...shape, limits: new Map(limits) } : shape
+    if (limits.length > 0) return { ...shape, limits: new Map(limits) }
+    const metadata = [...(shape.metadata ?? []), ...args.slice(1).map(({ text }) => text)]
+    return metadata.length > 0 ? { ...shape, metadata } : shape
   }
   if (BUILTIN_EXCEPTIONS.has(name)) return { kind: 'exception', name }
   switch (name) {

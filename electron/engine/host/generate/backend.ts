@@ -9,10 +9,10 @@ export function generatedBackend(bodies: Bodies): Backend {
   return { call: async (call) => ({ answeredBy: 'generated', served: await generated(bodies, call) }) }
 }
 
-async function generated(bodies: Bodies, { target, match }: StubCall): Promise<CallResult> {
+async function generated(bodies: Bodies, { target, match, direct }: StubCall): Promise<CallResult> {
   if (match.misfit) return { outcome: raised('TypeError', match.misfit) }
   try {
-    return await bodies.deliver(target, generateResult(match, target.name))
+    return await bodies.deliver(target, generateResult(match, target.name, direct !== undefined))
   } catch (error) {
     if (!(error instanceof CannotGenerate)) throw error
     const type = match.signature.returns.shape().kind === 'never' ? 'RuntimeError' : 'TypeError'

@@ -17,6 +17,8 @@ export interface CallFacts {
   /** The call's arguments. A field with an argument's name repeats it, as real replies do. */
   given: ReadonlyMap<string, Value>
   contract: Contract
+  /** The host turns the result into JSON data, so a UUID or an enum can cross. */
+  isData?: boolean
 }
 
 const USUAL_LENGTH = 3
@@ -64,6 +66,9 @@ class Generator {
       case 'never':
         throw new CannotGenerate(`${type.text} has no value`)
       case 'uncrossable':
+        if (this.call.isData && shape.asData?.kind === 'union')
+          return this.makeOption(shape.asData.options, name, depth)
+        if (this.call.isData && shape.name === 'UUID') return plausibleScalar('str', 'uuid', this.choices)
         throw new CannotGenerate(`${shape.name} cannot cross into Monty: ${shape.advice}`)
       case 'union':
         return this.makeOption(shape.options, name, depth)

@@ -5,6 +5,7 @@ import { groupBy } from '../../group-by'
 import type { Value } from '../../monty/values'
 import { readArguments, readValue } from '../../python/read-value'
 import { Catalog } from '../declarations/catalog'
+import { FRAMEWORK_EXCEPTIONS } from '../declarations/class-info'
 import { matchCall, newContract, type Signature } from '../declarations/signature'
 import { targetOf } from '../declarations/targets'
 import { CannotGenerate, generate } from './generate'
@@ -14,6 +15,9 @@ const MAX_CASES = 50
 
 /** What the user did at an approval says nothing of the tool. */
 const DENIED = /^RuntimeError\(['"][^ ]+: denied: /
+
+/** The checker does not know these names. */
+const FRAMEWORKS_OWN = new RegExp(`^(${FRAMEWORK_EXCEPTIONS.join('|')})\\b`)
 
 /** A call with other arguments gets the last value, or a generated one if the tool has only raised. */
 export function withRepliesKept(declared: Stubs, names: string[], callLines: readonly string[]): Stubs {
@@ -35,7 +39,7 @@ export function withRepliesKept(declared: Stubs, names: string[], callLines: rea
         signature.parameters.some((each) => each.name === key && !/args$/.test(each.kind))
       cases.set(formatted, {
         when: [...passed].filter(isNamed),
-        ...(value === undefined ? { raises: answer.text } : { value }),
+        ...(value === undefined ? { raises: answer.text.replace(FRAMEWORKS_OWN, 'Exception') } : { value }),
       })
     }
     if (last === undefined && cases.size > 0) last = generatedFor(name, signatures[0], catalog)

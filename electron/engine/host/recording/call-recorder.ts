@@ -64,7 +64,8 @@ export class CallRecorder {
   }
 
   /** @param isDecided the user gave the answer at a pause @returns whether the answer is within a file's limits */
-  close(call: RecordedCall, { outcome, original, cut, isDenied, isEdgeCase }: CallResult, isDecided: boolean): boolean {
+  close(call: RecordedCall, served: CallResult, isDecided: boolean): boolean {
+    const { outcome, original, cut, isDenied, isEdgeCase, exceptionName, isVerbatim } = served
     const line = this.calls.get(call)
     const { answeredBy, result, name } = call.logged
     this.hasUsedTools ||= answeredBy === 'tool'
@@ -73,7 +74,7 @@ export class CallRecorder {
     const text = !line
       ? null
       : isRaised
-        ? `${outcome.type}(${outcome.message ? reprString(outcome.message) : ''})`
+        ? `${exceptionName ?? outcome.type}(${outcome.message ? reprString(outcome.message) : ''})`
         : outcome.kind === 'value'
           ? recordedValueText(original ?? outcome.value, result, room)
           : null
@@ -89,6 +90,7 @@ export class CallRecorder {
     if (call.isFaked) line.note = CALL_NOTES.stub
     else if (isDecided) line.note = isEdgeCase ? CALL_NOTES.edgeCase : CALL_NOTES.user
     else if (isDenied) line.note = CALL_NOTES.denied
+    else if (isVerbatim) line.note = CALL_NOTES.verbatim
     else if (cut) line.note = CALL_NOTES.cut
     return true
   }

@@ -9,14 +9,14 @@ import {
   readCallLine,
 } from '../../files/call-lines'
 import { isMadeUp } from '../../files/real-answers'
-import { raised } from '../../monty/requests'
+import { raised, type Thrown } from '../../monty/requests'
 import type { Value } from '../../monty/values'
 import { type Construct, readArguments, readValue } from '../../python/read-value'
 import type { CallResult, StubCall } from '../backend'
 import type { Bodies } from '../bodies/bodies'
 import { classNamed, idOf } from '../bodies/objects'
 import { type Catalog, qualifiedName } from '../declarations/catalog'
-import { builtinBase, classInfo, MISSING_EXCEPTIONS } from '../declarations/class-info'
+import { builtinBase, classInfo, FRAMEWORK_EXCEPTIONS, MISSING_EXCEPTIONS } from '../declarations/class-info'
 import { matchCall } from '../declarations/signature'
 import type { Target } from '../declarations/targets'
 import { recordedArgumentsText } from './call-recorder'
@@ -63,12 +63,17 @@ export class Playback {
     const text = answer?.text ?? ''
     const value = answer?.isRaised ? undefined : readRecordedValue(text, this.catalog, target.place.module)
     const thrown = answer?.isRaised ? readException(text, this.catalog) : null
-    if (thrown)
+    const isVerbatim = note === CALL_NOTES.verbatim
+    if (thrown) {
+      const { type, message, exceptionName } = thrown
       return {
-        outcome: raised(thrown.type, thrown.message),
-        isDenied: note === CALL_NOTES.denied,
+        outcome: raised(type, message),
+        exceptionName,
+        isVerbatim,
         isEdgeCase: note === CALL_NOTES.edgeCase,
+        isDenied: note === CALL_NOTES.denied,
       }
+    }
     if (value === undefined)
       return { outcome: raised('RuntimeError', `the recorded answer to ${name}() ${UNREADABLE}`) }
     const served = await bodies.materialize(target.place.module, value)
@@ -76,6 +81,7 @@ export class Playback {
       original: value,
       ...served,
       isEdgeCase: note === CALL_NOTES.edgeCase,
+      isVerbatim,
       cut: note === CALL_NOTES.cut ? 'it was when it was recorded' : undefined,
     }
   }
@@ -118,11 +124,12 @@ export function isReadable(line: string, catalog: Catalog): boolean {
 }
 
 /** An exception crosses as a builtin type and one string. */
-function readException(text: string, catalog: Catalog): { type: string; message: string } | null {
+function readException(text: string, catalog: Catalog): (Thrown & Pick<CallResult, 'exceptionName'>) | null {
   const [, name, given = '', plain] = EXCEPTION.exec(text) ?? []
   const message = plain ?? (given ? readValue(given) : '')
   if (!name || typeof message !== 'string') return null
   const declared = classNamed(catalog, name, null)
+  if (!declared && FRAMEWORK_EXCEPTIONS.includes(name)) return { type: 'Exception', message, exceptionName: name }
   return { type: declared ? builtinBase(classInfo(catalog, declared)) : (MISSING_EXCEPTIONS[name] ?? name), message }
 }
 

@@ -17,6 +17,8 @@ const SCALARS = new Map(
 const TEXT_LIMITS = ['format', 'minLength', 'maxLength', 'example']
 const NUMBER_LIMITS = ['minimum', 'maximum', 'exclusiveMinimum', 'exclusiveMaximum', 'multipleOf']
 const ARRAY_LIMITS = ['minItems', 'maxItems', 'uniqueItems']
+/** How the patterns start that pydantic gives a `Decimal`. */
+const DECIMAL_PATTERN = '^(?!^[-+.]*$)'
 const MAX_DEPTH = 40
 /** A longer annotation gets a name, so that definitions which use one another twice cannot double in size each time. */
 const MAX_INLINE_CHARS = 100
@@ -225,8 +227,9 @@ export class TypeWriter {
   private limited(type: string, schema: JsonObject, keys: string[]): string {
     const example =
       typeof schema.pattern === 'string' ? [schema.examples, schema.example, schema.default].flat().find(textOf) : null
+    const format = schema.format ?? (textOf(schema.pattern).startsWith(DECIMAL_PATTERN) ? 'decimal' : undefined)
     const limits = keys.flatMap((key) => {
-      const limit = key === 'example' ? example : schema[key]
+      const limit = key === 'example' ? example : key === 'format' ? format : schema[key]
       return limit === undefined || limit === null || typeof limit === 'object'
         ? []
         : `${literal(key)}: ${literal(limit)}`

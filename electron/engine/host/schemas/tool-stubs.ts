@@ -1,4 +1,5 @@
 // Tool definitions as stubs.
+import type { StubFile } from '@shared/stubs'
 import { indent } from '@shared/text'
 import { isObject, type Json } from './json-values'
 import { docstring, Names, snakeName } from './python-text'
@@ -11,6 +12,8 @@ export interface ToolDefinition {
   outputSchema?: Json
   /** Its stub, if it comes with one, and the imports and classes that this needs. */
   declaration?: { code: string; needs: string[] }
+  /** The stubs of the host module that it is in. Its name is then dotted. */
+  module?: StubFile
 }
 
 /** A tool's names, which need not be Python's. */
@@ -34,11 +37,11 @@ export function writeToolStubs(
     'tool',
   )
   const needs = [...new Set(tools.flatMap(({ declaration }) => declaration?.needs ?? []))]
-  const ownClasses = needs.flatMap((text) => /^class (\w+)/m.exec(text)?.[1] ?? [])
+  const ownClasses = needs.flatMap((text) => /^(?:class )?(\w+)(?:[(:]| = )/m.exec(text)?.[1] ?? [])
   const types = new TypeWriter(Names.atTopLevel([...taken, ...functionNames, ...ownClasses]))
   const written = tools.map((tool, index) => writeTool(tool, functionNames[index] ?? '', types))
   const lacking = needs.filter((text) => !`\n${before}\n`.includes(`\n${text}\n`))
-  const isImport = (text: string) => text.startsWith('from ')
+  const isImport = (text: string) => /^(from|import) /.test(text)
   const blocks = [lacking.filter(isImport).join('\n'), ...lacking.filter((text) => !isImport(text))]
   return {
     text: stubFile(types, [...blocks, ...written.map(({ text }) => text)]),
@@ -57,10 +60,11 @@ function claimAll(names: Names, wanted: string[], fallback: string): string[] {
 }
 
 function writeTool(
-  { name, description, inputSchema, outputSchema, declaration }: ToolDefinition,
+  { name, description, inputSchema, outputSchema, declaration, module }: ToolDefinition,
   functionName: string,
   types: TypeWriter,
 ) {
+  if (module) return { text: '', functionName: name, keys: new Map<string, string>() }
   if (declaration)
     return {
       text: declaration.code.replace(/def \w+/, `def ${functionName}`),

@@ -11,16 +11,18 @@ interface ToolAccess {
 export function toolBackend(toolbox: Toolbox, exchanges: ExchangeLog, { isLive, signal }: ToolAccess): Backend {
   return {
     async call(call) {
-      const { target, arguments: given, match } = call
+      const { target, arguments: given, match, refusal } = call
       const tool = toolbox.tools.get(target.name)
-      if (!tool || match.misfit) return null
+      const direct = tool?.validates ? call.direct : undefined
+      if (!tool || call.isScripted || (!direct && (refusal || match.misfit))) return null
       const recalled = exchanges.recall(call, 'toolReply')
       if (recalled) return { answeredBy: 'tool', served: recalled }
       if (!isLive) {
         call.isFaked = true
         return null
       }
-      const served = toolbox.call(tool, given, signal).then((toolReply) => {
+      const served = toolbox.call(tool, given, signal, direct?.arguments).then((delivered) => {
+        const toolReply = direct?.asStubAnswer?.(delivered) ?? delivered
         if (!signal?.aborted) exchanges.keep(call, { toolReply })
         return toolReply
       })

@@ -10,7 +10,8 @@ import { type FunctionDeclaration, isRequired } from '../../python/functions'
 import { stringOf } from '../../python/literals'
 import { readValue } from '../../python/read-value'
 import { Catalog, isKind } from '../declarations/catalog'
-import { type GrantedTool, toolStubsAfter } from './toolbox'
+import { withoutAnnotated } from '../schemas/limits-text'
+import { type GrantedTool, toolStubsAfter, withModulesOf } from './toolbox'
 
 /** Code Mode calls a tool by its own name and keys, so the stub's docstring keeps those that are not Python's. */
 const ORIGINAL_NAMES = "The tool's own name, and its own keys by parameter: "
@@ -18,9 +19,11 @@ const ORIGINAL_NAMES = "The tool's own name, and its own keys by parameter: "
 const ANY_TYPE = /^(Any|object|dict(\[str, Any\])?)$/
 
 export function withSavedTools<D extends SessionDocument>(document: D, tools: Iterable<GrantedTool>): D {
-  const { stubs, settings } = document
-  const granted = [...tools]
-  if (granted.length === 0) return document
+  const all = [...tools]
+  if (all.length === 0) return document
+  const { settings } = document
+  const stubs = withModulesOf(all, document.stubs)
+  const granted = all.filter(({ module }) => !module)
   const catalog = Catalog.of(stubs)
   const own = stubSource(stubs, null)
   const current = Catalog.of(withStubFile(NO_STUBS, null, toolStubsAfter(NO_STUBS, granted)))
@@ -28,10 +31,13 @@ export function withSavedTools<D extends SessionDocument>(document: D, tools: It
     const member = where.scopes.get(null)?.names.get(functionName)?.at(-1)
     return isKind(member, 'function') ? member : undefined
   }
+  const ownClasses = withoutAnnotated(own)
   const lacking = granted.filter((tool) => {
     const [stub, real] = [functionIn(catalog, tool)?.declaration, functionIn(current, tool)?.declaration]
-    const hasOtherClasses = tool.declaration?.needs.some((text) => /^class /m.test(text) && !own.includes(text))
-    return !stub || (real && !standsFor(stub, real)) || (!stub.hasBody && hasOtherClasses)
+    const hasOtherClasses = tool.declaration?.needs.some(
+      (text) => /^class /m.test(text) && !ownClasses.includes(withoutAnnotated(text)),
+    )
+    return !stub || (real && !standsFor(stub, real, Boolean(tool.validates))) || (!stub.hasBody && hasOtherClasses)
   })
   // One with a body is the user's work. It stays, and the tool's stub after it is the one in force.
   const outdated = lacking.flatMap((tool) => {
@@ -49,12 +55,15 @@ export function withSavedTools<D extends SessionDocument>(document: D, tools: It
   }
 }
 
-/** Whether the stub takes every call that the tool takes, and may answer as the tool does. */
-function standsFor(stub: FunctionDeclaration, real: FunctionDeclaration): boolean {
+/**
+ * Whether the stub takes every call that the tool takes, and may answer as the tool does.
+ * @param mustBeExact a framework refuses snippets and wraps results by the declared types, so `Any` will not do
+ */
+function standsFor(stub: FunctionDeclaration, real: FunctionDeclaration, mustBeExact: boolean): boolean {
   // A class is numbered where its name is taken.
-  const bare = (type: string | null) => type?.replace(/\s|(?<=[a-z])\d+\b/g, '')
+  const bare = (type: string | null) => withoutAnnotated(type ?? 'Any').replace(/\s|(?<=[a-z])\d+\b/g, '')
   const covers = (declared: string | null, wanted: string | null) =>
-    ANY_TYPE.test(declared ?? 'Any') || bare(declared) === bare(wanted)
+    (!mustBeExact && ANY_TYPE.test(declared ?? 'Any')) || bare(declared) === bare(wanted)
   const takesAll = real.parameters.every(({ name, annotation }) => {
     const taker =
       stub.parameters.find((each) => each.name === name) ?? stub.parameters.find(({ kind }) => kind === 'kwargs')
@@ -77,14 +86,14 @@ export function isNamedIn(cells: readonly Cell[], { name, functionName }: Grante
 export function savedOriginalNames({
   definition,
 }: FunctionDeclaration): Pick<GrantedTool, 'name' | 'keys'> | undefined {
-  const docstring = stringOf(definition.get('body')?.children[0]?.children[0])
-  const formatted = docstring?.split(ORIGINAL_NAMES)[1]?.split('\n')[0]
+  const about = stringOf(definition.get('body')?.children[0]?.children[0])
+  const formatted = `${definition.text.split('\n', 1)}\n${about}`.split(ORIGINAL_NAMES)[1]?.split('\n')[0]
   const [name, keys] = itemsOf(formatted && readValue(formatted))
   if (typeof name !== 'string') return undefined
   return { name, keys: new Map(pairsOf(keys).map(([parameter, key]) => [String(parameter), String(key)])) }
 }
 
-/** The line of a docstring that `savedSpelling` reads. */
+/** The line of a docstring that `savedOriginalNames` reads. */
 export function originalNamesLine(name: string, keys: [parameter: string, key: string][] = []): string {
   return ORIGINAL_NAMES + repr(tuple(name, dict(keys)), Infinity)
 }
@@ -92,5 +101,14 @@ export function originalNamesLine(name: string, keys: [parameter: string, key: s
 function withOriginalNames(tool: GrantedTool): GrantedTool {
   const keys = [...tool.keys].filter(([parameter, key]) => parameter !== key)
   if (keys.length === 0 && tool.name === tool.functionName) return tool
-  return { ...tool, description: `${tool.description}\n\n${originalNamesLine(tool.name, keys)}` }
+  const line = originalNamesLine(tool.name, keys)
+  if (!tool.declaration) return { ...tool, description: `${tool.description}\n\n${line}` }
+  // In a comment on its first line, so that no line of a framework's own stubs moves.
+  const code = tool.declaration.code.replace(/$/m, () => `  # ${line}`)
+  return { ...tool, declaration: { ...tool.declaration, code } }
+}
+
+/** Without the comments that `withOriginalNames` adds. */
+export function withoutOriginalNames(source: string): string {
+  return source.replace(new RegExp(`  # ${ORIGINAL_NAMES}.*`, 'g'), '')
 }

@@ -1,12 +1,14 @@
 // A real tool: something outside the sandbox that the user has granted.
-import type { ProfileName } from '@shared/settings'
+import type { Limits, OsPolicy, ProfileName } from '@shared/settings'
 import type { ToolOrigin } from '@shared/tools'
 import type { CallArguments } from '../../monty/events'
 import type { Thrown } from '../../monty/requests'
 import type { Value } from '../../monty/values'
+import type { CallResult } from '../backend'
+import type { JsonObject } from '../schemas/json-values'
 import type { ToolDefinition } from '../schemas/tool-stubs'
 
-export interface ToolReply {
+export interface ToolReply extends Pick<CallResult, 'exceptionName' | 'isVerbatim'> {
   output: Value
   /** It failed, with a message or with an exception of its own. `output` is what it had to show all the same. */
   error?: string | Thrown
@@ -34,24 +36,52 @@ interface ApprovalRequest {
 
 export interface RealTool extends ToolDefinition {
   isReadOnly: boolean
+  /**
+   * A framework or a server judges its arguments and words the error, so it gets them as the snippet gave them: as
+   * Python values, or as JSON data.
+   */
+  validates?: 'values' | 'json'
   /** @param given with the tool's own keys */
   call(given: CallArguments, context: ToolContext): Promise<ToolReply>
-  /** The tool as this profile's host would offer it, where that differs. */
-  under?(profile: ProfileName): RealTool
 }
 
-/** A folder, a server or a Python file. */
-export interface ToolSource {
+/** What a framework sends its model before any code runs. */
+export interface FrameworkPrompt {
+  instructions: string
+  tools: { name: string; description: string; inputSchema: JsonObject }[]
+}
+
+/** Those of an agent's or a server's own code mode that differ from its profile's. */
+export interface HostSettings {
+  limits: Limits
+  osPolicy: OsPolicy
+}
+
+/** What a source gives snippets. */
+export interface ToolOffer {
+  tools: RealTool[]
+  /** About tools that are left out or odd. */
+  warnings: string[]
+  /** About what is as its author meant it, such as a tool that an agent keeps from code. */
+  notes?: string[]
+  settings?: HostSettings
+  prompt?: FrameworkPrompt
+  /** Calls one of the prompt's tools that only tell about the others, such as FastMCP's `search`. */
+  discover?(name: string, argumentsJson: string): Promise<ToolReply>
+}
+
+/** A folder, a server or a Python file, with its tools as they are now. */
+export interface ToolSource extends ToolOffer {
   origin: ToolOrigin
   name: string
   /** Its path or command. */
   detail: string
-  /** As they are now. */
-  tools: RealTool[]
-  /** About tools that are left out or odd. */
-  warnings: string[]
   /** Called after its tools have changed. */
   listeners: Set<() => void>
+  /** As this profile's host would offer them, where that differs. */
+  under?(profile: ProfileName): ToolOffer
+  /** Brings that offer up to date, for a snippet that is about to run. It calls no tool. */
+  prepare?(profile: ProfileName): Promise<void>
   close?(): Promise<void>
 }
 

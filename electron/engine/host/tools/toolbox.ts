@@ -51,12 +51,16 @@ export class Toolbox {
 
   /** The same tools, as this profile's host would offer them. */
   under(profile: ProfileName): Toolbox {
-    if (profile === 'repl' || this.tools.size === 0) return this
-    const sources = () =>
-      this.sources.map((source) => ({ ...source, tools: source.tools.map((tool) => tool.under?.(profile) ?? tool) }))
+    if (profile === 'repl' || this.sources.length === 0) return this
+    const sources = () => this.sources.map((source) => ({ ...source, ...source.under?.(profile) }))
     const view = this.views.get(profile) ?? new Toolbox(sources(), this.isReadOnly, this.approve)
     this.views.set(profile, view)
     return view
+  }
+
+  /** Waits until the sources know what they offer under the profile. If that is news, `watch` hears of it first. */
+  async prepare(profile: ProfileName): Promise<void> {
+    await Promise.all(this.sources.map((source) => source.prepare?.(profile)))
   }
 
   /** Calls back with a new toolbox whenever a source's tools change. @returns how to stop that */
@@ -75,10 +79,18 @@ export class Toolbox {
 
   /** The tools come last: the user's lines keep their numbers, and a real tool replaces a stub of its name. */
   addedTo(own: Stubs): Stubs {
-    return this.tools.size > 0 ? withStubFile(own, null, `${stubSource(own, null)}\n${this.stubText(own)}`) : own
+    if (this.tools.size === 0) return own
+    const stubs = withStubFile(own, null, `${stubSource(own, null)}\n${this.stubText(own)}`)
+    return withModulesOf([...this.tools.values()], stubs)
   }
 
-  async call(tool: GrantedTool, { args, kwargs }: CallArguments, signal?: AbortSignal): Promise<CallResult> {
+  /** @param sent the arguments under the snippet's own keys, for a tool that validates them itself */
+  async call(
+    tool: GrantedTool,
+    { args, kwargs }: CallArguments,
+    signal?: AbortSignal,
+    sent?: CallArguments,
+  ): Promise<CallResult> {
     let isDenied = false
     const confirm: ToolContext['confirm'] = async (request) => {
       const denial = await this.approve({ ...request, tool: tool.name }, signal)
@@ -91,11 +103,12 @@ export class Toolbox {
       isDenied = holdsStandIn(reprArguments({ args, kwargs }, MAX_ANSWER_CHARS))
       if (isDenied) throw new Error(HOLDS_A_STAND_IN)
       const given: CallArguments = { args, kwargs: kwargs.map(([name, value]) => [tool.keys.get(name) ?? name, value]) }
-      const { output, error, ...more } = await tool.call(given, { signal, confirm })
+      const { output, error, ...more } = await tool.call(sent ?? given, { signal, confirm })
       if (error === undefined) return { outcome: returned(output), ...more }
       const { type, message } =
         typeof error === 'string' ? { type: 'RuntimeError', message: `${tool.name}: ${error}` } : error
-      return { outcome: raised(type, message), partial: output ?? undefined, printed: more.printed }
+      const { printed, exceptionName, isVerbatim } = more
+      return { outcome: raised(type, message), partial: output ?? undefined, printed, exceptionName, isVerbatim }
     } catch (error) {
       return {
         isDenied,
@@ -106,6 +119,12 @@ export class Toolbox {
       }
     }
   }
+}
+
+/** With the host modules that some of the tools are in. */
+export function withModulesOf(tools: ToolDefinition[], stubs: Stubs): Stubs {
+  const modules = tools.flatMap(({ module }) => module ?? [])
+  return modules.reduce((all, { module, source }) => withStubFile(all, module, source), stubs)
 }
 
 /** Stubs for the tools that leave alone the names which the session's own stubs use. */

@@ -80,7 +80,7 @@ function declare({ tools }: ToolTable): DeclaredStubs {
       `${typeName}Result = ${{ wrapped: `TypedDict('${typeName}Result', {'result': ${result}})`, object: result, untyped: 'Any' }[resultForm(returns)]}`,
       '@overload',
       `async def ${CALL_TOOL}(tool_name: Literal[${reprString(name)}], params: ${typeName}Params) -> ${typeName}Result:`,
-      indent(docstring ? frameworkDocstring(docstring) : '...'),
+      indent(frameworkDocstring(docstring ?? '') || '...'),
     ].join('\n')
   })
   const anyTool = `${tools.size > 0 ? '@overload\n' : ''}async def ${CALL_TOOL}(tool_name: str, params: dict[str, Any]) -> Any: ...\n`

@@ -3,9 +3,11 @@
 import { dedent, indent } from '@shared/text'
 import type { DeclaredClass } from '../../host/declarations/class-info'
 import type { Shape, Type } from '../../host/declarations/types'
+import { withoutAnnotated } from '../../host/schemas/limits-text'
 import { repr } from '../../monty/repr'
 import { stringOf } from '../../python/literals'
 import { wordsOf } from '../../python/statements'
+import { type RecordShape, slotsOf } from './validation'
 
 type Direction = 'argument' | 'result'
 
@@ -59,30 +61,29 @@ export class JsonTypes {
     }
   }
 
-  private typedDict({ info, fields }: Extract<Shape, { kind: 'record' }>, direction: Direction): string {
-    const { declared, style, lineage } = info
+  private typedDict(shape: RecordShape, direction: Direction): string {
+    const { declared, style, lineage } = shape.info
     const { name, node } = declared.declaration
     const docstring = stringOf((node.get('definition') ?? node).get('body')?.children[0]?.children[0])
     if (this.classes.has(declared)) return name
     this.classes.set(declared, '')
-    const defaulted = lineage.flatMap(({ declaration }) => declaration.fields).filter(({ value }) => value)
     let isAsWritten = style === 'typeddict' && lineage.length === 1 && !declared.declaration.options.total
-    const lines = fields.map((field) => {
+    const lines = slotsOf(shape).map((field) => {
       const type = this.annotation(field.type, direction)
-      const isOptional = !field.required || defaulted.some((each) => each.name === field.name)
-      const annotation = isOptional ? `NotRequired[${type}]` : type
-      isAsWritten &&= annotation === field.type.text
+      const annotation = field.required ? type : `NotRequired[${type}]`
+      isAsWritten &&= annotation === withoutAnnotated(field.type.text)
       return `${field.name}: ${annotation}`
     })
     const body = [...(docstring ? [frameworkDocstring(docstring)] : []), ...lines].join('\n') || 'pass'
-    this.classes.set(declared, isAsWritten ? node.text : `class ${name}(TypedDict):\n${indent(body)}`)
+    this.classes.set(declared, isAsWritten ? withoutAnnotated(node.text) : `class ${name}(TypedDict):\n${indent(body)}`)
     return name
   }
 }
 
-/** One line stays between its quotes; more start on a line of their own. */
-export function frameworkDocstring(text: string): string {
+/** One line stays between its quotes; more start on a line of their own. @param more a paragraph to add */
+export function frameworkDocstring(text: string, more = ''): string {
   const [first = '', ...rest] = text.split('\n')
-  const plain = `${first.trim()}\n${dedent(rest.join('\n'))}`.trim().replace(/\\|"(?=""|$)/g, '\\$&')
-  return plain.includes('\n') ? `"""\n${plain}\n"""` : `"""${plain}"""`
+  const paragraphs = [`${first.trim()}\n${dedent(rest.join('\n'))}`.trim(), more].filter(Boolean)
+  const plain = paragraphs.join('\n\n').replace(/[\\"]/g, '\\$&')
+  return plain && (plain.includes('\n') ? `"""\n${plain}\n"""` : `"""${plain}"""`)
 }

@@ -2,8 +2,7 @@
 import { Client } from '@modelcontextprotocol/sdk/client/index.js'
 import { ToolListChangedNotificationSchema } from '@modelcontextprotocol/sdk/types.js'
 import { MAX_TOOLS, SERVER_CALL_SECS, SERVER_START_SECS } from '@shared/bounds'
-import { isFramework } from '@shared/settings'
-import { clip, messageOf } from '@shared/text'
+import { isFramework, type ProfileName } from '@shared/settings'
 import type { ToolOrigin } from '@shared/tools'
 import { applyEdits, format } from 'jsonc-parser'
 import { z } from 'zod'
@@ -11,17 +10,18 @@ import { version } from '../../../../../package.json'
 import { FileError } from '../../../files/document'
 import type { Json, JsonObject } from '../../schemas/json-values'
 import { jsonArguments } from '../schema-check'
-import type { RealTool, ToolSource } from '../tool'
+import type { RealTool, ToolOffer, ToolSource } from '../tool'
 import { exactArguments } from './exact-messages'
+import { Ended, explain, httpStatusOf, serversOwnWords, withinTime } from './failures'
+import { frameworkError, frameworkReply, frameworkSchema } from './framework-replies'
 import { httpTransport } from './http-transport'
 import { type ListedTool, readListedTools } from './listed-tools'
-import { replyOf, replySchema, underFramework } from './replies'
+import { replyOf, replySchema } from './replies'
 import { describeServer, type ServerConfig } from './server-config'
 import { ServerProcess } from './server-process'
 
 /** The SDK's own schemas would refuse a whole list, or a whole reply, for one odd part. */
 const ANY_RESULT = z.custom<JsonObject>()
-const MAX_CAUSE_CHARS = 300
 const GOODBYE_MS = 1_000
 
 export async function connectServer(
@@ -33,9 +33,8 @@ export async function connectServer(
     await server.connect()
     return server
   } catch (error) {
-    const explanation = server.explain(error, timeoutsSecs.start)
     await server.close()
-    throw new FileError(explanation)
+    throw new FileError(explain(error, config, false))
   }
 }
 
@@ -55,7 +54,7 @@ class McpSource implements ToolSource {
   private reconnecting: Promise<void> | null = null
   private isClosed = false
   private listing: Promise<void> = Promise.resolve()
-  private listed = ''
+  private listed: ListedTool[] | null = null
 
   constructor(
     private readonly config: ServerConfig,
@@ -67,8 +66,13 @@ class McpSource implements ToolSource {
     this.transport = transportFor(config)
   }
 
+  under(profile: ProfileName): ToolOffer {
+    return { tools: (this.listed ?? []).map((tool) => this.realTool(tool, profile)), warnings: this.warnings }
+  }
+
   async connect(): Promise<void> {
-    await this.client.connect(this.transport, { timeout: this.timeoutsSecs.start * 1000 })
+    const { client, transport } = this
+    await withinTime(this.timeoutsSecs.start, (options) => this.unlessEnded(client.connect(transport, options)))
     const first = this.list()
     this.listing = first.catch(() => {})
     this.client.setNotificationHandler(ToolListChangedNotificationSchema, () => {
@@ -95,11 +99,32 @@ class McpSource implements ToolSource {
     await this.reconnecting
     if (!this.client.transport) await this.reconnect(this.client)
     const { client, transport } = this
-    return send(client).catch(async (error: { code?: unknown }) => {
-      if (error.code !== 404 || !('sessionId' in transport) || !transport.sessionId) throw error
+    return this.unlessEnded(send(client)).catch(async (error: unknown) => {
+      if (!('sessionId' in transport) || !transport.sessionId || !(await this.hasLostSession(client, error)))
+        throw error
       await this.reconnect(client)
       return send(this.client)
     })
+  }
+
+  /** MCP prescribes 404, but many servers answer 400. That may as well be about this one request, so a ping decides. */
+  private async hasLostSession(client: Client, error: unknown): Promise<boolean> {
+    if (httpStatusOf(error) !== 400) return httpStatusOf(error) === 404
+    return withinTime(this.timeoutsSecs.start, (options) => client.ping(options)).then(
+      () => false,
+      (again: unknown) => client !== this.client || [400, 404].includes(httpStatusOf(again) ?? 0),
+    )
+  }
+
+  private async unlessEnded<T>(request: Promise<T>): Promise<T> {
+    const { transport } = this
+    try {
+      return await request
+    } catch (error) {
+      throw transport instanceof ServerProcess && transport.hasEnded
+        ? new Ended(transport.child?.stderrTail.trim())
+        : error
+    }
   }
 
   async close(): Promise<void> {
@@ -112,86 +137,71 @@ class McpSource implements ToolSource {
     await this.client.close()
   }
 
-  explain(error: unknown, secs: number): string {
-    const { config, transport } = this
-    const message = messageOf(error)
-    const hasEnded = /Connection closed|Not connected|EPIPE/.test(message)
-    const stderrTail = hasEnded && transport instanceof ServerProcess ? (transport.child?.stderrTail.trim() ?? '') : ''
-    const { code, cause } = error as { code?: unknown; cause?: unknown }
-    const causes: [boolean, string][] = [
-      [/timed out/.test(message), `did not answer in ${secs} s`],
-      [
-        hasEnded,
-        `has ended${this.listed && ', and the next call starts it again'}${stderrTail && `. It last wrote: ${stderrTail}`}`,
-      ],
-      [
-        'command' in config && code === 'ENOENT',
-        `cannot start: ${'command' in config && config.command} was not found`,
-      ],
-      [message === 'fetch failed', `cannot be reached: ${messageOf(cause) || 'nothing answers there'}`],
-      [code === 401 || code === 403, `refused access (HTTP ${code}). Check the "headers" in its configuration`],
-      [
-        code === 404 || code === 405,
-        `has no Streamable HTTP endpoint at that address (HTTP ${code}). It often ends in /mcp`,
-      ],
-      [error instanceof z.core.$ZodError, 'sent an answer that is not as MCP prescribes'],
-    ]
-    return `the MCP server "${config.name}" ${causes.find(([applies]) => applies)?.[1] ?? `failed: ${clip(message, MAX_CAUSE_CHARS)}`}`
-  }
-
   private async list(): Promise<void> {
     const all: Json[] = []
     const cursors = new Set<string | undefined>(this.client.getServerCapabilities()?.tools ? [undefined] : [])
     for (const cursor of cursors) {
-      const options = { timeout: this.timeoutsSecs.start * 1000 }
-      const { tools, nextCursor } = await this.client.request(
-        { method: 'tools/list', params: { cursor } },
-        ANY_RESULT,
-        options,
+      const { tools, nextCursor } = await withinTime(this.timeoutsSecs.start, (options) =>
+        this.unlessEnded(this.client.request({ method: 'tools/list', params: { cursor } }, ANY_RESULT, options)),
       )
       all.push(...(Array.isArray(tools) ? tools : []))
       if (Math.max(all.length, cursors.size) > MAX_TOOLS) throw new Error(`it lists more than ${MAX_TOOLS} tools`)
       if (typeof nextCursor === 'string') cursors.add(nextCursor)
     }
-    if (JSON.stringify(all) === this.listed) return
-    this.listed = JSON.stringify(all)
     const { tools, warnings } = readListedTools(all)
-    this.tools = tools.map((tool) => this.realTool(tool))
+    if (JSON.stringify([tools, warnings]) === JSON.stringify([this.listed, this.warnings])) return
+    this.listed = tools
+    this.tools = tools.map((tool) => this.realTool(tool, 'repl'))
     this.warnings = warnings
     for (const listener of [...this.listeners]) listener()
   }
 
-  private realTool({ name, description, inputSchema, outputSchema, annotations }: ListedTool): RealTool {
-    const secs = this.timeoutsSecs.call
+  private realTool(listed: ListedTool, profile: ProfileName): RealTool {
+    const { name, description, inputSchema, outputSchema, annotations } = listed
+    const framework = isFramework(profile) ? profile : null
     const isReadOnly = annotations.readOnlyHint === true
     // By MCP's specification, a tool that says nothing may be destructive.
     const isUnannotated = typeof annotations.readOnlyHint !== 'boolean' && !annotations.destructiveHint
-    const tool: RealTool = {
+    return {
       name,
       description,
       inputSchema,
-      outputSchema: replySchema(outputSchema),
+      outputSchema: framework ? frameworkSchema(outputSchema, framework) : replySchema(outputSchema),
       isReadOnly,
-      under: (profile) => (isFramework(profile) ? underFramework(tool, outputSchema, profile) : tool),
+      // A framework leaves it to the server to judge the arguments.
+      validates: framework ? 'json' : undefined,
       call: async (given, { signal, confirm }) => {
-        const { text } = await jsonArguments(inputSchema, given)
+        const { text } = await jsonArguments(framework ? null : inputSchema, given)
         if (!isReadOnly)
           await confirm({
             detail: applyEdits(text, format(text, undefined, { tabSize: 2, insertSpaces: true })),
             isUnannotated,
           })
         const request = { method: 'tools/call', params: { name, arguments: exactArguments(text) } } as const
-        // The SDK never removes its listener from a signal.
-        const options = { signal: signal && AbortSignal.any([signal]), timeout: secs * 1000 }
-        const reply = await this.request((client) => client.request(request, ANY_RESULT, options)).then(
-          (result) => replyOf(result, outputSchema),
-          (error: unknown) => ({ output: null, error: this.explain(error, secs) }),
+        const send = (client: Client) =>
+          withinTime(
+            this.timeoutsSecs.call,
+            (options, onprogress) => client.request(request, ANY_RESULT, { ...options, onprogress }),
+            signal,
+          )
+        const reply = await this.request(send).then(
+          async (result) => {
+            const plain = await replyOf(result, outputSchema)
+            return framework ? frameworkReply(plain, result, listed, framework) : plain
+          },
+          (error: unknown) => {
+            const said = serversOwnWords(error)
+            const isPassedOn = framework && said !== null
+            return {
+              output: null,
+              error: isPassedOn ? frameworkError(said, listed, framework) : explain(error, this.config, true),
+            }
+          },
         )
         // A call may have changed the list, and the next snippet is checked against that.
         await this.listing
         return reply
       },
     }
-    return tool
   }
 }

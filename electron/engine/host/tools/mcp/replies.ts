@@ -1,15 +1,13 @@
 // What a snippet gets of an MCP tool's result, and the schema that says so.
 import { MAX_TOOL_TEXT_CHARS } from '@shared/bounds'
-import type { ProfileName } from '@shared/settings'
 import { counted, head } from '@shared/text'
 import { repr } from '../../../monty/repr'
-import { dict, itemsOf, pairsOf, type Value } from '../../../monty/values'
+import { dict } from '../../../monty/values'
 import { LOGGED_CHARS } from '../../call-log'
-import { field, textAt, unpacked } from '../../schemas/exact-json'
 import { fromJson, isObject, type Json, type JsonObject } from '../../schemas/json-values'
 import { textOf } from '../../schemas/schema-types'
 import { schemaProblem } from '../schema-check'
-import type { RealTool, ToolReply } from '../tool'
+import type { ToolReply } from '../tool'
 import { structuredContentOf } from './exact-messages'
 
 const STRING = { type: 'string' }
@@ -79,31 +77,4 @@ export async function replyOf(result: JsonObject, schema: JsonObject | null): Pr
       ? 'it has no structured content'
       : await schemaProblem(schema, result.structuredContent ?? null, 'field'))
   return { output, cut, breach: problem ? `the reply breaks the tool's output schema: ${problem}` : undefined }
-}
-
-/** A framework hands on the structured content, or else the text. pydantic-ai also unwraps a lone `result`. */
-export function underFramework(tool: RealTool, schema: JsonObject | null, profile: ProfileName): RealTool {
-  const unwraps = profile === 'pydantic-ai'
-  const fields = isObject(schema?.properties) ? schema.properties : {}
-  const inner =
-    unwraps && Object.keys(fields).join() === 'result' && isObject(fields.result)
-      ? { $defs: schema?.$defs ?? {}, ...fields.result }
-      : schema
-  const shaped = (output: Value): Value => {
-    const structured = field(output, 'structured_content') ?? null
-    const [only, other] = pairsOf(structured)
-    if (structured !== null) return unwraps && only?.[0] === 'result' && !other ? only[1] : structured
-    const texts = itemsOf(field(output, 'content')).map((block) => textAt(block, 'text'))
-    if (!unwraps) return texts.join('\n')
-    const items = texts.map((text) => (/^[[{]/.test(text) ? (unpacked(text) ?? text) : text))
-    return items.length === 1 ? (items[0] ?? null) : { kind: 'list', items }
-  }
-  return {
-    ...tool,
-    outputSchema: inner ?? {},
-    async call(given, context) {
-      const reply = await tool.call(given, context)
-      return reply.error === undefined ? { ...reply, output: shaped(reply.output) } : reply
-    },
-  }
 }

@@ -18,6 +18,7 @@ export class ServerProcess implements Transport {
   onclose?: () => void
   onmessage?: (message: JSONRPCMessage) => void
   child: Child | undefined
+  hasEnded = false
   private line: Buffer[] = []
   private lineBytes = 0
 
@@ -26,9 +27,12 @@ export class ServerProcess implements Transport {
   async start(): Promise<void> {
     const { command, args, env, cwd } = this.config
     this.child = startChild(command, args ?? [], { cwd, env: { ...getDefaultEnvironment(), ...env } })
-    this.child.on('close', () => this.onclose?.())
     this.child.stdout.on('data', (chunk: Buffer) => this.receive(chunk))
     await once(this.child, 'spawn')
+    this.child.on('close', () => {
+      this.hasEnded = true
+      this.onclose?.()
+    })
   }
 
   async send(message: JSONRPCMessage): Promise<void> {

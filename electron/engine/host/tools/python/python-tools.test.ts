@@ -1,20 +1,22 @@
-import { writeFileSync } from 'node:fs'
+import { chmodSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { setTimeout } from 'node:timers/promises'
 import { beforeAll, expect, onTestFinished, test, vi } from 'vitest'
 import { isRunning } from '../../../../../e2e/processes'
 import { folderWith, PYTHON_ENV, python } from '../../../../cli/testing/cli'
 import { sameResult } from '../../../files/recorded-results'
 import { stubsOf, useSessions } from '../../../testing/sessions'
 import { Toolbox } from '../toolbox'
-import { interpreterFor, openPythonTools, pythonOrigin } from './python-tools'
+import { interpreterFor, pythonOrigin } from './python-origin'
+import { openPythonTools } from './python-tools'
 
 const sessions = useSessions()
 const TESTING = join(import.meta.dirname, '../testing')
 const LIBRARY = join(TESTING, 'library.py')
 beforeAll(() => void vi.stubEnv('PYTHONPATH', PYTHON_ENV.PYTHONPATH))
 
-async function connected(given, { timeouts, approve = async () => null, ...settings } = {}) {
-  const source = await openPythonTools(pythonOrigin(given), timeouts)
+async function connected(given, { timeouts, python, approve = async () => null, ...settings } = {}) {
+  const source = await openPythonTools(pythonOrigin(given, python), timeouts)
   onTestFinished(() => source.close())
   const toolbox = new Toolbox([source], false, approve)
   const session = sessions.open({ toolbox, ...settings })
@@ -54,19 +56,28 @@ test("the stubs pass the check, and a tool's prints and traceback go to the call
   ])
 })
 
-test.for([
-  ['pydantic-ai', "await lend(book={'title': 'a', 'added': '2025-03-04'}), await add_book(title='a')", '1'],
-  [
-    'fastmcp',
-    "await call_tool('lend', {'book': {'title': 'a', 'added': '2025-03-04'}}), await call_tool('add_book', {'title': 'a'})",
-    "{'result': 1}",
-  ],
-])('under %s they cross as JSON data, and the saved session needs no Python', async ([profile, program, count]) => {
-  const { session } = await connected(LIBRARY, { profile })
-  const expected = `({'book': {'title': 'a', 'year': 2000, 'added': '2025-03-04'}, 'fee': '1.50'}, ${count})`
-  expect(await session.value(program)).toBe(expected)
-  const reopened = await sessions.reopen(session)
-  expect(reopened.view.cells[0].result).toMatchObject({ value: expected, findings: [] })
+test('plain functions are handed to each framework, and the saved session needs no Python', async () => {
+  const { session, source } = await connected(LIBRARY, { profile: 'pydantic-ai' })
+  const loan = "{'book': {'title': 'a', 'year': 2000, 'added': '2025-03-04'}, 'fee': '1.50'}"
+  expect(await session.value("await lend(book={'title': 'a', 'added': '2025-03-04'})")).toBe(loan)
+  expect((await session.result("await lend(book={'title': 'a', 'year': 0})")).error.message).toMatch('greater than 0')
+  // As in production, a plain function runs on another thread.
+  expect((await session.result("await add_book(title='a')")).error.message).toMatch('created in a thread')
+  const values = ({ view }) => view.cells.map(({ recorded }) => [recorded.value, recorded.error])
+  expect(values(await sessions.reopen(session))).toEqual(values(session))
+  const kept = sessions.open({ profile: 'pydantic-ai', stubs: session.tools.asStubs() })
+  expect(await kept.value(session.view.cells[0].source)).toBe(loan)
+
+  session.setSettings({ ...session.view.settings, profile: 'fastmcp' })
+  expect(await session.value("await call_tool('lend', {'book': {'title': 'a', 'added': '2025-03-04'}})")).toBe(loan)
+  expect(source.under('fastmcp').warnings).toEqual([expect.stringMatching(/does not take echo.*\*args/)])
+})
+
+test('a framework that is not installed is named, with how to install it', async () => {
+  const folder = folderWith({ 'tools.py': 'def one() -> int: return 1', python: '#!/bin/sh\nexec python3 -E -S "$@"' })
+  chmodSync(`${folder}/python`, 0o755)
+  const { session } = await connected(`${folder}/tools.py`, { profile: 'pydantic-ai', python: `${folder}/python` })
+  expect((await session.result('await one()')).error.message).toMatch("-m pip install 'pydantic-ai-harness[code-mode]'")
 })
 
 test('a hang, a Stop and a crash each cost one call, and no process is left', async () => {
@@ -100,27 +111,45 @@ test('an edit reloads the file, and one that breaks it names its cause', async (
   expect(await session.value('one(), two()')).toBe('(11, 2)')
 })
 
-const AGENT = `from pydantic import BaseModel
-from pydantic_ai import Agent, FunctionToolset, RunContext
-from fastmcp import FastMCP
-class Price(BaseModel):
-    cents: int
+test('an edit to a module that the file imports reloads it too, also after one that broke it', async () => {
+  const folder = folderWith({
+    'tools.py': 'import rates\ndef rate() -> int:\n    import lazy\n    return rates.RATE + lazy.MORE',
+    'rates.py': 'RATE = 1',
+    'lazy.py': 'MORE = 10',
+  })
+  const { session } = await connected(`${folder}/tools.py`)
+  const after = async (file, text) => {
+    writeFileSync(`${folder}/${file}`, text)
+    const { value, error } = await session.result('rate()')
+    return value ?? error.message
+  }
+  expect(await after('rates.py', 'RATE = 2')).toBe('12')
+  expect(await after('lazy.py', 'MORE = 20')).toBe('22')
+  expect(await after('rates.py', 'RATE = (')).toMatch(/rates.py[\s\S]*SyntaxError/)
+  expect(await after('rates.py', 'RATE = 3')).toBe('23')
+})
+
+const TOOLSET = `import os, time
+from pydantic_ai import FunctionToolset, RunContext
 deps = 7
-toolset, agent, server = FunctionToolset(), Agent('test'), FastMCP('shop')
-def price(ctx: RunContext[int], count: int) -> Price:
-    return Price(cents=ctx.deps * count)
-toolset.tool(price), agent.tool(price)
-@server.tool(name='price')
-def served(count: int) -> Price:
-    return Price(cents=7 * count)
+toolset = FunctionToolset()
+@toolset.tool
+def price(ctx: RunContext[int], count: int) -> dict[str, int]:
+    return {'cents': ctx.deps * count, 'pid': os.getpid()}
+@toolset.tool_plain
+def block() -> None:
+    time.sleep(60)
 `
 
-test.for(['toolset', 'agent', 'server'])('a %s is served with its own schemas', { timeout: 60_000 }, async (object) => {
-  const { session } = await connected(`${folderWith({ 'tools.py': AGENT })}/tools.py:${object}`, {
-    profile: 'pydantic-ai',
-  })
-  expect((await session.result("(await price(count=2))['cent']")).status).toBe('refused')
-  expect(await session.value('await price(count=2)')).toBe("{'cents': 14}")
+test('a toolset gets its deps, and a Stop does not leave its function running on a thread', async () => {
+  const { session } = await connected(`${folderWith({ 'tools.py': TOOLSET })}/tools.py`, { profile: 'pydantic-ai' })
+  expect(await session.value("(await price(count=2))['cents']")).toBe('14')
+  const pid = await session.value("(await price(count=2))['pid']")
+  const blocked = session.result('await block()')
+  await setTimeout(300)
+  await session.stop()
+  expect((await blocked).status).toBe('stopped')
+  await vi.waitFor(() => expect(isRunning(pid)).toBe(false), { timeout: 10_000 })
 })
 
 test.for([
@@ -140,19 +169,18 @@ test("the project's virtual environment runs it, unless another Python is named"
   expect(interpreterFor(pythonOrigin(`${root}/app/tools.py`, 'python3.12'))).toBe('python3.12')
 })
 
-test.for(['repl', 'pydantic-ai'])('kept as stubs, the tools answer as they did, under %s', async (profile) => {
-  const { session } = await connected(LIBRARY, { profile })
-  const wait = profile === 'repl' ? '' : 'await '
-  const programs = [`${wait}add_book(title='a'), ${wait}add_book(title='b', year=1)`, `${wait}add_book(title='c')`]
+test('kept as stubs, the tools answer as they did', async () => {
+  const { session } = await connected(LIBRARY)
+  const programs = [`add_book(title='a'), add_book(title='b', year=1)`, `add_book(title='c')`]
   for (const program of programs) await session.run(program)
-  expect(await session.assess(`${wait}add_book(title='new')`)).toMatchObject({
+  expect(await session.assess(`add_book(title='new')`)).toMatchObject({
     verdict: 'runs',
     reason: expect.stringContaining('add_book'),
   })
   const { code } = session.tools.list().find(({ name }) => name === 'add_book')
-  expect(code).toMatch(/^(await )?add_book\(title='.+'\)$/)
+  expect(code).toMatch(/^add_book\(title='.+'\)$/)
 
-  const kept = sessions.open({ profile, stubs: session.tools.asStubs() })
+  const kept = sessions.open({ stubs: session.tools.asStubs() })
   for (const [at, program] of programs.entries())
     expect(sameResult((await kept.run(program)).recorded, session.view.cells[at].recorded)).toBe(true)
   expect(await kept.result(code)).toMatchObject({ value: '3', findings: [] })

@@ -8,6 +8,8 @@ export interface PythonError {
   /** Its class and that one's bases, nearest first. */
   types: string[]
   message: string
+  /** A framework's own name for it, where that matters. */
+  name?: string
 }
 
 export type Crossed =
@@ -18,13 +20,15 @@ export type Crossed =
   | ['list' | 'tuple' | 'set' | 'frozenset' | 'complex', Crossed[]]
   | ['namedtuple', Crossed[], name: string, fields: string[]]
   | ['dict' | 'instance', [Crossed, Crossed][]]
+  | ['proxy', [Crossed, Crossed][], className: string]
   | ['date' | 'time' | 'datetime' | 'timedelta' | 'timezone', Record<string, number | string>]
   | ['exception', PythonError]
 
 const MAX_PARTS = 2_000_000
 const MAX_REPR_CHARS = 2_000
 
-export function toPython(root: Value): Crossed {
+/** @param isForAFramework its errors quote an object of the sandbox as the official client hands it over */
+export function toPython(root: Value, isForAFramework: boolean): Crossed {
   let parts = 0
   const pairs = (from: Pair[]) => from.map(([key, item]): [Crossed, Crossed] => [cross(key), cross(item)])
   function cross(value: Value): Crossed {
@@ -36,7 +40,8 @@ export function toPython(root: Value): Crossed {
     if (value.kind === 'namedtuple') return [value.kind, value.items.map(cross), value.name, value.fields]
     if ('items' in value) return [value.kind, value.items.map(cross)]
     if (value.kind === 'dict') return [value.kind, pairs(value.pairs)]
-    if (value.kind === 'instance') return [value.kind, pairs(value.attrs)]
+    if (value.kind === 'instance')
+      return isForAFramework ? ['proxy', pairs(value.attrs), value.type.name] : [value.kind, pairs(value.attrs)]
     if (value.kind === 'complex') return [value.kind, [cross(value.real), cross(value.imag)]]
     if (value.kind === 'decimal' || value.kind === 'path') return [value.kind, value.text]
     if (!('parts' in value)) return repr(value, MAX_REPR_CHARS)
@@ -71,6 +76,7 @@ export function fromPython(crossed: Crossed): Value {
       return { kind: crossed[0], items: crossed[1].map(fromPython), name: crossed[2], fields: crossed[3] }
     case 'dict':
     case 'instance':
+    case 'proxy':
       return dict(crossed[1].map(([key, item]) => [fromPython(key), fromPython(item)]))
     case 'exception':
       return { kind: 'exception', ...thrownBy(crossed[1]) }

@@ -43,7 +43,7 @@ async def pydantic_ai(programs, folder):
 
 
 async def fastmcp(programs, _folder):
-    print(json.dumps(await on_fastmcp(TOOLS, programs, {})))
+    print(json.dumps(await on_fastmcp(TOOLS, None, programs, {})))
 
 
 async def traced_client(programs, folder):

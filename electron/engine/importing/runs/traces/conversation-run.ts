@@ -8,7 +8,7 @@ import { field, unpacked } from '../../../host/schemas/exact-json'
 import { repr } from '../../../monty/repr'
 import { returned } from '../../../monty/requests'
 import { pairsOf } from '../../../monty/values'
-import { PYDANTIC_AI_IMPORTS } from '../../../profiles/pydantic-ai/profile'
+import { PYDANTIC_AI_IMPORTS } from '../../../profiles/pydantic-ai/declarations'
 import { parse } from '../../../python/syntax'
 import {
   nameSnippets,

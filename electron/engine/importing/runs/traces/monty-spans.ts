@@ -9,7 +9,7 @@ import { field, textAt, unpacked } from '../../../host/schemas/exact-json'
 import { repr } from '../../../monty/repr'
 import { type Outcome, returned } from '../../../monty/requests'
 import { itemsOf, pairsOf, type Value } from '../../../monty/values'
-import { PYDANTIC_AI_IMPORTS } from '../../../profiles/pydantic-ai/profile'
+import { PYDANTIC_AI_IMPORTS } from '../../../profiles/pydantic-ai/declarations'
 import {
   nameSnippets,
   type ObservedCall,
