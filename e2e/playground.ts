@@ -154,8 +154,12 @@ export class Playground {
     return this.electron.evaluate(
       ({ dialog }, answer) => {
         globalThis.asked = []
-        dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [answer.path] })
-        dialog.showSaveDialog = async () => ({ canceled: false, filePath: answer.path })
+        const answering = (reply) => async (_, options) => {
+          globalThis.openedAt = options.defaultPath
+          return { canceled: false, ...reply }
+        }
+        dialog.showOpenDialog = answering({ filePaths: [answer.path] })
+        dialog.showSaveDialog = answering({ filePath: answer.path })
         dialog.showMessageBox = async (_, options) => {
           globalThis.asked.push(`${options.message}\n${options.detail}`)
           return { response: answer.button }

@@ -1,5 +1,6 @@
 // A user's own Python tools, in the window.
-import { readdirSync, readFileSync, statSync } from 'node:fs'
+import { chmodSync, readdirSync, readFileSync, statSync } from 'node:fs'
+import { dirname } from 'node:path'
 import { builtCli, PYTHON_ENV } from '../electron/cli/testing/cli'
 import { expect, test } from './fixtures'
 import { ROOT } from './playground'
@@ -38,6 +39,8 @@ test('connect a tools.py, use it, restart, reconnect, save, and pass test with n
   await expect(await app.run("await wait(0), add_book('Emma') > 0")).toContainText('(None, True)')
   await app.page.keyboard.press('ControlOrMeta+s')
   await expect(app.status).toContainText('Saved')
+  // The dialog opened where the last one did, before the restart.
+  expect(dirname(await app.electron.evaluate(() => globalThis.openedAt))).toBe(folder.path)
   expect((await builtCli(['test', `${folder.path}/session.py`])).code).toBe(0)
 
   await app.button('9 real tools').click()
@@ -77,4 +80,35 @@ test('a secret is masked in the file and stays in the tab, and Reconnect makes c
   await app.command('Restart and Run All')
   await expect(app.cell(1).locator('.value').first()).not.toHaveText(before)
   await expect(app.cell(1)).not.toContainText('from the recording')
+})
+
+const AGENT = `from typing import Annotated
+from pydantic import Field
+from pydantic_ai import Agent, Tool
+from pydantic_ai_harness import CodeMode
+async def refund(cents: Annotated[int, Field(le=50)]) -> str: return f'refunded {cents}'
+async def wire() -> str: return 'wired'
+agent = Agent(tools=[refund, Tool(wire, requires_approval=True)], capabilities=[CodeMode(max_tool_calls=3)])
+`
+
+test("an agent's own framework answers, and the Host panel scripts its tools", async ({ app, folder }) => {
+  chmodSync(
+    folder.write('.venv/bin/python', `#!/bin/sh\nPYTHONPATH='${PYTHON_ENV.PYTHONPATH}' exec python3 "$@"`),
+    0o755,
+  )
+  await app.page.getByRole('combobox', { name: 'Profile' }).selectOption('pydantic-ai')
+  await app.answerDialogs({ path: folder.write('agent.py', AGENT), button: START })
+  await app.button('No real tools').click()
+  await app.button('Choose a Python file…').click()
+  await expect(app.dialog).toContainText('Code cannot call wire: it requires approval', { timeout: 30_000 })
+  await app.page.keyboard.press('Escape')
+  await expect(app.page.getByText('max_tool_calls = 3')).toBeVisible()
+  await expect(await app.run('await refund(cents=99)')).toContainText('less than or equal to 50')
+
+  await app.button('Script refund').click()
+  await app.dialog.getByLabel('Raise').fill("TimeoutError('bank down')")
+  await app.button('Apply').click()
+  await expect(app.page.getByRole('region', { name: 'Real tools' })).toContainText('always raises')
+  await expect(await app.run('await refund(cents=5)')).toContainText('bank down')
+  expect(await app.electron.evaluate(() => globalThis.asked.length)).toBe(2)
 })

@@ -85,7 +85,7 @@ class DesktopApp {
     const workerData: ThreadData = { userDataFolder: this.userDataFolder, paths }
     const worker = new Worker(join(BUILD_FOLDER, 'main', 'thread.js'), { workerData })
     const thread = connect<ThreadFunctions, MainFunctions>(worker, {
-      ...dialogsOver(this.window),
+      ...dialogsOver(this.window, this.userDataFolder),
       emit: (event) => this.emit(event),
       applyPreferences: (preferences) => this.applyPreferences(preferences),
       copyText: (text) => clipboard.writeText(text),

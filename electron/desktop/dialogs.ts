@@ -1,5 +1,7 @@
 // The system's own dialogs. A path reaches the engine through these, never from the page.
+import { isAbsolute, join } from 'node:path'
 import { type BrowserWindow, dialog, shell } from 'electron'
+import { LastFolder } from './last-folder'
 
 const FILTERS = {
   openSession: [{ name: 'Sessions, notebooks and traces', extensions: ['py', 'ipynb', 'json', 'jsonl', 'ndjson'] }],
@@ -12,28 +14,40 @@ const FILTERS = {
 
 export type Dialogs = ReturnType<typeof dialogsOver>
 
-export function dialogsOver(window: BrowserWindow) {
+export function dialogsOver(window: BrowserWindow, userDataFolder: string) {
+  const lastFolder = new LastFolder(userDataFolder)
   const questions = new Map<string, AbortController>()
   return {
     async chooseFiles(kind: keyof typeof FILTERS, several = false): Promise<string[]> {
       const { filePaths } = await dialog.showOpenDialog(window, {
+        defaultPath: lastFolder.path,
         filters: [...FILTERS[kind], { name: 'All files', extensions: ['*'] }],
         properties: several ? ['openFile', 'multiSelections'] : ['openFile'],
       })
+      await lastFolder.noteChoice(filePaths[0])
       return filePaths
     },
 
     async chooseFolder(title: string): Promise<string | null> {
-      return (await dialog.showOpenDialog(window, { title, properties: ['openDirectory'] })).filePaths[0] ?? null
+      const { filePaths } = await dialog.showOpenDialog(window, {
+        title,
+        defaultPath: lastFolder.path,
+        properties: ['openDirectory'],
+      })
+      await lastFolder.noteChoice(filePaths[0])
+      return filePaths[0] ?? null
     },
 
-    async chooseDestination(kind: keyof typeof FILTERS, defaultPath: string): Promise<string | null> {
+    /** @param suggested a whole path, or only a name */
+    async chooseDestination(kind: keyof typeof FILTERS, suggested: string): Promise<string | null> {
       const options: Electron.SaveDialogOptions = {
         filters: FILTERS[kind],
-        defaultPath,
+        defaultPath: isAbsolute(suggested) ? suggested : join(lastFolder.path ?? '', suggested),
         properties: ['showOverwriteConfirmation'],
       }
-      return (await dialog.showSaveDialog(window, options)).filePath || null
+      const { filePath } = await dialog.showSaveDialog(window, options)
+      await lastFolder.noteChoice(filePath)
+      return filePath || null
     },
 
     /**
