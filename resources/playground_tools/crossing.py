@@ -39,16 +39,6 @@ class NamedError(Exception):
         self.name = name
 
 
-class MontyClassProxy:
-    """As the official client hands over an object of the sandbox. Validation errors quote it."""
-
-    def __init__(self, name: str, attributes: dict[object, object]) -> None:
-        self.name, self.attributes = name, attributes
-
-    def __repr__(self) -> str:
-        return f'MontyClassProxy(name={self.name!r}, attributes={self.attributes!r})'
-
-
 def encode(value: object) -> Crossed:
     if value is None or isinstance(value, bool):
         return value
@@ -120,8 +110,8 @@ def decode(crossed: Crossed) -> object:
         return {decode(key): decode(item) for key, item in content}
     if kind == 'instance':
         return types.SimpleNamespace(**{key: decode(item) for key, item in content})
-    if kind == 'proxy':
-        return MontyClassProxy(more[0], {key: decode(item) for key, item in content})
+    if kind == 'opaque':
+        return type(more[0], (), {'__repr__': lambda _: content})()
     if kind == 'namedtuple':
         module, _, name = more[0].rpartition('.')
         return collections.namedtuple(name, more[1], rename=True, module=module)(*map(decode, content))

@@ -79,6 +79,8 @@ def holder_in(module: types.ModuleType, name: str) -> Holder:
         raise Unusable(f'it has no object called {name}')
     candidates = {name: getattr(module, name)} if name else vars(module)
     deps = getattr(module, 'deps', None)
+    # Beside the one that has a code mode, any other is a part of it: a mounted server, a toolset or a delegate.
+    candidates = {key: each for key, each in candidates.items() if _has_code_mode(each)} or candidates
     for class_name, kind in FRAMEWORK_CLASSES.items():
         found = {key: each for key, each in candidates.items() if is_a(each, class_name)}
         first = next(iter(found), '')
@@ -95,6 +97,13 @@ def holder_in(module: types.ModuleType, name: str) -> Holder:
 def is_a(value: object, class_name: str) -> bool:
     """By name, so that no framework has to be imported to ask."""
     return any(base.__name__ == class_name for base in type(value).__mro__)
+
+
+def _has_code_mode(holder: Foreign) -> bool:
+    parts: list[object] = list(holder._transforms) if is_a(holder, 'FastMCP') else []
+    if is_a(holder, 'AbstractAgent') and hasattr(holder, 'root_capability'):
+        holder.root_capability.apply(parts.append)
+    return any(is_a(each, 'CodeMode') for each in parts)
 
 
 def _functions_in(holder: object) -> dict[str, Callable[..., object]]:

@@ -41,6 +41,8 @@ const PROGRAMS = {
     "{'inside': image}",
     "{**image, 'media_type': 'a/b'}",
     'await _2nd_notice()',
+    'await text(value=len)',
+    'await invoice(number=0)',
     "import rates\nrates.of('EUR')",
     'from dataclasses import dataclass\n@dataclass\nclass Own:\n    x: int\nawait integer(value=Own(1))',
     'for n in range(61):\n    await integer(value=n)',

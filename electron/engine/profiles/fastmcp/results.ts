@@ -1,8 +1,9 @@
 // What FastMCP makes of the value that a tool returns.
 import type { Type } from '../../host/declarations/types'
+import { hostRepr } from '../../host/schemas/client-objects'
 import { jsonText } from '../../host/schemas/write-json'
 import { dict, isCompound, typeName, type Value } from '../../monty/values'
-import { asJsonData, hostRepr, pydanticData, textOrBase64 } from '../frameworks/json-text'
+import { asJsonData, pydanticData, textOrBase64 } from '../frameworks/json-text'
 
 /** Structured content must be an object, so any other declared type is wrapped in one. */
 export function resultForm(returns: Type | undefined): 'object' | 'wrapped' | 'untyped' {

@@ -1,8 +1,8 @@
 // Values as pydantic writes them in JSON, which is how both frameworks hand a tool's result to the sandbox, and the
 // program's value to the model.
 import { isUtf8 } from 'node:buffer'
+import { hostRepr } from '../../host/schemas/client-objects'
 import { type JsonRules, jsonData, jsonText } from '../../host/schemas/write-json'
-import { reprString, type SourceRules, toPythonSource } from '../../monty/repr'
 import { type Compound, dict, isCompound, type Value } from '../../monty/values'
 
 /** Where the frameworks differ from each other. */
@@ -10,21 +10,6 @@ interface FrameworkRules {
   bytes(value: Buffer): Value
   /** For what pydantic has no form for. */
   foreign(value: Compound): Value
-}
-
-const MAX_CHARS = 10_000_000
-
-/** How the official client's own objects show themselves. */
-const CLIENT_OBJECTS: SourceRules = {
-  path: ({ text }) => `PurePosixPath(${reprString(text)})`,
-  repr: ({ text }) => reprString(text),
-  builtin: ({ text }) => `MontyStdTypeProxy(kind='function', name=${reprString(text)})`,
-  instance: ({ type, attrs }, write) =>
-    `MontyClassProxy(name=${reprString(type.name)}, attributes=${write(dict(attrs))})`,
-}
-
-export function hostRepr(value: Value): string {
-  return toPythonSource(value, CLIENT_OBJECTS, MAX_CHARS)
 }
 
 /** A tool's result. Its objects are the host's own models and dataclasses. */

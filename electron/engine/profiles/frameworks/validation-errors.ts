@@ -1,7 +1,7 @@
 // What pydantic finds wrong with a value, and how it words that.
 import { counted } from '@shared/text'
-import { isCompound, typeName, type Value } from '../../monty/values'
-import { hostRepr } from './json-text'
+import { hostRepr, hostTypeName } from '../../host/schemas/client-objects'
+import type { Value } from '../../monty/values'
 
 /** pydantic's name for the kind of error, and its message. */
 export type Problem = [type: string, message: string]
@@ -41,9 +41,4 @@ function shortened(text: string): string {
   if (bytes.length <= MAX_INPUT_BYTES) return text
   const [start, end] = [bytes.subarray(0, 25).toString(), bytes.subarray(-24).toString()]
   return `${start.replace(/\uFFFD$/, '')}...${end.replace(/^\uFFFD+/, '')}`
-}
-
-function hostTypeName(value: Value): string {
-  if (!isCompound(value)) return value === null ? 'NoneType' : typeName(value)
-  return value.kind === 'path' ? 'PurePosixPath' : value.kind === 'instance' ? 'MontyClassProxy' : typeName(value)
 }

@@ -2,11 +2,12 @@
 import { type ModelReply, streamText } from '@shared/results'
 import { counted } from '@shared/text'
 import { applyEdits, format } from 'jsonc-parser'
+import { hostRepr } from '../../host/schemas/client-objects'
 import { textAt, unpacked } from '../../host/schemas/exact-json'
 import { jsonText } from '../../host/schemas/write-json'
 import { repr } from '../../monty/repr'
 import { dict, isCompound, itemsOf, list, mapValue, type Value } from '../../monty/values'
-import { hostRepr, pydanticData } from '../frameworks/json-text'
+import { pydanticData } from '../frameworks/json-text'
 import type { Ending, Profile, RunMemory } from '../profile'
 import { failureText } from '../replies'
 import { PydanticAiBridge } from './bridge'
@@ -126,7 +127,9 @@ function failure(ending: Ending): string {
   const started = own?.started.length ? [describeStarted(own, false)] : []
   if (interruption === 'death')
     return [RESET_ADVICE[error.type === 'TimeoutError' ? 'time' : 'death'], ...started].join('\n\n')
-  const shown = afterOutput(output, error.montyText)
+  // The official client gives a tool's exception a message even if that is empty.
+  const isToolsBareError = error.message === '' && own?.raised.some(({ message }) => message === '')
+  const shown = afterOutput(output, error.montyText + (isToolsBareError ? ': ' : ''))
   if (error.type === 'SyntaxError') return `Syntax error in code:\n${shown}`
   const advice = interruption && { ...RESET_ADVICE, suspensions: SUSPENSIONS_ADVICE, sleep: '' }[interruption]
   const namesLimit = /time limit exceeded|memory limit exceeded|suspension limit /.test(error.message)

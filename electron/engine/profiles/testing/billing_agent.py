@@ -70,6 +70,8 @@ async def invoice(ctx: RunContext[Ledger], number: int) -> Invoice:
     Args:
         number: As printed on it.
     """
+    if number == 0:
+        raise NotImplementedError
     if number > 100:
         raise ToolFailed(f'{ctx.deps.owner} has no invoice {number}')
     return Invoice(total=Decimal('12.50'), due=date(2025, 3, 1))

@@ -3,6 +3,7 @@ import { repr } from '../../../monty/repr'
 import type { Thrown } from '../../../monty/requests'
 import { dict, isCompound, type Pair, type Value } from '../../../monty/values'
 import { BUILTIN_EXCEPTIONS } from '../../declarations/class-info'
+import { hostRepr, hostTypeName } from '../../schemas/client-objects'
 
 export interface PythonError {
   /** Its class and that one's bases, nearest first. */
@@ -20,7 +21,7 @@ export type Crossed =
   | ['list' | 'tuple' | 'set' | 'frozenset' | 'complex', Crossed[]]
   | ['namedtuple', Crossed[], name: string, fields: string[]]
   | ['dict' | 'instance', [Crossed, Crossed][]]
-  | ['proxy', [Crossed, Crossed][], className: string]
+  | ['opaque', repr: string, className: string]
   | ['date' | 'time' | 'datetime' | 'timedelta' | 'timezone', Record<string, number | string>]
   | ['exception', PythonError]
 
@@ -40,8 +41,9 @@ export function toPython(root: Value, isForAFramework: boolean): Crossed {
     if (value.kind === 'namedtuple') return [value.kind, value.items.map(cross), value.name, value.fields]
     if ('items' in value) return [value.kind, value.items.map(cross)]
     if (value.kind === 'dict') return [value.kind, pairs(value.pairs)]
-    if (value.kind === 'instance')
-      return isForAFramework ? ['proxy', pairs(value.attrs), value.type.name] : [value.kind, pairs(value.attrs)]
+    if (isForAFramework && ['instance', 'builtin', 'type', 'exception'].includes(value.kind))
+      return ['opaque', hostRepr(value), hostTypeName(value)]
+    if (value.kind === 'instance') return [value.kind, pairs(value.attrs)]
     if (value.kind === 'complex') return [value.kind, [cross(value.real), cross(value.imag)]]
     if (value.kind === 'decimal' || value.kind === 'path') return [value.kind, value.text]
     if (!('parts' in value)) return repr(value, MAX_REPR_CHARS)
@@ -76,8 +78,9 @@ export function fromPython(crossed: Crossed): Value {
       return { kind: crossed[0], items: crossed[1].map(fromPython), name: crossed[2], fields: crossed[3] }
     case 'dict':
     case 'instance':
-    case 'proxy':
       return dict(crossed[1].map(([key, item]) => [fromPython(key), fromPython(item)]))
+    case 'opaque':
+      return crossed[1]
     case 'exception':
       return { kind: 'exception', ...thrownBy(crossed[1]) }
     default:
