@@ -70,6 +70,7 @@ export const osPolicySchema = z.strictObject({
 export const environmentShape = {
   answers: z.enum(ANSWER_MODES).optional(),
   cwd: sandboxPathSchema.optional(),
+  mask_error_details: z.boolean().optional(),
   env: z
     .record(z.string().regex(/^[^=\0]+$/, 'a name cannot be empty or hold "="'), z.string('it must be text in quotes'))
     .optional(),

@@ -98,6 +98,8 @@ export interface Settings {
   /** By their path in the sandbox. The first is the default working directory. */
   mounts?: Record<string, MountMode>
   cwd?: string
+  /** FastMCP's option of that name: the model learns only that its program failed. */
+  mask_error_details?: boolean
 }
 
 /** A setting that has the right form, and cannot be used all the same. */

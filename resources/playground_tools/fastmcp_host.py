@@ -102,7 +102,8 @@ class FastMcpHost:
                 for each in self.listed
             ],
         }
-        return Offer([*map(tool_of, catalog)], {'warnings': self.warnings, 'limits': self.limits, 'prompt': prompt})
+        about = {'warnings': self.warnings, 'limits': self.limits, 'prompt': prompt}
+        return Offer([*map(tool_of, catalog)], about | {'masksErrors': self.server._mask_error_details})
 
     async def discover(self, name: str, given: dict[str, object]) -> str:
         """What `search`, `get_schema` or another of the tools beside `execute` tells the model."""

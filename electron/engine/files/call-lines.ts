@@ -10,6 +10,7 @@ export const CALL_NOTES = {
   edgeCase: 'an edge case',
   stub: 'not recorded; the stub answered',
   denied: 'the call was not approved',
+  absent: 'the host did not offer this tool here',
   cut: 'cut',
   /** Only while a change is being tried. */
   rechecked: 'if the arguments still fit',

@@ -115,6 +115,7 @@ export function writeHeader({ settings, seed }: Pick<SessionDocument, 'settings'
     seed: seed ?? undefined,
     answers: settings.answers,
     cwd: settings.cwd,
+    mask_error_details: settings.mask_error_details,
     limits: unlessEmpty(settings.limits),
     stubs: unlessEmpty(settings.behaviours),
     env: settings.env,

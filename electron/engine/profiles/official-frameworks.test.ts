@@ -50,7 +50,7 @@ const PROGRAMS = {
     "print('done')\ntry:\n    final_result(paid=3)\nexcept RuntimeError:\n    await pay(cents=1)",
   ],
   fastmcp: [
-    ...['denied', 'broken', 'audit', 'scan', 'link', 'unwrapped', 'nope'].map(
+    ...['denied', 'broken', 'audit', 'scan', 'link', 'unwrapped', 'vault', 'unlock', 'vault'].map(
       (name) => `await call_tool('${name}', {})`,
     ),
     caught("await call_tool('audit', {})"),
@@ -117,6 +117,12 @@ test.for(PROFILES)("%s gives the real framework's replies and prompt, and so doe
   reopened.host.setToolbox(session.host.toolbox)
   await reopened.reset('restart')
   expect((await reopened.result(PROGRAMS[profile][0])).reply).toEqual(replies[0])
+})
+
+test("with mask_error_details, FastMCP's model learns only that its program failed", async () => {
+  const session = sessions.open({ profile: 'fastmcp', mask_error_details: true })
+  await session.run('1 / 0')
+  expect((await sessions.reopen(session)).view.cells[0].result.reply.text).toBe("Error calling tool 'execute'")
 })
 
 test.for(PROFILES)(

@@ -1,7 +1,7 @@
 // A kind of host's rules. The pipeline follows one of these, and never asks which.
 import type { Finding } from '@shared/findings'
 import type { ModelReply, Result } from '@shared/results'
-import type { Limits } from '@shared/settings'
+import type { Settings } from '@shared/settings'
 import type { Stubs } from '@shared/stubs'
 import type { Catalog } from '../host/declarations/catalog'
 import type { DeclaredStubs } from '../host/declarations/declared-text'
@@ -26,9 +26,9 @@ export interface Profile {
   /** Stands between one snippet and the router, where the stubs are not called as plain functions. */
   bridge?(router: Router, host: HostInterface): Bridge
   /** What the model receives. */
-  reply?(ending: Ending, memory: RunMemory): ModelReply
+  reply?(ending: Ending, memory: RunMemory, settings: Settings): ModelReply
   /** What the host remembers after the snippet, and what the user should know that the reply does not show. */
-  conclude?(ending: Ending, memory: RunMemory, limits: Limits): { memory: RunMemory; notices: string[] }
+  conclude?(ending: Ending, memory: RunMemory, settings: Settings): { memory: RunMemory; notices: string[] }
 }
 
 /** What an agent's run remembers of its earlier snippets. */

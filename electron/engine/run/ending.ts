@@ -1,7 +1,7 @@
 // What happens once a snippet's feed has ended or paused at its last value: the value is described, and the record made.
 import { MAX_VALUE_CHARS } from '@shared/bounds'
 import { EMPTY_RESULT, type Result, type RunError } from '@shared/results'
-import { type Limits, limitsOf } from '@shared/settings'
+import type { Limits } from '@shared/settings'
 import { EMPTY_JOURNAL } from '../host/exchanges'
 import { Playback } from '../host/recording/playback'
 import { type FeedEnd, NO_USAGE, runFeed } from '../monty/feed'
@@ -44,7 +44,7 @@ export function staleModuleNotice(module: string): string {
 export function recordWithoutEffect(request: RunRequest, after: RunRecord | null, ending: Ending): RunRecord {
   const { profile, settings } = request
   const before = after?.memory ?? NO_MEMORY
-  const { memory = before, notices = [] } = profile.conclude?.(ending, before, limitsOf(settings)) ?? {}
+  const { memory = before, notices = [] } = profile.conclude?.(ending, before, settings) ?? {}
   return {
     request,
     memory,
@@ -55,7 +55,7 @@ export function recordWithoutEffect(request: RunRequest, after: RunRecord | null
     result: {
       ...ending.result,
       notices: [...ending.result.notices, ...notices],
-      reply: profile.reply?.(ending, before),
+      reply: profile.reply?.(ending, before, settings),
     },
     previous: after,
     depth: after ? after.depth + 1 : 0,

@@ -2,6 +2,7 @@
 import type { SessionDocument } from '../files/document'
 import { isRealAnswer, markedAsMadeUp } from '../files/real-answers'
 import type { Exchange } from '../host/exchanges'
+import { withAbsences } from '../host/tools/absent-tools'
 import { isNamedIn, withSavedTools } from '../host/tools/saved-tools'
 import type { Toolbox } from '../host/tools/toolbox'
 import type { SessionCell, Transcript } from './transcript'
@@ -37,7 +38,23 @@ export function withUsedTools(document: SessionDocument, { cells }: Transcript, 
   const needed = used.filter(([, tool]) => profile === 'pydantic-ai' || isNamedIn(document.cells, tool))
   const scripted = [...offered.tools].filter(([name]) => Object.hasOwn(behaviours, name))
   const saved = withSavedTools(document, new Map([...needed, ...scripted]).values())
-  return cells.some(asksTools) ? saved : { ...saved, settings: document.settings }
+  if (!cells.some(asksTools)) return { ...saved, settings: document.settings }
+  const marked = saved.cells.map((cell, at) => {
+    const { toolbox, catalog } = cells[at]?.record?.request.host ?? {}
+    const isAbsent = ([name, tool]: (typeof needed)[number]) =>
+      !tool.module && catalog?.membersNamed(name).length === 0 && isNamedIn([cell], tool)
+    const absent = toolbox?.tools.size && cell.source === cells[at]?.source ? needed.filter(isAbsent) : []
+    return cell.recorded && absent.length > 0
+      ? {
+          ...cell,
+          recorded: withAbsences(
+            cell.recorded,
+            absent.map(([name]) => name),
+          ),
+        }
+      : cell
+  })
+  return { ...saved, cells: marked }
 }
 
 /** From now on a call line with no comment is a real answer, so those that stubs gave before must say so. */

@@ -10,6 +10,7 @@ import { refusalsUnder } from '../analysis/stubs/stub-edits'
 import { Catalog } from '../host/declarations/catalog'
 import { keepValue } from '../host/generate/keep-value'
 import { isReadable } from '../host/recording/playback'
+import { withoutAbsentTools } from '../host/tools/absent-tools'
 import { Toolbox } from '../host/tools/toolbox'
 import { hostFor } from '../profiles'
 import type { HostInterface } from '../profiles/profile'
@@ -18,7 +19,7 @@ import type { Pipeline } from '../run/pipeline'
 import { findRecord } from '../run/record'
 import { settingProblems, stubState } from './host-checks'
 import type { Services } from './services'
-import { stillInForce, type TakenSettings, takeSettings, withTaken } from './taken-settings'
+import { type TakenSettings, takeSettings, withTaken } from './taken-settings'
 import type { Transcript } from './transcript'
 
 interface SessionParts {
@@ -44,8 +45,13 @@ export class SessionHost {
     public stubs: Stubs,
   ) {}
 
-  /** What the profile makes of the stubs, the tools and the inputs. It is the same object until one of them changes. */
-  under(settings: Settings): HostInterface {
+  /**
+   * What the profile makes of the stubs, the tools and the inputs. It is the same object until one of them changes.
+   * @param callLines a snippet's own, which may say that it ran without some tool
+   */
+  under(settings: Settings, callLines: readonly string[] = []): HostInterface {
+    const stubs = settings.answers === 'recorded' ? withoutAbsentTools(this.stubs, callLines) : this.stubs
+    if (stubs !== this.stubs) return hostFor(settings, stubs, this.toolbox)
     const { host, under } = this.made ?? {}
     const isSame = host && under?.profile === settings.profile && isDeepStrictEqual(under.inputs, settings.inputs)
     this.made = { host: isSame ? host : hostFor(settings, this.stubs, this.toolbox), under: settings }
@@ -79,7 +85,7 @@ export class SessionHost {
 
   /** For a file that is to hold this session's results. */
   withTakenSettings(settings: Settings): Settings {
-    return this.taken ? withTaken(settings, stillInForce(this.taken, this.parts.transcript.state.settings)) : settings
+    return this.taken ? withTaken(settings, this.taken, this.parts.transcript.state.settings) : settings
   }
 
   setStubs(stubs: Stubs): void {

@@ -272,7 +272,7 @@ export class Session {
     }
     const conditions = {
       profile,
-      host: this.host.under(settings),
+      host: this.host.under(settings, recording.own),
       settings,
       seed: this.seedAt(index),
       mountedFiles: this.files.mountedFiles,

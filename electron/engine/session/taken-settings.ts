@@ -18,46 +18,55 @@ export function takeSettings(settings: Settings, toolbox: Toolbox, before: Taken
   const stating = toolbox.under(profile).sources.filter((source) => source.settings)
   const merged = <K extends keyof HostSettings>(key: K): HostSettings[K] =>
     Object.assign({}, ...stating.map((source) => source.settings?.[key]))
-  const taken: TakenSettings = { profile, limits: merged('limits'), osPolicy: merged('osPolicy') }
+  const taken: TakenSettings = {
+    profile,
+    limits: merged('limits'),
+    osPolicy: merged('osPolicy'),
+    others: merged('others'),
+  }
   if (isDeepStrictEqual(taken, before) || (stating.length === 0 && profile === (before?.profile ?? profile)))
     return null
-  const changed = withTaken(
-    {
-      ...settings,
-      limits: without(settings.limits, before?.limits),
-      osPolicy: without(settings.osPolicy, before?.osPolicy),
-    },
-    taken,
+  const changed = withParts(
+    settings,
+    combined(partsOf(settings), (own, key) => ({ ...without(own, before?.[key]), ...taken[key] })),
   )
-  const named = Object.entries({ ...taken.limits, ...taken.osPolicy }).map((pair) => pair.join(' = '))
-  const isNews = !isDeepStrictEqual(changed, withTaken(settings, null))
+  const named = Object.entries({ ...taken.limits, ...taken.osPolicy, ...taken.others }).map((pair) => pair.join(' = '))
+  const isNews = !isDeepStrictEqual(partsOf(changed), partsOf(settings))
   const from = stating.map(({ name }) => name).join(' and ')
   const notice = isNews && named.length > 0 ? `Taken from the code mode of ${from}: ${named.join(', ')}.` : null
   return { taken, settings: isNews ? changed : settings, notice }
 }
 
-/** Those of the taken settings that the user has not changed since. */
-export function stillInForce(taken: TakenSettings | null, { limits, osPolicy = {} }: Settings): HostSettings | null {
-  return (
-    taken && {
-      limits: without(taken.limits, without(taken.limits, limits)),
-      osPolicy: without(taken.osPolicy, without(taken.osPolicy, osPolicy)),
-    }
+/** With those of the taken settings that the user has not changed since. @param now the session's own */
+export function withTaken(settings: Settings, taken: TakenSettings, now: Settings): Settings {
+  const inForce = combined(taken, (part, key) => without(part, without(part, partsOf(now)[key])))
+  return withParts(
+    settings,
+    combined(partsOf(settings), (own, key) => ({ ...own, ...inForce[key] })),
   )
 }
 
-export function withTaken({ osPolicy: own, ...settings }: Settings, taken: HostSettings | null): Settings {
-  const osPolicy = { ...own, ...taken?.osPolicy }
+function partsOf({ limits, osPolicy = {}, mask_error_details }: Settings): HostSettings {
+  return { limits, osPolicy, others: mask_error_details === undefined ? {} : { mask_error_details } }
+}
+
+function withParts(
+  { osPolicy: _policy, mask_error_details: _masks, ...rest }: Settings,
+  { limits, osPolicy, others }: HostSettings,
+): Settings {
+  return { ...rest, ...others, limits, ...(Object.keys(osPolicy).length > 0 && { osPolicy }) }
+}
+
+function combined(parts: HostSettings, change: (part: object, key: keyof HostSettings) => object): HostSettings {
   return {
-    ...settings,
-    limits: { ...settings.limits, ...taken?.limits },
-    ...(Object.keys(osPolicy).length > 0 && { osPolicy }),
+    limits: change(parts.limits, 'limits'),
+    osPolicy: change(parts.osPolicy, 'osPolicy'),
+    others: change(parts.others, 'others'),
   }
 }
 
 /** Without the keys that `other` has with the same value. */
-function without<T extends object>(table: T | undefined, other: T | undefined): Partial<T> {
-  const kept: Partial<T> = { ...table }
-  for (const key in other) if (kept[key] === other[key]) delete kept[key]
-  return kept
+function without(table: object, other: object = {}): object {
+  const others = new Map(Object.entries(other))
+  return Object.fromEntries(Object.entries(table).filter(([key, value]) => others.get(key) !== value))
 }

@@ -19,6 +19,7 @@ import { type Catalog, qualifiedName } from '../declarations/catalog'
 import { builtinBase, classInfo, FRAMEWORK_EXCEPTIONS, MISSING_EXCEPTIONS } from '../declarations/class-info'
 import { matchCall } from '../declarations/signature'
 import type { Target } from '../declarations/targets'
+import { isAbsence } from '../tools/absent-tools'
 import { recordedArgumentsText } from './call-recorder'
 
 const EXCEPTION = /^([\w.]+)(?:\((.*)\)|: (.*))?$/s
@@ -41,9 +42,9 @@ export class Playback {
     return this.flattened
   }
 
-  /** The lines that hold an answer, and have given it to no call. */
+  /** The lines that hold an answer, and have given it to no call, and those that say what the host lacked. */
   get unused(): string[] {
-    return this.lines.filter((line, at) => !this.used.has(at) && readCallLine(line)?.answer)
+    return this.lines.filter((line, at) => isAbsence(line) || (!this.used.has(at) && readCallLine(line)?.answer))
   }
 
   take(call: StubCall): CallLine | null {
@@ -90,7 +91,7 @@ export class Playback {
     const { name } = target
     const byArguments = new Map<string, number[]>()
     for (const [at, line] of this.lines.entries()) {
-      if (!line.startsWith(`${name}(`)) continue
+      if (!line.startsWith(`${name}(`) || isAbsence(line)) continue
       const key = this.keyOf(readCallLine(line)?.arguments ?? '', target)
       const turns = byArguments.get(key) ?? []
       byArguments.set(key, turns)

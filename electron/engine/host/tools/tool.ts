@@ -1,5 +1,5 @@
 // A real tool: something outside the sandbox that the user has granted.
-import type { Limits, OsPolicy, ProfileName } from '@shared/settings'
+import type { Limits, OsPolicy, ProfileName, Settings } from '@shared/settings'
 import type { ToolOrigin } from '@shared/tools'
 import type { CallArguments } from '../../monty/events'
 import type { Thrown } from '../../monty/requests'
@@ -55,6 +55,7 @@ export interface FrameworkPrompt {
 export interface HostSettings {
   limits: Limits
   osPolicy: OsPolicy
+  others: Pick<Settings, 'mask_error_details'>
 }
 
 /** What a source gives snippets. */

@@ -1,12 +1,12 @@
 // `execute` in FastMCP's CodeMode: a fresh sandbox for each program, with `call_tool` and no type check.
 import type { ModelReply } from '@shared/results'
-import { PROFILE_DEFAULTS } from '@shared/settings'
+import { PROFILE_DEFAULTS, type Settings } from '@shared/settings'
 import { indent } from '@shared/text'
 import type { DeclaredStubs } from '../../host/declarations/declared-text'
 import { repr, reprString } from '../../monty/repr'
 import { isCompound, itemsOf, type Value } from '../../monty/values'
 import { frameworkDocstring, JsonTypes } from '../frameworks/json-types'
-import type { Ending, Profile } from '../profile'
+import type { Ending, Profile, RunMemory } from '../profile'
 import { failureText } from '../replies'
 import { CALL_TOOL, catalogWithBridge, keyOf, ToolTable, toolsOf } from '../tool-table'
 import { FastMcpBridge } from './bridge'
@@ -23,8 +23,9 @@ export const FASTMCP: Profile = {
 }
 
 /** What was printed never reaches the model, and an error has no position. */
-function reply({ result, value }: Ending): ModelReply {
+function reply({ result, value }: Ending, _: RunMemory, settings: Settings): ModelReply {
   const { error } = result
+  if (error && settings.mask_error_details) return { ok: false, text: "Error calling tool 'execute'" }
   if (result.status !== 'ok') {
     const lastLines = error?.montyText.slice(error.montyText.search(new RegExp(`^${error.type}(:|$)`, 'm')))
     return {

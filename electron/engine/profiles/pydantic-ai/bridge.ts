@@ -12,22 +12,22 @@ import { describeErrors } from '../frameworks/validation-errors'
 import { filesIn } from './files'
 import { isOutputFunction, sandboxNameOf, validateArguments } from './tools'
 
-export interface StartedCall {
+interface StartedCall {
   name: string
   arguments: Value
   /** Undefined unless it returned. */
   result?: Value
 }
 
-export interface RaisedCall {
+interface RaisedCall {
   call: StartedCall
   message: string
   /** It raised `ToolFailed`, which tells the model not to try again. */
   isFinal: boolean
 }
 
-export const OUTPUT_SUBMITTED = 'The final output was submitted, so the code stopped here.'
-export const OUTPUT_REJECTED = 'The output was rejected, so the code stopped here.'
+const OUTPUT_SUBMITTED = 'The final output was submitted, so the code stopped here.'
+const OUTPUT_REJECTED = 'The output was rejected, so the code stopped here.'
 const AFTER_THE_OUTPUT =
   'This code already submitted the final output, or had a submission blocked, so it cannot call more functions.'
 
@@ -111,7 +111,7 @@ export class PydanticAiBridge extends Bridge {
   /** A recording of the wire has only the exception that stopped the snippet. */
   private submit(outcome: Outcome, served?: CallResult): Outcome {
     if (outcome.kind === 'raise' && outcome.message !== OUTPUT_SUBMITTED) {
-      if (served?.exceptionName !== 'OutputRejected') return outcome
+      if (served?.exceptionName !== 'OutputRejected' && outcome.message !== OUTPUT_REJECTED) return outcome
       this.submission = { rejection: outcome.message }
       return raised('RuntimeError', OUTPUT_REJECTED)
     }

@@ -1,5 +1,6 @@
 // What the model gets back from `run_code`. These are pydantic-ai's own words, since the model reads them.
 import { type ModelReply, streamText } from '@shared/results'
+import { limitsOf } from '@shared/settings'
 import { counted } from '@shared/text'
 import { applyEdits, format } from 'jsonc-parser'
 import { hostRepr } from '../../host/schemas/client-objects'
@@ -57,7 +58,8 @@ export function pydanticAiReply(ending: Ending, memory: RunMemory): ModelReply {
   return { ok: true, text: safe === null ? '{}' : isEmptyList ? '' : isText ? safe : jsonText(safe) }
 }
 
-export const concludeSnippet: Profile['conclude'] = (ending, before, { max_retries: allowed = Infinity }) => {
+export const concludeSnippet: Profile['conclude'] = (ending, before, settings) => {
+  const { max_retries: allowed = Infinity } = limitsOf(settings)
   const { submission } = bridgeOf(ending) ?? {}
   const { status } = ending.result
   const files = filesAfter(ending, before)

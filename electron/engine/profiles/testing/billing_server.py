@@ -60,6 +60,11 @@ def unwrapped() -> int:
 
 
 @server.tool
+def unlock() -> None:
+    server.tool(lambda: 'open', name='vault')
+
+
+@server.tool
 def search(query: str) -> str:
     return query
 

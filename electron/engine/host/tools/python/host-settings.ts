@@ -10,7 +10,7 @@ const UNLIMITED_CALLS = 1_000_000
 
 /** One that cannot be taken is named in a warning. */
 export function hostSettingsIn(
-  { limits = {}, osPolicy = {} }: DescribedOffer,
+  { limits = {}, osPolicy = {}, masksErrors }: DescribedOffer,
   profile: ProfileName,
 ): Required<Pick<ToolOffer, 'settings' | 'warnings'>> {
   const usual = PROFILE_DEFAULTS[profile]
@@ -28,6 +28,7 @@ export function hostSettingsIn(
   const settings = {
     limits: taken(bounded, usual.limits, limitsSchema),
     osPolicy: taken(osPolicy, usual.osPolicy ?? {}, osPolicySchema),
+    others: masksErrors ? { mask_error_details: true } : {},
   }
   return { settings, warnings }
 }

@@ -20,6 +20,7 @@ export interface DescribedOffer {
   /** Those of the file's own code mode. null stands for no limit. */
   limits?: Record<string, number | null>
   osPolicy?: Record<string, string>
+  masksErrors?: boolean
   prompt?: FrameworkPrompt
 }
 
