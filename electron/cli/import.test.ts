@@ -166,3 +166,102 @@ test.for([
     stderr: expect.stringContaining('this is JSON'),
   })
 })
+
+const otlp = (name) => JSON.parse(readFileSync(`${traces}/${name}-otlp.json`, 'utf8'))
+const spansIn = ({ resourceSpans }) =>
+  resourceSpans.flatMap(({ scopeSpans }) => scopeSpans.flatMap(({ spans }) => spans))
+
+function withEachSpan(name, change) {
+  const trace = otlp(name)
+  for (const span of spansIn(trace)) change(span)
+  return trace
+}
+
+function typed(json) {
+  if (Array.isArray(json)) return { arrayValue: { values: json.map(typed) } }
+  if (json === null || typeof json !== 'object')
+    return json === null
+      ? {}
+      : {
+          [{ string: 'stringValue', boolean: 'boolValue', number: 'intValue' }[typeof json]]:
+            typeof json === 'number' ? String(json) : json,
+        }
+  return { kvlistValue: { values: Object.entries(json).map(([key, value]) => ({ key, value: typed(value) })) } }
+}
+
+const rows = () =>
+  spansIn(otlp('kept'))
+    .toReversed()
+    .map((span) => ({
+      span_name: span.name,
+      span_id: span.spanId,
+      parent_span_id: span.parentSpanId ?? null,
+      start_timestamp: span.startTimeUnixNano,
+      attributes: Object.fromEntries(span.attributes.map(({ key, value }) => [key, Object.values(value)[0]])),
+    }))
+
+test.for(
+  Object.entries({
+    spans: () => otlp('kept'),
+    'a message history': () => JSON.parse(readFileSync(`${traces}/kept-history.json`, 'utf8')),
+    'spans that all start at once': () =>
+      withEachSpan('kept', (span) => Object.assign(span, { startTimeUnixNano: '1' })),
+    "OTLP's own lists and maps": () =>
+      withEachSpan('kept', ({ attributes }) => {
+        for (const each of attributes)
+          if (/^[[{]/.test(each.value.stringValue)) each.value = typed(JSON.parse(each.value.stringValue))
+      }),
+    "Logfire's rows": () => ({ columns: [], rows: rows() }),
+    "Logfire's columns": () => ({
+      columns: Object.keys(rows()[0]).map((name) => ({ name, values: rows().map((row) => row[name]) })),
+    }),
+  }),
+)('one call id, a tool that is found later, a kept session and a final output, as %s', async ([, trace]) => {
+  const { recorded, kinds, stderr, differences } = await imported('-', JSON.stringify(trace()))
+  expect(recorded).toMatchObject([
+    { calls: ["price(sku='a') => 1"] },
+    { error: 'NameError: Unknown function: stock' },
+    { value: '42' },
+    { value: '3', calls: ["price(sku='bb') => 2"] },
+    { calls: ["final_result(response='1') => None"] },
+  ])
+  expect([kinds.includes('restart'), differences]).toEqual([false, 0])
+  expect(stderr).toContain('repl_store')
+})
+
+test("a span's ToolReturn is unwrapped, and its ToolFailed is kept", async () => {
+  expect(await imported(`${traces}/failed-otlp.json`)).toMatchObject({
+    recorded: [
+      { calls: ['noted() => 5'] },
+      { error: 'Exception: no such sku', calls: [expect.stringContaining('!> ToolFailed')] },
+    ],
+    differences: 0,
+  })
+})
+
+test('an answer that a length limit has cut is named, and is not taken for the whole', async () => {
+  const trace = withEachSpan('long', ({ attributes }) => {
+    for (const { value } of attributes) value.stringValue &&= value.stringValue.slice(0, 8192)
+  })
+  const { recorded, stderr } = await imported('-', JSON.stringify(trace))
+  expect(recorded).toMatchObject([{ value: '9000', calls: ['report()'] }])
+  expect(stderr).toMatch(/cut at 8,192 characters.*snippet 1/)
+})
+
+test.for([
+  ['otlp', 'def rate() -> int'],
+  ['history', 'def rate(*args'],
+])('a host module gets its stubs from the %s, and its calls are named as lacking', async ([form, stub]) => {
+  const { stubs, stderr, differences } = await imported(`${traces}/module-${form}.json`)
+  expect([stubs[1], differences]).toEqual([{ module: 'shop', source: expect.stringContaining(stub) }, 0])
+  expect(stderr).toContain('what the host modules answered in snippet 1')
+})
+
+test('replies to calls with one id go to them in order', async () => {
+  const call = (code) => ({ id: 'c', function: { name: 'run_code', arguments: JSON.stringify({ code }) } })
+  const replies = ['4', '15'].map((content) => ({ role: 'tool', tool_call_id: 'c', content }))
+  const messages = [{ role: 'assistant', tool_calls: [call('2 + 2'), call('3 * 5')] }, ...replies]
+  const { recorded, stderr } = await imported('-', JSON.stringify(messages))
+  expect(recorded.map(({ value }) => value)).toEqual(['4', '15'])
+  expect(stderr).not.toMatch(/no reply|another result/)
+})

@@ -11,7 +11,7 @@ export async function confirmByReplay(
   services: Services,
   run: ObservedRun,
   document: SessionDocument,
-): Promise<{ document: SessionDocument; gaps: string[] }> {
+): Promise<{ document: SessionDocument; gaps: string[]; differences: number }> {
   const replayedCells = await replayCopy(services, document)
   const verdicts = new Map<unknown, 'differs' | 'not replayed'>()
   const cells = document.cells.map((cell, at) => {
@@ -20,7 +20,7 @@ export async function confirmByReplay(
     const replayed = view?.recorded
     if (!replayed || !view.result) verdicts.set(observed, 'not replayed')
     else if (observed.isSameAs?.(view.result))
-      return { ...cell, recorded: { ...replayed, calls: cell.recorded?.calls, spareCalls: undefined } }
+      return { ...cell, recorded: { ...replayed, calls: cell.recorded?.calls, spareCalls: cell.recorded?.spareCalls } }
     else if (cell.recorded && !sameResult(cell.recorded, replayed)) verdicts.set(observed, 'differs')
     return cell
   })
@@ -31,5 +31,5 @@ export async function confirmByReplay(
     named('not replayed') &&
       `A replay had not got through ${named('not replayed')} after ${MAX_REPLAY_SECS} s. \`test --update\` rewrites those results.`,
   ]
-  return { document: { ...document, cells }, gaps: gaps.filter((gap) => gap !== null) }
+  return { document: { ...document, cells }, gaps: gaps.filter((gap) => gap !== null), differences: verdicts.size }
 }

@@ -87,7 +87,7 @@ function writeFunction(same: ObservedCall[], first: string[], types: TypeWriter,
   const answered = same.filter(({ outcome }) => outcome?.kind !== 'raise')
   const keywords = new Set(answered.flatMap(({ given }) => given.kwargs.map(([key]) => key)).filter(isPlainName))
   const names = new Names([...keywords, ...first])
-  const isTool = settings.profile !== 'repl'
+  const isTool = settings.profile !== 'repl' && !same[0]?.owner
   const parameters = [
     ...(isTool ? (keywords.size > 0 ? ['*'] : []) : [`*${names.claim('args')}: ${any}`]),
     ...[...keywords].filter((key) => !first.includes(key)).map((key) => `${key}: ${any} = ...`),

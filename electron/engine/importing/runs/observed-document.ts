@@ -1,21 +1,26 @@
 // An observed run as a session that answers from its own call lines.
 
 import { MAX_ANSWER_CHARS } from '@shared/bounds'
-import { NOTHING_RECORDED } from '@shared/results'
+import { NOTHING_RECORDED, type Recorded } from '@shared/results'
 import { normalizeSource } from '@shared/text'
 import { type Cell, snippet } from '@shared/transcript'
 import { EMPTY_DOCUMENT, type SessionDocument } from '../../files/document'
 import { groupBy } from '../../group-by'
 import { classNamed } from '../../host/bodies/objects'
 import { LOGGED_CHARS } from '../../host/call-log'
-import { Catalog, qualifiedName } from '../../host/declarations/catalog'
+import { Catalog, isKind, qualifiedName } from '../../host/declarations/catalog'
 import { classInfo, isProperty, methodsNamed } from '../../host/declarations/class-info'
 import { CallRecorder, type RecordedCall, recordedValueText } from '../../host/recording/call-recorder'
+import { snakeName } from '../../host/schemas/python-text'
+import { withAbsences } from '../../host/tools/absent-tools'
 import { reprArguments } from '../../monty/repr'
 import { isCompound, mapValue, type Pair, type Value } from '../../monty/values'
 import { stubNameOf, withInferredStubs } from './inferred-stubs'
 import { nameSnippets, type ObservedCall, type ObservedRun, type ObservedSnippet, snippetsOf } from './observed'
 import { mayReadInput, withOnlyUsedVariables } from './used-settings'
+
+/** In a framework's words, and in ty's. */
+const UNKNOWN_NAME = /^\w+: Unknown (?:function|tool): (\S+)$|^refused: \[unresolved-reference\] Name `(\w+)`/gm
 
 type Completion = (value: Value) => Value
 
@@ -52,7 +57,8 @@ export function documentOf(run: ObservedRun): { document: SessionDocument; gaps:
     const result = cell.result ?? (lines.length > 0 ? NOTHING_RECORDED : null)
     return snippet(source, {
       skipCheck: cell.skipCheck,
-      recorded: result && { ...result, ...(cell.calls && { calls: lines }) },
+      recorded:
+        result && withAbsences({ ...result, ...(cell.calls && { calls: lines }) }, toolsLacked(result, catalog)),
     })
   })
   const lacking = nameSnippets(snippets, (each) => lacksAnswers.has(each))
@@ -67,6 +73,12 @@ export function documentOf(run: ObservedRun): { document: SessionDocument; gaps:
   }
   const document = { ...EMPTY_DOCUMENT, settings, seed: run.seed, stubs, files: run.files, cells }
   return { document: withOnlyUsedVariables(document), gaps: [...gaps] }
+}
+
+/** The stubs that the snippet failed to find, because its host offered them only later. */
+function toolsLacked({ error }: Recorded, catalog: Catalog): string[] {
+  const names = [...(error ?? '').matchAll(UNKNOWN_NAME)].map((found) => snakeName(found[1] ?? found[2] ?? '', 'tool'))
+  return names.filter((name) => isKind(catalog.members(null, name).at(-1), 'function'))
 }
 
 /** With a first note that says what it lacks, so that whoever opens the file learns it too. */
@@ -103,7 +115,7 @@ function callLinesOf(
     const recorded: RecordedCall = { target: { name }, arguments: given, logged }
     recorder.open(recorded)
     const original = outcome?.kind === 'value' ? completed(outcome.value) : undefined
-    if (outcome) recorder.close(recorded, { outcome, original }, false)
+    if (outcome) recorder.close(recorded, { outcome, original, exceptionName: call.exceptionName }, false)
   }
   return { lines: recorder.lines, isWhole: recorder.notice === null }
 }

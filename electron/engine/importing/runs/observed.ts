@@ -15,6 +15,8 @@ export interface ObservedCall {
   given: CallArguments
   /** Absent if the host never answered, or the trace does not say. */
   outcome?: Outcome
+  /** A framework's own name for the exception. */
+  exceptionName?: string
   isAsync: boolean
   /** The id of an object, if this is the reading of an attribute that the host serves on demand. */
   attributeOf?: string
@@ -36,7 +38,8 @@ export interface ObservedSnippet {
   isSameAs?(replayed: Result): boolean
 }
 
-export type ObservedCell = ObservedSnippet | { kind: 'note'; source: string } | { kind: 'restart' }
+/** A restart `isAssumed` where a new run goes on with a conversation, since the host may have kept the session. */
+export type ObservedCell = ObservedSnippet | { kind: 'note'; source: string } | { kind: 'restart'; isAssumed?: boolean }
 
 export interface ObservedRun {
   settings: Settings

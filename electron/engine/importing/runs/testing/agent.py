@@ -40,6 +40,9 @@ async def pydantic_ai(programs, folder):
     if folder:
         write_spans(exporter.get_finished_spans(), folder, 'pydantic-ai')
         Path(folder, 'messages.json').write_bytes(result.all_messages_json())
+        from odd_runs import write_odd_runs
+
+        await write_odd_runs(exporter, write_spans, folder)
 
 
 async def fastmcp(programs, _folder):

@@ -1,15 +1,14 @@
 // An agent's conversations as an observed run: its code becomes snippets, and what was said becomes notes.
 import { DEFAULT_SETTINGS, isFramework, PROFILE_DEFAULTS, type ProfileName } from '@shared/settings'
-import { NO_STUBS, withStubFile } from '@shared/stubs'
+import { stubSource } from '@shared/stubs'
 import { clip } from '@shared/text'
 import { fenced } from '../../../files/markdown'
 import { Catalog, isKind } from '../../../host/declarations/catalog'
 import { field, unpacked } from '../../../host/schemas/exact-json'
+import { snakeName } from '../../../host/schemas/python-text'
 import { repr } from '../../../monty/repr'
 import { returned } from '../../../monty/requests'
 import { pairsOf } from '../../../monty/values'
-import { PYDANTIC_AI_IMPORTS } from '../../../profiles/pydantic-ai/declarations'
-import { parse } from '../../../python/syntax'
 import {
   nameSnippets,
   type ObservedCall,
@@ -19,6 +18,7 @@ import {
   snippetsOf,
 } from '../observed'
 import type { Conversation, NestedCall, ToolCall } from './conversation'
+import { stubsIn } from './declared-tools'
 import { resultOfReply } from './replies'
 
 const PROFILES_BY_TOOL = new Map<string, ProfileName>([
@@ -28,7 +28,6 @@ const PROFILES_BY_TOOL = new Map<string, ProfileName>([
   ['python_repl', 'python_repl'],
 ])
 const MAX_QUOTED_CHARS = 2_000
-const FENCE = /^```(?:python|py|pyi)?\n([\s\S]*?)^```/gm
 
 function codeOf({ arguments: given }: ToolCall): string | null {
   const code = field(unpacked(given), 'code')
@@ -43,14 +42,16 @@ export function runOfConversations(conversations: Conversation[]): ObservedRun {
     named.find((name) => PROFILES_BY_TOOL.has(name)) ??
     named.find((name) => /code|python|exec|run|repl|eval/i.test(name))
   const profile = PROFILES_BY_TOOL.get(tool ?? '') ?? 'repl'
-  const declared = declarationsIn(conversations.flatMap(({ instructions }) => [...instructions]))
-  const stubs = withStubFile(NO_STUBS, null, declared && `${PYDANTIC_AI_IMPORTS}\n\n${declared}`)
+  const stubs = stubsIn(conversations.flatMap(({ instructions }) => [...instructions]))
+  const declared = stubSource(stubs, null) !== '' || stubs.length > 1
   const catalog = Catalog.of(stubs)
-  const unanswered = new Set<ObservedCell>()
+  const [unanswered, cut] = [new Set<ObservedCell>(), new Set<ObservedCell>()]
+  const limit = conversations.find(({ lengthLimit }) => lengthLimit)?.lengthLimit
 
   const cells: ObservedCell[] = []
-  let hasState = false
-  for (const { turns } of conversations) {
+  /** That of the conversation whose snippets came last. */
+  let lastId: string | null = null
+  for (const { id, turns } of conversations) {
     let isFirst = true
     for (const turn of turns) {
       if (turn.kind !== 'call') {
@@ -61,13 +62,17 @@ export function runOfConversations(conversations: Conversation[]): ObservedRun {
       if (source === null) {
         cells.push({
           kind: 'note',
-          source: `The model called \`${turn.name}\` outside the sandbox.${quoted(turn.reply)}`,
+          source:
+            turn.name === tool && turn.isCut
+              ? 'A snippet is missing here. The trace has only the start of its code.'
+              : `The model called \`${turn.name}\` outside the sandbox.${quoted(turn.reply)}`,
         })
         continue
       }
-      const restarts = isFirst || field(unpacked(turn.arguments), 'restart') === true
-      if (restarts && hasState && PROFILE_DEFAULTS[profile].keepsState) cells.push({ kind: 'restart' })
-      ;[isFirst, hasState] = [false, true]
+      const isAsked = field(unpacked(turn.arguments), 'restart') === true
+      if ((isFirst || isAsked) && lastId !== null && PROFILE_DEFAULTS[profile].keepsState)
+        cells.push({ kind: 'restart', isAssumed: !isAsked && id === lastId })
+      ;[isFirst, lastId] = [false, id]
       const observed: ObservedSnippet = {
         kind: 'snippet',
         source,
@@ -77,6 +82,7 @@ export function runOfConversations(conversations: Conversation[]): ObservedRun {
         ...resultOfReply(turn.reply, profile),
       }
       cells.push(observed)
+      if (turn.isCut) cut.add(observed)
       if (!turn.reply) unanswered.add(observed)
       else if (!isFramework(profile))
         cells.push({ kind: 'note', source: `The host replied:${quoted(turn.reply).replace(' It got:', '')}` })
@@ -86,7 +92,10 @@ export function runOfConversations(conversations: Conversation[]): ObservedRun {
   const snippets = snippetsOf({ cells })
   const mayCall = ({ source, result }: ObservedSnippet) => /\w\(/.test(source) && !result?.error?.startsWith('refused')
   const uncalled = nameSnippets(snippets, (each) => !each.calls && mayCall(each))
+  const lost = nameSnippets(snippets, (each) => cut.has(each))
   const gaps = [
+    limit &&
+      `Its attributes were cut at ${limit.toLocaleString('en')} characters (OTEL_ATTRIBUTE_VALUE_LENGTH_LIMIT), and what was cut is left out${lost ? `: an answer or the result of ${lost}` : ''}.`,
     !declared &&
       profile !== 'python_repl' &&
       'It does not declare the tools, so their stubs are inferred, and take any arguments.',
@@ -117,23 +126,30 @@ function quoted(reply: ToolCall['reply']): string {
   return ` It got:\n\n${fenced(text, 'text')}`
 }
 
-/** The classes and functions in the texts' code fences. Where a name comes twice, the later one counts. */
-function declarationsIn(texts: string[]): string {
-  const definitions = new Map<string, string>()
-  for (const [, code = ''] of texts.flatMap((text) => [...text.matchAll(FENCE)]))
-    for (const node of parse(code).root.children) {
-      const name = /definition$/.test(node.type) && (node.get('definition') ?? node).get('name')?.text
-      if (name) definitions.set(name, node.text.trimEnd())
-    }
-  return [...definitions.values()].join('\n\n')
-}
-
-function callOf({ name, arguments: given, outcome, asText }: NestedCall, catalog: Catalog): ObservedCall {
-  const declared = catalog.members(null, name).at(-1)
-  const isText = asText !== undefined && isKind(declared, 'function') && declared.declaration.returns === 'str'
-  const kwargs = pairsOf(unpacked(given)).map(([key, value]): [string, typeof value] => [String(key), value])
+function callOf(
+  { name, arguments: given, outcome, exceptionName, asText }: NestedCall,
+  catalog: Catalog,
+): ObservedCall {
+  const member = catalog.members(null, snakeName(name, 'tool')).at(-1)
+  const declared = isKind(member, 'function') ? member.declaration : null
+  const isText = asText !== undefined && declared?.returns === 'str'
+  // A trace has a tool's own keys, where the snippet wrote `from_` for `from`.
+  const parameterFor = (key: string) =>
+    [key, key.replace(/\W/g, '_'), `${key}_`].find((each) =>
+      declared?.parameters.some((parameter) => parameter.name === each),
+    ) ?? key
+  const kwargs = pairsOf(unpacked(given)).map(([key, value]): [string, typeof value] => [
+    parameterFor(String(key)),
+    value,
+  ])
   const isQuoted = outcome?.kind === 'value' && typeof outcome.value === 'string'
-  return { name, given: { args: [], kwargs }, outcome: isText && !isQuoted ? returned(asText) : outcome, isAsync: true }
+  return {
+    name,
+    given: { args: [], kwargs },
+    outcome: isText && !isQuoted ? returned(asText) : outcome,
+    exceptionName,
+    isAsync: true,
+  }
 }
 
 /** What the code awaits and does not define, or names to `call_tool`, must be a tool. */

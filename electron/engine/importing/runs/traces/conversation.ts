@@ -1,7 +1,8 @@
 // What every kind of trace and message list is read into: one run of an agent.
 
 import { field, textAt } from '../../../host/schemas/exact-json'
-import type { Outcome } from '../../../monty/requests'
+import { jsonText } from '../../../host/schemas/write-json'
+import { type Outcome, raised, returned } from '../../../monty/requests'
 import { itemsOf, pairsOf, type Value } from '../../../monty/values'
 
 export type Turn = { kind: 'prompt' | 'words'; text: string } | ToolCall
@@ -15,12 +16,15 @@ export interface ToolCall {
   reply?: { content: Value; failed?: boolean }
   /** The calls that its code made; absent if the trace does not show them. */
   nested?: NestedCall[]
+  /** Its code, its reply or a nested call is lost to a length limit. */
+  isCut?: boolean
 }
 
 export interface NestedCall {
   name: string
   arguments: Value | undefined
   outcome?: Outcome
+  exceptionName?: string
   /** The trace holds text and JSON alike, so a result that reads as JSON may have been this text. */
   asText?: string
 }
@@ -29,7 +33,12 @@ export class Conversation {
   readonly turns: Turn[] = []
   /** The texts that may hold the tools' declarations. */
   readonly instructions = new Set<string>()
-  private readonly calls = new Map<string, ToolCall>()
+  /** At which the trace's attributes were cut, if they were. */
+  lengthLimit: number | null = null
+  private readonly calls = new Map<string, ToolCall[]>()
+
+  /** @param id the same for runs that go on from one another, if the trace says */
+  constructor(readonly id = '') {}
 
   say(kind: 'prompt' | 'words', content: Value | undefined): void {
     const text = textOf(content).trim()
@@ -39,18 +48,18 @@ export class Conversation {
   call(id: string, name: string, given: Value | undefined): ToolCall {
     const call: ToolCall = { kind: 'call', id, name, arguments: given }
     this.turns.push(call)
-    this.calls.set(id, call)
+    // An earlier call that never got a reply must not take this one's.
+    const isSameTurn = this.turns.at(-2)?.kind === 'call' && this.calls.get(id)?.every(({ reply }) => !reply)
+    this.calls.set(id, [...(isSameTurn ? (this.calls.get(id) ?? []) : []), call])
     return call
   }
 
-  /** The latest with this id. */
-  callWith(id: string): ToolCall | undefined {
-    return this.calls.get(id)
-  }
-
-  answer(id: string, content: Value | undefined, failed?: boolean): void {
-    const call = this.callWith(id)
+  /** Some providers give every call one id. Their replies come in the same order. @returns the call that it answers */
+  answer(id: string, content: Value | undefined, failed?: boolean): ToolCall | undefined {
+    const same = this.calls.get(id) ?? []
+    const call = same.find(({ reply }) => !reply) ?? same.at(-1)
     if (call && content !== undefined) call.reply = { content, failed }
+    return call
   }
 }
 
@@ -68,12 +77,18 @@ export function nestedCallsIn(metadata: Value | undefined): NestedCall[] | undef
   if (field(metadata, 'tool_calls') === undefined) return undefined
   const returns = new Map(pairsOf(field(metadata, 'tool_returns')))
   return pairsOf(field(metadata, 'tool_calls')).map(([id, call]) => {
-    const value = field(returns.get(id), 'content')
-    const isAnswer = value !== undefined && ['', 'success'].includes(textAt(returns.get(id), 'outcome'))
+    const content = field(returns.get(id), 'content')
+    // That is what the history says of an output function, which gives nothing.
+    const value = content === 'Final output submitted.' ? null : content
+    const outcome = textAt(returns.get(id), 'outcome')
+    const isAnswer = value !== undefined && ['', 'success'].includes(outcome)
+    const rejection =
+      outcome === 'retried' && value !== undefined && (typeof value === 'string' ? value : jsonText(value))
     return {
       name: textAt(call, 'tool_name'),
       arguments: field(call, 'args'),
-      ...(isAnswer && { outcome: { kind: 'value', value } }),
+      ...(isAnswer && { outcome: returned(value) }),
+      ...(rejection && { outcome: raised('Exception', rejection), exceptionName: 'OutputRejected' }),
     }
   })
 }

@@ -12,6 +12,7 @@ import { nameSnippets, type ObservedRun, type ObservedSnippet, snippetsOf } from
 import { documentOf, withGapsNoted } from '../observed-document'
 import { readAgentSpans } from './agent-spans'
 import { runOfConversations } from './conversation-run'
+import { withHostModules } from './host-modules'
 import { readMessages } from './messages'
 import { isFeedSpan, runOfMontySpans } from './monty-spans'
 import { readSpans } from './spans'
@@ -26,14 +27,15 @@ export interface ImportedTrace {
 }
 
 const ACCEPTED =
-  "What can be imported: pydantic-ai's spans (OTLP JSON, or the console exporter's) or its all_messages_json(), Logfire's Monty spans, and an OpenAI or Anthropic message list"
+  "What can be imported: pydantic-ai's spans (OTLP JSON, the console exporter's, or a Logfire query's rows) or its all_messages_json(), Logfire's Monty spans, and an OpenAI or Anthropic message list"
+const KEPT_SESSION =
+  'It does not say that the session was kept from run to run, as with a `repl_store`, but its results do. So there is no restart between them.'
 const SCRUBBED = /\[Scrubbed due to (?:\\?'|")(.*?)(?:\\?'|")\]/
 
 export async function importTrace(services: Services, path: string, keepsSecrets = false): Promise<ImportedTrace> {
   const { run, readAs } = readTrace(valuesIn(await readText(path, MAX_TRACE_BYTES)))
-  const { document, gaps } = documentOf(run)
-  const confirmed = await confirmByReplay(services, run, document)
-  const all = [...gaps, ...confirmed.gaps]
+  const confirmed = await bestReading(services, await withModules(services, run))
+  const all = confirmed.gaps
   const masked = keepsSecrets ? null : await maskSession(services, confirmed.document, { isRecorded: true })
   return {
     document: withGapsNoted((masked ?? confirmed).document, all),
@@ -43,15 +45,36 @@ export async function importTrace(services: Services, path: string, keepsSecrets
   }
 }
 
-/** It is replayed only if it lacks results, and no secret is masked. null if it is JSON of another kind. */
+/** It is replayed only if it lacks results or leaves restarts in doubt, and no secret is masked. null if it is JSON of another kind. */
 export async function readTraceFile(services: Services, path: string): Promise<SessionDocument | null> {
   const values = valuesIn(await readText(path, MAX_TRACE_BYTES))
   if (!recognise(values)) return null
-  const { run } = readTrace(values)
-  const { document } = documentOf(run)
-  return snippetsOf(run).every(({ result }) => result)
-    ? document
-    : (await confirmByReplay(services, run, document)).document
+  const run = await withModules(services, readTrace(values).run)
+  const isWhole = snippetsOf(run).every(({ result }) => result) && !run.cells.some(isAssumedRestart)
+  return (isWhole ? documentOf(run) : await bestReading(services, run)).document
+}
+
+async function withModules({ stubChecker }: Services, run: ObservedRun): Promise<ObservedRun> {
+  const isBuiltIn = async (module: string) => (await stubChecker.moduleNameProblem(module)) !== null
+  return run.settings.profile === 'pydantic-ai' ? withHostModules(run, isBuiltIn) : run
+}
+
+function isAssumedRestart(cell: ObservedRun['cells'][number]): boolean {
+  return cell.kind === 'restart' && Boolean(cell.isAssumed)
+}
+
+/** A trace does not say whether a `repl_store` kept the session between runs, so the replay that agrees better decides. */
+async function bestReading(services: Services, run: ObservedRun) {
+  const confirm = async (reading: ObservedRun) => {
+    const { document, gaps } = documentOf(reading)
+    const confirmed = await confirmByReplay(services, reading, document)
+    return { ...confirmed, gaps: [...gaps, ...confirmed.gaps] }
+  }
+  const restarted = await confirm(run)
+  const cells = run.cells.filter((cell) => !isAssumedRestart(cell))
+  if (restarted.differences === 0 || cells.length === run.cells.length) return restarted
+  const kept = await confirm({ ...run, cells, gaps: [KEPT_SESSION, ...run.gaps] })
+  return kept.differences < restarted.differences ? kept : restarted
 }
 
 /** Whether the file is one that `importTrace` would take for a trace. */

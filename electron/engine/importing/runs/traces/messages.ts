@@ -27,7 +27,7 @@ export function readMessages(values: Value[]): { conversations: Conversation[]; 
 /** Each run of the agent has a sandbox of its own. */
 function readHistory(messages: Value[]): Conversation[] {
   return [...groupBy(messages, (message) => textAt(message, 'run_id')).values()].map((run) => {
-    const conversation = new Conversation()
+    const conversation = new Conversation(textAt(run[0], 'conversation_id'))
     for (const message of run) {
       conversation.instructions.add(textAt(message, 'instructions'))
       for (const part of itemsOf(field(message, 'parts'))) takeHistoryPart(conversation, part)
@@ -42,10 +42,15 @@ function takeHistoryPart(conversation: Conversation, part: Value): void {
   else if (kind === 'user-prompt' || kind === 'text') conversation.say(kind === 'text' ? 'words' : 'prompt', content)
   else if (kind === 'tool-call') conversation.call(id, textAt(part, 'tool_name'), field(part, 'args'))
   else if (kind === 'tool-return' || kind === 'retry-prompt') {
-    conversation.answer(id, content, kind === 'retry-prompt' || !['', 'success'].includes(textAt(part, 'outcome')))
-    const call = conversation.callWith(id)
+    const call = conversation.answer(
+      id,
+      content,
+      kind === 'retry-prompt' || !['', 'success'].includes(textAt(part, 'outcome')),
+    )
     if (call) call.nested = nestedCallsIn(field(part, 'metadata'))
   }
+  // A catalogue that grows is sent again in a part of its own.
+  else if (textAt(part, 'id').includes('code_mode')) conversation.instructions.add(textOf(content))
 }
 
 function takeApiMessage(conversation: Conversation, message: Value): void {

@@ -36,7 +36,7 @@ export function resultOfReply(
   const text = typeof content === 'string' ? content : jsonText(content)
   const result =
     (reply.failed ?? FAILURE.test(text))
-      ? failureIn(text)
+      ? failureIn(text, profile === 'pydantic-ai' && !FAILURE.test(text))
       : successIn(reply.failed === false ? content : (unpacked(content) ?? null), profile)
   const isSameAs = (replayed: Result) =>
     replayed.reply?.text === text.replace(/\n\nFix the errors and try again\.$/, '') ||
@@ -57,11 +57,14 @@ function successIn(content: Value, profile: ProfileName): Recorded {
   return { output: outputOf(printed), value: value === null ? null : repr(value, MAX_VALUE_CHARS), error: null }
 }
 
-function failureIn(text: string): Recorded {
+function failureIn(text: string, isFinal: boolean): Recorded {
   if (text.startsWith('Type error in code:')) return { output: [], value: null, error: refusalIn(text) }
   const [body = ''] = text.replace(PRINTED, '').replace(FAILURE, '').split(AFTER_THE_ERROR)
   const lastLines = body.replace(/^\s*Traceback \(most recent call last\):\n( .*\n)*/, '').trim()
   const [, key] = /^KeyError: (.*)$/s.exec(lastLines) ?? []
+  // Only a tool's `ToolFailed` reaches the model with no heading.
+  if (isFinal)
+    return { output: outputOf(PRINTED.exec(text)?.[1] ?? ''), value: null, error: `Exception: ${body.trim()}` }
   const error = key ? `KeyError: ${asPythonShowsIt({ type: 'KeyError', message: key }).message}` : lastLines
   return { output: outputOf(PRINTED.exec(text)?.[1] ?? ''), value: null, error: error || 'Exception' }
 }

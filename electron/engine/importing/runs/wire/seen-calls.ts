@@ -10,7 +10,7 @@ import type { SeenFeed } from './worker-log'
 
 /** What a framework says when it turns a call away before any tool. Its profile says the same. */
 const TURNED_AWAY =
-  /^(Unknown (function|tool): |Code mode allows \d+ |Tool call limit exceeded: )|\(\) does not accept positional arg/
+  /^(Unknown (function|tool): |Code mode allows \d+ |Tool call limit exceeded: |This code already submitted )|\(\) does not accept positional arg/
 const CALL_BUDGET = /^(?:Code mode allows|Tool call limit exceeded: at most) (\d+) /
 
 export class SeenCalls {
