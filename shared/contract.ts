@@ -11,7 +11,7 @@ import type { Comparison, ExampleRewrite, Reference, RuntimeInfo } from './refer
 import { layoutSchema, preferencesSchema, promptSchema, sandboxPathSchema, settingsSchema } from './schemas'
 import { DIAGNOSTIC_FORMATS, EXPORT_TARGETS, type Export, type SettingProblem } from './settings'
 import type { SteppedRun, StepView } from './steps'
-import type { StubFile, StubSummary } from './stubs'
+import type { ImportedStubs, StubFile, StubSummary } from './stubs'
 import type { ListedTool } from './tools'
 import { RESET_KINDS } from './transcript'
 import type { AppEvent, WorkspaceSnapshot } from './workspace'
@@ -276,7 +276,7 @@ interface Answers {
   keepToolsAsStubs: string
   explainFailure: Finding[]
   openJson: string | null
-  importStubs: { text: string; readAs: string }
+  importStubs: ImportedStubs
   exportSession: Export
   deliverExport: boolean
   /** How many secrets were masked. */

@@ -20,6 +20,13 @@ export interface StubSummary extends StubPlace {
   answeredBy: 'body' | 'generated'
 }
 
+export interface ImportedStubs {
+  text: string
+  readAs: string
+  /** What became `Any` or was left out, and why, in sentences. */
+  losses: string[]
+}
+
 export function stubSource(stubs: Stubs, module: string | null): string {
   return stubs.find((file) => file.module === module)?.source ?? ''
 }

@@ -1,5 +1,5 @@
 // `stubs import`, `import` and `export`. Standard output holds only the result.
-import type { ExportTarget } from '@shared/settings'
+import type { ExportTarget, ProfileName } from '@shared/settings'
 import { counted } from '@shared/text'
 import { isSnippet } from '@shared/transcript'
 import { importStubs, loadParser, readText, withFileNameInErrors, writeSession } from '../engine/api'
@@ -8,11 +8,17 @@ import { readInput, type SessionOptions, withEngine, withSession } from './optio
 import { makeOutputPrivate, type SavingOptions } from './saving'
 import { warn, write } from './text'
 
-export async function importCommand(path: string, { name }: { name?: string }): Promise<number> {
+export async function importCommand(
+  path: string,
+  { name, profile }: { name?: string; profile?: ProfileName },
+): Promise<number> {
   await loadParser()
-  const { text, readAs } = await withFileNameInErrors(path, async () => importStubs(await readText(path), { name }))
+  const { text, readAs, losses } = await withFileNameInErrors(path, async () =>
+    importStubs(await readText(path), { name, profile }),
+  )
   write(process.stdout, text)
   warn(`Read as ${readAs}.`)
+  for (const loss of losses) warn(`  ${loss}`)
   return EXIT.ok
 }
 

@@ -1,6 +1,6 @@
 // The command line: a second, thin front end to the engine.
 import { existsSync } from 'node:fs'
-import { DIAGNOSTIC_FORMATS, EXPORT_TARGETS } from '@shared/settings'
+import { DIAGNOSTIC_FORMATS, EXPORT_TARGETS, PROFILES } from '@shared/settings'
 import { Command, CommanderError, Option } from 'commander'
 import { version } from '../../package.json'
 import { FileError, RuntimeUnusable } from '../engine/api'
@@ -104,7 +104,11 @@ function program(onEnd: (status: number) => void = () => {}): Command {
     'print stubs for a Python module, tool definitions, OpenAPI, a JSON Schema or a sample response',
     importCommand,
     stubs,
-  ).option('--name <name>', "the function's name, for a schema or a sample")
+  )
+    .option('--name <name>', "the function's name, for a schema or a sample")
+    .addOption(
+      new Option('--profile <name>', 'declare a Python module as this framework would offer it').choices(PROFILES),
+    )
   withGrantOptions(
     withDocumentOptions(
       command(

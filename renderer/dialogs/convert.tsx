@@ -52,6 +52,13 @@ export function ImportDialog() {
           {text.trim() && answer && <Code source={answer.text} foldAfter={500} />}
         </Sheet>
       </div>
+      {text.trim() && answer && answer.losses.length > 0 && (
+        <ul className="losses warning toned" aria-label="Not carried over">
+          {answer.losses.map((loss) => (
+            <li key={loss}>{loss}</li>
+          ))}
+        </ul>
+      )}
       <div className="row">
         <Button onClick={async () => setText((await send('openJson', {})) ?? text)}>Open a file…</Button>
         <input

@@ -1,11 +1,16 @@
 import { exceedsBytes, MAX_IMPORT_BYTES } from '@shared/bounds'
+import type { ProfileName } from '@shared/settings'
+import type { ImportedStubs } from '@shared/stubs'
 import { counted, messageOf } from '@shared/text'
 import { parse as parseYaml } from 'yaml'
 import { FileError } from '../files/document'
 import type { Json } from '../host/schemas/json-values'
+import { Losses } from '../host/schemas/losses'
 import { className, Names, snakeName } from '../host/schemas/python-text'
-import { TypeWriter, textOf } from '../host/schemas/schema-types'
+import { textOf } from '../host/schemas/schema-parts'
+import { TypeWriter } from '../host/schemas/schema-types'
 import { stubFile, writeToolStubs } from '../host/schemas/tool-stubs'
+import { frameworkStubs } from '../profiles/pydantic-ai/declarations'
 import { isOpenApi, operationsIn } from './definitions/openapi'
 import { declarationsOfModule, isPythonModule } from './definitions/python-module'
 import { toolsIn } from './definitions/tool-formats'
@@ -18,23 +23,29 @@ export interface ImportOptions {
   name?: string
   /** Names that the classes must not use. */
   taken?: Iterable<string>
+  /** A Python module is declared as this profile's framework would offer it. */
+  profile?: ProfileName
 }
 
-export function importStubs(text: string, { name, taken = [] }: ImportOptions = {}): { text: string; readAs: string } {
+export function importStubs(text: string, { name, taken = [], profile }: ImportOptions = {}): ImportedStubs {
   if (exceedsBytes(text, MAX_IMPORT_BYTES))
     throw new FileError(`it is larger than the limit of ${MAX_IMPORT_BYTES / 1e6} MB`)
+  const own = new Losses()
   if (isPythonModule(text) && !YAML_API.test(text)) {
-    const module = declarationsOfModule(text)
-    return { text: module.text, readAs: `a Python module with ${counted(module.count, 'tool')}` }
+    const module = declarationsOfModule(text, own, profile)
+    const stubs = profile === 'pydantic-ai' ? frameworkStubs(module.text) : module.text
+    return { text: stubs, readAs: `a Python module with ${counted(module.count, 'tool')}`, losses: own.sentences }
   }
   const documents = documentsIn(text)
   const json = documents.length === 1 ? (documents[0] ?? null) : documents
   if (isOpenApi(json)) {
-    const operations = operationsIn(json)
+    const operations = operationsIn(json, own)
     if (operations.length === 0) throw new FileError('the OpenAPI document has no operations')
+    const { text: stubs, losses } = writeToolStubs(operations, taken)
     return {
-      text: writeToolStubs(operations, taken).text,
+      text: stubs,
       readAs: `OpenAPI with ${counted(operations.length, 'operation')}`,
+      losses: [...own.sentences, ...losses.sentences],
     }
   }
   const found = toolsIn(json)
@@ -45,7 +56,10 @@ export function importStubs(text: string, { name, taken = [] }: ImportOptions = 
       found.leftOut > 0 && `, leaving out ${found.leftOut} with no name`,
       found.isOnePage && '. It has a nextCursor, so it is one page of the list: connect the server to get them all',
     ]
-    return { text: writeToolStubs(found.tools, taken).text, readAs: readAs.filter(Boolean).join('') }
+    const { text: stubs, losses } = writeToolStubs(found.tools, taken)
+    for (const tool of found.tools)
+      if (!tool.outputSchema) losses.add('Taken to return text, because it has no output schema', tool.name)
+    return { text: stubs, readAs: readAs.filter(Boolean).join(''), losses: losses.sentences }
   }
 
   const given = isSchema(json) ? json : null
@@ -66,6 +80,9 @@ export function importStubs(text: string, { name, taken = [] }: ImportOptions = 
   return {
     text: stubFile(types, [`async def ${functionName}() -> ${returns}: ...`]),
     readAs: given ? 'a JSON Schema' : 'a sample response',
+    losses: types.losses.sentences.map((each) =>
+      given ? each : each.replace('its schema gives no type', 'the sample has only null or nothing there'),
+    ),
   }
 }
 

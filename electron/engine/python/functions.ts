@@ -22,14 +22,14 @@ export interface FunctionDeclaration {
   docstring: string | null
   /** The statements after the docstring. */
   statements: Node[]
-  /** False if the body is only `...`, `pass`, a docstring or a bare `raise NotImplementedError`. */
+  /** False if the body is only `...`, `pass`, a docstring or `raise NotImplementedError`. */
   hasBody: boolean
   /** With the decorators. */
   node: Node
   definition: Node
 }
 
-const PLACEHOLDER = /^(\.\.\.|pass|raise\s+NotImplementedError(\s*\(\s*\))?)$/
+const PLACEHOLDER = /^(\.\.\.|pass|raise\s+NotImplementedError(\s*\(.*\))?)$/s
 const AWAITABLE = /^(?:\w+\.)*(?:Awaitable\[|Coroutine\[[^,]+,[^,]+,)\s*(.+)\]$/s
 
 export function readFunction(node: Node): FunctionDeclaration {

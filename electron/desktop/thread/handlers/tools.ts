@@ -85,8 +85,13 @@ export const toolHandlers = {
     return path ? withFileNameInErrors(path, () => readText(path)) : null
   },
   importStubs({ text, name, module, ...tab }, desktop) {
-    const taken = sessionOf(tab, desktop).host.namesInStubs(module)
-    return importStubs(text, { name, taken })
+    const { host, view } = sessionOf(tab, desktop)
+    // A host module's functions are called as they are, under any profile.
+    return importStubs(text, {
+      name,
+      taken: host.namesInStubs(module),
+      profile: module ? undefined : view.settings.profile,
+    })
   },
   async exportSession({ target, ...tab }, desktop) {
     const { tools, host } = sessionOf(tab, desktop)

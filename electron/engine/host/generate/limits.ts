@@ -25,6 +25,7 @@ const TEXTS_BY_FORMAT: Record<string, string> = {
   ipv6: '2001:db8::1',
   byte: 'aGk=',
   decimal: '12.50',
+  digits: '1042',
 }
 const MAX_PADDED_CHARS = 10_000
 

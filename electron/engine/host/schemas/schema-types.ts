@@ -2,14 +2,22 @@
 import { indent } from '@shared/text'
 import { repr, reprString } from '../../monty/repr'
 import { fromJson, isObject, type Json, type JsonObject } from './json-values'
-import { className, docstring, isPlainName, type Names, oneLine } from './python-text'
-
-export interface Property {
-  key: string
-  schema: Json
-  isRequired: boolean
-  description: string
-}
+import { Losses } from './losses'
+import { className, docstring, isPlainName, type Names } from './python-text'
+import {
+  arrayOf,
+  extraItemsOf,
+  intersection,
+  type Property,
+  partsOf,
+  propertiesOf,
+  type Role,
+  referent,
+  tagsIn,
+  textOf,
+  variantsOf,
+} from './schema-parts'
+import { formatOf } from './text-formats'
 
 const SCALARS = new Map(
   Object.entries({ string: 'str', integer: 'int', number: 'float', boolean: 'bool', null: 'None' }),
@@ -17,88 +25,28 @@ const SCALARS = new Map(
 const TEXT_LIMITS = ['format', 'minLength', 'maxLength', 'example']
 const NUMBER_LIMITS = ['minimum', 'maximum', 'exclusiveMinimum', 'exclusiveMaximum', 'multipleOf']
 const ARRAY_LIMITS = ['minItems', 'maxItems', 'uniqueItems']
-/** How the patterns start that pydantic gives a `Decimal`. */
-const DECIMAL_PATTERN = '^(?!^[-+.]*$)'
+/** Beside a reference or a lone `allOf`, these add to what it says. */
+const NARROWING = [
+  'properties',
+  'required',
+  'anyOf',
+  'oneOf',
+  'items',
+  ...TEXT_LIMITS.slice(0, -1),
+  ...NUMBER_LIMITS,
+  ...ARRAY_LIMITS,
+]
 const MAX_DEPTH = 40
 /** A longer annotation gets a name, so that definitions which use one another twice cannot double in size each time. */
 const MAX_INLINE_CHARS = 100
 
-const arrayOf = (json: Json | undefined): Json[] => (Array.isArray(json) ? json : [])
-export const textOf = (json: Json | undefined): string => (typeof json === 'string' ? json : '')
-
-/** Only references within the document are followed. */
-export function referent(reference: string, root: Json): Json | undefined {
-  if (!reference.startsWith('#')) return undefined
-  const unescaped = (step: string) =>
-    step
-      .replace(/%([0-7][\dA-F])/gi, (code) => decodeURIComponent(code))
-      .replaceAll('~1', '/')
-      .replaceAll('~0', '~')
-  const child = (json: Json | undefined, step: string) =>
-    Array.isArray(json) ? json[Number(step)] : isObject(json) && Object.hasOwn(json, step) ? json[step] : undefined
-  return reference.split('/').slice(1).map(unescaped).reduce<Json | undefined>(child, root)
-}
-
-/** The schema and all that it includes by `$ref` and `allOf`. */
-function partsOf(schema: Json, root: Json): JsonObject[] {
-  const parts = new Set<Json | undefined>([schema])
-  for (const part of parts) {
-    if (isObject(part)) for (const more of [referent(textOf(part.$ref), root), ...arrayOf(part.allOf)]) parts.add(more)
-  }
-  return [...parts].filter(isObject)
-}
-
-function propertiesOf(schema: Json, root: Json): Property[] {
-  const parts = partsOf(schema, root)
-  const required = new Set(parts.flatMap((part) => arrayOf(part.required)))
-  const all = new Map(
-    parts.toReversed().flatMap(({ properties }) => Object.entries(isObject(properties) ? properties : {})),
-  )
-  return [...all].map(([key, own]) => ({
-    key,
-    schema: own,
-    isRequired: required.has(key),
-    description: oneLine(isObject(own) ? textOf(own.description) : ''),
-  }))
-}
-
-/** A tool's arguments. Where its schema offers alternatives, those of all of them, each required only if all do. */
-export function toolArguments(schema: Json): Property[] {
-  const own = propertiesOf(schema, schema)
-  const variants = partsOf(schema, schema)
-    .flatMap(({ anyOf, oneOf }) => [...arrayOf(anyOf), ...arrayOf(oneOf)])
-    .map((variant) => propertiesOf(variant, schema))
-  const keys = new Set(variants.flat().map(({ key }) => key))
-  for (const { key } of own) keys.delete(key)
-  const merged = [...keys].map((key): Property => {
-    const all = variants.flat().filter((each) => each.key === key)
-    const isRequired = all.length === variants.length && all.every((each) => each.isRequired)
-    return {
-      key,
-      schema: { anyOf: all.map((each) => each.schema) },
-      isRequired,
-      description: all[0]?.description ?? '',
-    }
-  })
-  return [...own, ...merged]
-}
-
-/** The schema of the keys that an object does not name, if it says that it takes any. */
-export function extraItemsOf({ additionalProperties, patternProperties }: JsonObject): Json | undefined {
-  const all = [
-    ...Object.values(isObject(patternProperties) ? patternProperties : {}),
-    additionalProperties ?? false,
-  ].filter(Boolean)
-  return all.length > 1 ? { anyOf: all } : all[0]
-}
-
 export class TypeWriter {
   /** Each comes after those that it uses. */
   readonly definitions: string[] = []
+  readonly losses = new Losses()
   private readonly typing = new Set<string>()
   private readonly knownAs = { argument: new Map<JsonObject, string[]>(), result: new Map<JsonObject, string[]>() }
-  /** An argument's type takes all that the schema allows. A result's says exactly what comes. */
-  private role: 'argument' | 'result' = 'result'
+  private role: Role = 'result'
   /** The schemas being read since the nearest class began. A class has a name to end a cycle with; these do not. */
   private reading = new Set<JsonObject>()
 
@@ -140,10 +88,12 @@ export class TypeWriter {
 
   private options(schema: Json | undefined, hint: string, root: Json, depth: number): string[] {
     if (schema === false) return [this.use('Never')]
-    if (!isObject(schema) || depth > MAX_DEPTH) return ['Any']
+    if (depth > MAX_DEPTH) return [this.any('it is nested too deeply', hint)]
+    if (!isObject(schema))
+      return [schema === undefined || schema === true ? 'Any' : this.any('its schema is malformed', hint)]
     const orNone = schema.nullable === true ? ['None'] : []
     if (!this.known.has(schema)) {
-      if (this.reading.has(schema)) return ['Any']
+      if (this.reading.has(schema)) return [this.any('it contains itself, and is no object', hint)]
       this.reading.add(schema)
       const options = this.read(schema, hint, root, depth + 1)
       this.reading.delete(schema)
@@ -153,6 +103,11 @@ export class TypeWriter {
     return [...(this.known.get(schema) ?? []), ...orNone]
   }
 
+  private any(because: string, hint: string): string {
+    this.losses.add(`Any, because ${because}`, hint.replaceAll(' ', '.'))
+    return 'Any'
+  }
+
   private alias(hint: string, options: string[]): string {
     const name = this.names.claim(className(hint))
     this.definitions.push(`${name} = ${this.union(options)}`)
@@ -160,22 +115,62 @@ export class TypeWriter {
   }
 
   private read(schema: JsonObject, hint: string, root: Json, depth: number): string[] {
-    const { $ref, allOf, anyOf, oneOf, type, properties } = schema
+    const { $ref, allOf, type } = schema
     if ('const' in schema || arrayOf(schema.enum).length > 0)
-      return this.literals('const' in schema ? [schema.const ?? null] : arrayOf(schema.enum))
-    if (typeof $ref === 'string' && !properties)
-      return this.options(referent($ref, root), $ref.split('/').at(-1) ?? hint, root, depth)
-    if (arrayOf(allOf).length === 1 && !properties) return this.options(arrayOf(allOf)[0], hint, root, depth)
-    const fields = propertiesOf(schema, root)
-    const variants = [...arrayOf(anyOf), ...arrayOf(oneOf)]
-    if (variants.length > 0 && fields.length === 0)
-      return variants.flatMap((variant) => this.options(variant, hint, root, depth))
-    if (variants.some((variant) => propertiesOf(variant, root).length > 0)) {
-      // Each alternative is an object with the shared properties and its own.
-      const shared = { ...schema, anyOf: null, oneOf: null }
-      return variants.flatMap((variant) =>
-        this.options({ title: schema.title ?? null, allOf: [shared, variant] }, hint, root, depth),
+      return this.literals('const' in schema ? [schema.const ?? null] : arrayOf(schema.enum), hint)
+    const target = typeof $ref === 'string' ? referent($ref, root) : undefined
+    if (typeof $ref === 'string' && target === undefined && !schema.properties)
+      return [this.any('it refers to what is not in this document', `${hint} (${$ref})`.replace(' (', '('))]
+    const inner = [...(target === undefined ? [] : [target]), ...arrayOf(allOf)]
+    const ownName = typeof $ref === 'string' ? $ref.split('/').at(-1) : undefined
+    // Parts that only describe, as in `allOf: [{$ref}, {description}]`, need no class of their own.
+    const telling = inner.filter(
+      (part) =>
+        !isObject(part) ||
+        ['$ref', 'allOf', 'type', 'enum', 'const', 'additionalProperties', ...NARROWING].some((key) => key in part),
+    )
+    const orNone = inner.some((part) => isObject(part) && part.nullable === true) ? ['None'] : []
+    if (telling.length === 1 && !NARROWING.some((key) => key in schema) && !tagsIn(root).has(schema))
+      return [...this.options(telling[0], ownName ?? hint, root, depth), ...orNone]
+    const [fields, variants] = [propertiesOf(schema, root, this.role), variantsOf(schema, root)]
+    const parts = partsOf(schema, root)
+    if (fields.length === 0 && inner.length > 0) return this.options(intersection(parts), hint, root, depth)
+    if (variants.length > 0 && fields.length === 0) {
+      // What stands beside the alternatives, such as their type, holds for each.
+      const shared = Object.fromEntries(
+        Object.entries(schema).filter(([key]) => ['type', 'items', 'required'].includes(key)),
       )
+      const needsShared = (variant: Json) =>
+        'required' in shared ||
+        !partsOf(variant, root).some(
+          (part) => 'type' in part || 'properties' in part || 'anyOf' in part || 'oneOf' in part,
+        )
+      return variants.flatMap((variant) =>
+        this.options(
+          Object.keys(shared).length > 0 && needsShared(variant) ? { allOf: [shared, variant] } : variant,
+          hint,
+          root,
+          depth,
+        ),
+      )
+    }
+    if (variants.some((variant) => propertiesOf(variant, root, this.role).length > 0)) {
+      // Each alternative is an object with the shared properties and its own. A subclass has both already.
+      const shared = {
+        properties: Object.fromEntries(fields.map(({ key, schema: own }) => [key, own])),
+        required: parts.flatMap((part) => arrayOf(part.required)),
+        additionalProperties: parts.map(extraItemsOf).find(Boolean) ?? false,
+      }
+      return variants.flatMap((variant) => {
+        const name = (isObject(variant) && textOf(variant.$ref).split('/').at(-1)) || nameIn(root, variant) || hint
+        const isSubclass = partsOf(variant, root).includes(schema)
+        return this.options(
+          isSubclass ? variant : { title: schema.title ?? null, allOf: [variant, shared] },
+          name,
+          root,
+          depth,
+        )
+      })
     }
     const implied =
       fields.length > 0 || extraItemsOf(schema) ? 'object' : schema.items || schema.prefixItems ? 'array' : null
@@ -184,11 +179,13 @@ export class TypeWriter {
       if (each === 'array') return this.array(schema, singular(hint), root, depth)
       if (each !== 'object')
         return this.limited(
-          SCALARS.get(each) ?? 'Any',
-          schema,
+          SCALARS.get(each) ?? this.any(each ? 'its type is not one of JSON' : 'its schema gives no type', hint),
+          each === 'string' ? { ...schema, format: formatOf(schema, hint) ?? null } : schema,
           each === 'string' ? TEXT_LIMITS : /integer|number/.test(each) ? NUMBER_LIMITS : [],
         )
       if (fields.length > 0) return this.typedDict(schema, fields, hint, root, depth)
+      if (!extraItemsOf(schema) && schema.additionalProperties !== false)
+        this.any('the schema names no key of this object', `${hint} values`)
       const values = this.annotation(extraItemsOf(schema) ?? schema.additionalProperties, `${hint} value`, root, depth)
       return `${this.role === 'argument' && values !== 'Any' ? this.use('Mapping') : 'dict'}[str, ${values}]`
     })
@@ -199,6 +196,7 @@ export class TypeWriter {
     const first = Array.isArray(items) ? items : arrayOf(prefixItems)
     const rest = Array.isArray(items) ? additionalItems : items
     const isClosed = first.length > 0 && (rest === false || Number(maxItems) <= first.length)
+    if (rest === undefined && first.length === 0) this.any('the schema gives this list no item type', hint)
     const typeOf = (item: Json | undefined) => this.annotation(item, hint, root, depth)
     if (
       this.role === 'result' &&
@@ -227,9 +225,8 @@ export class TypeWriter {
   private limited(type: string, schema: JsonObject, keys: string[]): string {
     const example =
       typeof schema.pattern === 'string' ? [schema.examples, schema.example, schema.default].flat().find(textOf) : null
-    const format = schema.format ?? (textOf(schema.pattern).startsWith(DECIMAL_PATTERN) ? 'decimal' : undefined)
     const limits = keys.flatMap((key) => {
-      const limit = key === 'example' ? example : key === 'format' ? format : schema[key]
+      const limit = key === 'example' ? example : schema[key]
       return limit === undefined || limit === null || typeof limit === 'object'
         ? []
         : `${literal(key)}: ${literal(limit)}`
@@ -239,13 +236,19 @@ export class TypeWriter {
       : type
   }
 
-  private literals(values: Json[]): string[] {
+  private literals(values: Json[], hint: string): string[] {
     const isLiteral = (value: Json) =>
       typeof value === 'string' || typeof value === 'boolean' || Number.isSafeInteger(value)
     const formatted = [...new Set(values.filter(isLiteral).map(literal))]
     const others = values
       .filter((value) => !isLiteral(value))
-      .map((value) => (value === null ? 'None' : typeof value === 'number' ? 'float' : 'Any'))
+      .map((value) =>
+        value === null
+          ? 'None'
+          : typeof value === 'number'
+            ? 'float'
+            : this.any('its values are lists or objects', hint),
+      )
     return [...(formatted.length > 0 ? [`${this.use('Literal')}[${formatted.join(', ')}]`] : []), ...others]
   }
 
@@ -285,6 +288,11 @@ export class TypeWriter {
 
 export function literal(json: Json): string {
   return typeof json === 'string' ? reprString(json.toWellFormed()) : repr(fromJson(json), Infinity)
+}
+
+function nameIn(root: Json, schema: Json): string | undefined {
+  const named = referent('#/components/schemas', root)
+  return Object.entries(isObject(named) ? named : {}).find(([, each]) => each === schema)?.[0]
 }
 
 function singular(hint: string): string {

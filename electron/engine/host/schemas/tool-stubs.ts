@@ -2,8 +2,10 @@
 import type { StubFile } from '@shared/stubs'
 import { indent } from '@shared/text'
 import { isObject, type Json } from './json-values'
+import type { Losses } from './losses'
 import { docstring, Names, snakeName } from './python-text'
-import { extraItemsOf, literal, TypeWriter, toolArguments } from './schema-types'
+import { extraItemsOf, toolArguments } from './schema-parts'
+import { literal, TypeWriter } from './schema-types'
 
 export interface ToolDefinition {
   name: string
@@ -30,7 +32,7 @@ export function writeToolStubs(
   tools: ToolDefinition[],
   taken: Iterable<string> = [],
   before = '',
-): { text: string; pythonNames: PythonNames[] } {
+): { text: string; pythonNames: PythonNames[]; losses: Losses } {
   const functionNames = claimAll(
     Names.atTopLevel(),
     tools.map(({ name }) => name),
@@ -46,6 +48,7 @@ export function writeToolStubs(
   return {
     text: stubFile(types, [...blocks, ...written.map(({ text }) => text)]),
     pythonNames: written,
+    losses: types.losses,
   }
 }
 

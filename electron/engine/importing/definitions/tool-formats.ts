@@ -1,6 +1,6 @@
 // Finds tool definitions in the shapes that MCP, the model APIs and agent frameworks give them.
 import { isObject, type Json, type JsonObject } from '../../host/schemas/json-values'
-import { textOf } from '../../host/schemas/schema-types'
+import { textOf } from '../../host/schemas/schema-parts'
 import type { ToolDefinition } from '../../host/schemas/tool-stubs'
 import { isSchema } from '../sample-schema'
 

@@ -13,7 +13,7 @@ import { type Problem, shouldBe } from './validation-errors'
 /** By pydantic's names. A value that is not a literal is undefined. */
 export type Constraints = ReadonlyMap<string, Value | undefined>
 
-const SCHEMA_KEYWORDS = new Map<Value, string>(
+export const SCHEMA_KEYWORDS = new Map<Value, string>(
   Object.entries({
     minimum: 'ge',
     maximum: 'le',

@@ -5,6 +5,7 @@ import type { DeclaredClass } from '../../host/declarations/class-info'
 import type { Shape, Type } from '../../host/declarations/types'
 import { withoutAnnotated } from '../../host/schemas/limits-text'
 import { repr } from '../../monty/repr'
+import { dict, type Pair } from '../../monty/values'
 import { stringOf } from '../../python/literals'
 import { wordsOf } from '../../python/statements'
 import { type RecordShape, slotsOf } from './validation'
@@ -13,11 +14,24 @@ type Direction = 'argument' | 'result'
 
 const JSON_SCALARS = ['int', 'float', 'str', 'bool']
 const JSON_WORDS = new Set([...JSON_SCALARS, 'None', 'Any', 'list', 'dict', 'Literal', 'NotRequired', 'True', 'False'])
+const FORMATS = new Map(
+  Object.entries({
+    date: 'date',
+    datetime: 'date-time',
+    time: 'time',
+    timedelta: 'duration',
+    Decimal: 'decimal',
+    UUID: 'uuid',
+  }),
+)
 const MAX_DEPTH = 30
 
 export class JsonTypes {
   /** In the order in which they are needed. A class that is being written is empty. */
   private readonly classes = new Map<DeclaredClass, string>()
+
+  /** @param keepsLimits for stubs that are to generate values: what a text really is, and the ranges, stay in `Annotated` */
+  constructor(private readonly keepsLimits = false) {}
 
   /** For the types that have been asked for, in the order of the stubs. */
   get definitions(): string[] {
@@ -34,6 +48,15 @@ export class JsonTypes {
   }
 
   private format(shape: Shape, direction: Direction, depth: number): string {
+    const text = this.bare(shape, direction, depth)
+    const format = 'name' in shape && shape.kind !== 'exception' ? FORMATS.get(shape.name) : undefined
+    const limits: Pair[] = [...(format ? [['format', format] as Pair] : []), ...(shape.limits ?? [])]
+    if (!this.keepsLimits || limits.length === 0) return text
+    const annotated = (type: string) => `Annotated[${type}, ${repr(dict(limits), Infinity)}]`
+    return format ? text.replace(/str$/, annotated) : annotated(text)
+  }
+
+  private bare(shape: Shape, direction: Direction, depth: number): string {
     const inner = (type: Type) => this.annotation(type, direction, depth)
     switch (shape.kind) {
       case 'scalar':
@@ -61,6 +84,10 @@ export class JsonTypes {
     }
   }
 
+  private shown(text: string): string {
+    return this.keepsLimits ? text : withoutAnnotated(text)
+  }
+
   private typedDict(shape: RecordShape, direction: Direction): string {
     const { declared, style, lineage } = shape.info
     const { name, node } = declared.declaration
@@ -71,11 +98,11 @@ export class JsonTypes {
     const lines = slotsOf(shape).map((field) => {
       const type = this.annotation(field.type, direction)
       const annotation = field.required ? type : `NotRequired[${type}]`
-      isAsWritten &&= annotation === withoutAnnotated(field.type.text)
+      isAsWritten &&= annotation === this.shown(field.type.text)
       return `${field.name}: ${annotation}`
     })
     const body = [...(docstring ? [frameworkDocstring(docstring)] : []), ...lines].join('\n') || 'pass'
-    this.classes.set(declared, isAsWritten ? withoutAnnotated(node.text) : `class ${name}(TypedDict):\n${indent(body)}`)
+    this.classes.set(declared, isAsWritten ? this.shown(node.text) : `class ${name}(TypedDict):\n${indent(body)}`)
     return name
   }
 }

@@ -1,11 +1,11 @@
 // The stubs that pydantic-ai gives the checker. ty quotes them to the model, so they are laid out as it lays them out.
-import { NO_STUBS, stubSource } from '@shared/stubs'
+import { NO_STUBS, stubSource, withStubFile } from '@shared/stubs'
 import { indent } from '@shared/text'
 import { Catalog } from '../../host/declarations/catalog'
 import { type DeclaredStubs, declaredStubs } from '../../host/declarations/declared-text'
 import { withoutAnnotated } from '../../host/schemas/limits-text'
 import { withoutOriginalNames } from '../../host/tools/saved-tools'
-import type { Toolbox } from '../../host/tools/toolbox'
+import { Toolbox } from '../../host/tools/toolbox'
 import { repr } from '../../monty/repr'
 import type { Value } from '../../monty/values'
 import { applyEdits, replace } from '../../python/edits'
@@ -59,8 +59,14 @@ function asRendered(catalog: Catalog, tools: Tool[]): string | null {
   return withoutOriginalNames(withoutAnnotated(applyEdits(source, edits))).trim()
 }
 
-function rendered(tools: Tool[]): string {
-  const types = new JsonTypes()
+/** As stubs that a session can hold, with what generated values need. */
+export function frameworkStubs(source: string): string {
+  const { tools } = new ToolTable(Catalog.of(withStubFile(NO_STUBS, null, source)), Toolbox.EMPTY)
+  const text = rendered([...tools.values()], new JsonTypes(true))
+  return `${text.includes('Annotated[') ? text.replace(PYDANTIC_AI_IMPORTS, '$&\nfrom typing import Annotated') : text}\n`
+}
+
+function rendered(tools: Tool[], types = new JsonTypes()): string {
   const functions = tools.map((tool) => declareTool(tool, types))
   return [PYDANTIC_AI_IMPORTS, ...types.definitions, ...functions].join('\n\n')
 }

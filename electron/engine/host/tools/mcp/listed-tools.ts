@@ -1,6 +1,6 @@
 // The tools that an MCP server lists. One that is odd costs itself at most, and is named.
 import { isObject, type Json, type JsonObject } from '../../schemas/json-values'
-import { referent, textOf } from '../../schemas/schema-types'
+import { referent, textOf } from '../../schemas/schema-parts'
 
 export interface ListedTool {
   name: string
