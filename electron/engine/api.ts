@@ -90,10 +90,9 @@ export class Engine {
   /** How a file's stubs differ from these and, if they do, what that does to a replay of it. */
   async compareStubs(document: GrantedDocument, change: HostChange): Promise<{ drift: Drift; run: ChangedRun | null }> {
     const { ChangedHost, tryChange } = await import('./suite/change')
-    if ('toolbox' in change) await change.toolbox.prepare(document.settings.profile)
     const host = new ChangedHost(change)
     const keepsGone = 'toolbox' in change && document.cells.length > 0 && document.settings.answers !== 'recorded'
-    const drift = driftOf(document.stubs, host.stubsFor(document), { keepsGone })
+    const drift = driftOf(document.stubs, await host.stubsFor(document), { keepsGone })
     const updated = new ChangedHost({ stubs: stubSource(drift.updated, null) })
     const run =
       drift.differences.length > 0 ? await tryChange(document, { services: this.services, host: updated }) : null

@@ -76,8 +76,9 @@ export class OpenSession extends BareSession {
   }
 
   /** How the session's own stubs differ from the real tools that it has. */
-  get drift(): Drift {
+  async drift(): Promise<Drift> {
     const { host, view } = this
+    await host.prepareTools()
     const real = host.toolbox.tools.size > 0 ? this.toolStubs : host.stubs
     return driftOf(host.stubs, real, { keepsGone: view.settings.answers !== 'recorded' })
   }

@@ -12,11 +12,12 @@ export const CALL_NOTES = {
   denied: 'the call was not approved',
   absent: 'the host did not offer this tool here',
   cut: 'cut',
-  /** Only while a change is being tried. */
-  rechecked: 'if the arguments still fit',
   verbatim: 'as the snippet got it',
   tooLarge: 'the answer is too large to record',
 } as const
+
+/** Only while a change is being tried. It comes before the line's own note, which keeps its meaning. */
+const RECHECKED = '  # if the arguments still fit'
 
 export interface CallLine {
   name: string
@@ -24,6 +25,8 @@ export interface CallLine {
   arguments: string
   answer?: { isRaised: boolean; text: string }
   note?: string
+  /** It answers only a call whose arguments the stubs take. */
+  isRechecked?: boolean
 }
 
 /** The user chose its answer, so it answers whatever Answers is set to. */
@@ -38,8 +41,9 @@ export function isEdgeCase(line: string): boolean {
 /** What must follow `#->` for the comment to be a call line. */
 export const CALL_START = /^[\p{ID_Continue}.]+\(/u
 
-export function writeCallLine({ name, arguments: given, answer, note }: CallLine): string {
-  return `${name}(${given})${answer ? ` ${answer.isRaised ? '!>' : '=>'} ${answer.text}` : ''}${note ? `  # ${note}` : ''}`
+export function writeCallLine({ name, arguments: given, answer, note, isRechecked }: CallLine): string {
+  const comments = `${isRechecked ? RECHECKED : ''}${note ? `  # ${note}` : ''}`
+  return `${name}(${given})${answer ? ` ${answer.isRaised ? '!>' : '=>'} ${answer.text}` : ''}${comments}`
 }
 
 /** null if it is not a call, with at most an answer and a comment after it. */
@@ -54,11 +58,14 @@ export function readCallLine(line: string): CallLine | null {
   const comment = findOutsideStrings(line, closing, (char) => char === '#')
   const rest = line.slice(closing + 1, comment).trim()
   if (rest && !/^[=!]>\s*\S/.test(rest)) return null
+  const isRechecked = line.startsWith(RECHECKED.trimStart(), comment)
+  const note = line.slice(comment + (isRechecked ? RECHECKED.length : 0) + 1).trim()
   return {
     name: line.slice(0, opening),
     arguments: line.slice(opening + 1, closing),
     answer: rest ? { isRaised: rest.startsWith('!'), text: rest.slice(2).trim() } : undefined,
-    note: line.slice(comment + 1).trim() || undefined,
+    note: note || undefined,
+    ...(isRechecked && { isRechecked }),
   }
 }
 

@@ -62,6 +62,22 @@ test('recursion that starts at an argument keeps its type', async () => {
   expect(await problemsIn(stubs)).toEqual([])
 })
 
+test('a cycle through a narrowed property or an alternative ends', async () => {
+  const [base, own] = [{ $ref: '#/$defs/Base' }, { $ref: '#/$defs/Own' }]
+  const Base = { properties: { left: base, right: base } }
+  const narrowing = { allOf: [base], properties: { left: own, right: own } }
+  const choosing = {
+    properties: { left: own, right: own },
+    oneOf: ['a', 'b'].map((key) => ({ properties: { [key]: { type: 'integer' } } })),
+  }
+  const listing = { type: 'array', items: own, anyOf: [{ allOf: [own] }, { minItems: 1 }, { maxItems: 0 }] }
+  for (const Own of [narrowing, choosing, listing]) {
+    const stubs = imported({ name: 'f', input_schema: { properties: { tree: own }, $defs: { Base, Own } } })
+    expect(stubs.length, stubs).toBeLessThan(1500)
+    expect(await problemsIn(stubs), stubs).toEqual([])
+  }
+})
+
 test.for([[{ tools: [{ name: 'hammer', weight: 2 }], count: 2 }], [{ id: 1, type: 'object', items: [{ a: 1 }] }]])(
   '%j is a sample, although it uses the words of a definition',
   ([json]) => expect(importStubs(JSON.stringify(json)).readAs).toBe('a sample response'),
@@ -80,7 +96,9 @@ test('a sample gives optional and nullable fields', () => {
 })
 
 test('a whole number with a point is a float, and a tool with no name is counted', () => {
-  expect(importStubs('{"price": 10.0, "1.0": "2.0", "n": 10}').text).toMatch(/'price': float,\s+'1.0': str,\s+'n': int/)
+  expect(importStubs('{"price": 10.0, "1.0": "v2.0", "n": 10}').text).toMatch(
+    /'price': float,\s+'1.0': str,\s+'n': int/,
+  )
   expect(importStubs('[{"type": "function", "name": "a"}, {"type": "web_search"}]').readAs).toContain('leaving out 1')
 })
 

@@ -74,7 +74,7 @@ export const stubHandlers = {
     sessionOf(tab, desktop).keepEdgeCase(cellId, title, callLines),
   nameUses: async (place, desktop) => (await sessionOf(place, desktop).nameAt(place)).uses,
   rename: async ({ name, ...place }, desktop) => (await sessionOf(place, desktop).nameAt(place)).renameTo(name),
-  stubDifferences: (tab, desktop) => describeDifferences(sessionOf(tab, desktop).drift.differences),
+  stubDifferences: async (tab, desktop) => describeDifferences((await sessionOf(tab, desktop).drift()).differences),
   brokenByTools: async (tab, desktop) => describeBroken(await sessionOf(tab, desktop).tryTools()),
   updateStubs(tab, desktop) {
     const { revisions, host, drift } = sessionOf(tab, desktop)

@@ -30,7 +30,7 @@ export interface Operation {
 }
 
 /** The records in a result. */
-export interface Payload {
+interface Payload {
   record: RecordShape
   isList: boolean
   /** The fields that lead to them, from the outside in. */

@@ -10,7 +10,7 @@ export function recordingBackend(playback: Playback, bodies: Bodies, mayAnswer: 
       const line = playback.take(call)
       const isDecided = line?.note === CALL_NOTES.user || line?.note === CALL_NOTES.edgeCase
       if (!line || !(isDecided || mayAnswer(call))) return null
-      if (line.note === CALL_NOTES.rechecked && (call.refusal || call.match.misfit)) return null
+      if (line.isRechecked && (call.refusal || call.match.misfit)) return null
       const served = await playback.serve(line, call.target, bodies)
       return { answeredBy: isDecided ? 'user' : 'recording', served, isDecided }
     },

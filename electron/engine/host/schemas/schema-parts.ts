@@ -38,6 +38,16 @@ export function partsOf(schema: Json, root: Json): JsonObject[] {
   return [...parts].filter(isObject)
 }
 
+/** The same two always give the same object, since a cycle is found by identity. */
+const both = weakMemo((first: JsonObject) =>
+  weakMemo(
+    (second: JsonObject): JsonObject => ({
+      description: first.description ?? second.description ?? '',
+      allOf: [first, second],
+    }),
+  ),
+)
+
 export function propertiesOf(schema: Json, root: Json, role: Role): Property[] {
   const parts = partsOf(schema, root)
   const required = new Set(parts.flatMap((part) => arrayOf(part.required)))
@@ -47,12 +57,7 @@ export function propertiesOf(schema: Json, root: Json, role: Role): Property[] {
     .flatMap(({ properties }) => Object.entries(isObject(properties) ? properties : {}))) {
     // Where two parts declare a property, both hold.
     const known = all.get(key)
-    all.set(
-      key,
-      isObject(known) && isObject(own)
-        ? { description: own.description ?? known.description ?? '', allOf: [own, known] }
-        : own,
-    )
+    all.set(key, isObject(known) && isObject(own) ? both(own)(known) : own)
   }
   const tag = parts.map((part) => tagsIn(root).get(part)).find(Boolean)
   const isFixed = (own: Json | undefined) =>
@@ -118,7 +123,7 @@ export function intersection(parts: JsonObject[]): JsonObject {
         list.includes(each) || (key === 'type' && each === 'integer' && list.includes('number'))
       whole[key] = [...new Set([...a.filter(isIn(b)), ...b.filter(isIn(a))])]
     } else if (known !== undefined && key === 'items' && isObject(known) && isObject(value))
-      whole[key] = { allOf: [known, value] }
+      whole[key] = both(known)(value)
     else if (key !== '$ref' && key !== 'allOf') whole[key] = value
   }
   return whole

@@ -46,6 +46,7 @@ export class TypeWriter {
   readonly losses = new Losses()
   private readonly typing = new Set<string>()
   private readonly knownAs = { argument: new Map<JsonObject, string[]>(), result: new Map<JsonObject, string[]>() }
+  private readonly wholes = new Map<JsonObject, Map<Json, JsonObject>>()
   private role: Role = 'result'
   /** The schemas being read since the nearest class began. A class has a name to end a cycle with; these do not. */
   private reading = new Set<JsonObject>()
@@ -103,6 +104,25 @@ export class TypeWriter {
     return [...(this.known.get(schema) ?? []), ...orNone]
   }
 
+  /** @param whole one of the schema's alternatives, with what holds for them all. The first such object is kept, so that a cycle is seen */
+  private narrowed(
+    schema: JsonObject,
+    variant: Json,
+    whole: JsonObject,
+    hint: string,
+    root: Json,
+    depth: number,
+  ): string[] {
+    if (!isObject(variant)) return this.options(variant, hint, root, depth)
+    if (this.reading.has(variant)) return [this.any('it contains itself, and is no object', hint)]
+    const known = this.wholes.get(schema) ?? new Map<Json, JsonObject>()
+    this.wholes.set(schema, known.set(variant, known.get(variant) ?? whole))
+    this.reading.add(variant)
+    const options = this.options(known.get(variant), hint, root, depth)
+    this.reading.delete(variant)
+    return options
+  }
+
   private any(because: string, hint: string): string {
     this.losses.add(`Any, because ${because}`, hint.replaceAll(' ', '.'))
     return 'Any'
@@ -146,12 +166,9 @@ export class TypeWriter {
           (part) => 'type' in part || 'properties' in part || 'anyOf' in part || 'oneOf' in part,
         )
       return variants.flatMap((variant) =>
-        this.options(
-          Object.keys(shared).length > 0 && needsShared(variant) ? { allOf: [shared, variant] } : variant,
-          hint,
-          root,
-          depth,
-        ),
+        Object.keys(shared).length > 0 && needsShared(variant)
+          ? this.narrowed(schema, variant, { allOf: [shared, variant] }, hint, root, depth)
+          : this.options(variant, hint, root, depth),
       )
     }
     if (variants.some((variant) => propertiesOf(variant, root, this.role).length > 0)) {
@@ -164,12 +181,9 @@ export class TypeWriter {
       return variants.flatMap((variant) => {
         const name = (isObject(variant) && textOf(variant.$ref).split('/').at(-1)) || nameIn(root, variant) || hint
         const isSubclass = partsOf(variant, root).includes(schema)
-        return this.options(
-          isSubclass ? variant : { title: schema.title ?? null, allOf: [variant, shared] },
-          name,
-          root,
-          depth,
-        )
+        return isSubclass
+          ? this.options(variant, name, root, depth)
+          : this.narrowed(schema, variant, { title: schema.title ?? null, allOf: [variant, shared] }, name, root, depth)
       })
     }
     const implied =

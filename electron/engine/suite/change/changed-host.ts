@@ -46,13 +46,16 @@ export class ChangedHost {
   }
 
   /** The stubs of the change alone. */
-  stubsFor({ settings }: SessionDocument): Stubs {
-    return 'toolbox' in this.change ? stubsOfTools(this.change.toolbox, settings.profile) : this.given
+  async stubsFor({ settings }: SessionDocument): Promise<Stubs> {
+    if (!('toolbox' in this.change)) return this.given
+    await this.change.toolbox.prepare(settings.profile)
+    return stubsOfTools(this.change.toolbox, settings.profile)
   }
 
-  applyTo(document: SessionDocument): ChangedDocument {
+  async applyTo(document: SessionDocument): Promise<ChangedDocument> {
+    const real = await this.stubsFor(document)
     const key = JSON.stringify([document.settings.profile, document.settings.answers, document.stubs])
-    const changed = this.known.get(key) ?? this.changeStubs(document)
+    const changed = this.known.get(key) ?? this.changeStubs(document, real)
     this.known.set(key, changed)
     const fitted = new Map<string, Set<string>>()
     const refit = (line: string) => refitted(line, changed, fitted)
@@ -67,8 +70,7 @@ export class ChangedHost {
     return { ...changed, fitted, document: { ...document, stubs: changed.stubs, cells } }
   }
 
-  private changeStubs(document: SessionDocument): ChangedStubs {
-    const real = this.stubsFor(document)
+  private changeStubs(document: SessionDocument, real: Stubs): ChangedStubs {
     const [old, now] = [Catalog.of(document.stubs), Catalog.of(real)]
     const isWhole = 'stubs' in this.change
     // Only in a recording is every stub known to stand for a tool.
@@ -115,11 +117,13 @@ function refitted(
   const { isRaised, text } = call.answer
   if (isRaised && REFUSED_ARGUMENTS.test(text)) return []
   const catalog = Catalog.of(stubs)
-  const returns = !isRaised && retyped.has(name) && signatureOf(catalog, name)?.returns
+  // What the snippet got in a form of the framework's own is no value of the declared type.
+  const isFittable = !isRaised && call.note !== CALL_NOTES.verbatim
+  const returns = isFittable && retyped.has(name) && signatureOf(catalog, name)?.returns
   const value = returns ? readRecordedValue(text, catalog, null) : undefined
   const fitter = new AnswerFitter(catalog)
   const fittedText =
     returns && value !== undefined && recordedValueText(fitter.fit(value, returns, name), null, Infinity)
   if (fittedText && fittedText !== text) fitted.set(name, new Set([...(fitted.get(name) ?? []), ...fitter.madeUp]))
-  return [writeCallLine({ ...call, answer: { isRaised, text: fittedText || text }, note: CALL_NOTES.rechecked })]
+  return [writeCallLine({ ...call, answer: { isRaised, text: fittedText || text }, isRechecked: true })]
 }

@@ -27,7 +27,7 @@ export async function tryChange(
   { services, otherMonty, host, signal }: Trial,
 ): Promise<ChangedRun> {
   const original = { ...offline(given), seed: given.seed ?? 0 }
-  const changed = host?.applyTo(original)
+  const changed = await host?.applyTo(original)
   const touchedIn = (text: string) => [...wordsOf(text)].filter((word) => changed?.touched.has(word))
   const texts = original.cells.map(({ kind, source, recorded }) =>
     kind === 'snippet' ? [source, ...(recorded?.calls ?? []).map(nameCalled)].join('\n') : '',

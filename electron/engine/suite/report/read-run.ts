@@ -15,7 +15,7 @@ import { diagnose } from './diagnose'
 import type { Diagnosis } from './diagnosis'
 import { Tracer } from './tracer'
 
-export interface Failure extends Omit<Diagnosis, 'offset'> {
+interface Failure extends Omit<Diagnosis, 'offset'> {
   snippet: number
   line: number | null
   code: string

@@ -8,8 +8,8 @@ from pathlib import Path
 HERE = Path(__file__).parent
 sys.path.insert(0, str(HERE.parents[1] / 'profiles' / 'testing'))
 
-from frameworks import judge  # noqa: E402
+from frameworks import judge_all  # noqa: E402
 
 logging.disable(logging.CRITICAL)
-runs = [{'programs': programs} for programs in json.load(sys.stdin)]
-asyncio.run(judge(sys.argv[1], (HERE / 'billing.py').read_text(), runs))
+tools = (HERE / 'billing.py').read_text()
+asyncio.run(judge_all([{'profile': sys.argv[1], 'tools': tools, 'programs': each} for each in json.load(sys.stdin)]))
