@@ -11,7 +11,7 @@ import type { Comparison, ExampleRewrite, Reference, RuntimeInfo } from './refer
 import { layoutSchema, preferencesSchema, promptSchema, sandboxPathSchema, settingsSchema } from './schemas'
 import { DIAGNOSTIC_FORMATS, EXPORT_TARGETS, type Export, type SettingProblem } from './settings'
 import type { LineTable, SteppedCall, SteppedRun, StepView } from './steps'
-import type { StubFile, StubSummary } from './stubs'
+import type { ImportedStubs, StubFile, StubSummary } from './stubs'
 import type { ListedTool } from './tools'
 import { RESET_KINDS } from './transcript'
 import { chartChoiceSchema } from './values/charts/chart'
@@ -294,7 +294,7 @@ interface Answers {
   keepToolsAsStubs: string
   explainFailure: Finding[]
   openJson: string | null
-  importStubs: { text: string; readAs: string }
+  importStubs: ImportedStubs
   exportSession: Export
   deliverExport: boolean
   /** How many secrets were masked. */

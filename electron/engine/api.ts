@@ -69,8 +69,9 @@ export class Engine {
     return new Serving(this.services, document, toolbox, firstSeed)
   }
 
-  export(document: GrantedDocument, target: ExportTarget, keepsSecrets?: boolean): Promise<Export> {
-    return exportSession(this.services, document, target, keepsSecrets)
+  /** @param toolbox the session's real tools, whose framework writes the prompt */
+  export(document: GrantedDocument, target: ExportTarget, keepsSecrets?: boolean, toolbox?: Toolbox): Promise<Export> {
+    return exportSession(this.services, document, target, keepsSecrets, toolbox)
   }
 
   maskSecrets(document: GrantedDocument, options?: Parameters<typeof maskSession>[2]): Promise<MaskedSession> {
@@ -97,7 +98,7 @@ export class Engine {
     const { ChangedHost, tryChange } = await import('./suite/change')
     const host = new ChangedHost(change)
     const keepsGone = 'toolbox' in change && document.cells.length > 0 && document.settings.answers !== 'recorded'
-    const drift = driftOf(document.stubs, host.stubsFor(document), { keepsGone })
+    const drift = driftOf(document.stubs, await host.stubsFor(document), { keepsGone })
     const updated = new ChangedHost({ stubs: stubSource(drift.updated, null) })
     const run =
       drift.differences.length > 0 ? await tryChange(document, { services: this.services, host: updated }) : null

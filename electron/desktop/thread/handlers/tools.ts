@@ -57,7 +57,11 @@ export const toolHandlers = {
     await connect(tabId, 'Reconnect these tools?', plans, desktop)
   },
   forgetTools: ({ tabId }, { workspace }) => workspace.tab(tabId).grants.remember([]),
-  listTools: (tab, desktop) => sessionOf(tab, desktop).tools.list(),
+  async listTools(tab, desktop) {
+    const { tools, host } = sessionOf(tab, desktop)
+    await host.prepareTools()
+    return tools.list()
+  },
   async keepToolsAsStubs({ tabId }, { workspace, main }) {
     const { session, grants } = workspace.tab(tabId)
     // Stubs count as the user's own text, which is never masked later.
@@ -82,12 +86,18 @@ export const toolHandlers = {
     return path ? withFileNameInErrors(path, () => readText(path)) : null
   },
   importStubs({ text, name, module, ...tab }, desktop) {
-    const taken = sessionOf(tab, desktop).host.namesInStubs(module)
-    return importStubs(text, { name, taken })
+    const { host, view } = sessionOf(tab, desktop)
+    // A host module's functions are called as they are, under any profile.
+    return importStubs(text, {
+      name,
+      taken: host.namesInStubs(module),
+      profile: module ? undefined : view.settings.profile,
+    })
   },
   async exportSession({ target, ...tab }, desktop) {
-    await sessionOf(tab, desktop).charts.settled()
-    const exported = await desktop.workspace.engine.export(sessionOf(tab, desktop).tools.documentWithAll(), target)
+    const { tools, host, charts } = sessionOf(tab, desktop)
+    await Promise.all([host.prepareTools(), charts.settled()])
+    const exported = await desktop.workspace.engine.export(tools.documentWithAll(), target, false, host.toolbox)
     shownExports.set(target, exported)
     return exported
   },

@@ -9,16 +9,17 @@ import {
   readCallLine,
 } from '../../files/call-lines'
 import { isMadeUp } from '../../files/real-answers'
-import { raised } from '../../monty/requests'
+import { raised, type Thrown } from '../../monty/requests'
 import type { Value } from '../../monty/values'
 import { type Construct, readArguments, readValue } from '../../python/read-value'
 import type { CallResult, StubCall } from '../backend'
 import type { Bodies } from '../bodies/bodies'
 import { classNamed, idOf } from '../bodies/objects'
 import { type Catalog, qualifiedName } from '../declarations/catalog'
-import { builtinBase, classInfo, MISSING_EXCEPTIONS } from '../declarations/class-info'
+import { builtinBase, classInfo, FRAMEWORK_EXCEPTIONS, MISSING_EXCEPTIONS } from '../declarations/class-info'
 import { matchCall } from '../declarations/signature'
 import type { Target } from '../declarations/targets'
+import { isAbsence } from '../tools/absent-tools'
 import { recordedArgumentsText } from './call-recorder'
 
 const EXCEPTION = /^([\w.]+)(?:\((.*)\)|: (.*))?$/s
@@ -41,9 +42,9 @@ export class Playback {
     return this.flattened
   }
 
-  /** The lines that hold an answer, and have given it to no call. */
+  /** The lines that hold an answer, and have given it to no call, and those that say what the host lacked. */
   get unused(): string[] {
-    return this.lines.filter((line, at) => !this.used.has(at) && readCallLine(line)?.answer)
+    return this.lines.filter((line, at) => isAbsence(line) || (!this.used.has(at) && readCallLine(line)?.answer))
   }
 
   take(call: StubCall): CallLine | null {
@@ -63,12 +64,17 @@ export class Playback {
     const text = answer?.text ?? ''
     const value = answer?.isRaised ? undefined : readRecordedValue(text, this.catalog, target.place.module)
     const thrown = answer?.isRaised ? readException(text, this.catalog) : null
-    if (thrown)
+    const isVerbatim = note === CALL_NOTES.verbatim
+    if (thrown) {
+      const { type, message, exceptionName } = thrown
       return {
-        outcome: raised(thrown.type, thrown.message),
-        isDenied: note === CALL_NOTES.denied,
+        outcome: raised(type, message),
+        exceptionName,
+        isVerbatim,
         isEdgeCase: note === CALL_NOTES.edgeCase,
+        isDenied: note === CALL_NOTES.denied,
       }
+    }
     if (value === undefined)
       return { outcome: raised('RuntimeError', `the recorded answer to ${name}() ${UNREADABLE}`) }
     const served = await bodies.materialize(target.place.module, value)
@@ -76,6 +82,7 @@ export class Playback {
       original: value,
       ...served,
       isEdgeCase: note === CALL_NOTES.edgeCase,
+      isVerbatim,
       cut: note === CALL_NOTES.cut ? 'it was when it was recorded' : undefined,
     }
   }
@@ -84,7 +91,7 @@ export class Playback {
     const { name } = target
     const byArguments = new Map<string, number[]>()
     for (const [at, line] of this.lines.entries()) {
-      if (!line.startsWith(`${name}(`)) continue
+      if (!line.startsWith(`${name}(`) || isAbsence(line)) continue
       const key = this.keyOf(readCallLine(line)?.arguments ?? '', target)
       const turns = byArguments.get(key) ?? []
       byArguments.set(key, turns)
@@ -118,11 +125,12 @@ export function isReadable(line: string, catalog: Catalog): boolean {
 }
 
 /** An exception crosses as a builtin type and one string. */
-function readException(text: string, catalog: Catalog): { type: string; message: string } | null {
+function readException(text: string, catalog: Catalog): (Thrown & Pick<CallResult, 'exceptionName'>) | null {
   const [, name, given = '', plain] = EXCEPTION.exec(text) ?? []
   const message = plain ?? (given ? readValue(given) : '')
   if (!name || typeof message !== 'string') return null
   const declared = classNamed(catalog, name, null)
+  if (!declared && FRAMEWORK_EXCEPTIONS.includes(name)) return { type: 'Exception', message, exceptionName: name }
   return { type: declared ? builtinBase(classInfo(catalog, declared)) : (MISSING_EXCEPTIONS[name] ?? name), message }
 }
 

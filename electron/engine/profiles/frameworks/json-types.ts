@@ -3,19 +3,35 @@
 import { dedent, indent } from '@shared/text'
 import type { DeclaredClass } from '../../host/declarations/class-info'
 import type { Shape, Type } from '../../host/declarations/types'
+import { withoutAnnotated } from '../../host/schemas/limits-text'
 import { repr } from '../../monty/repr'
+import { dict, type Pair } from '../../monty/values'
 import { stringOf } from '../../python/literals'
 import { wordsOf } from '../../python/statements'
+import { type RecordShape, slotsOf } from './validation'
 
 type Direction = 'argument' | 'result'
 
 const JSON_SCALARS = ['int', 'float', 'str', 'bool']
 const JSON_WORDS = new Set([...JSON_SCALARS, 'None', 'Any', 'list', 'dict', 'Literal', 'NotRequired', 'True', 'False'])
+const FORMATS = new Map(
+  Object.entries({
+    date: 'date',
+    datetime: 'date-time',
+    time: 'time',
+    timedelta: 'duration',
+    Decimal: 'decimal',
+    UUID: 'uuid',
+  }),
+)
 const MAX_DEPTH = 30
 
 export class JsonTypes {
   /** In the order in which they are needed. A class that is being written is empty. */
   private readonly classes = new Map<DeclaredClass, string>()
+
+  /** @param keepsLimits for stubs that are to generate values: what a text really is, and the ranges, stay in `Annotated` */
+  constructor(private readonly keepsLimits = false) {}
 
   /** For the types that have been asked for, in the order of the stubs. */
   get definitions(): string[] {
@@ -32,6 +48,15 @@ export class JsonTypes {
   }
 
   private format(shape: Shape, direction: Direction, depth: number): string {
+    const text = this.bare(shape, direction, depth)
+    const format = 'name' in shape && shape.kind !== 'exception' ? FORMATS.get(shape.name) : undefined
+    const limits: Pair[] = [...(format ? [['format', format] as Pair] : []), ...(shape.limits ?? [])]
+    if (!this.keepsLimits || limits.length === 0) return text
+    const annotated = (type: string) => `Annotated[${type}, ${repr(dict(limits), Infinity)}]`
+    return format ? text.replace(/str$/, annotated) : annotated(text)
+  }
+
+  private bare(shape: Shape, direction: Direction, depth: number): string {
     const inner = (type: Type) => this.annotation(type, direction, depth)
     switch (shape.kind) {
       case 'scalar':
@@ -59,30 +84,33 @@ export class JsonTypes {
     }
   }
 
-  private typedDict({ info, fields }: Extract<Shape, { kind: 'record' }>, direction: Direction): string {
-    const { declared, style, lineage } = info
+  private shown(text: string): string {
+    return this.keepsLimits ? text : withoutAnnotated(text)
+  }
+
+  private typedDict(shape: RecordShape, direction: Direction): string {
+    const { declared, style, lineage } = shape.info
     const { name, node } = declared.declaration
     const docstring = stringOf((node.get('definition') ?? node).get('body')?.children[0]?.children[0])
     if (this.classes.has(declared)) return name
     this.classes.set(declared, '')
-    const defaulted = lineage.flatMap(({ declaration }) => declaration.fields).filter(({ value }) => value)
     let isAsWritten = style === 'typeddict' && lineage.length === 1 && !declared.declaration.options.total
-    const lines = fields.map((field) => {
+    const lines = slotsOf(shape).map((field) => {
       const type = this.annotation(field.type, direction)
-      const isOptional = !field.required || defaulted.some((each) => each.name === field.name)
-      const annotation = isOptional ? `NotRequired[${type}]` : type
-      isAsWritten &&= annotation === field.type.text
+      const annotation = field.required ? type : `NotRequired[${type}]`
+      isAsWritten &&= annotation === this.shown(field.type.text)
       return `${field.name}: ${annotation}`
     })
     const body = [...(docstring ? [frameworkDocstring(docstring)] : []), ...lines].join('\n') || 'pass'
-    this.classes.set(declared, isAsWritten ? node.text : `class ${name}(TypedDict):\n${indent(body)}`)
+    this.classes.set(declared, isAsWritten ? this.shown(node.text) : `class ${name}(TypedDict):\n${indent(body)}`)
     return name
   }
 }
 
-/** One line stays between its quotes; more start on a line of their own. */
-export function frameworkDocstring(text: string): string {
+/** One line stays between its quotes; more start on a line of their own. @param more a paragraph to add */
+export function frameworkDocstring(text: string, more = ''): string {
   const [first = '', ...rest] = text.split('\n')
-  const plain = `${first.trim()}\n${dedent(rest.join('\n'))}`.trim().replace(/\\|"(?=""|$)/g, '\\$&')
-  return plain.includes('\n') ? `"""\n${plain}\n"""` : `"""${plain}"""`
+  const paragraphs = [`${first.trim()}\n${dedent(rest.join('\n'))}`.trim(), more].filter(Boolean)
+  const plain = paragraphs.join('\n\n').replace(/[\\"]/g, '\\$&')
+  return plain && (plain.includes('\n') ? `"""\n${plain}\n"""` : `"""${plain}"""`)
 }
