@@ -76,8 +76,9 @@ export const stubHandlers = {
   rename: async ({ name, ...place }, desktop) => (await sessionOf(place, desktop).nameAt(place)).renameTo(name),
   stubDifferences: async (tab, desktop) => describeDifferences((await sessionOf(tab, desktop).drift()).differences),
   brokenByTools: async (tab, desktop) => describeBroken(await sessionOf(tab, desktop).tryTools()),
-  updateStubs(tab, desktop) {
-    const { revisions, host, drift } = sessionOf(tab, desktop)
-    revisions.withUndo('Update the Stubs', () => {}, host.rewriteStubs(drift.updated))
+  async updateStubs(tab, desktop) {
+    const session = sessionOf(tab, desktop)
+    const { updated } = await session.drift()
+    session.revisions.withUndo('Update the Stubs', () => {}, session.host.rewriteStubs(updated))
   },
 } satisfies Partial<Handlers>
