@@ -11,6 +11,13 @@ export default defineConfig({
       minify: true,
       rolldownOptions: {
         input: { main: 'electron/main.ts', thread: 'electron/desktop/thread/main.ts', cli: 'electron/cli/main.ts' },
+        // Node 20 can keep a code cache only for CommonJS.
+        output: {
+          format: 'cjs',
+          entryFileNames: '[name].cjs',
+          chunkFileNames: 'chunks/[name]-[hash].cjs',
+          dynamicImportInCjs: false,
+        },
       },
     },
   },

@@ -2,7 +2,7 @@
 // The `monty-playground` command: finishes set-up, then starts the command line or the window.
 import { spawn } from 'node:child_process'
 import { join } from 'node:path'
-import { pathToFileURL } from 'node:url'
+import { requireCached } from './setup/code-cache.mjs'
 import { hasDisplay } from './setup/display.mjs'
 import { orExit, setUpEngine, setUpWindow } from './setup/index.mjs'
 import { sandboxRemedy } from './setup/sandbox.mjs'
@@ -12,8 +12,10 @@ const args = process.argv.slice(2)
 // The packaged app runs this on its own Electron, and has nothing to set up.
 const isPackaged = Boolean(process.versions.electron)
 if (!isPackaged) orExit(setUpEngine)
-/** @type {typeof import('../electron/cli/main.ts')} */
-const cli = await import(pathToFileURL(join(root, 'out', 'main', 'cli.js')).href)
+const command = /^[a-z][a-z-]{2,11}$/.exec(args[0] ?? '')?.[0] ?? 'none'
+const cli = /** @type {typeof import('../electron/cli/main.ts')} */ (
+  requireCached(join(root, 'out', 'main', 'cli.cjs'), command)
+)
 
 // `test folder | head` closes the pipe early. The work goes on, for the exit status and the files that it writes.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {})

@@ -6,8 +6,8 @@ import { counted, messageOf } from '@shared/text'
 import { isSnippet } from '@shared/transcript'
 import {
   FileError,
+  newRecorder,
   type RecordedFile,
-  Recorder,
   reasonOf,
   startInOurPlace,
   userEnvironment,
@@ -29,7 +29,7 @@ export async function record(
     throw new UsageError('record needs a POSIX shell, so on Windows run it in WSL, or use import with a trace')
   await withFileNameInErrors(output, () => refuseUnwritable(output))
   const environment = userEnvironment()
-  const recorder = new Recorder(output, environment, keepSecrets)
+  const recorder = await newRecorder(output, environment, keepSecrets)
   const { child, isAtTerminal } = startInOurPlace(program, args, { ...environment, MONTY_BIN: recorder.shim })
   const listeners = PASSED_ON.map((signal) => {
     const isFromKeys = isAtTerminal && (signal === 'SIGINT' || signal === 'SIGQUIT')

@@ -83,7 +83,7 @@ class DesktopApp {
 
   private startThread(paths: string[]): ThreadFunctions {
     const workerData: ThreadData = { userDataFolder: this.userDataFolder, paths }
-    const worker = new Worker(join(BUILD_FOLDER, 'main', 'thread.js'), { workerData })
+    const worker = new Worker(join(BUILD_FOLDER, 'main', 'thread.cjs'), { workerData })
     const thread = connect<ThreadFunctions, MainFunctions>(worker, {
       ...dialogsOver(this.window, this.userDataFolder),
       emit: (event) => this.emit(event),

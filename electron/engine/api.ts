@@ -4,15 +4,13 @@ import type { ExampleRewrite, Reference, ReferenceRow, RuntimeInfo } from '@shar
 import type { ChangedRun } from '@shared/report'
 import type { Export, ExportTarget } from '@shared/settings'
 import { stubSource } from '@shared/stubs'
+import { onFirstUse } from './api/on-first-use'
 import { OpenSession, type Session } from './api/session'
-import { type Drift, driftOf } from './authoring/drift'
-import { exportSession } from './exporting/export'
+import type { Drift } from './authoring/drift'
 import type { GrantedDocument } from './files/document'
 import type { Toolbox } from './host/tools/toolbox'
-import { type ImportedTrace, importTrace } from './importing/runs/traces/import-trace'
+import type { ImportedTrace } from './importing/runs/traces/import-trace'
 import { Language } from './language/language'
-import { loadReference } from './learn/reference'
-import { rewriteOf, versusPage } from './learn/versus'
 import { findRuntime, runtimeInfo } from './runtimes/find'
 import { type MaskedSession, maskSession } from './secrets/mask-session'
 import { type Services, startServices } from './session/services'
@@ -29,6 +27,14 @@ export { NewestWins } from './newest-wins'
 export { loadParser } from './python/syntax'
 export type { Forecast } from './session/forecast'
 export { randomSeed } from './session/revisions'
+
+const exportSession = onFirstUse(async () => (await import('./exporting/export')).exportSession)
+const importTrace = onFirstUse(async () => (await import('./importing/runs/traces/import-trace')).importTrace)
+const loadReference = onFirstUse(async () => (await import('./learn/reference')).loadReference)
+const rewriteOf = onFirstUse(async () => (await import('./learn/versus')).rewriteOf)
+const versusPage = onFirstUse(async () => (await import('./learn/versus')).versusPage)
+const driftOf = onFirstUse(async () => (await import('./authoring/drift')).driftOf)
+
 export type { HostChange, Marking, Runs, Session }
 
 /** One Monty runtime, with its workers, checkers and checkpoints. */
@@ -98,7 +104,7 @@ export class Engine {
     const { ChangedHost, tryChange } = await import('./suite/change')
     const host = new ChangedHost(change)
     const keepsGone = 'toolbox' in change && document.cells.length > 0 && document.settings.answers !== 'recorded'
-    const drift = driftOf(document.stubs, await host.stubsFor(document), { keepsGone })
+    const drift = await driftOf(document.stubs, await host.stubsFor(document), { keepsGone })
     const updated = new ChangedHost({ stubs: stubSource(drift.updated, null) })
     const run =
       drift.differences.length > 0 ? await tryChange(document, { services: this.services, host: updated }) : null

@@ -4,7 +4,7 @@ import { announce, fingerprint, once, root, run, SetupError } from './steps.mjs'
 
 const SOURCE_FOLDERS = ['electron', 'renderer', 'shared']
 const SOURCE_FILES = ['package.json', 'electron.vite.config.ts', 'tsconfig.json']
-const OUTPUTS = ['main/main.js', 'main/thread.js', 'main/cli.js', 'preload/preload.cjs', 'renderer/index.html']
+const OUTPUTS = ['main/main.cjs', 'main/thread.cjs', 'main/cli.cjs', 'preload/preload.cjs', 'renderer/index.html']
 
 const MONTY_CLIENT = join(root, 'electron', 'engine', 'monty')
 const CODEC = join(MONTY_CLIENT, 'generated')
@@ -37,12 +37,17 @@ function generateCodec() {
 }
 
 function sourceFingerprint() {
-  const nested = SOURCE_FOLDERS.flatMap((folder) =>
-    readdirSync(join(root, folder), { recursive: true, encoding: 'utf8' }).map((name) => join(folder, name)),
-  )
-  const stamps = [...SOURCE_FILES, ...nested.filter((file) => !file.includes('.test.')).sort()].map((file) => {
-    const stats = statSync(join(root, file))
-    return stats.isFile() ? `${file}:${stats.size}:${stats.mtimeMs}` : ''
+  const files = [...SOURCE_FILES, ...SOURCE_FOLDERS.flatMap(sourcesIn)]
+  const stamps = files.map((file) => {
+    const { size, mtimeMs } = statSync(`${root}/${file}`)
+    return `${file}:${size}:${mtimeMs}`
   })
-  return fingerprint(...stamps)
+  return fingerprint(stamps.join('\n'))
+}
+
+/** Every command waits for this, so it passes over what only tests use. @param {string} folder @returns {string[]} */
+function sourcesIn(folder) {
+  return readdirSync(`${root}/${folder}`, { withFileTypes: true })
+    .filter(({ name }) => name !== 'testing' && !name.includes('.test.'))
+    .flatMap((entry) => (entry.isDirectory() ? sourcesIn(`${folder}/${entry.name}`) : `${folder}/${entry.name}`))
 }

@@ -1,8 +1,8 @@
 // Reading and writing sessions and other files. None of it needs a worker.
 
-export { driftOf, readStubFile } from '../authoring/drift'
+import { onFirstUse } from './on-first-use'
+
 export { declarationsOnly, withBodiesKept } from '../authoring/drift/update-stubs'
-export { fakesFor } from '../authoring/session-fakes'
 export {
   bytesOf,
   isJsonFile,
@@ -33,9 +33,14 @@ export { OWNER_ONLY } from '../files/replace-file'
 export { writeSession } from '../files/write-session'
 export { syntaxErrorInStubs } from '../host/declarations/catalog'
 export { UNREADABLE } from '../host/recording/playback'
-export { importStubs } from '../importing/import-stubs'
-export { isTraceFile } from '../importing/runs/traces/import-trace'
-export { firstSession, lessonTemplate, loadLessons } from '../learn/lessons'
 export { SessionSecrets } from '../secrets/session-secrets'
 export { readingCode } from '../session/reading-code'
-export { holdsRuns } from '../suite/holds-runs'
+
+export const readStubFile = onFirstUse(async () => (await import('../authoring/drift')).readStubFile)
+export const fakesFor = onFirstUse(async () => (await import('../authoring/session-fakes')).fakesFor)
+export const importStubs = onFirstUse(async () => (await import('../importing/import-stubs')).importStubs)
+export const isTraceFile = onFirstUse(async () => (await import('../importing/runs/traces/import-trace')).isTraceFile)
+export const firstSession = onFirstUse(async () => (await import('../learn/lessons')).firstSession)
+export const lessonTemplate = onFirstUse(async () => (await import('../learn/lessons')).lessonTemplate)
+export const loadLessons = onFirstUse(async () => (await import('../learn/lessons')).loadLessons)
+export const holdsRuns = onFirstUse(async () => (await import('../suite/holds-runs')).holdsRuns)

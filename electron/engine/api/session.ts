@@ -9,11 +9,9 @@ import type { ChangedRun } from '@shared/report'
 import type { Export } from '@shared/settings'
 import type { Stubs } from '@shared/stubs'
 import type { CellView } from '@shared/transcript'
-import { type Drift, driftOf, stubsOfTools } from '../authoring/drift'
+import { type Drift, stubsOfTools } from '../authoring/drift'
 import type { edgeCasesOf } from '../authoring/edge-cases'
 import type { NamePlace, Renaming } from '../authoring/rename'
-import { fakesFor } from '../authoring/session-fakes'
-import { exportPage } from '../exporting/export'
 import type { GrantedDocument, LocatedDocument } from '../files/document'
 import type { Language, Question } from '../language/language'
 import type { Review } from '../learn/review'
@@ -25,7 +23,13 @@ import { explainFailure } from '../session/explain-failure'
 import { type Forecast, forecast } from '../session/forecast'
 import type { Services } from '../session/services'
 import { Session as BareSession, type Branching } from '../session/session'
-import { type Judgement, judge } from '../suite/judge'
+import type { Judgement } from '../suite/judge'
+import { onFirstUse } from './on-first-use'
+
+const fakesFor = onFirstUse(async () => (await import('../authoring/session-fakes')).fakesFor)
+const exportPage = onFirstUse(async () => (await import('../exporting/export')).exportPage)
+const judge = onFirstUse(async () => (await import('../suite/judge')).judge)
+const driftOf = onFirstUse(async () => (await import('../authoring/drift')).driftOf)
 
 /** Without the parts that only the engine uses. */
 export type Session = Omit<OpenSession, 'services' | 'transcript' | 'queue' | 'analyser' | 'startBefore'>

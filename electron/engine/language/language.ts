@@ -13,14 +13,13 @@ import type {
 } from 'vscode-languageserver-types'
 import type { StartingPoint } from '../analysis/analyser'
 import { outlineOf } from '../analysis/analyser'
-import { namesIn } from '../learn/reference'
+
 import type { Pool } from '../monty/pool'
 import type { Pipeline } from '../run/pipeline'
 import { Inspector } from '../values/inspector'
 import { corrected, fromTy, groupFor, keyAccess, keyCompletion, textOf } from './completions'
 import { type Project, projectOf } from './project'
-import { TyServer } from './ty-server'
-import { unpackTypeshed } from './typeshed'
+import type { TyServer } from './ty-server'
 
 export interface Question extends Cursor {
   pipeline: Pipeline
@@ -81,6 +80,7 @@ export class Language {
       group === 'builtins'
         ? outline.meaningOf(name) !== null || catalog.members(null, name).length > 0
         : catalog.moduleNames.includes(group === 'modules' ? name : group)
+    const { namesIn } = await import('../learn/reference')
     const measured = [...(await namesIn(this.pool, group))].filter(
       ([name, exists]) => !exists || name.toLowerCase().startsWith(word.toLowerCase()),
     )
@@ -147,6 +147,7 @@ export class Language {
     if (this.server?.isAlive) return this.server
     if (performance.now() - this.startedAt < RESTART_AFTER_MS) return null
     this.startedAt = performance.now()
+    const [{ TyServer }, { unpackTypeshed }] = await Promise.all([import('./ty-server'), import('./typeshed')])
     const typeshed = await unpackTypeshed(this.pool.runtime, this.cacheFolder)
     if (this.isClosed) return null
     this.server = new TyServer(this.projectFolder, typeshed)

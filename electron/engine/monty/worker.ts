@@ -2,11 +2,12 @@
 // answers every request, then and later, with the reason.
 
 import { messageOf } from '@shared/text'
-import pidusage from 'pidusage'
+
 import { type Child, startChild } from '../child-process'
 import { decodeEvent, type Print, type TurnEnd } from './events'
 import { FrameSplitter } from './frames'
 import { encodeRequest, type Request } from './requests'
+import { residentBytesOf } from './resident-bytes'
 
 export interface Death {
   kind: 'died'
@@ -108,10 +109,7 @@ export class Worker {
     // Off Linux a measurement starts a process.
     if (this.pid && this.unmeasuredMs > BUSY_MS_BETWEEN_MEASUREMENTS) {
       this.unmeasuredMs = 0
-      this.residentBytes = await pidusage(this.pid, { maxage: 1_000 }).then(
-        ({ memory }) => memory,
-        () => 0,
-      )
+      this.residentBytes = await residentBytesOf(this.pid).catch(() => 0)
     }
     const since = (bytes: number) => Math.max(this.residentBytes - bytes, 0)
     return { totalBytes: since(EMPTY_WORKER_BYTES), sessionBytes: since(this.bytesAtReset) }
