@@ -19,7 +19,7 @@ const DIALOGS = {
   'Add Host Module': 'Module name',
   'New File': 'Path in the sandbox',
   'Import Stubs': 'appear here',
-  'Export a Host': 'pydantic_monty',
+  'Export…': 'pydantic_monty',
   'Real Tools': 'No tool',
   'What a Model Would See': 'objection',
   'Choose the Runtime': 'bundled',

@@ -69,7 +69,8 @@ test('`except` and `else` move out to their block as they are typed', async ({ a
 })
 
 test('what a model would see of a refusal, an error and a value', async ({ app }) => {
-  await app.button('What a model would see', await app.run('nope')).click()
+  await app.run('nope')
+  await app.act(1, 'What a model would see')
   await app.dialog.getByLabel('Format').selectOption('github')
   await expect(app.dialog).toContainText('::error')
   await app.dialog.getByLabel('Format').selectOption('concise')

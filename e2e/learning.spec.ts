@@ -85,7 +85,8 @@ test('a teacher makes a lesson, Learn lists its folder, and it exports as one pa
   execFileSync(process.execPath, [`${ROOT}/scripts/launch.mjs`, 'test', `${folder.path}/course`])
 
   await app.answerDialogs({ path: `${folder.path}/lesson.html` })
-  await app.command('Export as HTML')
+  await app.command('Export…')
+  await app.dialog.getByLabel('Export as').selectOption('html')
   await app.button('Save…').click()
   await expect(app.page.getByText('Exported', { exact: true })).toBeVisible()
   expect(readFileSync(`${folder.path}/lesson.html`, 'utf8')).toMatch(/<h1>My lesson<\/h1>.*<table>.*def.*double/s)
@@ -142,7 +143,7 @@ test('the reference is browsed and filtered, shows a gap with its rewrite, and m
 
 test('a finding links to its row, and an example opens in the prompt', async ({ app }) => {
   await app.write('import heapq')
-  await app.button('Can I use it?', app.verdict).click()
+  await app.button('Can I use it?', await app.panel('Problems')).click()
   await expect(app.dialog.getByLabel('Details')).toContainText(/heapq.*ModuleNotFoundError.*bisect/s, {
     timeout: 30_000,
   })

@@ -69,8 +69,11 @@ test('snippets are inserted and moved, with the keyboard too, and a move can be 
   await expect(app.cell(3).locator('.value')).toHaveText('2')
   await app.page.mouse.move(0, 0)
   await app.cell(1).focus()
-  for (let presses = 0; presses < 6; presses++) await app.page.keyboard.press('Tab')
-  await expect(app.button('Move down', app.cell(1))).toBeFocused()
+  for (let presses = 0; presses < 3; presses++) await app.page.keyboard.press('Tab')
+  await app.page.keyboard.press('Enter')
+  await expect(app.page.getByRole('menu')).toBeVisible()
+  await app.page.keyboard.type('Move')
+  await expect(app.page.getByRole('menuitem', { name: 'Move down' })).toBeFocused()
   await app.page.keyboard.press('Enter')
   await expect(app.cell(3).locator('.value')).toHaveText('1')
   await app.button('Undo Move').click()
@@ -86,8 +89,12 @@ test("IPython's habits work at the prompt", async ({ app }) => {
   await app.run('double(4)')
   await app.run('size = 3')
   for (const [question, answer] of [
-    ['double?', /n: int.*Twice as much/s],
+    ['double?', /Twice as much.*n: int/s],
     ['help(size)', /= 3/],
+    ['len?', /^lenReturn the number of items/],
+    ['str.split?', /^str.splitReturn a list of the substrings/],
+    ['str.nonsense?', /AttributeError/],
+    ['help()', /question mark/],
   ]) {
     await app.write(question)
     await keyboard.press('Enter')

@@ -125,9 +125,12 @@ export class Playground {
     return this.page.getByRole('article', { name: `Snippet ${number}`, exact: true })
   }
 
+  /** Presses one of a cell's buttons, or chooses from its menu. */
   async act(number, action) {
-    await this.cell(number).hover()
-    await this.button(action, this.cell(number)).click()
+    const cell = this.cell(number)
+    await cell.hover()
+    if (['Edit and replay', 'Debug'].includes(action)) await this.button(action, cell).click()
+    else await this.choose('More actions', action, cell)
   }
 
   /** Chooses from the menu that a button opens. */

@@ -51,9 +51,7 @@ test('Fix all rewrites a program in one undo step, and CPython agrees', async ({
   await expect(app.verdict).toContainText('Will be refused')
   await app.page.keyboard.press('Alt+Shift+Enter')
   await expect(report).toContainText('It still fails. 1 problem is left.')
-  await expect(report.getByRole('list', { name: 'What is left' })).toContainText(
-    'Line 1: Cannot resolve imported module sqlite3',
-  )
+  await expect(report.getByRole('list', { name: 'What is left' })).toContainText('Line 1: Monty has no sqlite3')
 })
 
 test("the verdict's sentence, its button and Alt+Enter mean one rewrite", async ({ launch }) => {

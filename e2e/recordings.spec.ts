@@ -17,7 +17,7 @@ test('a recording opens at its first failure, is fixed with the fix, and then pa
   await expect(app.cell(2)).toHaveClass(/marked/)
   if (process.env.SCREENSHOTS) await app.page.screenshot({ path: `${process.env.SCREENSHOTS}/recording.png` })
   await app.button('Edit it', failure).click()
-  await expect(app.verdict).toContainText(/Will fail.*no attribute total/)
+  await expect(app.verdict).toContainText(/Will fail.*its fields are keys/)
   await expect(app.prompt.getByText('Write Python for Monty')).toBeHidden()
   await app.button('Use it as a key', failure).click()
   await app.page.keyboard.press('ControlOrMeta+Enter')

@@ -101,11 +101,11 @@ test('a host module is added, opened from a .pyi, imported and saved', async ({ 
   await expect(app.dialog).toBeHidden()
   const source = "def send(to: str) -> str:\n    return 'sent'\n"
   await app.answerDialogs({ path: folder.write('mail.pyi', source) })
-  await app.command('Open Stubs')
+  await app.command('Replace the Stubs')
   await expect(app.stubs).toContainText('send')
   await expect(await app.run("from tools.mail import send\nsend('a')")).toContainText("'sent'")
   const saved = folder.write('out.pyi', '')
   await app.answerDialogs({ path: saved })
   await app.command('Save Stubs')
-  await expect.poll(() => readFileSync(saved, 'utf8')).toBe(source)
+  await expect.poll(() => readFileSync(saved, 'utf8')).toBe('def send(to: str) -> str: ...\n')
 })

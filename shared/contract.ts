@@ -134,6 +134,7 @@ export const REQUESTS = {
 
   complete: cursor,
   hover: cursor,
+  describe: cursor,
   signatures: cursor,
   definition: cursor,
   format: z.strictObject({ source: text }),
@@ -283,6 +284,7 @@ interface Answers {
   received: Received | null
   complete: Completion[]
   hover: string | null
+  describe: string | null
   signatures: Signatures | null
   definition: Definition | null
   format: string

@@ -18,6 +18,10 @@ export interface Finding extends Range {
   code: string
   severity: Severity
   message: string
+  /** What is really wrong, where ty's message is only a symptom of it. */
+  cause?: string
+  /** The name that ty does not know is in the session. */
+  nameExists?: boolean
   /** ty objects, but the worker has shown that this runs. */
   falseAlarm: boolean
   fix: Fix | null
@@ -79,10 +83,18 @@ export function boundFindings<T extends Finding>(findings: T[]): T[] {
   if (!worst) return findings
   const standsFor = cut.reduce((sum, found) => sum + (found.standsFor ?? 1), 0)
   const message = `${counted(standsFor, 'more finding')} not shown`
-  return [...own.slice(0, MAX_FINDINGS), { ...worst, code: 'too-many-findings', message, fix: null, standsFor }]
+  return [
+    ...own.slice(0, MAX_FINDINGS),
+    { ...worst, code: 'too-many-findings', message, cause: undefined, fix: null, standsFor },
+  ]
 }
 
 /** Only ty's own diagnostics make a type-checking host refuse a snippet. */
 export function isRefusal(found: Finding): boolean {
   return found.source === 'checker' && found.severity === 'error'
+}
+
+/** What to say first. */
+export function headlineOf({ cause, message }: Finding): string {
+  return cause ?? message
 }

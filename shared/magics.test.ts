@@ -15,6 +15,12 @@ test.for([
 
 test('a question is one name, in any of three pythonNames', () => {
   expect(['a.b?', '??é', 'help( x )', 'x = y?', 'help(1)'].map(nameAskedAbout)).toEqual(['a.b', 'é', 'x', null, null])
+  expect(['help()', '?', "'a'.upper?", 'help([].pop)'].map(nameAskedAbout)).toEqual([
+    'help()',
+    'help()',
+    "'a'.upper",
+    '[].pop',
+  ])
 })
 
 test.for([

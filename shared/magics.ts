@@ -43,10 +43,15 @@ function asPython(command: string, isInBlock: boolean): string {
   return statement ? `${statement}  # ${magic}` : `${isInBlock ? 'pass  ' : ''}# ${command}`
 }
 
-const NAME = String.raw`[\p{L}_][\p{L}\p{N}_.]*`
+/** With what it is a part of, which may be a literal: `math.sqrt`, `'a'.upper`, `[].append`. */
+const NAME = String.raw`(?:(?:'\w*'|"\w*"|\[\]|\{\})\.)?[\p{L}_][\p{L}\p{N}_.]*`
 const QUESTION = new RegExp(String.raw`^(?:\?\??(${NAME})|(${NAME})\?\??|help\(\s*(${NAME})\s*\))$`, 'u')
+
+/** What a question with no name is taken to be about. */
+export const GENERAL_HELP = 'help()'
 
 /** The name in `name?` or `help(name)`. */
 export function nameAskedAbout(source: string): string | null {
+  if (/^(\?|help|help\(\s*\))$/.test(source.trim())) return GENERAL_HELP
   return QUESTION.exec(source.trim())?.slice(1).join('') ?? null
 }

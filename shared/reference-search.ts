@@ -1,6 +1,7 @@
 // Finds the rows that answer a question, in the words that people ask it in.
 import { distance } from 'fastest-levenshtein'
 import type { ReferenceRow } from './reference'
+import { NO_PLOTTING_LIBRARY } from './values/charts/data'
 
 const FILLER =
   /^(can i use|how (do i|to)( use)?|does monty (support|have)|import|from|the|an?) |( module| statements?| keyword| support(ed)?| builtin| library)$/g
@@ -33,6 +34,14 @@ function stem(text: string): string {
     .replaceAll('-', ' ')
     .replace(/(?<=ss|ch)es\b|(?<=[a-z]{2}[^s\W_])s\b/g, '')
     .replace(/(?<=[a-z]{3})(ie|y)\b/g, 'i')
+}
+
+/** Drawing has no row, since it is the playground that does it. */
+export function plottingAdviceFor(query: string): string | null {
+  const isAboutPlots = /\b((py)?plot(s|ting|ly)?|charts?|graphs?|histograms?|matplotlib|seaborn|altair|bokeh)\b/i.test(
+    query,
+  )
+  return isAboutPlots ? NO_PLOTTING_LIBRARY : null
 }
 
 /** The best first. With no query, all of them. */

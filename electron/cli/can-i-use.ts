@@ -1,6 +1,6 @@
 // `can-i-use`: the reference, measured on the worker each time.
 import { isGap, type ReferenceRow } from '@shared/reference'
-import { searchReference } from '@shared/reference-search'
+import { plottingAdviceFor, searchReference } from '@shared/reference-search'
 import { indent } from '@shared/text'
 import type { Engine } from '../engine/api'
 import { EXIT, UsageError } from './exit'
@@ -34,7 +34,8 @@ export function canIUse(words: string[], { monty, json, gaps, page }: CanIUseOpt
     if (json) printJson({ monty: montyVersion, rows: rows.map((row) => rowJson(row, gapsOf(row))) })
     else if (!best)
       warn(
-        `Nothing in the reference matches "${query}". Try the name that Python has for it. Third-party packages are not listed, since Monty has none.`,
+        plottingAdviceFor(query) ??
+          `Nothing in the reference matches "${query}". Try the name that Python has for it. Third-party packages are not listed, since Monty has none.`,
       )
     else {
       await describe(engine, best)

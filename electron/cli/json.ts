@@ -20,9 +20,23 @@ export function findingJson({
   endColumn,
   falseAlarm,
   fix,
+  cause,
   help,
 }: Finding) {
-  return { source, code, severity, message, line, column, endLine, endColumn, falseAlarm, fix, help: help ?? null }
+  return {
+    source,
+    code,
+    severity,
+    message,
+    line,
+    column,
+    endLine,
+    endColumn,
+    falseAlarm,
+    fix,
+    cause: cause ?? null,
+    help: help ?? null,
+  }
 }
 
 /** A snippet that was stopped when it was recorded is not run again. */

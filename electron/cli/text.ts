@@ -29,8 +29,8 @@ function writeToFile(text: string): void {
 export const say = (line: string) => write(process.stdout, `${line}\n`)
 export const warn = (line: string) => write(process.stderr, `${line}\n`)
 
-export function findingText(place: string, { severity, code, message, help, fix }: Finding): string {
-  const extras = [help, fix && `Fix: ${fix.title}`].filter(Boolean).join('\n')
+export function findingText(place: string, { severity, code, message, cause, help, fix }: Finding): string {
+  const extras = [cause, help, fix && `Fix: ${fix.title}`].filter(Boolean).join('\n')
   return `${place}: ${severity}[${code}] ${message}${extras ? `\n${indent(extras, '  ')}` : ''}`
 }
 

@@ -25,7 +25,7 @@ import {
   updateTab,
   useStore,
 } from '../state/store'
-import { act, cancelEdit, copyMarkdown, editCell, editedCell, insertCell, submitPrompt } from './cells'
+import { act, cancelEdit, chartLastValue, copyMarkdown, editCell, editedCell, insertCell, submitPrompt } from './cells'
 
 const ZOOM_STEP = 10
 
@@ -90,7 +90,6 @@ const ACTIONS: Record<CommandId, () => unknown> = {
       : send('linkStubs', { ...activeTabId(), module: shownModule() }),
   importStubs: dialog({ kind: 'import' }),
   exportSession: dialog({ kind: 'export', target: 'python' }),
-  shareSession: dialog({ kind: 'export', target: 'html' }),
   closeTab: () => closeTab(useStore.getState().frontId),
   openFolder: () => send('openFolder', {}),
   reopenTab: async () => (await send('reopenTab', {})) === false && toast('There is no closed tab to reopen.'),
@@ -175,6 +174,7 @@ const ACTIONS: Record<CommandId, () => unknown> = {
   mustSucceed: () => setSettings({ mustSucceed: !activeTab().view.settings.mustSucceed }),
   toggleCPython: () => setPreferences({ comparesWithCPython: !useStore.getState().preferences.comparesWithCPython }),
 
+  chart: chartLastValue,
   debug() {
     const { view, editing } = activeTab()
     const source = editedCell()?.kind === 'note' ? '' : cleanPaste(promptText()).trimEnd()

@@ -3,6 +3,7 @@ import { exceedsBytes, MAX_SOURCE_BYTES } from '@shared/bounds'
 import { isAnswerKey } from '@shared/exercises'
 import { cleanPaste } from '@shared/paste'
 import type { CellView } from '@shared/transcript'
+import { HOW_TO_CHART, mayHoldData } from '@shared/values/charts/data'
 import { documentsOf, promptText } from '../editor/documents'
 import { focusPrompt, keepCursor, restoreCursor, setPromptText } from '../editor/prompt-editor'
 import { send } from '../state/bridge'
@@ -89,6 +90,16 @@ export async function insertCell(kind: 'snippet' | 'note', afterId: string | nul
 export async function moveCell(cellId: string, by: 1 | -1): Promise<void> {
   await send('moveCell', { ...activeTabId(), cellId, by })
   revealCell(cellId)
+}
+
+export function chartLastValue(): void {
+  const last = activeTab().view.cells.findLast(({ result, recorded }) => (result ?? recorded)?.value)
+  if (!last || !mayHoldData((last.result ?? last.recorded)?.value ?? '')) {
+    toast(HOW_TO_CHART, 'remark')
+    return
+  }
+  if (!last.chart) void send('setChart', { ...activeTabId(), cellId: last.id, chart: {} })
+  revealCell(last.id, 'result')
 }
 
 /** @param cellId null for the whole session */

@@ -50,7 +50,7 @@ export function ConditionField({ step }: { step: number }) {
         className="mono"
         aria-label="Condition"
         aria-invalid={Boolean(problem)}
-        placeholder="Go to where, say, total < 0"
+        placeholder="Find a step, such as total < 0"
         title="A Python condition. Enter goes to where it next holds, and Shift+Enter to where it last did."
         spellCheck={false}
         maxLength={2_000}

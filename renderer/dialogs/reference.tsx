@@ -1,6 +1,6 @@
 // "Can I use…?"
 import { isGap, type ReferenceRow, type Section } from '@shared/reference'
-import { searchReference } from '@shared/reference-search'
+import { plottingAdviceFor, searchReference } from '@shared/reference-search'
 import { Command } from 'cmdk'
 import { useMemo, useState } from 'react'
 import { flushSync } from 'react-dom'
@@ -43,6 +43,7 @@ export function ReferenceDialog({ topic = '' }: { topic?: string }) {
     setBrowsed('')
     setQuery(id)
   }
+  const plottingAdvice = plottingAdviceFor(query)
   const shown = found.slice(0, MAX_SHOWN)
   const valueOfRow = ({ section, id }: ReferenceRow) => `${section} ${id}`
   const row = shown.find((each) => valueOfRow(each) === chosen) ?? shown[0]
@@ -65,6 +66,11 @@ export function ReferenceDialog({ topic = '' }: { topic?: string }) {
             <span>As CPython</span>
           </div>
           {!answer && !error && <progress aria-label="Measuring the worker" value={share} />}
+          {plottingAdvice && (
+            <p className="panel-note">
+              <Message text={plottingAdvice} />
+            </p>
+          )}
           <Command.List>
             {shown.map((each) => (
               <Command.Item

@@ -18,7 +18,11 @@ export function registerFindingProviders(): void {
         editing: owner.documents.tab?.editing ?? null,
       }
       const hints = draft ? await askQuietly('hints', draft) : null
-      const texts = findings.flatMap(({ line, column, help }) => [...(hints?.[`${line}:${column}`] ?? []), help ?? ''])
+      const texts = findings.flatMap(({ line, column, cause, help }) => [
+        cause ?? '',
+        ...(hints?.[`${line}:${column}`] ?? []),
+        help ?? '',
+      ])
       return { contents: [...new Set(texts)].filter(Boolean).map((text) => ({ value: asMarkdown(text) })) }
     },
   })

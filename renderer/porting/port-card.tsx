@@ -59,9 +59,9 @@ export default function PortCard({ port, agreement }: Porting) {
           />
           {left.length > 0 && (
             <ul aria-label="What is left">
-              {unkeyed(left, ({ line, message, help, topic, severity }) => (
+              {unkeyed(left, ({ line, message, cause, help, topic, severity }) => (
                 <li className={`callout ${severity}`}>
-                  Line {line}: <Message text={message} />
+                  Line {line}: <Message text={cause ?? message} />
                   <span className="help muted">
                     <Message text={help ?? ''} /> <TopicLink topic={topic} />
                   </span>

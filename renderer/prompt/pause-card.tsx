@@ -51,17 +51,19 @@ function PausedCall({ paused }: { paused: NonNullable<SessionState['paused']> })
           className="mono grow"
           ref={input}
           aria-label="Python expression"
-          placeholder="A value or an exception"
+          placeholder="A value to answer with, or an exception to raise"
           value={expression}
           onChange={({ target }) => setExpression(target.value)}
         />
-        <Button disabled={isEmpty} onClick={() => decide({ kind: 'answer', expression })}>
-          Answer
-        </Button>
-        <Button disabled={isEmpty} onClick={() => decide({ kind: 'raise', expression })}>
-          Raise
-        </Button>
-        <Button isPrimary onClick={() => decide({ kind: 'continue' })}>
+        {!isEmpty && (
+          <>
+            <Button isPrimary onClick={() => decide({ kind: 'answer', expression })}>
+              Answer
+            </Button>
+            <Button onClick={() => decide({ kind: 'raise', expression })}>Raise</Button>
+          </>
+        )}
+        <Button isPrimary={isEmpty} onClick={() => decide({ kind: 'continue' })}>
           Continue
         </Button>
       </div>

@@ -1,6 +1,5 @@
 import './prompt.css'
 import { snippetNumbers } from '@shared/transcript'
-import { Bug, Maximize2, Minimize2 } from 'lucide-react'
 import { lazy, Suspense } from 'react'
 import { runCommand } from '../commands/actions'
 import { cancelEdit, editedCell, submitPrompt } from '../commands/cells'
@@ -8,8 +7,9 @@ import { keysOf } from '../commands/keys'
 import { mountPrompt } from '../editor/prompt-editor'
 import { send } from '../state/bridge'
 import { activeTabId, useStore, useTab } from '../state/store'
-import { Button, IconButton, Link } from '../ui/buttons'
+import { Button, Link } from '../ui/buttons'
 import { PauseCard } from './pause-card'
+import { PromptMenu } from './prompt-menu'
 import { ResizeHandle } from './resize-handle'
 import { ReviewCard } from './review-card'
 import { VerdictLine } from './verdict-line'
@@ -62,19 +62,7 @@ export function PromptCard() {
         />
         <div className="row prompt-footer">
           {edited?.kind === 'note' ? <span className="grow" /> : <VerdictLine />}
-          <IconButton
-            icon={isPromptFull ? Minimize2 : Maximize2}
-            label={`${isPromptFull ? 'Show the transcript' : 'Fill the pane'} (${keysOf('fillPane')})`}
-            onClick={() => runCommand('fillPane')}
-          />
-          {edited?.kind !== 'note' && (
-            <IconButton
-              icon={Bug}
-              label="Debug"
-              title={`Debug (${keysOf('debug')})`}
-              onClick={() => runCommand('debug')}
-            />
-          )}
+          <PromptMenu />
           {(isBusy || isComparing) && (
             <Button aria-label="Stop" onClick={() => send('stop', activeTabId())}>
               Stop <kbd aria-hidden>{keysOf('stop')}</kbd>

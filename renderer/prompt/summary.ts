@@ -1,6 +1,6 @@
 // The verdict in one sentence. Its finding is also the one whose rewrite the button and Alt+Enter make.
 import { MAX_LIVE_CHECK_BYTES } from '@shared/bounds'
-import { type Finding, isRefusal } from '@shared/findings'
+import { type Finding, headlineOf, isRefusal } from '@shared/findings'
 import type { TypeCheckMode } from '@shared/settings'
 import { TOO_LARGE } from '../commands/cells'
 import type { Live } from '../state/store'
@@ -16,7 +16,7 @@ interface Summary {
 export function summarize({ phase, findings: all, assessed }: Live, mode: TypeCheckMode): Summary {
   if (phase === 'empty')
     return { tone: null, headline: '', detail: 'Enter runs one line. Up brings back earlier snippets.' }
-  if (phase === 'question') return { tone: 'info', headline: '', detail: 'Enter shows what this name is.' }
+  if (phase === 'question') return { tone: 'info', headline: '', detail: 'Enter shows the documentation.' }
   if (phase === 'tooLarge') return { tone: 'error', headline: TOO_LARGE }
   if (phase === 'paused')
     return {
@@ -35,7 +35,12 @@ export function summarize({ phase, findings: all, assessed }: Live, mode: TypeCh
     return { tone: 'warning', headline: 'Runs, but will be refused.', about: refusal }
   if (refusal) return { tone: 'error', headline: 'Will be refused.', about: refusal.falseAlarm ? error : refusal }
   if (!assessed)
-    return { tone: error ? 'error' : null, headline: '', about: error, detail: error?.message ?? 'Trying it…' }
+    return {
+      tone: error ? 'error' : null,
+      headline: '',
+      about: error,
+      detail: error ? headlineOf(error) : 'Trying it…',
+    }
   if (assessed.verdict === 'fails') return { tone: 'error', headline: 'Will fail.', about: error }
   if (assessed.verdict === 'unknown') return { tone: 'info', headline: 'Cannot tell:', detail: `${assessed.reason}.` }
   const warning = findings.find(({ severity }) => severity !== 'info')

@@ -5,14 +5,15 @@ import { X } from 'lucide-react'
 import { useEffect, useEffectEvent } from 'react'
 import { runCommand } from '../commands/actions'
 import { editCell } from '../commands/cells'
-import { FixButton } from '../porting/fix-button'
+import { applyFix } from '../porting/actions'
 import { ask } from '../state/bridge'
 import { revealCell } from '../state/changes'
 import { firstFailure } from '../state/events'
 import { activeTab, activeTabId, updateTab, useStore, useTab } from '../state/store'
 import { useAnswer } from '../state/use-answer'
-import { Button, IconButton } from '../ui/buttons'
+import { IconButton, Link } from '../ui/buttons'
 import { FindingText } from '../ui/finding'
+import { NextSteps } from '../ui/menu'
 import { Message, ToneIcon } from '../ui/text'
 
 const MAX_ERROR_CHARS = 200
@@ -49,6 +50,7 @@ function Failure({
   useEffect(() => void (answer && reveal()), [answer])
   const mustSucceed = useTab(({ view }) => view.settings.mustSucceed)
   const [found] = answer ?? []
+  const fix = found?.fix
   const error = recorded?.error?.split('\n')[0] ?? ''
   const isSaid = found && (found.source === 'preview' || error.startsWith('refused')) && !found.help
   return (
@@ -56,7 +58,10 @@ function Failure({
       <ToneIcon tone="error" />
       <div className="grow">
         <p>
-          <strong>Snippet {number} is the first that failed.</strong> <Message text={clip(error, MAX_ERROR_CHARS)} />
+          <strong>
+            <Link onClick={() => revealCell(id)}>Snippet {number}</Link> is the first that failed.
+          </strong>{' '}
+          <Message text={clip(error, MAX_ERROR_CHARS)} />
         </p>
         {found && !isSaid && (
           <p>
@@ -64,14 +69,13 @@ function Failure({
           </p>
         )}
       </div>
-      {found?.fix && <FixButton fix={found.fix} cellId={id} />}
-      <Button onClick={() => editCell(id)}>Edit it</Button>
-      <Button onClick={() => revealCell(id)}>Show</Button>
-      {!mustSucceed && (
-        <Button title="Once saved, `test` fails until no snippet does" onClick={() => runCommand('mustSucceed')}>
-          Make it a red test
-        </Button>
-      )}
+      <NextSteps
+        actions={[
+          !!fix && { label: fix.title, run: () => applyFix(fix, id) },
+          { label: 'Edit it', run: () => editCell(id) },
+          !mustSucceed && { label: 'Make it a red test', run: () => runCommand('mustSucceed') },
+        ]}
+      />
       <IconButton icon={X} label="Dismiss" onClick={onDismiss} />
     </section>
   )

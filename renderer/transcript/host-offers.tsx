@@ -7,7 +7,8 @@ import { runCommand } from '../commands/actions'
 import { send } from '../state/bridge'
 import { setSettings } from '../state/changes'
 import { activeTab, activeTabId, openDialog, useTab } from '../state/store'
-import { Button, Link } from '../ui/buttons'
+import { Link } from '../ui/buttons'
+import { NextSteps } from '../ui/menu'
 
 export function HostOffers({
   cell: { id, source, skipCheck },
@@ -30,16 +31,19 @@ export function HostOffers({
   return (
     <>
       {lacked && (
-        <div className="row wrap">
-          {lacked.kind === 'variable' && (
-            <Button onClick={() => runCommand('showEnvironment')}>Set {lacked.name ?? 'variables'}…</Button>
-          )}
-          {path && <Button onClick={() => addFile(path)}>Add {nameOf(path)}…</Button>}
-          {path && <Button onClick={() => openDialog({ kind: 'newFile', path })}>Type it in…</Button>}
-          {folder && !path && <Button onClick={() => addFolder(folder)}>Let it write to {folder}</Button>}
-          {folder && <Button onClick={() => mountFolder(folder)}>Mount a folder at {folder}…</Button>}
-          <Button onClick={runAgain}>Run again</Button>
-        </div>
+        <NextSteps
+          actions={[
+            lacked.kind === 'variable' && {
+              label: `Set ${lacked.name ?? 'variables'}…`,
+              run: () => runCommand('showEnvironment'),
+            },
+            !!path && { label: `Add ${nameOf(path)}…`, run: () => addFile(path) },
+            !!path && { label: 'Type it in…', run: () => openDialog({ kind: 'newFile', path }) },
+            !!folder && !path && { label: `Let it write to ${folder}`, run: () => addFolder(folder) },
+            !!folder && { label: `Mount a folder at ${folder}…`, run: () => mountFolder(folder) },
+            { label: 'Run again', run: runAgain },
+          ]}
+        />
       )}
       {readsClock && !isFrozen && (
         <p className="notice">

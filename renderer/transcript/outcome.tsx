@@ -1,5 +1,5 @@
 // All that a snippet gave: output, calls, findings, its value or its error.
-import type { Finding } from '@shared/findings'
+import { type Finding, isRefusal } from '@shared/findings'
 import { type Recorded, type Result, replyText, wasStopped } from '@shared/results'
 import { counted } from '@shared/text'
 import type { CellView } from '@shared/transcript'
@@ -8,11 +8,12 @@ import { CallList } from '../calls/call-row'
 import { act, editCell } from '../commands/cells'
 import { Code } from '../editor/code'
 import { fixAll } from '../porting/actions'
-import { FixButton } from '../porting/fix-button'
 import { send } from '../state/bridge'
-import { activeTabId, openDialog, useStore } from '../state/store'
+import { activeTabId, useStore } from '../state/store'
+import type { Action } from '../ui/action'
 import { Button, Disclosure } from '../ui/buttons'
 import { FindingText } from '../ui/finding'
+import { NextSteps } from '../ui/menu'
 import { Message, unkeyed } from '../ui/text'
 import { Value } from '../values/value'
 import { HostOffers } from './host-offers'
@@ -133,33 +134,26 @@ function Findings({ cell, result }: { cell: CellView; result: Result }) {
     (code === error.type || (error.message !== '' && message.includes(error.message)))
   const findings = result.findings.filter((found) => !isRepeat(found) || found.help || found.fix)
   const draw = (found: Finding) => (
-    <div className={`stack callout ${found.severity}`}>
-      <p>
-        <FindingText finding={found} isRepeat={isRepeat(found)} />
-      </p>
-      {found.fix && <FixButton fix={found.fix} cellId={cell.id} />}
-    </div>
+    <p className={`callout ${found.severity}`}>
+      <FindingText finding={found} isRepeat={isRepeat(found)} />
+    </p>
   )
   const rest = findings.slice(FIRST_FINDINGS)
-  // Only a trial shows that an objection of the checker's is a false alarm.
-  const fixingAll = (status === 'refused' || findings.some(({ fix }) => fix)) && (
-    <Button onClick={() => fixAll(cell.id)}>Fix all</Button>
-  )
   return (
     <>
       {unkeyed(findings.slice(0, FIRST_FINDINGS), draw)}
       {rest.length > 0 && <Disclosure label={counted(rest.length, 'more finding')}>{unkeyed(rest, draw)}</Disclosure>}
-      {status !== 'refused' && fixingAll}
-      {status === 'refused' && (
-        <div className="row wrap">
-          {fixingAll}
-          <Button onClick={() => editCell(cell.id)}>Edit</Button>
-          {!cell.skipCheck && !findings.some(({ refuses, code }) => refuses || code === 'invalid-syntax') && (
-            <Button onClick={() => act('runAnyway', cell.id)}>Run anyway</Button>
-          )}
-          <Button onClick={() => openDialog({ kind: 'modelView', cellId: cell.id })}>What a model would see</Button>
-        </div>
-      )}
+      <NextSteps actions={stepsAfter(cell, status === 'refused', findings)} />
     </>
   )
+}
+
+function stepsAfter({ id, skipCheck }: CellView, isRefused: boolean, findings: Finding[]): (Action | false)[] {
+  const fixing = findings.some(({ fix }) => fix) && { label: 'Fix all', run: () => fixAll(id) }
+  if (!isRefused) return [fixing]
+  const editing = { label: 'Edit', run: () => editCell(id) }
+  const cannotRun = skipCheck || findings.some(({ refuses, code }) => refuses || code === 'invalid-syntax')
+  const running = !cannotRun && { label: 'Run anyway', run: () => act('runAnyway', id) }
+  const isOnlyTheChecker = findings.filter(isRefusal).every(({ nameExists }) => nameExists)
+  return isOnlyTheChecker ? [running, fixing, editing] : [fixing, editing, running]
 }

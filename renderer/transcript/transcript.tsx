@@ -4,12 +4,11 @@ import { isAnswerKey } from '@shared/exercises'
 import { type CellView, snippetNumbers } from '@shared/transcript'
 import { useVirtualizer } from '@tanstack/react-virtual'
 import { lazy, Suspense, useCallback, useEffect, useLayoutEffect, useRef } from 'react'
-import { activeTab, openDialog, type Reveal, useStore, useTab } from '../state/store'
-import { Link } from '../ui/buttons'
-import { Empty } from '../ui/text'
+import { activeTab, type Reveal, useStore, useTab } from '../state/store'
 import { bringIntoView } from './bring-into-view'
 import { TranscriptCell } from './cell'
 import { FindBar } from './find-bar'
+import { FirstSteps } from './first-steps'
 
 const LessonEnd = lazy(() => import('../learn/lesson-end'))
 
@@ -97,20 +96,7 @@ export function Transcript() {
         onClickCapture={({ target }) => noteClick(target)}
         onScroll={({ currentTarget }) => noteScroll(currentTarget)}
       >
-        {cells.length === 0 && (
-          <Empty title="Try Python the way Monty runs it">
-            <p>Write a snippet below and run it. Its variables stay for the next one.</p>
-            <p>The host stubs, at the right, are the functions that it can call outside its sandbox.</p>
-            <p>
-              For a type error, Block refuses the snippet as a real host does, Warn runs it anyway, and Off does not
-              look.
-            </p>
-            <p>
-              New to Monty? Take <Link onClick={() => openDialog({ kind: 'learn' })}>the lessons</Link>, or look
-              something up in <Link onClick={() => openDialog({ kind: 'reference' })}>the reference</Link>.
-            </p>
-          </Empty>
-        )}
+        {cells.length === 0 && <FirstSteps />}
         <div ref={content} style={{ height: list.getTotalSize(), paddingTop: items[0]?.start }}>
           {items.map(({ index, key }) => {
             const cell = cells[index] as CellView

@@ -1,5 +1,5 @@
 import { isAnswerKey } from '@shared/exercises'
-import type { Finding, FindingSource } from '@shared/findings'
+import { type Finding, type FindingSource, headlineOf } from '@shared/findings'
 import { lessonFor } from '@shared/lesson-links'
 import { send } from '../state/bridge'
 import { openDialog, useTab } from '../state/store'
@@ -17,12 +17,12 @@ const OBJECTORS: Record<FindingSource, string> = {
 
 /** What is wrong, what to do instead, and who says so. */
 export function FindingText({ finding, isRepeat }: { finding: Finding; isRepeat?: boolean }) {
-  const { message, source, code, help, topic } = finding
+  const { cause, message, source, code, help, topic } = finding
   // One lesson does not send its reader to another.
   const lesson = useTab(({ view }) => (view.cells.some(isAnswerKey) ? null : lessonFor(finding)))
   return (
     <>
-      {!isRepeat && <Message text={message} />}
+      {!isRepeat && <Message text={headlineOf(finding)} />}
       {help && (
         <span className={isRepeat ? 'help' : 'help muted'}>
           <Message text={help} />
@@ -31,7 +31,8 @@ export function FindingText({ finding, isRepeat }: { finding: Finding; isRepeat?
       <span className="help notice">
         {!isRepeat && (
           <>
-            Found by {OBJECTORS[source]} (<code>{code}</code>).{' '}
+            Found by {OBJECTORS[source]} (<code>{code}</code>)
+            {cause ? <Message text={`: ${message.replace(/\.?$/, '.')}`} /> : '.'}{' '}
           </>
         )}
         <TopicLink topic={topic} />{' '}

@@ -1,60 +1,40 @@
 // The actions that are not in sight, behind one button.
 import { Ellipsis } from 'lucide-react'
-import { DropdownMenu } from 'radix-ui'
-import { useRef } from 'react'
-import { IconButton } from './buttons'
+import { lazy, Suspense, useState } from 'react'
+import type { Action, ActionGroups } from './action'
+import { Button, IconButton } from './buttons'
 
-export interface Action {
-  label: string
-  run(): unknown
-  /** As people write them. */
-  keys?: string
-}
+const OpenMenu = lazy(() => import('./open-menu'))
 
-/** A line stands between two groups. An action that does not apply is `false`. */
-export type ActionGroups = (Action | false)[][]
+const MAX_IN_SIGHT = 3
 
+/** Until it is first pressed it is only a button, since every cell has one. */
 export function Menu({ label, groups }: { label: string; groups: ActionGroups }) {
-  const chosen = useRef<Action | null>(null)
+  const [wasPressed, setPressed] = useState(false)
   const shown = groups.map((group) => group.filter((action) => action !== false)).filter(({ length }) => length > 0)
   if (shown.length === 0) return null
-  // An action may move the focus, so it runs once the menu has given the focus back.
-  const runChosen = () => {
-    const action = chosen.current
-    chosen.current = null
-    if (action) queueMicrotask(action.run)
-  }
+  const button = <IconButton icon={Ellipsis} label={label} aria-haspopup="menu" onClick={() => setPressed(true)} />
+  if (!wasPressed) return button
   return (
-    <DropdownMenu.Root modal={false}>
-      <DropdownMenu.Trigger asChild>
-        <IconButton icon={Ellipsis} label={label} />
-      </DropdownMenu.Trigger>
-      <DropdownMenu.Portal>
-        <DropdownMenu.Content
-          className="menu"
-          align="end"
-          sideOffset={4}
-          collisionPadding={8}
-          loop
-          onCloseAutoFocus={runChosen}
-        >
-          {shown.map((group) => (
-            <DropdownMenu.Group key={group[0]?.label}>
-              {group.map((action) => (
-                <DropdownMenu.Item
-                  key={action.label}
-                  onSelect={() => {
-                    chosen.current = action
-                  }}
-                >
-                  {action.label}
-                  {action.keys && <kbd aria-hidden>{action.keys}</kbd>}
-                </DropdownMenu.Item>
-              ))}
-            </DropdownMenu.Group>
-          ))}
-        </DropdownMenu.Content>
-      </DropdownMenu.Portal>
-    </DropdownMenu.Root>
+    <Suspense fallback={button}>
+      <OpenMenu label={label} groups={shown} />
+    </Suspense>
+  )
+}
+
+/** What can be done next, the likeliest first. That one stands out, and those that do not fit go in a menu. */
+export function NextSteps({ actions }: { actions: (Action | false)[] }) {
+  const all = actions.filter((action) => action !== false)
+  const inSight = all.slice(0, all.length > MAX_IN_SIGHT ? MAX_IN_SIGHT - 1 : MAX_IN_SIGHT)
+  if (all.length === 0) return null
+  return (
+    <div className="row wrap next-steps">
+      {inSight.map(({ label, run }) => (
+        <Button key={label} onClick={() => run()}>
+          {label}
+        </Button>
+      ))}
+      <Menu label="Other steps" groups={[all.slice(inSight.length)]} />
+    </div>
   )
 }

@@ -2,7 +2,7 @@
 import { messageOf } from '@shared/text'
 import { ask } from '../state/bridge'
 import { toast } from '../state/store'
-import type { Action } from './menu'
+import type { Action } from './action'
 
 const INHERITED_STYLES =
   'color dominant-baseline fill fill-opacity stroke stroke-width stroke-dasharray font-family font-size font-style font-weight white-space'.split(

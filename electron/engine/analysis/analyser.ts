@@ -24,6 +24,7 @@ import type { Probes } from './probes/probes'
 import { stubTypeUses } from './stubs/stub-uses'
 import type { Checked, Checker } from './ty/checker'
 import { type CheckContext, contextFor, contextOf, contextWith, isCommitted } from './ty/context'
+import { withUnknownNamesExplained } from './unknown-names'
 
 /** What a snippet is checked against, and would run from. */
 export interface StartingPoint {
@@ -128,6 +129,7 @@ export class Analyser {
 
     const { catalog } = host
     findings = await withAdvice(subjectOf(start, outline, findings), this.probes)
+    findings = await withUnknownNamesExplained(findings, outline, start, this.pipeline)
     const mounted = mountedModules(start, outline)
     findings = withMountAdvice(findings, outline, mounted)
     if (!outline.hasError) {

@@ -125,6 +125,10 @@ export class OpenSession extends BareSession {
     return this.language.hover(this.languageRequestAt(place))
   }
 
+  describe(place: EditorPlace): Promise<string | null> {
+    return this.language.describe(this.languageRequestAt(place))
+  }
+
   signatures(place: EditorPlace): Promise<Signatures | null> {
     return this.language.signatures(this.languageRequestAt(place))
   }

@@ -78,10 +78,19 @@ test('hover, signatures and definitions know the stubs and the history', async (
   expect(await language.definition({ ...at(`${stubs}\nme: Us|er`), stubModule: null })).toEqual({ line: 2, column: 7 })
 })
 
+test.for([
+  ['l|en', /^Return the number of items.*def len/s],
+  ['str.s|plit', /^Return a list of the substrings.*def split/s],
+  ['math.s|qrt', /^Return the square root.*def sqrt/s],
+  ['get_u|ser', /^Finds a user.*id: int/s],
+])('%s is described by its docstring and then its type', async ([text, expected]) => {
+  expect(await language.describe(at(text))).toMatch(expected)
+})
+
 test('ty is started again after it dies', async () => {
   await offered('get_|')
-  process.kill(language.server.pid, 'SIGKILL')
-  await expect.poll(() => language.server.isAlive).toBe(false)
+  process.kill(language.ty.server.pid, 'SIGKILL')
+  await expect.poll(() => language.ty.server.isAlive).toBe(false)
   await expect.poll(() => offered('get_|'), { timeout: 20_000 }).toContain('get_user')
 })
 

@@ -2,7 +2,6 @@
 import { join, relative } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import type { Completion, Cursor, Definition, Signatures } from '@shared/language'
-import pLimit from 'p-limit'
 import type {
   CompletionItem,
   CompletionList,
@@ -18,8 +17,8 @@ import type { Pool } from '../monty/pool'
 import type { Pipeline } from '../run/pipeline'
 import { Inspector } from '../values/inspector'
 import { corrected, fromTy, groupFor, keyAccess, keyCompletion, textOf } from './completions'
-import { type Project, projectOf } from './project'
-import { TyServer } from './ty-server'
+import { projectOf } from './project'
+import { TyClient } from './ty-client'
 import { unpackTypeshed } from './typeshed'
 
 export interface Question extends Cursor {
@@ -30,21 +29,23 @@ export interface Question extends Cursor {
   stubModule?: string | null
 }
 
-/** A server that keeps dying is not started at every keystroke. */
-const RESTART_AFTER_MS = 1_000
+/** In a hover, it stands between the type and the docstring. */
+const HOVER_RULE = '\n---\n'
 const MAX_COMPLETIONS = 600
 
 export class Language {
-  server: TyServer | null = null
-  private startedAt = -Infinity
-  /** ty cancels a request when a file changes under it. */
-  private readonly oneAtATime = pLimit(1)
-  private isClosed = false
+  /** It knows the standard library as Monty's checker does. */
+  readonly ty: TyClient
+  /** Monty's typeshed has no docstrings, and the one that ty comes with has. */
+  private readonly tyWithDocstrings: TyClient
 
   constructor(
     private readonly pool: Pool,
-    private readonly cacheFolder: string,
-  ) {}
+    cacheFolder: string,
+  ) {
+    this.ty = new TyClient(join(cacheFolder, 'project'), () => unpackTypeshed(pool.runtime, cacheFolder))
+    this.tyWithDocstrings = new TyClient(join(cacheFolder, 'docstrings'))
+  }
 
   async complete(question: Question): Promise<Completion[]> {
     const { source, line, column, pipeline, start, stubModule } = question
@@ -93,6 +94,18 @@ export class Language {
     return answer && textOf(answer.contents as MarkupContent)
   }
 
+  /** What `name?` shows, as Markdown: the docstring, and below it the type. */
+  async describe(question: Question): Promise<string | null> {
+    const [own, standard] = await Promise.all(
+      [this.ty, this.tyWithDocstrings].map(async (ty) => {
+        const { answer } = await this.ask<Hover>('hover', question, ty)
+        const [type = '', ...docstring] = (textOf(answer?.contents as MarkupContent) ?? '').split(HOVER_RULE)
+        return { type, docstring: docstring.join(HOVER_RULE) }
+      }),
+    )
+    return [own?.docstring || standard?.docstring, own?.type].filter(Boolean).join('\n\n') || null
+  }
+
   async signatures(question: Question): Promise<Signatures | null> {
     const { answer } = await this.ask<SignatureHelp>('signatureHelp', question)
     if (!answer) return null
@@ -109,7 +122,7 @@ export class Language {
     const { answer, project } = await this.ask<Location[]>('definition', question)
     const found = (answer ?? []).map(({ uri, range: { start } }) =>
       project.definitionAt(
-        relative(this.projectFolder, fileURLToPath(uri)).replaceAll('\\', '/'),
+        relative(this.ty.folder, fileURLToPath(uri)).replaceAll('\\', '/'),
         start.line,
         start.character,
       ),
@@ -118,39 +131,12 @@ export class Language {
   }
 
   close(): void {
-    this.isClosed = true
-    this.server?.stop()
+    this.ty.close()
+    this.tyWithDocstrings.close()
   }
 
-  private get projectFolder(): string {
-    return join(this.cacheFolder, 'project')
-  }
-
-  private ask<T>(
-    method: string,
-    { start, source, stubModule, line, column }: Question,
-  ): Promise<{ answer: T | null; project: Project }> {
-    const project = projectOf(start, source, stubModule)
-    return this.oneAtATime(async () => {
-      const server = await this.running().catch(() => null)
-      if (!server) return { answer: null, project }
-      server.show(project.files)
-      const params = {
-        textDocument: { uri: server.uriOf(project.file) },
-        position: { line: line - 1 + project.offset, character: column - 1 },
-      }
-      return { answer: await server.request<T>(`textDocument/${method}`, params), project }
-    })
-  }
-
-  private async running(): Promise<TyServer | null> {
-    if (this.server?.isAlive) return this.server
-    if (performance.now() - this.startedAt < RESTART_AFTER_MS) return null
-    this.startedAt = performance.now()
-    const typeshed = await unpackTypeshed(this.pool.runtime, this.cacheFolder)
-    if (this.isClosed) return null
-    this.server = new TyServer(this.projectFolder, typeshed)
-    await this.server.ready
-    return this.server
+  private async ask<T>(method: string, question: Question, ty = this.ty) {
+    const project = projectOf(question.start, question.source, question.stubModule)
+    return { answer: await ty.ask<T>(method, project, question), project }
   }
 }

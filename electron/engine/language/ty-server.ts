@@ -36,7 +36,7 @@ export class TyServer {
   /** @param project a folder of its own, which it empties */
   constructor(
     private readonly project: string,
-    typeshed: string,
+    typeshed?: string,
   ) {
     rmSync(project, { recursive: true, force: true })
     mkdirSync(project, { recursive: true })

@@ -128,6 +128,7 @@ test('`can-i-use` answers in words, as JSON and as one page', async () => {
     code: 1,
     stderr: expect.stringContaining('Nothing in the reference'),
   })
+  expect((await cli(['can-i-use', 'plot'])).stderr).toContain('press Chart')
   expect((await cli(['can-i-use', '--page', 'markdown'])).stdout).toMatch(
     /^# Monty versus Python.*Only these modules exist: .*`json`.*### del: fails.*d\.pop\('a'\)/s,
   )

@@ -1,4 +1,5 @@
 // What to write in place of a module, a member or a builtin. It is shown only where a worker turns out to lack one.
+import { NO_PLOTTING_LIBRARY } from '@shared/values/charts/data'
 
 const GROUPS: [names: string, advice: string][] = [
   ['heapq', 'Keep a list in order with `bisect.insort` and take `pop(0)`; for the smallest few, `sorted(items)[:n]`.'],
@@ -58,6 +59,7 @@ const GROUPS: [names: string, advice: string][] = [
     'pandas polars',
     'Monty has no third-party packages. Use a list of dicts with `csv`, `sorted`, `Counter` and `statistics`.',
   ],
+  ['matplotlib pylab seaborn plotly altair bokeh', NO_PLOTTING_LIBRARY],
   ['pydantic attrs', 'Monty has no third-party packages. Use a dataclass, with checks in `__post_init__`.'],
   ['requests httpx aiohttp urllib http socket', 'The sandbox has no network. Declare a host function that fetches.'],
   ['subprocess sqlite3 zlib gzip zipfile platform input', 'Monty has no such thing. Declare a host function for it.'],
@@ -89,6 +91,7 @@ const GROUPS: [names: string, advice: string][] = [
   ['callable', 'Call it and catch `TypeError`, or keep functions apart from data.'],
   ['vars dir globals', '`locals()` lists the names in scope. List the attributes that you need by hand.'],
   ['bytearray memoryview', 'Use a list of integers, and `bytes(items)` at the end.'],
+  ['help', 'Type `name?` or `help(name)` alone at the prompt, and the playground answers.'],
   ['exit quit sys.exit', 'Raise an exception, or let the snippet end.'],
   ['str.translate str.maketrans', "Use `replace`, or `''.join` over a comprehension."],
   ['os.environ os.getenv', 'The sandbox sees only the variables that its host sets, and this host sets none.'],

@@ -3,7 +3,7 @@ import type { ContextPage, Received, ValuePage, ValueRoot, Variable } from '@sha
 import { typeCheckOf } from '@shared/settings'
 import type { Part } from '@shared/values/graph'
 import type { Analyser, StartingPoint } from '../analysis/analyser'
-import { isCommitted } from '../analysis/ty/context'
+import { whyUnknown } from '../analysis/unknown-names'
 import { inputsOf } from '../host/inputs'
 import { NewestWins } from '../newest-wins'
 import { wordsOf } from '../python/statements'
@@ -124,17 +124,4 @@ export class Variables {
 
 function variableOf(root: ValueRoot): string | null {
   return 'variable' in root ? root.variable : null
-}
-
-function whyUnknown(name: string, origin: Feed | null, existing: Set<string>): string {
-  if (!origin) return 'The stubs no longer declare it.'
-  if (name.startsWith('_'))
-    return 'The checker sees earlier snippets through a star import, which skips names that start with an underscore.'
-  if (!origin.completed) return 'The snippet that set it raised, and the checker keeps only snippets that complete.'
-  if (origin.request.check === 'skipped')
-    return 'The snippet that set it was run anyway, and the checker keeps only snippets that it checked.'
-  if (!isCommitted(origin)) return 'The snippet that set it ran without passing the type check.'
-  if (existing.has('__all__'))
-    return 'The checker sees earlier snippets through a star import, and __all__ leaves this name out.'
-  return 'It was bound where the checker cannot see: by exec, or through a global statement.'
 }

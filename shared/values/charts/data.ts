@@ -4,6 +4,10 @@ import { isDate, type Part, type ValueNode } from '../graph'
 import { parseRepr } from '../parse-repr'
 import { cellText, isMissing, type Table, tableOf } from '../table'
 
+export const HOW_TO_CHART =
+  'End a snippet with a list or a dict of numbers, a `Counter` or a list of records, and press Chart beside its value.'
+export const NO_PLOTTING_LIBRARY = `No plotting library runs in the sandbox, so the playground draws. ${HOW_TO_CHART}`
+
 const NUMBERS_FIRST = /^(\w+\((<class '\w+'>, )?)?(\{[^{}]*?: (\{[^{}]*?: |[[(])?|[[({]\[?)(None, )*(-?\d|Decimal\()/
 
 /** Whether a repr, which may be cut short, starts as a list of records does. */

@@ -45,7 +45,8 @@ function withHit(
   const isExplained = (found: Finding) =>
     mayExplain && found.source !== 'probe' && !found.topic && overlap(found, at) && !isAboutAPart(found, at)
   // The parser's own words do not say what to do, and it names only its first objection.
-  if (findings.some(isExplained)) return findings.map((found) => (isExplained(found) ? { ...found, ...advice } : found))
+  if (findings.some(isExplained))
+    return findings.map((found) => (isExplained(found) ? { ...found, ...advice, ...causeOf(found, rule) } : found))
   const isSaid = findings.some(
     (found) => found.topic === advice.topic && found.line === at.line && found.column === at.column,
   )
@@ -55,6 +56,11 @@ function withHit(
       ? foreseenFailure(rule.id, rule.message, outline.nodeAt(node.start, node.end), at, outline)
       : finding('probe', rule.isSyntax ? 'error' : 'warning', rule.id, rule.message, at)
   return [...findings, { ...found, ...advice, ...(rule.kind === 'differs' && !isLatent && { differs: true }) }]
+}
+
+/** ty says how a gap shows in the types, and the rule says what the gap is. */
+function causeOf({ source }: Finding, { message }: Rule): Pick<Finding, 'cause'> {
+  return source === 'checker' ? { cause: message } : {}
 }
 
 /** ty's objection to a name or an operation inside the construct would stand after any rewrite of it. */

@@ -64,8 +64,15 @@ export async function withGaps(
     failed.push(need)
     const help = substituteFor(name)
     const advice = { help, topic: code === 'missing-builtin' && !help ? undefined : name }
+    // A name that we have no advice for may only be a typo, and then ty has said it best.
+    const isKnown = help !== undefined && code !== 'unsupported-base'
+    const explain = (found: Finding) => ({
+      ...found,
+      ...advice,
+      ...(isKnown && isRefusal(found) && { cause: `Monty has no \`${name}\`.` }),
+    })
     if (findings.some(isHere))
-      findings = findings.map((found) => (isHere(found) && !found.help ? { ...found, ...advice } : found))
+      findings = findings.map((found) => (isHere(found) && !found.help ? explain(found) : found))
     else if (!expectsAGap(node, outline))
       findings = [...findings, { ...foreseenFailure(code, describeError(failure), node, at, outline), ...advice }]
   }
