@@ -4,6 +4,7 @@ import type { ExampleRewrite, Reference, ReferenceRow, RuntimeInfo } from '@shar
 import type { ChangedRun } from '@shared/report'
 import type { Export, ExportTarget } from '@shared/settings'
 import { stubSource } from '@shared/stubs'
+import { driftOf } from './api/files'
 import { onFirstUse } from './api/on-first-use'
 import { OpenSession, type Session } from './api/session'
 import type { Drift } from './authoring/drift'
@@ -33,7 +34,6 @@ const importTrace = onFirstUse(async () => (await import('./importing/runs/trace
 const loadReference = onFirstUse(async () => (await import('./learn/reference')).loadReference)
 const rewriteOf = onFirstUse(async () => (await import('./learn/versus')).rewriteOf)
 const versusPage = onFirstUse(async () => (await import('./learn/versus')).versusPage)
-const driftOf = onFirstUse(async () => (await import('./authoring/drift')).driftOf)
 
 export type { HostChange, Marking, Runs, Session }
 

@@ -44,3 +44,4 @@ export const firstSession = onFirstUse(async () => (await import('../learn/lesso
 export const lessonTemplate = onFirstUse(async () => (await import('../learn/lessons')).lessonTemplate)
 export const loadLessons = onFirstUse(async () => (await import('../learn/lessons')).loadLessons)
 export const holdsRuns = onFirstUse(async () => (await import('../suite/holds-runs')).holdsRuns)
+export const driftOf = onFirstUse(async () => (await import('../authoring/drift')).driftOf)

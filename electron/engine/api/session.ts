@@ -24,12 +24,11 @@ import { type Forecast, forecast } from '../session/forecast'
 import type { Services } from '../session/services'
 import { Session as BareSession, type Branching } from '../session/session'
 import type { Judgement } from '../suite/judge'
+import { driftOf, fakesFor } from './files'
 import { onFirstUse } from './on-first-use'
 
-const fakesFor = onFirstUse(async () => (await import('../authoring/session-fakes')).fakesFor)
 const exportPage = onFirstUse(async () => (await import('../exporting/export')).exportPage)
 const judge = onFirstUse(async () => (await import('../suite/judge')).judge)
-const driftOf = onFirstUse(async () => (await import('../authoring/drift')).driftOf)
 
 /** Without the parts that only the engine uses. */
 export type Session = Omit<OpenSession, 'services' | 'transcript' | 'queue' | 'analyser' | 'startBefore'>
@@ -128,6 +127,10 @@ export class OpenSession extends BareSession {
 
   hover(place: EditorPlace): Promise<string | null> {
     return this.language.hover(this.languageRequestAt(place))
+  }
+
+  describe(place: EditorPlace): Promise<string | null> {
+    return this.language.describe(this.languageRequestAt(place))
   }
 
   signatures(place: EditorPlace): Promise<Signatures | null> {
