@@ -7,6 +7,13 @@ import { Script } from 'node:vm'
 
 /** @type {Map<string, { exports: unknown }>} */
 const modules = new Map()
+/** By the path that each one's cache is to have. @type {Map<string, Script>} */
+const uncached = new Map()
+
+process.once('exit', (status) => {
+  // Bad usage exits with 2, and has run too little to be worth keeping.
+  if (status !== 2) for (const [path, script] of uncached) keep(script, path)
+})
 
 /**
  * Like `require`, for a build's own files. The cache is in the build's folder, so a new build starts without one.
@@ -23,8 +30,7 @@ export function requireCached(path, command, folder = join(dirname(path), 'code-
   const cachedData = attempt(() => readFileSync(cachePath))
   const source = `(function (exports, require, module, __filename, __dirname) {${readFileSync(path, 'utf8')}\n})`
   const script = new Script(source, { filename: path, cachedData })
-  // Bad usage exits with 2, and has run too little to be worth keeping.
-  if (!cachedData || script.cachedDataRejected) process.once('exit', (code) => code !== 2 && keep(script, cachePath))
+  if (!cachedData || script.cachedDataRejected) uncached.set(cachePath, script)
   const ordinary = createRequire(path)
   const require = (/** @type {string} */ name) =>
     name.startsWith('.') ? requireCached(resolve(dirname(path), name), command, folder) : ordinary(name)

@@ -125,7 +125,8 @@ function wrongOperand(node: Node, failed: FailedSnippet): Diagnosis | null {
 function userOf(node: Node): Node | undefined {
   const user = node.parent?.type === 'parenthesized_expression' ? node.parent.parent : node.parent
   if (!user || node.field === 'function' || node.field === 'attribute') return undefined
-  if (user.type === 'comparison_operator') return /[<>]|\bin\b/.test(user.operator) ? user : undefined
+  if (user.type === 'comparison_operator')
+    return user.tokens?.some(({ type }) => /[<>]|\bin\b/.test(type)) ? user : undefined
   if (user.type === 'interpolation') return user.get('format_specifier') && user
   if (/^for_|assignment$/.test(user.type))
     return node.field === 'right' && user.type !== 'assignment' ? user : undefined
