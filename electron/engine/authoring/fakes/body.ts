@@ -107,6 +107,8 @@ export class Body {
       this.reply(payload.isList ? `[${view}]` : view, fromRow)
     } else if (recordOf(returns)) this.reply(null, fromRow)
     else if (scalarOf(returns) === 'bool') this.add('return True')
+    // Many APIs answer a change with an empty object.
+    else if (returns.shape().kind === 'mapping') this.add('return {}')
     else if (returns.shape().kind === 'any')
       this.add(table.views[0] ? `return ${parts.writer.view(table, table.views[0], '$row')}` : 'return None')
     else {

@@ -200,7 +200,8 @@ function cellGivenBy(body: Body, input: Input): Omit<Given, 'input'> | undefined
   if (!column || column.children) return undefined
   const [item, heldItem] = [itemOf(type), itemOf(column.type)]
   if (column.holds) return nestedRowsGiven(body, input, column, column.holds)
-  if (isAssignable(type, column.type)) return { column, code: type.text.startsWith('Mapping') ? `dict(${code})` : code }
+  if (isAssignable(type, column.type))
+    return { column, code: type.shape().kind === 'mapping' && !type.text.startsWith('dict') ? `dict(${code})` : code }
   return item && heldItem && isAssignable(item, heldItem) ? { column, code: `list(${code})` } : undefined
 }
 

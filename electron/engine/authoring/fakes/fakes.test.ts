@@ -134,3 +134,25 @@ test('recorded answers are among the rows', async () => {
   const { stubs } = await fakesFor(readSession(text))
   expect(await opened(stubs).value("{'id': 77, 'name': 'Real Person'} in list_users()")).toBe('True')
 })
+
+test('rows inside two envelopes, an empty reply and a Mapping argument all get bodies that hold', async () => {
+  const written = writeFakes(
+    stubsOf(`from typing import Any, Mapping, TypedDict
+class Hook(TypedDict):
+    id: int
+    headers: dict[str, str]
+class Hooks(TypedDict):
+    hooks: list[Hook]
+    revision: int
+class Reply(TypedDict):
+    data: Hooks
+def list_hooks() -> Reply: ...
+def create_hook(headers: Mapping[str, str]) -> Hook: ...
+def delete_hook(id: int) -> dict[str, Any]: ...
+`),
+  )
+  expect([written.left, [...(await tryFakes(sessions, written)).values()]]).toEqual([[], [null, null, null]])
+  const deleted =
+    "before = list_hooks()['data']['hooks']\ndelete_hook(1)\nlen(before) - len(list_hooks()['data']['hooks'])"
+  expect(await opened(written.stubs).value(deleted)).toBe('1')
+})

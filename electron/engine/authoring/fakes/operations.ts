@@ -14,7 +14,7 @@ import { weakMemo } from '../../memo'
 import { reprString } from '../../monty/repr'
 import type { FunctionDeclaration } from '../../python/functions'
 import type { Literal } from '../../python/literals'
-import { allowsNone, itemOf, type RecordShape, recordOf, withoutNone } from '../shapes'
+import { allowsNone, itemOf, type RecordShape, recordOf, scalarOf, withoutNone } from '../shapes'
 import { snakeCase, wordsIn } from './words'
 
 export interface Operation {
@@ -98,13 +98,16 @@ function payloadOf(type: Type, path: string[] = []): Payload | null {
   const item = itemOf(type)
   const record = recordOf(item ?? type)
   if (!record) return null
-  const main = item || idFieldOf(record) || path.length > MAX_WRAPPERS ? undefined : wrappedField(record)
+  const main =
+    item || idFieldOf(record) || path.length > MAX_WRAPPERS ? undefined : wrappedField(record, path.length > 0)
   return main ? payloadOf(main.type, [...path, main.name]) : { record, isList: Boolean(item), path }
 }
 
 /** The field that holds the records, if all the others only say something about the reply. */
-function wrappedField({ fields }: RecordShape): FieldType | undefined {
-  const isAboutTheReply = ({ name }: FieldType) => ABOUT_THE_REPLY.test(snakeCase(name))
+function wrappedField({ fields }: RecordShape, isInEnvelope: boolean): FieldType | undefined {
+  // As in `{'data': {'accounts': [...], 'revision': 7}}`.
+  const isCounter = (type: Type) => isInEnvelope && fields.length === 2 && scalarOf(type) === 'int'
+  const isAboutTheReply = ({ name, type }: FieldType) => ABOUT_THE_REPLY.test(snakeCase(name)) || isCounter(type)
   const holders = fields.filter(({ type }) => recordOf(itemOf(type) ?? type))
   const main =
     holders.find(({ name }) => PAYLOAD_NAMES.test(snakeCase(name))) ??

@@ -18,9 +18,10 @@ export async function tryFakes(sessions, { stubs, written }) {
     problems.set(/\w+(?=[(:])/.exec(owner ?? 'top(')[0], `${severity}: ${message} in ${lines[line - 1].slice(0, 200)}`)
   }
   const firstKey = (helper) => {
-    const [, table, column] = new RegExp(`def ${helper}\\(.*?for row in (\\w+):.*?row(?:\\['|\\.)(\\w+)`, 's').exec(
-      text,
-    )
+    const lookUp = new RegExp(`def ${helper}\\(.*?for row in (\\w+):.*?row(?:\\['|\\.)(\\w+)`, 's').exec(text)
+    // An operation can have a name like a helper's.
+    if (!lookUp) return 'no_such_helper'
+    const [, table, column] = lookUp
     const key = new RegExp(`^${table}:.*\\n.*?[{( ]'?${column}(?:': |=)('[^']*'|\\d+)`, 'm').exec(text)[1]
     return helper.endsWith('_as_str') ? `str(${key})` : key
   }
