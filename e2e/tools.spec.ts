@@ -110,5 +110,6 @@ test("an agent's own framework answers, and the Host panel scripts its tools", a
   await app.button('Apply').click()
   await expect(app.page.getByRole('region', { name: 'Real tools' })).toContainText('always raises')
   await expect(await app.run('await refund(cents=5)')).toContainText('bank down')
+  await app.screenshot('real-tools')
   expect(await app.electron.evaluate(() => globalThis.asked.length)).toBe(2)
 })

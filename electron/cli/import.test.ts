@@ -265,3 +265,22 @@ test('replies to calls with one id go to them in order', async () => {
   expect(recorded.map(({ value }) => value)).toEqual(['4', '15'])
   expect(stderr).not.toMatch(/no reply|another result/)
 })
+
+test('a recording passes where pydantic-ai declared text and delivered bytes', async () => {
+  const input = `# /// monty-playground
+# format = 2
+# profile = "pydantic-ai"
+# answers = "recorded"
+# ///
+
+# %% [stubs]
+async def thumbnail() -> str:
+    raise NotImplementedError()
+
+# %%
+len(await thumbnail())
+#-> thumbnail() => b'\\xff\\xd8\\x00'
+#=> 3
+`
+  expect(await cli(['test', '-'], { input })).toMatchObject({ code: 0 })
+})

@@ -228,3 +228,11 @@ describe('tests that state intent', () => {
     ])
   })
 })
+
+test('an answer that is as the snippet got it stays so while a change is tried', async () => {
+  const stubs = (given, returns) => `async def scan(${given}) -> ${returns}: ...\n`
+  const snippet = "await call_tool('scan', {})\n#-> scan() => 'an image'  # as the snippet got it\n#=> 'an image'"
+  const run = session([snippet], stubs('', 'int'), `# profile = "fastmcp"\n${RECORDED}`)
+  const files = { 'runs/scan.py': run, 'new.pyi': stubs('dpi: int = 300', 'float') }
+  expect((await report(files, '--stubs', 'new.pyi')).outcomes).toMatchObject({ same: 1, changed: 0 })
+})

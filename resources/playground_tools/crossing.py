@@ -110,6 +110,8 @@ def decode(crossed: Crossed) -> object:
         return {decode(key): decode(item) for key, item in content}
     if kind == 'instance':
         return types.SimpleNamespace(**{key: decode(item) for key, item in content})
+    if kind == 'exception':
+        return _exception_of(content['types'][0], content['message'])
     if kind == 'opaque':
         return type(more[0], (), {'__repr__': lambda _: content})()
     if kind == 'namedtuple':
@@ -121,3 +123,10 @@ def decode(crossed: Crossed) -> object:
     offset = content.pop('offsetSeconds', None)
     zone = {} if offset is None else {'tzinfo': datetime.timezone(datetime.timedelta(seconds=offset))}
     return zone['tzinfo'] if kind == 'timezone' else getattr(datetime, kind)(**content, **zone)
+
+
+def _exception_of(name: str, message: str) -> BaseException:
+    """The Unicode errors and the library's take more than a message, so they become their base."""
+    if name.startswith(('Unicode', 'json.')):
+        return ValueError(message)
+    return getattr(builtins, name, Exception)(*[message] if message else [])

@@ -42,6 +42,8 @@ const PROGRAMS = {
     "{**image, 'media_type': 'a/b'}",
     'await _2nd_notice()',
     'await text(value=len)',
+    "await text(value=KeyError('a'))",
+    "await anything(value=ValueError('a'))",
     'await invoice(number=0)',
     "import rates\nrates.of('EUR')",
     'from dataclasses import dataclass\n@dataclass\nclass Own:\n    x: int\nawait integer(value=Own(1))',
@@ -58,6 +60,7 @@ const PROGRAMS = {
     "await call_tool('send-note', {'from_': 'me'})",
     "await call_tool('search', {'query': 'a'})",
     "await call_tool('integer', {1: 2})",
+    "await call_tool('anything', {'value': ValueError('a')})",
     "for n in range(61):\n    await call_tool('integer', {'value': n})",
   ],
 }

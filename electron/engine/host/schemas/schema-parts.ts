@@ -64,17 +64,18 @@ export function propertiesOf(schema: Json, root: Json, role: Role): Property[] {
     partsOf(own ?? null, root).some((part) => 'const' in part || arrayOf(part.enum).length === 1)
   if (tag && !isFixed(all.get(tag.key))) all.set(tag.key, { enum: tag.values })
   if (tag) required.add(tag.key)
-  // Only an HTTP API means these as said: pydantic marks a secret as `writeOnly`, and sends it masked.
+  return [...all].map(([key, own]) => ({
+    key,
+    schema: own,
+    isRequired: required.has(key) && (role === 'result' || !isMarked(own, 'readOnly', root)),
+    description: oneLine(isObject(own) ? textOf(own.description) : ''),
+  }))
+}
+
+/** Only an HTTP API means these as said: pydantic marks a secret as `writeOnly`, and sends it masked. */
+export function isMarked(schema: Json, mark: 'readOnly' | 'writeOnly', root: Json): boolean {
   const isApi = isObject(root) && ('openapi' in root || 'swagger' in root)
-  const isMarked = (own: Json, mark: string) => isApi && partsOf(own, root).some((part) => part[mark] === true)
-  return [...all]
-    .filter(([, own]) => role === 'argument' || !isMarked(own, 'writeOnly'))
-    .map(([key, own]) => ({
-      key,
-      schema: own,
-      isRequired: required.has(key) && (role === 'result' || !isMarked(own, 'readOnly')),
-      description: oneLine(isObject(own) ? textOf(own.description) : ''),
-    }))
+  return isApi && partsOf(schema, root).some((part) => part[mark] === true)
 }
 
 /** A tool's arguments. Where its schema offers alternatives, those of all of them, each required only if all do. */

@@ -8,6 +8,7 @@ import {
   arrayOf,
   extraItemsOf,
   intersection,
+  isMarked,
   type Property,
   partsOf,
   propertiesOf,
@@ -271,7 +272,11 @@ export class TypeWriter {
     this.known.set(schema, [`'${name}'`])
     const outer = this.reading
     this.reading = new Set()
-    const fields = properties.map(({ key, schema: own, isRequired, description }) => {
+    const fields = properties.flatMap(({ key, schema: own, isRequired, description }) => {
+      if (this.role === 'result' && isMarked(own, 'writeOnly', root)) {
+        this.losses.add('Left out of a result, because it is writeOnly', `${name}.${key}`)
+        return []
+      }
       const type = this.annotation(own, `${name} ${key}`, root, depth)
       return {
         key,
@@ -287,7 +292,7 @@ export class TypeWriter {
       fields.flatMap(({ type }) => type.replace(/Literal\[.*?\]/g, 'Literal').match(/\w+/g) ?? []),
     )
     const description = textOf(schema.description).trim()
-    if (fields.every(({ key }) => isPlainName(key) && !typeWords.has(key))) {
+    if (fields.length > 0 && fields.every(({ key }) => isPlainName(key) && !typeWords.has(key))) {
       const lines = fields.map(({ key, type, comment }) => `${key}: ${type}${comment}`)
       this.definitions.push(
         `class ${name}(${this.use('TypedDict')}${open}):\n${indent([...(description ? [docstring(description), ''] : []), ...lines].join('\n'))}`,

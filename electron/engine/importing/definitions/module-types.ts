@@ -95,6 +95,9 @@ export class ModuleTypes {
     if (!given || (given.type === 'ellipsis' && given !== fallback))
       return fieldOption(metadata, 'default_factory') ? '...' : null
     const value = this.valueOf(given)
+    const owner = value?.type === 'attribute' ? this.declared(value.get('object')?.text ?? '') : undefined
+    if (value && owner?.kind === 'class' && owner.bases.some((base) => /Enum$/.test(base)))
+      return this.known(value.text)
     return value && literalOf(value) !== undefined && !value.text.includes('\n') ? value.text : '...'
   }
 

@@ -37,12 +37,17 @@ export function declarationsOfModule(
   const all = chunks.flatMap(({ declarations }) => declarations)
   const functions = all.filter((each) => each.kind === 'function').filter(({ name }) => !name.startsWith('_'))
   const registered = registeredTools(root)
-  const tools =
+  const found =
     registered.length > 0 ? registered : functions.map((declaration) => ({ declaration, options: new Map() }))
-  if (tools.length === 0) throw new FileError('the module has no public function')
+  if (found.length === 0) throw new FileError('the module has no public function')
   for (const { name } of functions)
-    if (!tools.some(({ declaration }) => declaration.name === name))
+    if (!found.some(({ declaration }) => declaration.name === name))
       losses.add('Left out, because it is not registered as a tool', name)
+  const tools = found.filter(({ declaration, options }) => {
+    const isWithheld = profile === 'pydantic-ai' && options.get('requires_approval')?.text === 'True'
+    if (isWithheld) losses.add('Left out, because code cannot call a tool that requires approval', declaration.name)
+    return !isWithheld
+  })
 
   const types = new ModuleTypes(all, root.find(...IMPORT_STATEMENTS).flatMap(readImports), losses)
   const writer = new ModuleWriter(types, losses, profile)
@@ -245,7 +250,7 @@ function cleaned(text: string): string {
 
 function docstringOf(definition: Node): string[] {
   const [first] = definition.get('body')?.children ?? []
-  return first?.children[0]?.type === 'string' && stringOf(first.children[0]) !== undefined
+  return first?.type === 'expression_statement' && stringOf(first.children[0]) !== undefined
     ? [first.text.replaceAll(`\n${first.margin}`, '\n')]
     : []
 }

@@ -41,9 +41,21 @@ export function registeredTools(root: Node): RegisteredTool[] {
     const registrar = callee?.type === 'call' ? callee.get('function') : callee
     if (REGISTRARS.test(registrar?.text.split('.').at(-1) ?? '')) register(named(subject), callee, call)
     const list = options.get('tools') ?? (/Toolset\b/.test(callee?.text ?? '') ? given[0] : undefined)
-    if (list?.type === 'list') for (const item of list.children) register(named(item))
+    for (const item of itemsIn(list, root)) register(named(item))
   }
   return [...found.values()].flat()
+}
+
+/** Of a list or a tuple, or of the one that the module binds the name to. */
+function itemsIn(node: Node | undefined, root: Node): Node[] {
+  const bound =
+    node?.type === 'identifier'
+      ? root
+          .find('assignment')
+          .findLast((each) => each.get('left')?.text === node.text)
+          ?.get('right')
+      : node
+  return bound?.type === 'list' || bound?.type === 'tuple' ? bound.children : []
 }
 
 function optionsOf(call: Node | undefined): [string, Node][] {

@@ -1,7 +1,6 @@
 // The stubs' types as a framework shows them to a model. It goes through JSON Schema, so a dataclass or a model becomes
 // a TypedDict, and a date becomes text.
 import { dedent, indent } from '@shared/text'
-import type { DeclaredClass } from '../../host/declarations/class-info'
 import type { Shape, Type } from '../../host/declarations/types'
 import { withoutAnnotated } from '../../host/schemas/limits-text'
 import { repr } from '../../monty/repr'
@@ -27,36 +26,36 @@ const FORMATS = new Map(
 const MAX_DEPTH = 30
 
 export class JsonTypes {
-  /** In the order in which they are needed. A class that is being written is empty. */
-  private readonly classes = new Map<DeclaredClass, string>()
+  /** By name. A class that is being written has no text. */
+  private readonly classes = new Map<string, { line: number; text: string }>()
 
   /** @param keepsLimits for stubs that are to generate values: what a text really is, and the ranges, stay in `Annotated` */
   constructor(private readonly keepsLimits = false) {}
 
   /** For the types that have been asked for, in the order of the stubs. */
   get definitions(): string[] {
-    return [...this.classes].sort(([a], [b]) => a.chunk.line - b.chunk.line).map(([, text]) => text)
+    return [...this.classes.values()].sort((a, b) => a.line - b.line).map(({ text }) => text)
   }
 
   /** One that is JSON already stays as it is, so that a framework's own stubs stay as they are. */
   annotation(type: Type, direction: Direction, depth = 0): string {
-    const formatted = depth > MAX_DEPTH ? 'Any' : this.format(type.shape(), direction, depth + 1)
-    const names = [...this.classes.keys()].map(({ declaration }) => declaration.name)
+    const formatted = depth > MAX_DEPTH ? 'Any' : this.format(type, direction, depth + 1)
     const words = wordsOf(type.text.replace(/'[^']*'|"[^"]*"/g, ''))
-    const isJson = words.size > 0 && [...words].every((word) => JSON_WORDS.has(word) || names.includes(word))
+    const isJson = words.size > 0 && [...words].every((word) => JSON_WORDS.has(word) || this.classes.has(word))
     return isJson && !/NotRequired|\b(list|dict)\b(?!\[)|dict\[(?!str)/.test(type.text) ? type.text : formatted
   }
 
-  private format(shape: Shape, direction: Direction, depth: number): string {
-    const text = this.bare(shape, direction, depth)
+  private format(type: Type, direction: Direction, depth: number): string {
+    const shape = type.shape()
+    const text = this.bare(shape, type.text, direction, depth)
     const format = 'name' in shape && shape.kind !== 'exception' ? FORMATS.get(shape.name) : undefined
     const limits: Pair[] = [...(format ? [['format', format] as Pair] : []), ...(shape.limits ?? [])]
     if (!this.keepsLimits || limits.length === 0) return text
-    const annotated = (type: string) => `Annotated[${type}, ${repr(dict(limits), Infinity)}]`
+    const annotated = (inner: string) => `Annotated[${inner}, ${repr(dict(limits), Infinity)}]`
     return format ? text.replace(/str$/, annotated) : annotated(text)
   }
 
-  private bare(shape: Shape, direction: Direction, depth: number): string {
+  private bare(shape: Shape, written: string, direction: Direction, depth: number): string {
     const inner = (type: Type) => this.annotation(type, direction, depth)
     switch (shape.kind) {
       case 'scalar':
@@ -65,7 +64,7 @@ export class JsonTypes {
       case 'literal':
         return shape.value === null ? 'None' : `Literal[${repr(shape.value, Infinity)}]`
       case 'union': {
-        const options = shape.options.map((option) => this.format(option.shape(), direction, depth + 1))
+        const options = shape.options.map((option) => this.format(option, direction, depth + 1))
         return [...new Set(options)].join(' | ').replaceAll('] | Literal[', ', ')
       }
       case 'collection':
@@ -75,9 +74,9 @@ export class JsonTypes {
       case 'mapping':
         return `dict[str, ${inner(shape.value)}]`
       case 'record':
-        return shape.info.style === 'namedtuple' ? 'list[Any]' : this.typedDict(shape, direction)
+        return shape.info.style === 'namedtuple' ? 'list[Any]' : this.typedDict(shape, written, direction)
       case 'uncrossable':
-        if (shape.asData) return this.format(shape.asData, direction, depth)
+        if (shape.asData) return this.bare(shape.asData, written, direction, depth)
         return shape.name === 'UUID' ? 'str' : 'Any'
       default:
         return 'Any'
@@ -88,13 +87,17 @@ export class JsonTypes {
     return this.keepsLimits ? text : withoutAnnotated(text)
   }
 
-  private typedDict(shape: RecordShape, direction: Direction): string {
+  private typedDict(shape: RecordShape, written: string, direction: Direction): string {
     const { declared, style, lineage } = shape.info
-    const { name, node } = declared.declaration
+    const { node, name: own } = declared.declaration
+    // Each use of a generic class is a class of its own, which pydantic names as in `Page_Row_`.
+    const name = written.startsWith(`${own}[`) ? withoutAnnotated(written).replace(/\W/g, '_') : own
     const docstring = stringOf((node.get('definition') ?? node).get('body')?.children[0]?.children[0])
-    if (this.classes.has(declared)) return name
-    this.classes.set(declared, '')
-    let isAsWritten = style === 'typeddict' && lineage.length === 1 && !declared.declaration.options.total
+    if (this.classes.has(name)) return name
+    const entry = { line: declared.chunk.line, text: '' }
+    this.classes.set(name, entry)
+    let isAsWritten =
+      name === own && style === 'typeddict' && lineage.length === 1 && !declared.declaration.options.total
     const lines = slotsOf(shape).map((field) => {
       const type = this.annotation(field.type, direction)
       const annotation = field.required ? type : `NotRequired[${type}]`
@@ -102,7 +105,7 @@ export class JsonTypes {
       return `${field.name}: ${annotation}`
     })
     const body = [...(docstring ? [frameworkDocstring(docstring)] : []), ...lines].join('\n') || 'pass'
-    this.classes.set(declared, isAsWritten ? this.shown(node.text) : `class ${name}(TypedDict):\n${indent(body)}`)
+    entry.text = isAsWritten ? this.shown(node.text) : `class ${name}(TypedDict):\n${indent(body)}`
     return name
   }
 }

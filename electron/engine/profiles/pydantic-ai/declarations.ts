@@ -100,7 +100,7 @@ function declareParameter({ name, type, required, fallback }: Slot, types: JsonT
   // What has no default in the schema may be left out, and is shown as optional.
   if (!fallback || /^(\w+\.)?field\(/.test(fallback))
     return `${name}: ${annotation}${/\bNone$/.test(annotation) ? '' : ' | None'} = None`
-  const value = readValue(fallback) ?? memberNamed(fallback, type)
+  const value = fallback === '...' ? undefined : (readValue(fallback) ?? memberNamed(fallback, type))
   return `${name}: ${annotation} = ${value === undefined ? (fallback === 'None' ? fallback : '...') : repr(asJsonData(value, false), Infinity)}`
 }
 

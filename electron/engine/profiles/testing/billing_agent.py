@@ -104,3 +104,8 @@ def wire() -> str:
 
 
 invoice.read_only = payments.read_only = True
+
+
+@agent.tool_plain
+def anything(value: object) -> object:
+    return value

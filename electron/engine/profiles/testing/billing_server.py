@@ -69,6 +69,11 @@ def search(query: str) -> str:
     return query
 
 
+@server.tool
+def anything(value: object):
+    return value
+
+
 if __name__ == '__main__':
     server.run(show_banner=False)
 server.add_transform(CodeMode(max_tool_calls=60))

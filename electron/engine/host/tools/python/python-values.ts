@@ -41,7 +41,8 @@ export function toPython(root: Value, isForAFramework: boolean): Crossed {
     if (value.kind === 'namedtuple') return [value.kind, value.items.map(cross), value.name, value.fields]
     if ('items' in value) return [value.kind, value.items.map(cross)]
     if (value.kind === 'dict') return [value.kind, pairs(value.pairs)]
-    if (isForAFramework && ['instance', 'builtin', 'type', 'exception'].includes(value.kind))
+    if (value.kind === 'exception') return [value.kind, { types: [value.type], message: value.message ?? '' }]
+    if (isForAFramework && ['instance', 'builtin', 'type'].includes(value.kind))
       return ['opaque', hostRepr(value), hostTypeName(value)]
     if (value.kind === 'instance') return [value.kind, pairs(value.attrs)]
     if (value.kind === 'complex') return [value.kind, [cross(value.real), cross(value.imag)]]
