@@ -87,6 +87,9 @@ test('stubs are imported, called and exported', async ({ app, folder }) => {
   await app.button('Import stubs').click()
   await app.dialog.getByLabel('JSON').fill('{')
   await expect(app.dialog.getByRole('alert')).toContainText('not JSON')
+  await app.dialog.getByLabel('JSON').fill('import httpx\ndef get(client: httpx.Client, path) -> str: ...')
+  await expect(app.dialog.getByRole('list', { name: 'Not carried over' })).toContainText('httpx.Client')
+  await app.screenshot('import-losses')
   await app.dialog
     .getByLabel('JSON')
     .fill('{"name": "get-time", "input_schema": {"properties": {"zone": {"type": "string"}}}}')

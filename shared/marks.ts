@@ -1,7 +1,7 @@
 // A class's marks, as `grade` and a folder's tab show them.
 import { counted } from './text'
 
-export interface Mark {
+interface Mark {
   name: string
   solved: boolean
   /** Why not. */

@@ -3,12 +3,13 @@ import { Client } from '@modelcontextprotocol/sdk/client/index.js'
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
 import { expect, onTestFinished, test } from 'vitest'
 import { readSession } from '../engine/files/read-session'
-import { cli, folderWith, LAUNCHER } from './testing/cli'
+import { cli, folderWith, LAUNCHER, PYTHON_ENV } from './testing/cli'
 
-async function served(profile = 'repl') {
+async function served(profile = 'repl', tools = '') {
   const cwd = folderWith({
     'stubs.pyi': '_n = [0]\ndef count(by: int) -> int:\n    _n[0] += by\n    return _n[0]',
     'ws/a.txt': 'hello',
+    'tools.py': tools,
   })
   const client = new Client({ name: 'test', version: '1' })
   await client.connect(
@@ -25,7 +26,9 @@ async function served(profile = 'repl') {
         'ws',
         '--record',
         'calls.py',
+        ...(tools ? ['--tools', 'tools.py', '--yes'] : []),
       ],
+      env: { ...process.env, ...(tools && PYTHON_ENV) },
       cwd,
     }),
   )
@@ -110,6 +113,26 @@ test('under pydantic-ai it offers run_code, which keeps its variables until a re
   expect(recorded().map(({ kind }) => kind)).toEqual(['snippet', 'snippet', 'restart', 'snippet'])
   expect((await cli(['test', 'calls.py'], { cwd })).code).toBe(0)
 })
+
+const TOOL_FOR_A_WHILE = `from pydantic_ai import Agent
+agent, held = Agent(), []
+@agent.tool_plain
+def hold() -> None: held.append('seat')
+async def if_held(ctx, tool): return tool if held else None
+@agent.tool_plain(prepare=if_held)
+def release() -> str: return held.pop()
+`
+
+test('a tool can be called just while the agent offers it, and the recording replays so', async () => {
+  const { cwd, call } = await served('pydantic-ai', TOOL_FOR_A_WHILE)
+  const run = async (code) => (await call('run_code', { code })).content[0].text
+  await run('1')
+  expect(await run('await release()')).toContain('Unknown function: release')
+  await run('await hold()')
+  expect(await run('await release()')).toBe('seat')
+  expect(await run('await release()')).toContain('Unknown function: release')
+  expect(await cli(['test', 'calls.py'], { cwd })).toMatchObject({ code: 0 })
+}, 60_000)
 
 test('under fastmcp it offers execute, and finds the tools with search and get_schema', async () => {
   const { cwd, call } = await served('fastmcp')

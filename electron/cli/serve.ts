@@ -36,7 +36,7 @@ export async function serve(
           const answering = serving.answer(source, { ...settings, limits }, signal, restarts)
           const before = restarts ? [snippet('', { kind: 'restart' })] : []
           await file?.add(
-            answering.then(({ cell }) => [...before, { ...cell, title }]),
+            answering.then(({ cell, offered }) => ({ cells: [...before, { ...cell, title }], offered })),
             settings.profile,
           )
           const { reply } = await answering

@@ -18,6 +18,7 @@ import {
   saveSessionFile,
   type Toolbox,
   withFileNameInErrors,
+  withLackedTools,
   withSavedTools,
 } from '../engine/api'
 import type { SavingOptions } from './saving'
@@ -34,7 +35,7 @@ export class ServedFile {
   /** The seed that the file gives its next cell. */
   nextSeed = 0
   /** In the order in which the calls came, which is the order in which they replay. One with no cells is still running. */
-  private unwritten: { cells?: Cell[]; profile: ProfileName; ended: Promise<void> }[] = []
+  private unwritten: { cells?: Cell[]; offered?: Toolbox; profile: ProfileName; ended: Promise<void> }[] = []
   private readonly served: Cell[] = []
   private lastReport: string | null | undefined
   private hasAdded = false
@@ -44,6 +45,8 @@ export class ServedFile {
   private constructor(
     private readonly path: string,
     private readonly whenNew: SessionDocument,
+    /** All that have been offered. A host may add one as it goes. */
+    private tools: Toolbox['tools'],
     private readonly keepsSecrets: boolean,
   ) {}
 
@@ -56,19 +59,20 @@ export class ServedFile {
   ): Promise<ServedFile> {
     const { profile } = served.settings
     const settings = { ...served.settings, profile: isFramework(profile) ? profile : ('python_repl' as const) }
-    const whenNew = withSavedTools({ ...served, cells: [], settings }, toolbox.under(profile).tools.values())
+    const { tools } = toolbox.under(profile)
+    const whenNew = withSavedTools({ ...served, cells: [], settings }, tools.values())
     if (toolbox.tools.size > 0) warn(`warning: ${path} will hold what real tools answer, which may be private data.`)
-    const file = new ServedFile(path, whenNew, keepSecrets)
+    const file = new ServedFile(path, whenNew, tools, keepSecrets)
     await file.writeTo(path)
     return file
   }
 
   /** If the file cannot be written now, as when an edit has broken it, the call waits for the next write. */
-  async add(running: Promise<Cell[]>, profile: ProfileName): Promise<void> {
+  async add(running: Promise<{ cells: Cell[]; offered: Toolbox }>, profile: ProfileName): Promise<void> {
     const call: ServedFile['unwritten'][number] = {
       profile,
       ended: running.then(
-        (cells) => void Object.assign(call, { cells }),
+        (ran) => void Object.assign(call, ran),
         () => void this.unwritten.splice(this.unwritten.indexOf(call), 1),
       ),
     }
@@ -124,18 +128,24 @@ export class ServedFile {
         const startsAnew =
           added.length > 0 && cells.length > 0 && !this.hasAdded && PROFILE_DEFAULTS[profile].keepsState
         const restart = startsAnew ? [snippet('', { kind: 'restart' })] : []
-        const fresh = added.flatMap((call) => call.cells ?? [])
+        const tools = new Map([...this.tools, ...added.flatMap(({ offered }) => [...(offered?.tools ?? [])])])
+        const lackedBy = (had?: Toolbox['tools']) => [...tools].flatMap(([name, tool]) => (had?.has(name) ? [] : tool))
+        const late = lackedBy(this.tools)
+        const fresh = added.flatMap(
+          (call) => call.cells?.map((cell) => withLackedTools(cell, lackedBy(call.offered?.tools))) ?? [],
+        )
         // A later call may pass on a secret that only an earlier one showed to be one.
         this.served.push(...fresh)
         const secrets = this.keepsSecrets
           ? null
           : await SessionSecrets.of({ ...this.whenNew, cells: this.served }, { isRecorded: true })
-        const all = [...cells.map(change), ...restart, ...fresh]
-        const clear = { ...rest, seed, settings: { ...settings, profile }, cells: all }
+        const all = [...cells.map((cell) => withLackedTools(change(cell), late)), ...restart, ...fresh]
+        const clear = withSavedTools({ ...rest, seed, settings: { ...settings, profile }, cells: all }, late)
         await saveSessionFile(path, secrets?.mask(clear) ?? clear, opened)
         if (secrets?.report && secrets.report !== this.lastReport) warn(`${path}: ${secrets.report}`)
         this.lastReport = secrets?.report
         this.lastWritten = clear
+        this.tools = tools
         this.unwritten.splice(0, added.length)
         this.hasAdded ||= added.length > 0
         const counted = PROFILE_DEFAULTS[profile].keepsState ? [] : all.filter(isSnippet)

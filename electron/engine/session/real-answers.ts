@@ -2,7 +2,7 @@
 import type { SessionDocument } from '../files/document'
 import { isRealAnswer, markedAsMadeUp } from '../files/real-answers'
 import type { Exchange } from '../host/exchanges'
-import { withAbsences } from '../host/tools/absent-tools'
+import { withLackedTools } from '../host/tools/absent-tools'
 import { isNamedIn, withSavedTools } from '../host/tools/saved-tools'
 import type { Toolbox } from '../host/tools/toolbox'
 import type { SessionCell, Transcript } from './transcript'
@@ -41,18 +41,11 @@ export function withUsedTools(document: SessionDocument, { cells }: Transcript, 
   if (!cells.some(asksTools)) return { ...saved, settings: document.settings }
   const marked = saved.cells.map((cell, at) => {
     const { toolbox, catalog } = cells[at]?.record?.request.host ?? {}
-    const isAbsent = ([name, tool]: (typeof needed)[number]) =>
-      !tool.module && catalog?.membersNamed(name).length === 0 && isNamedIn([cell], tool)
-    const absent = toolbox?.tools.size && cell.source === cells[at]?.source ? needed.filter(isAbsent) : []
-    return cell.recorded && absent.length > 0
-      ? {
-          ...cell,
-          recorded: withAbsences(
-            cell.recorded,
-            absent.map(([name]) => name),
-          ),
-        }
-      : cell
+    if (!toolbox?.tools.size || cell.source !== cells[at]?.source) return cell
+    return withLackedTools(
+      cell,
+      needed.flatMap(([name, tool]) => (catalog?.membersNamed(name).length === 0 ? tool : [])),
+    )
   })
   return { ...saved, cells: marked }
 }

@@ -35,11 +35,14 @@ export class Serving {
   constructor(
     services: Services,
     { stubs, settings, files, cells, folders = [] }: GrantedDocument,
-    toolbox: Toolbox,
+    private toolbox: Toolbox,
     private nextSeed: number,
   ) {
     this.analyser = new Analyser(services.checker, services.probes, new Pipeline(services, () => {}))
-    this.hostOf = weakMemo((profile: Profile) => hostFor(settings, stubs, toolbox, profile))
+    this.hostOf = weakMemo((tools: Toolbox) => weakMemo((profile: Profile) => hostFor(settings, stubs, tools, profile)))
+    toolbox.watch((renewed) => {
+      this.toolbox = renewed
+    })
     const others = settings.answers === 'recorded' ? cells.map(({ recorded }) => callLinesIn(recorded)) : []
     this.surroundings = { mountedFiles: mountFiles(settings, files, folders), recording: { own: [], others } }
   }
@@ -50,12 +53,12 @@ export class Serving {
     settings: Settings,
     signal: AbortSignal,
     restarts = false,
-  ): Promise<{ reply: ModelReply; cell: Cell }> {
+  ): Promise<{ reply: ModelReply; cell: Cell; offered: Toolbox }> {
     const profile = PROFILE_RULES[settings.profile]
     const conditions = {
       ...this.surroundings,
       profile,
-      host: this.hostOf(profile),
+      host: this.hostOf(this.toolbox)(profile),
       settings,
       seed: profile.keepsState ? this.nextSeed : this.nextSeed++,
     }
@@ -66,7 +69,13 @@ export class Serving {
       catalog.summaries().some(({ name, answeredBy }) => answeredBy === 'body' && name !== CALL_TOOL) ||
       conditions.mountedFiles.mounts.some(({ mode }) => mode === 'rw') ||
       Object.values(settings.behaviours).some(isScripted)
-    const run = () => this.withRoom(() => this.run(snippet(normalizeSource(source)), conditions, sharesState, signal))
+    const run = () =>
+      this.withRoom(async () => {
+        // An earlier call may have changed which tools are offered.
+        await this.toolbox.prepare(settings.profile)
+        const host = this.hostOf(this.toolbox)(profile)
+        return this.run(snippet(normalizeSource(source)), { ...conditions, host }, sharesState, signal)
+      })
     if (restarts) void this.inOrder(() => this.restart(conditions))
     return sharesState ? this.inOrder(run) : run()
   }
@@ -99,6 +108,10 @@ export class Serving {
       (conditions.profile.keepsState || record.hasEffect || record.hostState !== (after?.hostState ?? FRESH_HOST))
     )
       this.head = record
-    return { reply: record.result.reply ?? { ok: false }, cell: { ...cell, recorded: recordedOf(record) } }
+    return {
+      reply: record.result.reply ?? { ok: false },
+      cell: { ...cell, recorded: recordedOf(record) },
+      offered: conditions.host.toolbox,
+    }
   }
 }

@@ -2,9 +2,12 @@
 // failed for lack of a tool says so in a spare call line, and is replayed without that stub.
 import type { Recorded } from '@shared/results'
 import { type Stubs, stubSource, withStubFile } from '@shared/stubs'
+import type { Cell } from '@shared/transcript'
 import { CALL_NOTES, readCallLine, writeCallLine } from '../../files/call-lines'
 import { applyEdits } from '../../python/edits'
 import { Catalog } from '../declarations/catalog'
+import { isNamedIn } from './saved-tools'
+import type { GrantedTool } from './toolbox'
 
 export function isAbsence(line: string): boolean {
   return line.endsWith(`# ${CALL_NOTES.absent}`)
@@ -16,6 +19,16 @@ export function withAbsences(recorded: Recorded, names: string[]): Recorded {
   return lines.length > 0
     ? { ...recorded, spareCalls: [...new Set([...(recorded.spareCalls ?? []), ...lines])] }
     : recorded
+}
+
+/** The cell, saying which of these tools it names and was not offered. */
+export function withLackedTools<C extends Cell>(cell: C, lacked: GrantedTool[]): C {
+  const { recorded } = cell
+  const wasCalled = (name: string) => recorded?.calls?.some((line) => line.startsWith(`${name}(`))
+  const names = lacked
+    .filter((tool) => !tool.module && isNamedIn([cell], tool) && !wasCalled(tool.functionName))
+    .map(({ functionName }) => functionName)
+  return recorded && names.length > 0 ? { ...cell, recorded: withAbsences(recorded, names) } : cell
 }
 
 /** The very same stubs, if the lines name none as absent. */
