@@ -15,6 +15,8 @@ export interface GrantedTools {
     warnings: string[]
     notes: string[]
   }[]
+  /** Those by which the tools are scripted and paused at. */
+  stubNames: string[]
   /** The names of the sources that the tab had before a restart, and does not have now. */
   remembered: string[]
   isReadOnly: boolean
@@ -35,4 +37,11 @@ export interface ListedTool {
   code: string
 }
 
-export const NO_TOOLS: GrantedTools = { sources: [], remembered: [], isReadOnly: false, revision: 0, review: null }
+export const NO_TOOLS: GrantedTools = {
+  sources: [],
+  stubNames: [],
+  remembered: [],
+  isReadOnly: false,
+  revision: 0,
+  review: null,
+}

@@ -2,7 +2,6 @@
 import { counted } from '@shared/text'
 import { useState } from 'react'
 import { keepLastValue, shownModule, stubsCursor } from '../editor/stub-editor'
-import { useRealTools } from '../host/real-tools'
 import { ask } from '../state/bridge'
 import { setPausePoint } from '../state/changes'
 import { activeTabId, closeDialog, useTab } from '../state/store'
@@ -15,7 +14,7 @@ export function BehaviourDialog(props: { name?: string }) {
   const summaries = useTab((tab) => tab.summaries)
   const { settings, pausePoints } = useTab(({ view }) => view)
   const atCursor = summaries.findLast(({ module, line }) => module === shownModule() && line <= stubsCursor().line)
-  const real = useRealTools()?.map(({ stubName }) => stubName) ?? []
+  const real = useTab(({ info }) => info.tools.stubNames)
   const [chosen, setName] = useState(props.name ?? (atCursor ?? summaries[0])?.name)
   const name = chosen ?? real[0]
   const { answer: state } = useAnswer('state', () => ask('stubState', activeTabId()))

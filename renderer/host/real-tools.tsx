@@ -10,7 +10,7 @@ import { Disclosure, Link } from '../ui/buttons'
 import { unkeyed } from '../ui/text'
 
 /** As the tab's profile offers them. null until they are known. */
-export function useRealTools(): ListedTool[] | null {
+function useRealTools(): ListedTool[] | null {
   const key = useTab(({ info, view }) => `${info.id} ${info.tools.revision} ${view.settings.profile}`)
   const { answer } = useAnswer(key, async () => ({
     tabId: activeTabId().tabId,

@@ -19,14 +19,16 @@ export function problemsOf({ live, stubFindings }: Pick<TabState, 'live' | 'stub
 
 /** Those that are not at a place in an editor: earlier snippets that would now be refused, and scripts with no stub. */
 export function otherProblemsOf({
+  info,
   view,
   summaries,
   stubFindings,
-}: Pick<TabState, 'view' | 'summaries' | 'stubFindings'>) {
+}: Pick<TabState, 'info' | 'view' | 'summaries' | 'stubFindings'>) {
   const refused = view.cells.filter(({ nowRefused }) => nowRefused)
   // While the stubs do not parse, any of them may seem to have gone.
   const isUnsure = stubFindings.some(({ severity }) => severity === 'error')
-  const isGone = (name: string) => !summaries.some((stub) => stub.name === name || stub.name.startsWith(`${name}.`))
+  const declared = [...summaries.map(({ name }) => name), ...info.tools.stubNames]
+  const isGone = (name: string) => !declared.some((each) => each === name || each.startsWith(`${name}.`))
   return { refused, strayScripts: isUnsure ? [] : Object.keys(view.settings.behaviours).filter(isGone) }
 }
 

@@ -38,7 +38,8 @@ export class Grants {
 
   /** A framework may offer other tools, and have more to say about them. */
   infoUnder(profile: ProfileName): GrantedTools {
-    const { sources, isReadOnly } = this.toolbox.under(profile)
+    const offered = this.toolbox.under(profile)
+    const { sources, isReadOnly } = offered
     return {
       sources: sources.map(({ origin, name, detail, tools, warnings, notes = [] }) => ({
         kind: origin.kind,
@@ -48,6 +49,7 @@ export class Grants {
         warnings,
         notes,
       })),
+      stubNames: [...offered.tools.keys()],
       remembered: this.remembered.map(nameOf),
       revision: this.revision,
       isReadOnly,

@@ -30,6 +30,8 @@ interface RouterParts {
   objects: HostObjects
   log: CallLog
   exchanges: ExchangeLog
+  /** Their stubs are in no text that the user can open. */
+  realTools: ReadonlyMap<string, unknown>
   /** The session has real tools, or answers that real ones gave. */
   expectsRealAnswers: boolean
 }
@@ -125,7 +127,8 @@ export class Router implements FeedHost {
     const { catalog, settings, bodies, log, exchanges } = this.parts
     const { name, place, isAsync } = target
     const shown = reprArguments(given, LOGGED_CHARS)
-    const logged = log.open({ name: how.shownName ?? name, arguments: shown, site, stub: place })
+    const stub = this.parts.realTools.has(name) ? null : place
+    const logged = log.open({ name: how.shownName ?? name, arguments: shown, site, stub })
     const { converted, refusal } = how
     const match = matchCall(catalog, target.signatures, converted ?? given)
     // A host that validates the arguments says itself what is wrong with them.
@@ -151,7 +154,6 @@ export class Router implements FeedHost {
     const reply = await this.ask(call)
     const { answeredBy, served, onSettled, startedAt, isDecided = false } = reply
     logged.answeredBy = answeredBy
-    if (answeredBy === 'tool') logged.stub = null
     this.markIfNotReal(call, reply)
     let concluded: CallResult | undefined
     const result = () => concluded

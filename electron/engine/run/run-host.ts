@@ -142,7 +142,19 @@ export class RunHost {
       typeHintsBackend(catalog, log),
     ]
     const expectsRealAnswers = settings.answers !== undefined || toolbox.tools.size > 0
-    return new Router({ backends, catalog, settings, names, bodies, objects, log, exchanges, expectsRealAnswers })
+    const realTools = toolbox.tools
+    return new Router({
+      backends,
+      catalog,
+      settings,
+      names,
+      bodies,
+      objects,
+      log,
+      exchanges,
+      realTools,
+      expectsRealAnswers,
+    })
   }
 
   async inputs({ parts }: Router): Promise<Record<string, Value>> {
