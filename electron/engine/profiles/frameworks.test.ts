@@ -243,5 +243,5 @@ test('under pydantic-ai what a limit left is rebuilt after a lost worker', async
   sessions.services.checkpoints.dropAll(session.analyser.pipeline.resources)
   await sessions.killWorkers()
   expect(await session.value("n, 'x' in locals()")).toBe('(2, False)')
-  expect((await session.host.stubState()).variables).toEqual([{ name: '_sent', preview: "['a']" }])
+  expect((await session.host.stubState()).variables).toEqual([{ name: '_sent', module: null, preview: "['a']" }])
 })
