@@ -39,6 +39,10 @@ week
 # %% [markdown]
 # In the exercises, press F5 to debug what is in the prompt. Try to see each fault happen before you fix it.
 
+# %% [markdown]
+# The debugger's **Diagram** tab draws each object once, with an arrow from every name that holds it. Use it on the next
+# exercise: where you expect three lists, you will see three arrows to one.
+
 # %% [markdown] Exercise: one list, held twice
 # `group` should put each word under its first letter.
 #
