@@ -6,7 +6,7 @@ import { baseline, paired } from './baseline'
 import { functions, history, sessionFile, timed } from './report'
 
 const command = (args, input) =>
-  timed(() => execFileSync(process.execPath, [join(ROOT, 'scripts/launch.mjs'), ...args], { input }))
+  timed(() => execFileSync(process.execPath, [join(ROOT, 'scripts/launch.mjs'), ...args], { input, maxBuffer: 1e8 }))
 
 export async function commands() {
   await paired(
@@ -15,10 +15,24 @@ export async function commands() {
     () => command(['check', '-'], functions(3_000)),
     () => command(['check', '-'], functions(300)),
   )
+  await paired(
+    '`run` on one snippet / official client, whole processes',
+    2,
+    () => command(['run', '-'], '1 + 1'),
+    () => timed(() => baseline('run', ['1 + 1'])),
+  )
+  const unchecked = history(2_000)
+  const withoutStart = async (run) => (await run(unchecked)) - (await run(['1']))
+  await paired(
+    '`run --json` on 2,000 unchecked snippets / official client, without start-up',
+    3,
+    () => withoutStart((some) => command(['run', '-', '--json', '--type-check', 'off'], sessionFile(some))),
+    () => baseline('unchecked', unchecked),
+  )
   const snippets = history(1_000)
   await paired(
     '`run` on 1,000 checked snippets / official client',
-    0.9,
+    0.85,
     () => command(['run', '-'], sessionFile(snippets)),
     () => timed(() => baseline('run', snippets)),
   )

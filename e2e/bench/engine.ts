@@ -76,7 +76,7 @@ export async function engine(scratch) {
   const reading = "len(open('/data/rows.csv').read())"
   await paired(
     'Reading a 10 MB file / official client',
-    2,
+    1.3,
     async () => {
       const mounted = new Session(services, { ...EMPTY_DOCUMENT, folders: [{ diskPath, mountPath: '/data' }] })
       return medianOf(9, () => succeeding(mounted, reading)).finally(() => mounted.dispose())
@@ -128,6 +128,6 @@ export async function engine(scratch) {
     await unchecked.dispose()
     return ms
   }
-  await paired('2,000 unchecked snippets / official client', 3, runUnchecked, () => baseline('unchecked', snippets))
+  await paired('2,000 unchecked snippets / official client', 2, runUnchecked, () => baseline('unchecked', snippets))
   pool.close()
 }

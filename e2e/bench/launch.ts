@@ -43,9 +43,12 @@ export async function launch(scratch) {
       [selector, text],
       { polling: 10 },
     )
-  const rounds = await sampled(7, async (round) => ({
+  const launchBoth = async (round) => ({
     ours: await measure(async () => {
-      const { page, electron } = await Playground.launch(join(scratch, `first ${round}`))
+      const profile = join(scratch, `first ${round}`)
+      // A later launch keeps its caches, and shows the same example as the first.
+      for (const name of ['workspace.json', 'drafts']) rmSync(join(profile, name), { recursive: true, force: true })
+      const { page, electron } = await Playground.launch(profile)
       await shows(page, '.prompt-editor .view-line', 'cities')
       await page.keyboard.press('Control+Enter')
       await shows(page, '.outcome', '21.5')
@@ -59,12 +62,17 @@ export async function launch(scratch) {
       await shows(await electron.firstWindow(), '.view-line', 'print')
       return electron
     }),
-  }))
-  const of = (side, key) => median(rounds.map((round) => round[side][key]))
+  })
+  const rounds = await sampled(7, launchBoth)
+  // Chromium keeps compiled code only from a script's second load on.
+  await launchBoth(0)
+  const later = await sampled(5, () => launchBoth(0))
+  const of = (side, key, samples = rounds) => median(samples.map((round) => round[side][key]))
   report('First launch to first result / bare Monaco', of('ours', 'ms'), { against: of('theirs', 'ms'), goal: 1.2 })
+  report('A later launch / bare Monaco', of('ours', 'ms', later), { against: of('theirs', 'ms', later), goal: 1 })
   report('Idle memory / bare Monaco', of('ours', 'megabytes'), {
     against: of('theirs', 'megabytes'),
-    goal: 1.25,
+    goal: 1.2,
     unit: 'MB',
   })
 }

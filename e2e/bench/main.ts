@@ -8,7 +8,7 @@ import { commands } from './commands'
 import { debugging } from './debugging'
 import { launch } from './launch'
 import { recordings } from './recordings'
-import { reports } from './reports'
+import { marking, reports } from './reports'
 import { floods, scale, typing } from './window'
 
 /** The engine imports its Python files in Vite's way. */
@@ -23,6 +23,7 @@ const PARTS = {
   commands,
   recordings,
   reports,
+  marking,
   launch,
   typing,
   floods,

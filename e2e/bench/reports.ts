@@ -1,9 +1,10 @@
-// `report` on a night's recordings, and a change tried on them.
+// `report` on a night's recordings, a change tried on them, and `grade` on a class.
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs'
-import { LAUNCHER, PYTHON_ENV } from '../../electron/cli/testing/cli'
+import { builtCli, LAUNCHER, PYTHON_ENV } from '../../electron/cli/testing/cli'
 import { BILLING, NIGHT, recordNight } from '../../electron/engine/suite/testing/night'
+import { ROOT } from '../playground'
 import { report, timed } from './report'
 
 const MORE = [
@@ -29,6 +30,22 @@ async function measured(args, cwd) {
   clearInterval(poll)
   if (child.exitCode !== 0) throw new Error(`${args.join(' ')} failed.`)
   return { ms, megabytes }
+}
+
+/** Each learner has answers of their own, half of them wrong, and one in twenty has a loop that never ends. */
+export async function marking(cwd) {
+  const lesson = `${ROOT}/resources/lessons/04-host-functions.py`
+  const { stdout: handout } = await builtCli(['export', lesson, '--to', 'handout'])
+  mkdirSync(`${cwd}/class`)
+  for (let n = 0; n < 200; n++) {
+    const answers = [
+      `def readings(cities):\n    return {c: get_temperature(c) + ${n % 2} for c in cities if c != 'Atlantis'}`,
+      `def by_name(ids):\n    names = {n: get_user(n)['name'] for n in ids}\n    return sorted(ids, key=lambda n: names[n])`,
+      n % 20 === 0 ? 'def once_each(keys, f):\n    while True: pass' : 'def once_each(keys, f):\n    return []',
+    ]
+    writeFileSync(`${cwd}/class/${n}.py`, [handout, ...answers].join(`\n# %%\n# Learner ${n}\n`))
+  }
+  report('`grade` on 200 learners', (await measured(['grade', lesson, 'class'], cwd)).ms, { goal: 30_000 })
 }
 
 export async function reports(cwd) {

@@ -57,12 +57,19 @@ export class SessionNames {
   static readonly NONE = new SessionNames('', [], null)
   /** Without these, every snippet that mentions a builtin would search the whole session for it. */
   private readonly answers = new Map<string, Meaning>()
+  private readonly words: Set<string>
+  /** Of every snippet in the session and its branches, so that a new name is not searched for at all. */
+  private readonly allWords: Set<string>
 
   private constructor(
     private readonly source: string,
     private readonly inputs: string[],
     private readonly before: SessionNames | null,
-  ) {}
+  ) {
+    this.words = wordsOf(source)
+    this.allWords = before?.before ? before.allWords : new Set()
+    for (const word of [...this.words, ...inputs]) this.allWords.add(word)
+  }
 
   /** @param inputs the names that the host binds before the snippet starts */
   after(source: string, inputs: string[] = []): SessionNames {
@@ -75,12 +82,16 @@ export class SessionNames {
 
   /** What the name was last bound to. `*` stands for whatever star imports have bound. */
   meaningOf(name: string): Meaning {
+    if (!this.allWords.has(name === '*' ? 'import' : name)) return null
     let meaning: Meaning = null
+    const asked: SessionNames[] = []
     for (let names: SessionNames | null = this; names && !meaning; names = names.before) {
       meaning = names.answers.get(name) ?? (names.answers.has(name) ? null : names.ownMeaningOf(name))
       if (names.answers.has(name)) break
+      asked.push(names)
     }
-    this.answers.set(name, meaning)
+    // The newest may hold only one snippet's inputs, and the next snippet then starts from the one before it.
+    for (const names of asked.slice(0, 2)) names.answers.set(name, meaning)
     return meaning
   }
 
@@ -96,7 +107,7 @@ export class SessionNames {
 
   private ownMeaningOf(name: string): Meaning {
     const given = this.inputs.includes(name) ? 'bound' : null
-    if (!this.source.includes(name === '*' ? 'import' : name)) return given
+    if (!this.words.has(name === '*' ? 'import' : name)) return given
     const { root } = parse(this.source)
     if (name === '*') return root.find('wildcard_import').length > 0 ? 'bound' : null
     const { variables } = scopesOf(root).module
