@@ -62,7 +62,7 @@ export async function typing(scratch) {
   const app = await opened(scratch, 100)
   await paired(
     'Run to result in the DOM, 100 snippets / ipykernel',
-    2,
+    1.8,
     async () => median(await results(app, 10)),
     () => baseline('kernel'),
   )
