@@ -61,7 +61,8 @@ export function describeSearch({ edgeCases, tries, calls, unvaried, isCutShort }
   return [
     `${found} in ${tries.toLocaleString('en')} ${tries === 1 ? 'try' : 'tries'}.`,
     isCutShort && 'The search was cut short.',
-    unvaried.length > 0 && `The answers of ${unvaried.join(', ')} were not changed: the declared type says too little.`,
+    unvaried.length > 0 &&
+      `The answers of ${unvaried.join(', ')} were not changed: the call raises, or its declared type says too little.`,
   ]
     .filter(Boolean)
     .join(' ')

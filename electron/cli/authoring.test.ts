@@ -89,3 +89,12 @@ test('edge-cases has an item for each snippet, and exits with 1 if it finds one'
   ])
   expect((await cli(['edge-cases', '-'], { input: `${stubs}# %%\nids()\n` })).code).toBe(0)
 })
+
+test('an exported host says that it leaves out a kept edge case', async () => {
+  const input =
+    '# /// monty-playground\n# format = 2\n# ///\n\n# %% [stubs]\ndef ids() -> list[int]:\n    return [1]\n\n# %%\nids()[0] + 41\n#-> ids() => []  # an edge case\n'
+  expect(await cli(['export', '-', '--to', 'python'], { input })).toMatchObject({
+    stdout: expect.not.stringContaining('+ 41'),
+    stderr: expect.stringContaining('leaves out 1 kept edge case'),
+  })
+})

@@ -236,3 +236,78 @@ test('an answer that is as the snippet got it stays so while a change is tried',
   const files = { 'runs/scan.py': run, 'new.pyi': stubs('dpi: int = 300', 'float') }
   expect((await report(files, '--stubs', 'new.pyi')).outcomes).toMatchObject({ same: 1, changed: 0 })
 })
+
+describe("a vet's tools, with validators and constraints that their stubs do not show", () => {
+  const stubs = `from typing import Literal, TypedDict
+class Pet(TypedDict):
+    born: str
+async def get_pet(*, pet_id: int) -> Pet: ...
+async def find_pets(*, kind: Literal['dog', 'cat']) -> list[Pet]: ...`
+  const tools = (constraint) => `from enum import Enum
+from typing import Annotated
+from pydantic import Field
+from typing_extensions import TypedDict
+class Pet(TypedDict):
+    born: str
+class Kind(str, Enum):
+    dog = 'dog'
+    cat = 'cat'
+async def get_pet(pet_id: Annotated[int, Field(${constraint})]) -> Pet: ...
+async def find_pets(kind: Kind) -> list[Pet]: ...`
+  const run = (text) => session([text], stubs, `${RECORDED}# profile = "pydantic-ai"\n# type-check = "off"\n`)
+  const refused = (tool, field, given, reason, code) => {
+    const lines = [
+      `1 validation error for ${tool}`,
+      field,
+      `  ${reason} [type=${code}, input_value=${given}, input_type=${given === '13' ? 'int' : 'str'}]`,
+      `    For further information visit https://errors.pydantic.dev/2.14/v/${code}`,
+    ]
+    const call = `${tool}(${field}=${given})`
+    return run(
+      `await ${call}\n#-> ${call} !> ValueError(${JSON.stringify(lines.join('\n'))})\n#!> ValueError: ${lines.join('\n#!> ')}`,
+    )
+  }
+  const PET = '(await get_pet(pet_id=1))'
+  const ANSWER = "#-> get_pet(pet_id=1) => {'born': '2019-03-01'}"
+
+  test('what a validator refused is not cured, an enum is no change, and a new constraint is named', async () => {
+    const files = {
+      'runs/unlucky.py': refused('get_pet', 'pet_id', '13', 'Value error, unlucky', 'value_error'),
+      'runs/fish.py': refused('find_pets', 'kind', "'fish'", "Input should be 'dog' or 'cat'", 'enum'),
+      'fine.py': run(`${PET}['born']\n${ANSWER}\n#=> '2019-03-01'`),
+      'tools.py': tools('ge=0'),
+      'stricter.py': tools('ge=5'),
+    }
+    const { outcomes, cwd } = await report(files, '--tools', 'tools.py')
+    expect(outcomes).toMatchObject({ same: 2 })
+    expect(await cli(['stubs', 'diff', 'fine.py', '--tools', 'stricter.py'], { cwd, env: PYTHON_ENV })).toMatchObject({
+      code: 1,
+      stdout: expect.stringContaining('Snippet 1 would fail'),
+    })
+  })
+
+  test('dates, JSON, keywords and a missing await each make one cause', async () => {
+    const { causes } = await report(
+      inFolder({
+        'year.py': run(`${PET}['born'].year\n${ANSWER}\n#!> AttributeError: 'str' object has no attribute 'year'`),
+        'age.py': run(
+          `today - ${PET}['born']\n${ANSWER}\n#!> TypeError: unsupported operand type(s) for -: 'date' and 'str'`,
+        ),
+        'loads.py': run(
+          `json.loads(${PET})\n${ANSWER}\n#!> TypeError: the JSON object must be str, bytes or bytearray, not dict`,
+        ),
+        'position.py': run(
+          'await get_pet(1)\n#!> refused: [missing-argument] No argument provided for required parameter `pet_id` of function `get_pet`',
+        ),
+        'await1.py': run("get_pet(pet_id=1)['born']\n#!> TypeError: 'coroutine' object is not subscriptable"),
+        'await2.py': run("find_pets(kind='dog')[0]\n#!> TypeError: 'coroutine' object is not subscriptable"),
+      }),
+    )
+    expect(Object.fromEntries(causes.map((cause) => [filesOf(cause), cause.title]))).toEqual({
+      'age year': '`born` from `get_pet` is text, and is used as a date',
+      'await1 await2': 'A tool is called without `await`',
+      loads: 'What `get_pet` returns is a dict, and is used as JSON text',
+      position: 'A tool is given arguments by position',
+    })
+  })
+})

@@ -41,7 +41,9 @@ export async function stubsDiff(paths: string[], options: DiffOptions): Promise<
   })
   if (options.json) say(JSON.stringify({ files: outcomes }))
   if (outcomes.some((outcome) => 'error' in outcome)) return EXIT.badUsage
-  const isBehind = outcomes.some((each) => 'differences' in each && each.differences.length > 0 && !each.isUpdated)
+  const isBehind = outcomes.some(
+    (each) => 'differences' in each && each.differences.length + each.broken.length > 0 && !each.isUpdated,
+  )
   return isBehind ? EXIT.failed : EXIT.ok
 }
 
@@ -58,14 +60,15 @@ async function compareFile(
   return {
     file: displayName(path),
     differences: describeDifferences(drift.differences),
-    broken: run ? describeBroken(run) : [],
-    unknown: run?.reason ?? null,
+    broken: describeBroken(run),
+    unknown: run.reason,
     isUpdated,
   }
 }
 
 function narrate({ file, differences, broken, unknown, isUpdated }: Compared): void {
-  const summary = differences.length === 0 ? 'the stubs agree' : counted(differences.length, 'difference')
+  const agreement = broken.length > 0 ? "the types agree, but the tools' constraints break it" : 'the stubs agree'
+  const summary = differences.length === 0 ? agreement : counted(differences.length, 'difference')
   say(`${file}: ${summary}${isUpdated ? ', now written' : ''}`)
   for (const line of [...differences, ...broken]) say(`  ${line}`)
   if (unknown) say(`  What that breaks is not known: ${unknown}`)

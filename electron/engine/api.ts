@@ -99,16 +99,15 @@ export class Engine {
     return new (await import('./suite/marking')).Marking(this.services, lesson, paths)
   }
 
-  /** How a file's stubs differ from these and, if they do, what that does to a replay of it. */
-  async compareStubs(document: GrantedDocument, change: HostChange): Promise<{ drift: Drift; run: ChangedRun | null }> {
+  /** How a file's stubs differ from these, and what that does to a replay of it. */
+  async compareStubs(document: GrantedDocument, change: HostChange): Promise<{ drift: Drift; run: ChangedRun }> {
     const { ChangedHost, tryChange } = await import('./suite/change')
     const host = new ChangedHost(change)
     const keepsGone = 'toolbox' in change && document.cells.length > 0 && document.settings.answers !== 'recorded'
     const drift = await driftOf(document.stubs, await host.stubsFor(document), { keepsGone })
-    const updated = new ChangedHost({ stubs: stubSource(drift.updated, null) })
-    const run =
-      drift.differences.length > 0 ? await tryChange(document, { services: this.services, host: updated }) : null
-    return { drift, run }
+    // A recording's stubs do not show a tool's constraints, so a new one can break it with no difference.
+    const updated = 'toolbox' in change ? host : new ChangedHost({ stubs: stubSource(drift.updated, null) })
+    return { drift, run: await tryChange(document, { services: this.services, host: updated }) }
   }
 
   /** Why a host module cannot have this name, if it cannot. */

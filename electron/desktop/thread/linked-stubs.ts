@@ -8,6 +8,7 @@ import pLimit from 'p-limit'
 import {
   declarationsOnly,
   decodeText,
+  driftOf,
   encodeText,
   readBytes,
   type Session,
@@ -22,6 +23,13 @@ export interface StoredLink extends Pick<StubLink, 'path' | 'module'> {
 }
 
 const POLL_MS = 500
+
+/** Whatever their layout, as when the file is an export of the stubs. */
+async function declareTheSame(a: string, b: string): Promise<boolean> {
+  const [first, second] = [withStubFile([], null, a), withStubFile([], null, b)]
+  const drifts = await Promise.all([driftOf(first, second), driftOf(second, first)])
+  return Boolean(a.trim() && b.trim()) && drifts.every(({ differences }) => differences.length === 0)
+}
 
 export class LinkedStubs {
   problem: StubLink['problem'] = null
@@ -81,7 +89,7 @@ export class LinkedStubs {
     // A file that has bodies of its own gets the whole text, so that it loses none.
     const hasBodies = declarationsOnly(file).trim() !== file.trim()
     const sent = (text: string) => (hasBodies ? text : declarationsOnly(text))
-    const isSame = sent(source).trim() === file.trim()
+    const isSame = sent(source).trim() === file.trim() || (!inStep && (await declareTheSame(source, file)))
     const [fileChanged, stubsChanged] = inStep
       ? [file !== inStep.file, sent(source) !== inStep.stubs]
       : [file.trim() !== '', source.trim() !== '']

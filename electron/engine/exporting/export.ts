@@ -4,6 +4,7 @@ import { isBlankRecord, wasStopped } from '@shared/results'
 import { type Export, type ExportTarget, isFramework, type ShareTarget } from '@shared/settings'
 import { counted } from '@shared/text'
 import type { CellView } from '@shared/transcript'
+import { isEdgeCase } from '../files/call-lines'
 import { type GrantedDocument, holdsRealAnswers } from '../files/document'
 import { sameResult } from '../files/recorded-results'
 import { writeSession } from '../files/write-session'
@@ -93,7 +94,9 @@ async function exportHost(
   const { document, report } = keepsSecrets ? { document: clear, report: null } : await maskSession(services, clear)
   // Its functions answer as the real tools did.
   const answers = holdsRealAnswers(document) ? { answers: 'recorded' as const } : {}
-  const run = await runForExport(services, { ...document, settings: { ...document.settings, ...answers } })
+  // Its functions have no way to give one snippet other answers.
+  const cells = document.cells.filter(({ recorded }) => !recorded?.calls?.some(isEdgeCase))
+  const run = await runForExport(services, { ...document, cells, settings: { ...document.settings, ...answers } })
   const stopped = document.cells.filter(({ recorded }) => wasStopped(recorded)).length
   const notes =
     target === 'python'
@@ -106,6 +109,8 @@ async function exportHost(
           "@pydantic/monty is an older Monty than the playground's, with no host modules or host objects, and this host has no files, variables or inputs. The functions replay this session's results, and do not run the Python bodies.",
         ]
   const leftOut = stopped > 0 && `It leaves out the ${counted(stopped, 'snippet')} that you stopped.`
+  const edgeCases = document.cells.length - cells.length
+  notes.push(edgeCases > 0 && `It leaves out ${counted(edgeCases, 'kept edge case')}.`)
   const text = target === 'python' ? pythonHost(run) : typescriptHost(run)
   return { ...exported(text, [leftOut, ...notes]), masked: report, holdsRealData: holdsRealAnswers(document) }
 }

@@ -40,11 +40,11 @@ export function withUsedTools(document: SessionDocument, { cells }: Transcript, 
   const saved = withSavedTools(document, new Map([...needed, ...scripted]).values())
   if (!cells.some(asksTools)) return { ...saved, settings: document.settings }
   const marked = saved.cells.map((cell, at) => {
-    const { toolbox, catalog } = cells[at]?.record?.request.host ?? {}
-    if (!toolbox?.tools.size || cell.source !== cells[at]?.source) return cell
+    const { catalog } = cells[at]?.record?.request.host ?? {}
+    if (!catalog || cell.source !== cells[at]?.source) return cell
     return withLackedTools(
       cell,
-      needed.flatMap(([name, tool]) => (catalog?.membersNamed(name).length === 0 ? tool : [])),
+      needed.flatMap(([name, tool]) => (catalog.membersNamed(name).length === 0 ? tool : [])),
     )
   })
   return { ...saved, cells: marked }

@@ -93,7 +93,7 @@ export class Runs {
   /** Tries Fix all on the failures that it has rewrites for. The next report says how that went. */
   async tryFixAll(signal?: AbortSignal): Promise<void> {
     const places = groupByCause(this.summaries, [])
-      .causes.filter(({ kind, title }) => kind === 'gap' || /without `await`|used as an object/.test(title))
+      .causes.filter(({ kind, title }) => kind === 'gap' || /without `await`|as an object/.test(title))
       .flatMap((cause) => cause.places.slice(0, MAX_RESCUES.ofOneCause).map((place, rank) => ({ ...place, rank })))
       .sort((a, b) => a.rank - b.rank)
       .slice(0, MAX_RESCUES.inAll)

@@ -15,7 +15,7 @@ import { type Signature, signaturesOf } from '../../host/declarations/signature'
 import { recordedValueText } from '../../host/recording/call-recorder'
 import { readRecordedValue } from '../../host/recording/playback'
 import type { Toolbox } from '../../host/tools/toolbox'
-import { REFUSED_ARGUMENTS } from '../report/error-texts'
+import { REFUSED_ARGUMENTS, REFUSED_BY_A_VALIDATOR } from '../report/error-texts'
 
 /** Only what the tools declare is used. None of them is called. */
 export type HostChange = { toolbox: Toolbox } | { stubs: string }
@@ -32,6 +32,8 @@ interface ChangedStubs extends Pick<ChangedDocument, 'touched'> {
   stubs: Stubs
   /** The functions whose result may be of another type now. */
   retyped: Set<string>
+  /** Those whose parameters are known to differ. */
+  withOtherParameters: Set<string>
 }
 
 export class ChangedHost {
@@ -79,6 +81,7 @@ export class ChangedHost {
     for (const each of differences)
       if (!this.differences.some(({ message }) => message === each.message)) this.differences.push(each)
     const touched = new Set(differences.map(({ name }) => name))
+    const withOtherParameters = new Set(differences.flatMap(({ name, isOfResult }) => (isOfResult ? [] : name)))
     const retyped = new Set(differences.flatMap(({ name, isOfResult }) => (isOfResult ? name : [])))
     for (const name of now.scopes.get(null)?.names.keys() ?? []) {
       const [before, after] = [signatureOf(old, name), signatureOf(now, name)]
@@ -92,7 +95,7 @@ export class ChangedHost {
     if (isWhole && own.trim() !== theirs.trim())
       for (const name of [old, now].flatMap((each) => [...(each.scopes.get(null)?.names.keys() ?? [])]))
         if (!holdsRealAnswers(document) || !signatureOf(now, name)) touched.add(name)
-    return { stubs: withStubFile(document.stubs, null, source), touched, retyped }
+    return { stubs: withStubFile(document.stubs, null, source), touched, retyped, withOtherParameters }
   }
 }
 
@@ -108,14 +111,16 @@ function declaredText({ parameters, returns }: Signature): string {
 /** @returns no line if the host refused the arguments, since the replay asks that anew */
 function refitted(
   line: string,
-  { stubs, touched, retyped }: ChangedStubs,
+  { stubs, touched, retyped, withOtherParameters }: ChangedStubs,
   fitted: ChangedDocument['fitted'],
 ): string[] {
   const name = line.slice(0, line.indexOf('('))
   const call = touched.has(name) && isRealAnswer(line) ? readCallLine(line) : null
   if (!call?.answer) return [line]
   const { isRaised, text } = call.answer
-  if (isRaised && REFUSED_ARGUMENTS.test(text)) return []
+  // The replay cannot run a validator, and nothing says that it is gone.
+  const stillStands = REFUSED_BY_A_VALIDATOR.test(text) && !withOtherParameters.has(name)
+  if (isRaised && REFUSED_ARGUMENTS.test(text)) return stillStands ? [line] : []
   const catalog = Catalog.of(stubs)
   // What the snippet got in a form of the framework's own is no value of the declared type.
   const isFittable = !isRaised && call.note !== CALL_NOTES.verbatim

@@ -9,6 +9,7 @@ import { PAST_THE_LIMITS } from '../../host/recording/call-recorder'
 import { wordsOf } from '../../python/statements'
 import { MAX_REPLAY_SECS, replayCopy } from '../../session/replay-copy'
 import type { Services } from '../../session/services'
+import { withoutPydanticCodes } from '../report/error-texts'
 import type { ChangedDocument, ChangedHost } from './changed-host'
 
 export interface Trial {
@@ -85,7 +86,8 @@ export async function tryChange(
 }
 
 function isAlike(a: Recorded | null | undefined, b: Recorded | null | undefined): boolean {
-  return Boolean(a && b && sameResult(a, b))
+  const plain = (recorded: Recorded) => ({ ...recorded, error: recorded.error && withoutPydanticCodes(recorded.error) })
+  return Boolean(a && b && sameResult(plain(a), plain(b)))
 }
 
 function nameCalled(line: string): string {

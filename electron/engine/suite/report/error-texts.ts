@@ -5,6 +5,15 @@ import { clip } from '@shared/text'
 export const REFUSED_ARGUMENTS =
   /validation errors? for |Valid parameters for |unexpected keyword argument|missing \d+ required|positional arguments?\b|multiple values for argument/
 
+/** pydantic's refusals that come from a validator or a type of its own, of which a declaration shows nothing. */
+export const REFUSED_BY_A_VALIDATOR =
+  /\[type=(value_error|assertion_error|timezone_\w+|date(time)?_(past|future)|url_\w+|uuid_version|decimal_(max|whole)\w+)|(Value error|Assertion failed), |should (not )?have timezone info/
+
+/** An enum and the `Literal` that declares it refuse a value in the same words, under two codes. */
+export function withoutPydanticCodes(error: string): string {
+  return error.replace(/\[type=\w+,|errors\.pydantic\.dev\S+/g, '')
+}
+
 const MAX_TITLE_CHARS = 120
 const TYPE_NAME = /^(int|float|str|bool|bytes|list|dict|tuple|set|NoneType|None|[^\w\s]{1,3})$/
 

@@ -2,6 +2,8 @@
 import type { Cause, Report } from '@shared/report'
 import type { RunSummary } from './read-run'
 
+const MAX_PROMPT_CHARS = 200
+
 export function groupByCause(runs: Map<string, RunSummary>, unreadable: Report['unreadable']): Report {
   const report: Report = {
     files: runs.size,
@@ -35,6 +37,11 @@ export function groupByCause(runs: Map<string, RunSummary>, unreadable: Report['
         places: [],
       }
       causes.set(said.title, cause)
+      if (cause.tool !== said.tool) cause.tool = null
+      // An argument may be too small in one run, and too large in another.
+      const isAnotherRule = said.kind === 'argument' && said.promptLine && !cause.promptLine?.includes(said.promptLine)
+      if (isAnotherRule && said.field && (cause.promptLine?.length ?? 0) < MAX_PROMPT_CHARS)
+        cause.promptLine += ` ${said.promptLine}`
       cause.count = cause.places.push({ file, snippet, line })
       cause.retries += Number(wasRetried)
     }

@@ -21,6 +21,12 @@ const KINDS_IN_WORDS: Record<string, string> = {
   int: 'a number',
   float: 'a number',
 }
+const CONVERSIONS: Record<string, string> = {
+  'a number': ' Convert it with `float()` first.',
+  'a date': ' Convert it with `datetime.fromisoformat()` first.',
+  'JSON text': ' Do not parse it.',
+}
+const OF_A_DATE = /^(year|month|day|hour|minute|second|date|time|weekday|isoweekday|strftime|isoformat|timestamp)$/
 const TAKES_ANYTHING = /^(print|str|repr|isinstance|bool|type|json\.dumps)$|\.append$/
 const TAKES_TEXT = /^(len|int|float|Decimal|sorted)$|\./
 
@@ -77,6 +83,7 @@ function wrongAccess(node: Node, failed: FailedSnippet): Diagnosis | null {
     return kind === 'key' ? isOfError : kind in KINDS_IN_WORDS && isOfError && !fits
   })
   if (!wrong) return null
+  if (!index && wrong.kind === 'str' && OF_A_DATE.test(name ?? '')) return readAsAnother(wrong, 'a date', failed)
   // Its being text or a number is not the fault where Monty lacks one of their methods.
   if (
     readAs === 'an object' &&
@@ -110,8 +117,14 @@ function wrongOperand(node: Node, failed: FailedSnippet): Diagnosis | null {
   const [coroutine, none] = [mentioned('coroutine', ABOUT_A_COROUTINE), mentioned('None', ABOUT_NONE)]
   if (coroutine && !/gather$/.test(callee) && user.type !== 'list_comprehension') return notAwaited(coroutine)
   if (none) return isNone(none, failed)
+  const parsed =
+    callee === 'json.loads' &&
+    /JSON object must be|`loads`/.test(error) &&
+    data.find(({ kind }) => /^(dict|list)$/.test(kind))
+  if (parsed) return readAsAnother(parsed, 'JSON text', failed)
   if (ABOUT_NONE.test(error) || ABOUT_A_COROUTINE.test(error) || isLoop || TAKES_TEXT.test(callee)) return null
   const text = mentioned('str', /\bstr\b|multiply sequence/)
+  if (text && /\b(date|datetime|timedelta)\b/.test(error)) return readAsAnother(text, 'a date', failed)
   // Any text may stand in a format or beside `+`. It is the number in it that was expected to count.
   const isNumberLike =
     text && (text.text === undefined ? user.type !== 'interpolation' : /^\W{0,2}\d[\d.,]*$/.test(text.text))
@@ -186,14 +199,15 @@ function isNone(none: Datum, failed: FailedSnippet): Diagnosis {
 }
 
 function readAsAnother(datum: Datum, readAs: string, failed: FailedSnippet): Diagnosis {
+  // One line for the prompt cures this, whatever the tool.
+  if (datum.kind === 'dict' && readAs === 'an object')
+    return diagnosis('shape', 'A dict from a tool is read as an object', {
+      tool: datum.tool,
+      promptLine: "The records that tools return are dicts. Read a field as `row['key']`, and not as `row.key`.",
+    })
   const is = KINDS_IN_WORDS[datum.kind]
   const keys = datum.keys?.length ? `, with ${namesInWords(datum.keys)}` : ''
-  const how =
-    readAs === 'a number'
-      ? ' Convert it with `float()` first.'
-      : datum.kind === 'dict' && readAs === 'an object'
-        ? " Read it as `value['key']`."
-        : ''
+  const how = CONVERSIONS[readAs] ?? ''
   return diagnosis('shape', `${subjectOf(datum)} is ${is}, and is used as ${readAs}`, {
     ...originOf(datum),
     advice: [...toDeclare(datum, failed), ...(readAs === 'a number' ? ['Return it as a number.'] : [])],
@@ -202,9 +216,9 @@ function readAsAnother(datum: Datum, readAs: string, failed: FailedSnippet): Dia
 }
 
 function notAwaited({ tool }: Datum): Diagnosis {
-  return diagnosis('argument', `\`${tool}\` is called without \`await\``, {
+  return diagnosis('argument', 'A tool is called without `await`', {
     tool,
-    promptLine: `\`${tool}\` is async. Always \`await\` it.`,
+    promptLine: 'Always `await` a call to an async tool.',
   })
 }
 

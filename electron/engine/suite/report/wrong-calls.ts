@@ -5,7 +5,9 @@ import { literalsOf } from '../../authoring/shapes'
 import type { CallLine } from '../../files/call-lines'
 import { repr } from '../../monty/repr'
 import { stringOf } from '../../python/literals'
+import { argumentsOf } from '../../python/outline'
 import { readValue } from '../../python/read-value'
+import type { Node } from '../../python/syntax'
 import { type Diagnosis, diagnosis, type FailedSnippet, namesInWords, offsetOfWord } from './diagnosis'
 import { withoutParticulars } from './error-texts'
 
@@ -41,8 +43,10 @@ export function wrongCall(failed: FailedSnippet): Diagnosis | null {
 export function unknownTool(name: string, { source, toolNames }: FailedSnippet): Diagnosis {
   return diagnosis('argument', `There is no tool \`${name}\``, {
     tool: name,
-    advice: [`Offer a tool named \`${name}\`, since the model expects one.`],
-    promptLine: `There is no \`${name}\`.${toolNames.length > 0 ? ` The tools are ${namesInWords(toolNames)}.` : ''}`,
+    advice: [
+      `Offer \`${name}\`, since the model expects it. If you have that tool, the host keeps it from code, as it does one that needs approval.`,
+    ],
+    promptLine: `Code cannot call \`${name}\`.${toolNames.length > 0 ? ` It can call ${namesInWords(toolNames)}.` : ''}`,
     offset: offsetOfWord(source, name),
   })
 }
@@ -112,14 +116,24 @@ function parameterMeant(tool: string, { error, source, signatureOf }: FailedSnip
   )
 }
 
-function describe({ tool, field, fault, reason }: WrongArgument, { signatureOf }: FailedSnippet): Diagnosis {
+function describe({ tool, field, fault, reason }: WrongArgument, failed: FailedSnippet): Diagnosis {
+  const { signatureOf } = failed
   const signature = signatureOf(tool)
   const parameters = signature && !saysLittle(signature) ? signature.parameters : []
   const takes = parameters.length > 0 ? ` It takes ${namesInWords(parameters.map(({ name }) => name))}.` : ''
   const say = (title: string, advice: string | null, promptLine: string) =>
     diagnosis('argument', `\`${tool}\` ${title}`, { tool, field, advice: advice ? [advice] : [], promptLine })
-  if (fault === 'positional')
-    return say('is given arguments by position', null, `Pass arguments to \`${tool}\` by keyword.${takes}`)
+  // The checker says first that the keyword is missing.
+  const takesOnlyKeywords = parameters.length > 0 && parameters.every(({ kind }) => kind === 'keyword')
+  const isByPosition = (call: Node) => call.get('function')?.text === tool && argumentsOf(call).positional.length > 0
+  if (
+    fault === 'positional' ||
+    (fault === 'missing' && takesOnlyKeywords && failed.tracer.root.find('call').some(isByPosition))
+  )
+    return diagnosis('argument', 'A tool is given arguments by position', {
+      tool,
+      promptLine: 'Pass every argument to a tool by keyword.',
+    })
   if (fault === 'unknown')
     return say(
       `is given \`${field}\`, which it does not take`,
@@ -137,6 +151,7 @@ function describe({ tool, field, fault, reason }: WrongArgument, { signatureOf }
           .replace(/^Input should/, 'must')
           .replace(/^Expected/, 'must be')
           .replace(/, unable to.*/, '')
+          .replace(/a valid (date|time).*/, 'in ISO 8601 form, as in `2025-03-01` or `2025-03-01T09:00:00`')
   const name = field ? `\`${field}\`` : 'argument'
   return say(
     `is given a wrong ${name}`,
