@@ -22,6 +22,7 @@ const mount = (element: HTMLDivElement) => mountPrompt(element, () => submitProm
 
 export function PromptCard() {
   const isBusy = useTab(({ view }) => view.isBusy)
+  const isPaused = useTab(({ view }) => Boolean(view.paused))
   const isComparing = useStore(({ cpythonJobs }) => cpythonJobs > 0)
   const porting = useTab((tab) => tab.porting)
   const undoable = useTab(({ view }) => view.offersUndo && view.undoable)
@@ -68,7 +69,7 @@ export function PromptCard() {
               Stop <kbd aria-hidden>{keysOf('stop')}</kbd>
             </Button>
           )}
-          <Button isPrimary aria-label={action} onClick={() => submitPrompt()}>
+          <Button isPrimary={!isPaused} aria-label={action} onClick={() => submitPrompt()}>
             {action} <kbd aria-hidden>{keysOf('run')}</kbd>
           </Button>
         </div>

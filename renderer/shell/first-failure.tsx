@@ -1,4 +1,5 @@
 // Leads whoever opens a recording from one failure to the next, each with its finding and its fix.
+import { headlineOf } from '@shared/findings'
 import { clip } from '@shared/text'
 import { type CellView, snippetNumbers } from '@shared/transcript'
 import { X } from 'lucide-react'
@@ -12,7 +13,6 @@ import { firstFailure } from '../state/events'
 import { activeTab, activeTabId, updateTab, useStore, useTab } from '../state/store'
 import { useAnswer } from '../state/use-answer'
 import { IconButton, Link } from '../ui/buttons'
-import { FindingText } from '../ui/finding'
 import { NextSteps } from '../ui/menu'
 import { Message, ToneIcon } from '../ui/text'
 
@@ -58,14 +58,15 @@ function Failure({
       <ToneIcon tone="error" />
       <div className="grow">
         <p>
-          <strong>
-            <Link onClick={() => revealCell(id)}>Snippet {number}</Link> is the first that failed.
-          </strong>{' '}
-          <Message text={clip(error, MAX_ERROR_CHARS)} />
+          <strong>Snippet {number} is the first that failed.</strong> <Message text={clip(error, MAX_ERROR_CHARS)} />{' '}
+          <Link onClick={() => revealCell(id)}>Show</Link>
         </p>
         {found && !isSaid && (
           <p>
-            Line {found.line}: <FindingText finding={found} />
+            Line {found.line}: <Message text={headlineOf(found)} />{' '}
+            <span className="muted">
+              <Message text={found.help ?? ''} />
+            </span>
           </p>
         )}
       </div>

@@ -31,6 +31,7 @@ test.for(
     ["[['a', 2], ['b', 4]]", 'bar', 'value by key'],
     ['[P(at=datetime.date(2025, 1, 2), n=1), P(at=datetime.date(2025, 1, 1), n=2)]', 'line', 'n by at'],
     [ORDERS, 'bar', 'sum of total by shop'],
+    [listOf(12, (n) => `{'city': '${'ABC'[n % 3]}', 'q': ${n % 4}, 'usd': ${n}}`), 'bar', 'sum of usd by city'],
     [listOf(99, (n) => `{'order_id': ${n}, 'name': 'n${n}', 'usd': ${noise(n)}}`), 'histogram', 'Histogram of usd'],
     ["[{'city': 'A', 'temp': 1}, {'city': 'A', 'temp': 2}, {'city': 'B', 'temp': 2}]", 'bar', 'mean of temp by city'],
     ["[{'who': 'a', 'is': 'on'}, {'who': 'b', 'is': 'on'}, {'who': 'c', 'is': 'off'}]", 'bar', 'count by is'],

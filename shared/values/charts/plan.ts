@@ -47,7 +47,10 @@ export function planOf(table: Table, choice: ChartChoice): Plan {
   const chosenY = (choice.y ?? []).flatMap((name) => named(name, yOptions) ?? [])
   const measures = roles.measures.filter((column) => yOptions.includes(column))
   // The fields of a dict's values are usually one quantity, split up.
-  const firstY = (table.origin ? measures : byName(measures)).slice(0, table.origin && isCombining ? MAX_GROUPS : 1)
+  const firstY = (table.origin ? measures : likeliestFirst(measures)).slice(
+    0,
+    table.origin && isCombining ? MAX_GROUPS : 1,
+  )
   const y = chosenY.length > 0 ? chosenY : firstY.length > 0 ? firstY : yOptions.slice(0, 1)
 
   const hasNoMeasure = y.length === 0 || (chosenY.length === 0 && firstY.length === 0 && !choice.aggregate)
@@ -101,14 +104,18 @@ function firstKind({ origin, rows }: Table, { key, time, category, measures }: R
 }
 
 function firstX(kind: Kind, { key, time, category, measures }: Roles, numbers: Column[]): Column | null {
-  if (kind === 'histogram') return byName(measures)[0] ?? numbers[0] ?? null
+  if (kind === 'histogram') return likeliestFirst(measures)[0] ?? numbers[0] ?? null
   if (kind === 'bar') return key ?? category ?? time ?? (measures.length === 0 ? numbers[0] : null) ?? null
   if (kind === 'line') return key ?? time ?? category ?? (measures.length > 1 ? measures[0] : null) ?? null
   return (measures.length > 1 ? measures[0] : (time ?? (key?.kind === 'number' ? key : null))) ?? null
 }
 
-function byName(measures: Column[]): Column[] {
-  return measures.toSorted((a, b) => Number(AMOUNT.test(b.name)) - Number(AMOUNT.test(a.name)))
+/** An amount by its name comes first, and a few whole numbers that repeat, such as quarters, come last. */
+function likeliestFirst(measures: Column[]): Column[] {
+  const isLikeCategory = (column: Column) =>
+    canGroup(column) && countsOf(column).size <= Math.min(FEW_KEYS, column.cells.length / 2)
+  const rank = (column: Column) => (AMOUNT.test(column.name) ? 0 : isLikeCategory(column) ? 2 : 1)
+  return measures.toSorted((a, b) => rank(a) - rank(b))
 }
 
 function holdsYears({ name, kind, numbers }: Column, isKey: boolean): boolean {
