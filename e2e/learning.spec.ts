@@ -7,7 +7,7 @@ const OLD_MONTY = `${ROOT}/.runtime/monty-1.0.0`
 
 test('a learner is graded by behaviour, in place or at the prompt, and that is remembered', async ({ launch }) => {
   const app = await launch()
-  await app.button('the lessons').click()
+  await app.page.getByRole('button', { name: 'Take a lesson' }).click()
   await app.dialog.getByRole('button', { name: 'First steps' }).click()
   const tab = app.page.getByRole('navigation', { name: 'Sessions' }).getByRole('button', { name: /^First steps/ })
   await app.button('Try it', app.cell(4)).click()
