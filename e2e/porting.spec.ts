@@ -54,6 +54,37 @@ test('Fix all rewrites a program in one undo step, and CPython agrees', async ({
   await expect(report.getByRole('list', { name: 'What is left' })).toContainText('Line 1: Monty has no sqlite3')
 })
 
+test('Fix all leaves out a rewrite that changes the result, and says what is unproved', async ({ launch }) => {
+  const app = await launch()
+  const report = app.page.getByRole('region', { name: "Fix all's report" })
+  await app.setStubs('')
+  await app.write(`class Box:
+    def __len__(self):
+        return 1
+    @property
+    def size(self):
+        return 3
+if Box():
+    print(len([name for name in locals() if name[:2] != '__']))`)
+  await app.button('Fix all').click()
+  await expect(report.getByRole('list', { name: 'Left out' })).toContainText('"Call __len__ by name", on line 7', SLOW)
+  await expect(report).toContainText('agree. 6 of 8 lines ran. 1 rewrite is unproved.')
+  await expect(report.getByRole('list', { name: 'Unproved' })).toContainText('Make properties methods')
+  await expect(app.prompt).toContainText('if Box():')
+  await app.screenshot('left-out')
+  await app.page.keyboard.press('ControlOrMeta+z')
+  await expect(app.prompt).toContainText('@property')
+  await app.page.keyboard.press('ControlOrMeta+Shift+z')
+  await app.page.keyboard.press('ControlOrMeta+Enter')
+  await expect(app.cell(1).locator('.outcome')).toContainText('1')
+
+  await app.act(1, 'Branch from here')
+  await app.write('print(Box().size)')
+  await app.page.keyboard.press('Alt+Shift+Enter')
+  await expect(report).toContainText('agree. Every line ran.', SLOW)
+  await expect(app.prompt).toContainText('print(Box().size())')
+})
+
 test("the verdict's sentence, its button and Alt+Enter mean one rewrite", async ({ launch }) => {
   const app = await launch()
   await app.write('print(list({3, 1}))\nimport string\nstring.digits')

@@ -106,7 +106,7 @@ for (const [done, { kind, source, choice }] of actions.entries()) {
     await ask('closeDebugger', { tabId })
   } else if (kind === 'file') await ask('writeFile', { tabId, path: '/data/a.txt', text: String(choice), isNew: false })
   else if (kind === 'fixAll') await ask('fixAll', { tabId, source, editing: null })
-  else if (kind === 'cpython') await ask('compareDraft', { tabId, source, editing: null, original: source })
+  else if (kind === 'cpython') await ask('proveFixAll', { tabId, source, editing: null })
   else if (kind === 'share') await ask('exportSession', { tabId, target: 'html' })
   else if (kind === 'stubs')
     await ask('setStubFile', { tabId, module: null, source: `def tick() -> int:\n    return ${choice}` })

@@ -1,3 +1,6 @@
+import { CPYTHON_SERVER_FLAG } from '@shared/channels'
 import { startDesktop } from './desktop/app'
+import { serveCPython } from './desktop/cpython-server'
 
-startDesktop()
+if (process.argv.includes(CPYTHON_SERVER_FLAG)) serveCPython()
+else startDesktop()

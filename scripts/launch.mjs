@@ -19,8 +19,17 @@ const cli = /** @type {typeof import('../electron/cli/main.ts')} */ (
 
 // `test folder | head` closes the pipe early. The work goes on, for the exit status and the files that it writes.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {})
-if (cli.wantsWindow(args)) openWindow()
-else process.exitCode = await cli.main(args)
+const headless = () => appCommand(() => setUpWindow({ needsScreen: false }))
+const cpython = () => cli.headlessCPython({ command: headless, remedy: (log) => sandboxRemedy(headless()[0], log) })
+if (cli.wantsWindow(args, cpython)) openWindow()
+else process.exitCode = await cli.main(args, cpython)
+
+/** @param {() => string} setUp gives the Electron executable @returns {[string, ...string[]]} */
+function appCommand(setUp) {
+  // Chromium refuses to start its sandbox as root.
+  const flags = process.getuid?.() === 0 ? ['--no-sandbox'] : []
+  return isPackaged ? [process.execPath, ...flags] : [setUp(), root, ...flags]
+}
 
 function openWindow() {
   if (!hasDisplay()) {
@@ -30,11 +39,9 @@ function openWindow() {
     )
     process.exit(2)
   }
-  // Chromium refuses to start its sandbox as root.
-  const flags = process.getuid?.() === 0 ? ['--no-sandbox'] : []
   const { ELECTRON_RUN_AS_NODE: _, ...env } = process.env
-  const [electron, ...folder] = isPackaged ? [process.execPath] : [orExit(setUpWindow), root]
-  const app = spawn(electron, [...folder, ...flags, ...args], { stdio: ['inherit', 'inherit', 'pipe'], env })
+  const [electron, ...first] = appCommand(() => orExit(setUpWindow))
+  const app = spawn(electron, [...first, ...args], { stdio: ['inherit', 'inherit', 'pipe'], env })
   let logged = ''
   app.stderr.on('data', (chunk) => {
     logged = (logged + chunk).slice(-10_000)

@@ -6,7 +6,7 @@ import type { FileView, FolderListing } from './files'
 import type { Assessment, Finding, StubFinding } from './findings'
 import type { CheckerView, ContextPage, Received, StubState, ValuePage } from './inspection'
 import type { Completion, Definition, Signatures } from './language'
-import type { Agreement, Port } from './porting'
+import type { Agreement, Port, ProvedPort } from './porting'
 import type { Comparison, ExampleRewrite, Reference, RuntimeInfo } from './reference'
 import { layoutSchema, preferencesSchema, promptSchema, sandboxPathSchema, settingsSchema } from './schemas'
 import { DIAGNOSTIC_FORMATS, EXPORT_TARGETS, type Export, type SettingProblem } from './settings'
@@ -191,7 +191,7 @@ export const REQUESTS = {
   }),
   fixAll: draft,
   /** The draft runs on Monty, and `original` on CPython. */
-  compareDraft: draft.extend({ original: text }),
+  proveFixAll: draft,
   compareCell: cell,
   stopComparing: none,
 
@@ -312,7 +312,7 @@ interface Answers {
   runtimes: RuntimeInfo[]
   compare: Comparison | null
   fixAll: Port & { diff: string }
-  compareDraft: Agreement | null
+  proveFixAll: ProvedPort & { diff: string }
   compareCell: Agreement | null
 }
 

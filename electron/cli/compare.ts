@@ -1,21 +1,19 @@
 import { describeAgreement } from '@shared/porting'
 import { streamText } from '@shared/results'
 import { counted, indent } from '@shared/text'
-import {
-  compare as compareOn,
-  defaultWorkerPath,
-  describeRuntime,
-  installedCPython,
-  linesToCompare,
-} from '../engine/api'
+import { compare as compareOn, defaultWorkerPath, describeRuntime, linesToCompare } from '../engine/api'
+import { type CPythonOptions, withCPython } from './cpython'
 import { EXIT } from './exit'
 import { printJson } from './json'
 import { readInput, type SessionOptions, workerPath } from './options'
 import { say } from './text'
 
-type CompareOptions = Omit<SessionOptions, 'monty'> & { monty?: string[] }
+type CompareOptions = Omit<SessionOptions, 'monty'> & CPythonOptions & { monty?: string[] }
 
-export async function compare(path: string, { monty = [], python, ...options }: CompareOptions): Promise<number> {
+export async function compare(
+  path: string,
+  { monty = [], python, sandboxed, ...options }: CompareOptions,
+): Promise<number> {
   const { document, inCell } = await readInput(path, options)
   // One other version is compared with the bundled one.
   const given = monty.length > 1 ? monty : [defaultWorkerPath(), ...monty]
@@ -24,10 +22,9 @@ export async function compare(path: string, { monty = [], python, ...options }: 
       (runtime) => runtime.path,
     ),
   )
-  const { columns, rows } = await compareOn(document, [...paths], {
-    withInProcess: true,
-    cpython: python ? installedCPython(python) : undefined,
-  })
+  const { columns, rows } = await withCPython({ python, sandboxed }, (cpython) =>
+    compareOn(document, [...paths], { withInProcess: true, cpython }),
+  )
   if (options.json) {
     const snippets = rows.map(({ results, ...row }) => ({
       ...row,

@@ -1,6 +1,6 @@
-import { readFileSync } from 'node:fs'
+import { readFileSync, writeFileSync } from 'node:fs'
 import { expect, test } from 'vitest'
-import { cli, folderWith } from './testing/cli'
+import { builtCli, cli, folderWith } from './testing/cli'
 
 const PLAIN =
   '#!/usr/bin/env python\n"""Counts."""\nimport string\n\nseen = {"a": 1}  # so far\ndel seen["a"]\nprint(seen, string.digits)\n'
@@ -27,7 +27,11 @@ test('a plain file stays plain, and then runs', async () => {
   )
   expect(stdout).not.toContain('%%')
   expect((await cli(['run', '-'], { input: stdout })).stdout).toContain('{} 0123456789')
-  expect(await cli(['fix', '-'], { input: stdout })).toMatchObject({ code: 0, stdout, stderr: '' })
+  expect(await cli(['fix', '-'], { input: stdout })).toMatchObject({
+    code: 0,
+    stdout,
+    stderr: '<stdin>: done. CPython gives the same. Every line ran.\n',
+  })
 })
 
 test('--diff changes nothing, and --write keeps the line ends', async () => {
@@ -40,9 +44,16 @@ test('--diff changes nothing, and --write keeps the line ends', async () => {
 
 test("a session's snippets are rewritten together, and its results are renewed", async () => {
   const cwd = folderWith({ 'a.py': SESSION })
-  expect((await cli(['fix', 'a.py', '--write', '--python', 'python3'], { cwd })).code).toBe(0)
+  expect((await cli(['fix', 'a.py', '--write'], { cwd })).code).toBe(0)
   expect(readFileSync(`${cwd}/a.py`, 'utf8')).toContain('# A note.\n\n# %%\nBox().size() + 1\n#=> 4\n')
   expect((await cli(['test', 'a.py'], { cwd })).code).toBe(0)
+
+  // The file has kept the originals, so a snippet that is added later is rewritten for them.
+  const written = readFileSync(`${cwd}/a.py`, 'utf8')
+  expect(await cli(['fix', 'a.py'], { cwd })).toMatchObject({ code: 0, stdout: written })
+  writeFileSync(`${cwd}/a.py`, `${written}\n# %%\nprint(Box().size)\n`)
+  const { code, stdout } = await cli(['fix', 'a.py'], { cwd })
+  expect([code, stdout]).toEqual([0, expect.stringContaining('print(Box().size())')])
 })
 
 test('what is left is said with its place, and fails', async () => {
@@ -50,22 +61,57 @@ test('what is left is said with its place, and fails', async () => {
   expect([code, stderr]).toEqual([1, expect.stringMatching(/:3:8: error.*sqlite3/)])
 })
 
-test('--python finds a difference that nothing foretold', async () => {
-  const input = 'print(type(iter([])).__name__, type(zip()).__name__)\n'
-  expect((await cli(['fix', '-'], { input })).code).toBe(0)
-  const { code, stderr } = await cli(['fix', '-', '--python', 'python3'], { input })
+const UNFORETOLD = 'print(type(iter([])).__name__, type(zip()).__name__)\n'
+
+test('with no display and no Python, the sandboxed CPython finds a difference that nothing foretold', async () => {
+  const env = { DISPLAY: '', WAYLAND_DISPLAY: '' }
+  const input = `# %%\n${UNFORETOLD}# %%\nimport js\njs.process\n`
+  const { code, stderr } = await builtCli(['fix', '-'], { input, env })
   expect([code, stderr]).toEqual([1, expect.stringMatching(/CPython gives something else.*- #> list_iterator zip/s)])
-  const { columns, snippets } = (await cli(['compare', '-', '--python', 'python3', '--json'], { input })).json()
+  expect(stderr).toContain('AttributeError: process')
+})
+
+test('a CPython that cannot start is said to have compared nothing', async () => {
+  const env = { ELECTRON_OVERRIDE_DIST_PATH: folderWith() }
+  expect(await builtCli(['fix', '-'], { input: PLAIN, env })).toMatchObject({
+    code: 0,
+    stderr: expect.stringMatching(
+      /it runs, but is not proved\. Not compared with CPython: it could not be started.*not exist/,
+    ),
+  })
+})
+
+test('the summary says what could not be compared', async () => {
+  const { code, stderr } = await cli(['fix', '-'], { input: 'import time\nprint(time.time_ns())\n' })
+  expect([code, stderr]).toEqual([0, expect.stringMatching(/is not proved\. Not compared with CPython: .*clock\.\n$/)])
+})
+
+test('a rewrite that changes the result is named, and nothing is written', async () => {
+  const source = "import string\nprint('digits' in locals(), string.digits)\n"
+  const cwd = folderWith({ 'a.py': source })
+  const { code, stderr } = await cli(['fix', 'a.py', '--write'], { cwd })
+  expect([code, readFileSync(`${cwd}/a.py`, 'utf8')]).toEqual([1, source])
+  expect(stderr).toContain('Left out, since it changes the result: "Define what it uses of string", on lines 1, 2')
+})
+
+test.for([[], ['--python', 'python3']])('`compare` has CPython as its last column: %j', async (flags) => {
+  const { columns, snippets } = (await cli(['compare', '-', ...flags, '--json'], { input: UNFORETOLD })).json()
   expect([columns.at(-1).label, snippets[0].results.at(-1).stdout]).toEqual([
     expect.stringContaining('CPython 3.'),
     'list_iterator zip\n',
   ])
 })
 
+test('--python says what never ran too', async () => {
+  const input = 'def never(d):\n    del d[1]\nprint(1)\n'
+  const { snippets } = (await cli(['fix', '-', '--python', 'python3', '--json'], { input })).json()
+  expect(snippets[0].unproved).toMatchObject([{ rule: 'del', lines: [2] }])
+})
+
 test('--write keeps the original if the result differs from it', async () => {
   const source = 'd = {1: 1}\ndel d[1]\nprint(type(zip()).__name__)\n'
   const cwd = folderWith({ 'a.py': source })
-  const { code, stderr } = await cli(['fix', 'a.py', '--write', '--python', 'python3'], { cwd })
+  const { code, stderr } = await cli(['fix', 'a.py', '--write'], { cwd })
   expect([code, stderr, readFileSync(`${cwd}/a.py`, 'utf8')]).toEqual([
     1,
     expect.stringContaining('not written'),

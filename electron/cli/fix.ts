@@ -1,26 +1,24 @@
 // `fix`: rewrites a file into the subset. The result goes to standard output, and all that is said of it to standard error.
-import { type Agreement, describeAgreement, type Port } from '@shared/porting'
-import { isBlankRecord } from '@shared/results'
-import { indent } from '@shared/text'
-import type { Cell } from '@shared/transcript'
-import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff'
 import {
-  bytesOf,
-  decodeText,
-  diffResults,
-  displayName,
-  type Engine,
-  installedCPython,
-  readSession,
-  sameResult,
-} from '../engine/api'
+  describeAgreement,
+  describeCoverage,
+  describeLeftOut,
+  describeUnproved,
+  isSound,
+  type ProvedPort,
+} from '@shared/porting'
+import type { Position } from '@shared/positions'
+import { counted, indent } from '@shared/text'
+import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff'
+import { bytesOf, decodeText, diffResults, displayName, type Engine, readSession } from '../engine/api'
+import { type CPythonOptions, withCPython } from './cpython'
 import { EXIT, UsageError } from './exit'
 import { findingJson, printJson } from './json'
-import { type Input, openInput, readInput, type SessionOptions, withEngine } from './options'
+import { openInput, readInput, type SessionOptions, withEngine } from './options'
 import { rewrite, type SavingOptions } from './saving'
 import { findingText, warn, write } from './text'
 
-interface FixOptions extends SessionOptions, SavingOptions {
+interface FixOptions extends SessionOptions, SavingOptions, CPythonOptions {
   write?: boolean
   diff?: boolean
 }
@@ -37,98 +35,78 @@ async function fixWith(engine: Engine, path: string, options: FixOptions): Promi
     throw new UsageError(
       `${name}: --write rewrites a Python file; it cannot rewrite ${path === '-' ? 'standard input' : 'a notebook'}`,
     )
-  const { changes, ports, cells, agreements, session } = await fixed(engine, input, options)
-  const document = { ...opened.document, cells }
-  const [before, after] = [opened.document, document].map((each) => decodeText(bytesOf(each, opened)).text)
-  const { cellLines } = readSession(after ?? '')
-  const snippets = [...ports].map(([index, port]) => ({ index, port, agreement: agreements.get(index) }))
-  const isAllDone = snippets.every(({ port, agreement }) => isDone(port, agreement))
-  const writes = options.write && isAllDone
+  const { changes, ports, cells, originals, ranAs } = await withCPython(options, async (cpython) =>
+    (await openInput(engine, input)).fixFile(cpython),
+  )
+  const document = { ...opened.document, cells, originals }
+  const [before = '', after = ''] = [opened.document, document].map((each) => decodeText(bytesOf(each, opened)).text)
+  const isAllSound = [...ports.values()].every(isSound)
+  const writes = options.write && isAllSound
   const differsFromDisk = after !== before && !writes
+  const { cellLines } = readSession(after)
   const placeOf = (index: number, { line, column } = { line: 1, column: 1 }) =>
     `${name}${differsFromDisk ? ' (rewritten)' : ''}:${(cellLines[index] ?? 1) + line - 1}:${column}`
 
   // The original is all that a later comparison could be made with.
   if (options.write && differsFromDisk)
     warn(`${name}: not written, since the rewrite is not done. This is how far it got.`)
-  if (writes && after !== before) await rewrite(engine, path, input, document, session, options)
+  if (writes && after !== before)
+    await rewrite(engine, path, input, document, { document: ranAs, hasUsedTools: false }, options)
   if (options.json) {
-    const reported = snippets.map(({ port: { source, verdict, reason, left }, agreement }) => ({
+    const snippets = [...ports.values()].map(({ source, verdict, reason, left, agreement, unproved, leftOut }) => ({
       source,
       verdict,
       reason,
       left: left.map(findingJson),
       cpython: agreement,
+      unproved,
+      leftOut,
     }))
-    printJson({ source: after, changes, snippets: reported })
+    printJson({ source: after, changes, snippets })
   } else {
     if (options.diff && after !== before)
       write(
         process.stdout,
-        createTwoFilesPatch(name, name, before ?? '', after ?? '', '', '', { headerOptions: FILE_HEADERS_ONLY }),
+        createTwoFilesPatch(name, name, before, after, '', '', { headerOptions: FILE_HEADERS_ONLY }),
       )
-    if (!options.diff && (!options.write || differsFromDisk)) write(process.stdout, after ?? '')
+    if (!options.diff && (!options.write || differsFromDisk)) write(process.stdout, after)
     for (const { title, reason } of changes) warn(`${title}: ${reason}`)
-    for (const { index, port, agreement } of snippets) {
-      for (const found of leftOf(port, agreement)) warn(findingText(placeOf(index, found), found))
-      if (port.verdict === 'unknown') warn(`${placeOf(index)}: cannot tell whether it runs: ${port.reason}`)
-      if (agreement) warn(`${placeOf(index)}: ${describeAgreement(agreement)}`)
-      if (agreement?.status === 'differs')
-        warn(
-          indent(
-            `- the original on CPython, + the result on Monty\n${diffResults(agreement.cpython, agreement.monty)}`,
-            '  ',
-          ),
-        )
-    }
+    for (const [index, port] of ports) reportOn(port, (position) => placeOf(index, position), ports.size > 1)
+    warn(`${name}: ${summaryOf([...ports.values()])}`)
   }
-  return isAllDone ? EXIT.ok : EXIT.failed
+  return isAllSound ? EXIT.ok : EXIT.failed
 }
 
-/** CPython has settled whether a difference that might show does. */
-function leftOf({ left }: Port, agreement?: Agreement): Port['left'] {
-  return left.filter(({ differs }) => !differs || agreement?.status !== 'same')
+function reportOn(port: ProvedPort, placeOf: (position?: Position) => string, isOneOfSeveral: boolean): void {
+  const { left, verdict, reason, agreement } = port
+  for (const found of left) warn(findingText(placeOf(found), found))
+  if (verdict === 'unknown' && agreement.status !== 'same') warn(`${placeOf()}: cannot tell whether it runs: ${reason}`)
+  for (const text of [...describeLeftOut(port), ...describeUnproved(port)])
+    warn(isOneOfSeveral ? `${placeOf()}: ${text}` : text)
+  if (agreement.status === 'same' || (agreement.status === 'unknown' && !isOneOfSeveral)) return
+  warn(`${placeOf()}: ${describeAgreement(agreement)}`)
+  if (agreement.status === 'differs')
+    warn(
+      indent(
+        `- the original on CPython, + the result on Monty\n${diffResults(agreement.cpython, agreement.monty)}`,
+        '  ',
+      ),
+    )
 }
 
-function isDone(port: Port, agreement?: Agreement): boolean {
-  const runs = port.verdict === 'runs' || (agreement?.status === 'same' && !agreement.monty.error)
-  return runs && leftOf(port, agreement).length === 0 && agreement?.status !== 'differs'
-}
-
-async function fixed(engine: Engine, input: Input, { python }: FixOptions) {
-  const original = await openInput(engine, input)
-  const { changes, ports } = await original.fixFile()
-  const originals = input.document.cells
-  let cells = originals.map(
-    (cell, at): Cell =>
-      (ports.get(at)?.source ?? cell.source) === cell.source ? cell : { ...cell, source: ports.get(at)?.source ?? '' },
-  )
-  const agreements = new Map<number, Agreement | undefined>()
-  const isOutdated =
-    cells.some((cell, at) => cell !== originals[at]) && cells.some(({ recorded }) => !isBlankRecord(recorded))
-  if (!python && !isOutdated) return { changes, ports, cells, agreements, session: original }
-
-  const session = engine.open({ ...input.document, cells, seed: input.document.seed ?? 0 })
-  await session.revisions.runAll()
-  const compared = python
-    ? await session.compareSession(
-        installedCPython(python),
-        originals.map(({ source }) => source),
-      )
-    : []
-  for (const [index, { kind, result }] of session.view.cells.entries())
-    if (kind === 'snippet' && result) agreements.set(index, compared.shift())
-  // A result that the file records was had from the old source. One that failed `test` before is not for us to renew.
-  if (isOutdated) {
-    await original.revisions.runAll()
-    const [before, after] = [original, session].map(({ document }) => document.cells)
-    cells = cells.map((cell, at) => {
-      const was = before?.[at]?.recorded
-      const isFailureThatWasFixed = cell !== originals[at] && cell.recorded?.error && was?.error
-      return cell.recorded && was && (isFailureThatWasFixed || sameResult(cell.recorded, was))
-        ? { ...cell, recorded: after?.[at]?.recorded ?? null }
-        : cell
-    })
-  }
-  return { changes, ports, cells, agreements, session }
+/** It says "done" only of what was compared and agrees. */
+function summaryOf(ports: ProvedPort[]): string {
+  const [uncompared] = ports.filter(({ agreement }) => agreement.status === 'unknown')
+  const whyNot = uncompared ? ` ${describeAgreement(uncompared.agreement)}` : ''
+  if (ports.every(isSound))
+    return uncompared
+      ? `it runs, but is not proved.${whyNot}`
+      : `done. CPython gives the same. ${describeCoverage(ports)}`
+  const left = ports.flatMap((port) => port.left).length
+  const differs = ports.some(({ agreement }) => agreement.status === 'differs')
+  return [
+    'not done.',
+    left > 0 ? ` ${counted(left, 'problem')} ${left === 1 ? 'is' : 'are'} left.` : '',
+    differs ? ' CPython gives something else.' : whyNot,
+  ].join('')
 }

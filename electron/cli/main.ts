@@ -3,11 +3,12 @@ import { existsSync } from 'node:fs'
 import { DIAGNOSTIC_FORMATS, EXPORT_TARGETS, PROFILES } from '@shared/settings'
 import { Command, CommanderError, Option } from 'commander'
 import { version } from '../../package.json'
-import { FileError, RuntimeUnusable } from '../engine/api'
+import { type CPython, FileError, RuntimeUnusable } from '../engine/api'
 import { canIUse } from './can-i-use'
 import { check } from './check'
 import { compare } from './compare'
 import { exportCommand, importCommand, importTraceCommand } from './convert'
+import type { CPythonOptions } from './cpython'
 import { doctor } from './doctor'
 import { edgeCases } from './edge-cases'
 import { collect } from './environment-options'
@@ -25,9 +26,14 @@ import { stubsDiff } from './stubs-diff'
 import { test } from './test'
 import { warn } from './text'
 
-const PYTHON_OPTION = ['--python <path>', 'a CPython to compare with; it runs the file outside any sandbox'] as const
+export { headlessCPython } from './cpython'
 
-function program(onEnd: (status: number) => void = () => {}): Command {
+const PYTHON_OPTION = [
+  '--python <path>',
+  'compare with this CPython instead; it runs the file outside any sandbox',
+] as const
+
+function program(sandboxed: () => CPython, onEnd: (status: number) => void = () => {}): Command {
   const cli = new Command('monty-playground')
     .description("A REPL for Monty, Pydantic's sandboxed Python. With no command, or only files, it opens the window.")
     .version(version)
@@ -43,6 +49,10 @@ function program(onEnd: (status: number) => void = () => {}): Command {
       .command(usage)
       .description(summary)
       .action(async (...args) => onEnd(await action(...(args as Args))))
+  const comparing =
+    <Options>(action: (path: string, options: Options & CPythonOptions) => Promise<number>) =>
+    (path: string, options: Options) =>
+      action(path, { ...options, sandboxed })
 
   withSessionOptions(command('run <paths...>', 'run the snippets in order, carrying on after a failure', run))
     .option(...RUN_STOPPED_OPTION)
@@ -65,12 +75,22 @@ function program(onEnd: (status: number) => void = () => {}): Command {
     .option('--junit <file>', 'also write a JUnit report')
     .option(...RUN_STOPPED_OPTION)
   withDocumentOptions(
-    command('compare <file>', 'run on several Monty versions and on CPython, and show what differs', compare),
+    command(
+      'compare <file>',
+      'run on several Monty versions and on CPython, and show what differs',
+      comparing(compare),
+    ),
   )
     .option(...PYTHON_OPTION)
     .option(MONTY_OPTION[0], `${MONTY_OPTION[1]}; repeatable`, collect)
     .option('--json', 'print one JSON object')
-  withDocumentOptions(command('fix <file>', 'print the file rewritten into the subset that Monty runs', fix))
+  withDocumentOptions(
+    command(
+      'fix <file>',
+      'print the file rewritten into the subset that Monty runs, and compare it with CPython',
+      comparing(fix),
+    ),
+  )
     .option('--write', 'rewrite the file itself')
     .option(...KEEP_SECRETS_OPTION)
     .option('--diff', 'print what changes, as a unified diff')
@@ -152,21 +172,25 @@ function program(onEnd: (status: number) => void = () => {}): Command {
   return cli
 }
 
-export function wantsWindow(args: string[]): boolean {
+export function wantsWindow(args: string[], sandboxed: () => CPython): boolean {
   const words = args.filter((arg) => !arg.startsWith('-'))
-  const commands = [...program().commands.map((command) => command.name()), 'help']
+  const commands = [...program(sandboxed).commands.map((command) => command.name()), 'help']
   if (args.some((arg) => /^(-h|--help|-V|--version)$/.test(arg)) || commands.includes(words[0] ?? '')) return false
   // A bare word that is no file is more likely a misspelt command.
   return words.every((word) => existsSync(word) || /[./\\]/.test(word))
 }
 
-/** @returns the exit status */
-export async function main(args: string[]): Promise<number> {
+/**
+ * @param sandboxed makes the CPython that `fix` and `compare` use
+ * @returns the exit status
+ */
+export async function main(args: string[], sandboxed: () => CPython): Promise<number> {
   let status: number = EXIT.ok
   try {
-    await program((given) => {
+    const onEnd = (given: number) => {
       status = given
-    }).parseAsync(args, { from: 'user' })
+    }
+    await program(sandboxed, onEnd).parseAsync(args, { from: 'user' })
     return status
   } catch (error) {
     if (error instanceof UsageError || error instanceof FileError || error instanceof RuntimeUnusable)

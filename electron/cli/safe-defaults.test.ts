@@ -77,7 +77,10 @@ test('fix --write prints a partial rewrite, and renews no result that was wrong'
     stdout: expect.stringContaining('.pop('),
   })
   await cli(['fix', 's.py', '--write'], { cwd })
-  expect([read(cwd, 'partial.py'), read(cwd)]).toEqual([partial, expect.stringMatching(/\.pop\(.*#=> 3\n$/s)])
+  expect([read(cwd, 'partial.py'), read(cwd)]).toEqual([
+    partial,
+    expect.stringMatching(/\.pop\(.*#=> 3\n\n# %% \[original /s),
+  ])
 })
 
 test('what we write, and what the last release wrote, passes after ruff format', async () => {

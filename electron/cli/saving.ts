@@ -29,7 +29,7 @@ export async function rewrite(
   path: string,
   { opened }: Input,
   clear: SessionDocument,
-  session: Session,
+  session: Pick<Session, 'document' | 'hasUsedTools'>,
   { keepSecrets }: SavingOptions,
 ): Promise<boolean> {
   const { document, report } = keepSecrets

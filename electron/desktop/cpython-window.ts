@@ -23,6 +23,8 @@ export class CPythonWindow {
   private idleTimer: NodeJS.Timeout | undefined
   private isSecured = false
 
+  constructor(private readonly options = { hasDisplay: true }) {}
+
   async start(driver: string): Promise<void> {
     this.running ??= this.open(driver)
     await this.whileInUse(this.running.started)
@@ -71,6 +73,8 @@ export class CPythonWindow {
         contextIsolation: true,
         backgroundThrottling: false,
         spellcheck: false,
+        // With no display, Electron crashes on any other kind of window.
+        offscreen: !this.options.hasDisplay,
       },
     })
     const ended = new Promise<never>((_, reject) => {

@@ -98,6 +98,10 @@ export function setPromptText(text: string): void {
   focusPrompt()
 }
 
+export async function undoInPrompt(): Promise<void> {
+  await documentsOf()?.prompt.undo()
+}
+
 function moveToEnd(editor: Editor): void {
   const end = editor.getModel()?.getFullModelRange().getEndPosition()
   if (!end) return

@@ -1,13 +1,11 @@
 // Rewrites: one, or all. Each goes to the prompt as one undo step, to be read before it runs.
-import type { Params } from '@shared/contract'
 import type { Fix } from '@shared/findings'
 import { cleanPaste } from '@shared/paste'
-import type { Agreement } from '@shared/porting'
-import { NOTHING_RECORDED } from '@shared/results'
+import { type Agreement, notCompared } from '@shared/porting'
 import { messageOf } from '@shared/text'
 import { editCell, editedCell } from '../commands/cells'
 import { promptText } from '../editor/documents'
-import { setPromptText } from '../editor/prompt-editor'
+import { setPromptText, undoInPrompt } from '../editor/prompt-editor'
 import { ask, send } from '../state/bridge'
 import { activeTab, activeTabId, countCPythonJobs, type Porting, toast, updateTab, useStore } from '../state/store'
 
@@ -25,7 +23,7 @@ export async function fixAll(cellId?: string): Promise<void> {
   const typed = promptText()
   const source = editedCell()?.kind === 'note' ? '' : cleanPaste(typed).trimEnd()
   if (!source) return toast('Write a snippet in the prompt, or choose Fix all on a cell.')
-  let porting: Porting = { port: null, agreement: null }
+  let porting: Porting = { port: null, proof: null }
   const isWanted = () => useStore.getState().tabs[tabId]?.porting === porting
   const show = (now: Porting) => {
     porting = now
@@ -38,29 +36,36 @@ export async function fixAll(cellId?: string): Promise<void> {
   if (!isWanted()) return
   if (!port || activeTabId().tabId !== tabId || promptText() !== typed) return updateTab(tabId, { porting: null })
   if (port.changes.length > 0) setPromptText(port.source)
-  show({ port, agreement: null })
-  const agreement = await askCPython('compareDraft', { tabId, source: port.source, editing, original: port.original })
-  if (isWanted()) show({ port, agreement })
+  show({ port, proof: null })
+  const shown = promptText()
+  const proof = await askCPython(
+    () => ask('proveFixAll', { tabId, source, editing }),
+    (agreement) => ({ ...port, agreement, unproved: [], leftOut: [] }),
+  )
+  if (!isWanted()) return
+  if (proof.source !== port.source) {
+    // What has been typed since is not ours to replace.
+    if (activeTabId().tabId !== tabId || promptText() !== shown) {
+      toast("Fix all's result does not do what the original does. Undo it, and use Fix all again.")
+      return updateTab(tabId, { porting: null })
+    }
+    // So that one Undo still brings the original back.
+    if (shown !== typed) await undoInPrompt()
+    setPromptText(proof.source)
+  }
+  show({ port: proof, proof })
 }
 
 /** A failure of CPython's own is one more reason that nothing can be told. */
-export async function askCPython<M extends 'compareDraft' | 'compareCell'>(
-  method: M,
-  params: Params<M>,
-): Promise<Agreement> {
-  const notCompared = (reason: string): Agreement => ({
-    status: 'unknown',
-    reason: reason.replace(/\.$/, ''),
-    label: 'CPython',
-    monty: NOTHING_RECORDED,
-    cpython: NOTHING_RECORDED,
-  })
+export async function askCPython<T>(
+  question: () => Promise<T | null>,
+  instead: (agreement: Agreement) => T,
+): Promise<T> {
   countCPythonJobs(1)
   try {
-    const agreement: Agreement | null = await ask(method, params)
-    return agreement ?? notCompared('it has not run')
+    return (await question()) ?? instead(notCompared('it has not run'))
   } catch (error) {
-    return notCompared(messageOf(error))
+    return instead(notCompared(messageOf(error).replace(/\.$/, '')))
   } finally {
     countCPythonJobs(-1)
   }

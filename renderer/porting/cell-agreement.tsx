@@ -1,6 +1,7 @@
 import type { Agreement } from '@shared/porting'
 import type { Result } from '@shared/results'
 import { useEffect, useState } from 'react'
+import { ask } from '../state/bridge'
 import { activeTabId } from '../state/store'
 import { askCPython } from './actions'
 import { AgreementView } from './agreement'
@@ -12,7 +13,12 @@ export default function CellAgreement({ cellId, result }: { cellId: string; resu
   const [known, setKnown] = useState<{ result: Result; agreement: Agreement } | null>(null)
   useEffect(() => {
     let isShown = true
-    const asking = asked.get(result) ?? askCPython('compareCell', { ...activeTabId(), cellId })
+    const asking =
+      asked.get(result) ??
+      askCPython(
+        () => ask('compareCell', { ...activeTabId(), cellId }),
+        (failure) => failure,
+      )
     asked.set(result, asking)
     void asking.then((agreement) => isShown && setKnown({ result, agreement }))
     return () => {

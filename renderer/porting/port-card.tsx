@@ -1,6 +1,13 @@
 // What Fix all has done to the prompt's text, and what it could not do.
 import { isRefusal } from '@shared/findings'
-import type { Port } from '@shared/porting'
+import {
+  describeCoverage,
+  describeLeftOut,
+  describeUnproved,
+  isSound,
+  type Port,
+  type ProvedPort,
+} from '@shared/porting'
 import { typeCheckOf } from '@shared/settings'
 import { counted } from '@shared/text'
 import { LoaderCircle, X } from 'lucide-react'
@@ -17,7 +24,7 @@ function close(): void {
   focusPrompt()
 }
 
-export default function PortCard({ port, agreement }: Porting) {
+export default function PortCard({ port, proof }: Porting) {
   const isChecked = useTab(({ view }) => typeCheckOf(view.settings) !== 'off')
   const isUndone = useTab(({ live }) => live.source.trim() === port?.original.trim() && port.changes.length > 0)
   if (!port)
@@ -27,10 +34,9 @@ export default function PortCard({ port, agreement }: Porting) {
       </section>
     )
   if (isUndone) return null
-  const { changes, diff, original } = port
-  // CPython has settled whether a difference that might show does.
-  const left = port.left.filter(({ differs }) => !differs || agreement?.status !== 'same')
-  const isDone = port.verdict === 'runs' && left.length === 0
+  const { changes, diff, original, left } = port
+  const agree =
+    changes.length > 0 ? 'The original on CPython and the result on Monty agree.' : 'CPython gives the same.'
   const undo = () => {
     setPromptText(original)
     close()
@@ -38,14 +44,14 @@ export default function PortCard({ port, agreement }: Porting) {
   return (
     <section className="port-card stack" aria-label="Fix all's report">
       <div className="row">
-        <ToneIcon tone={isDone && agreement?.status !== 'differs' ? 'good' : 'warning'} />
+        <ToneIcon tone={toneOf(port, proof)} />
         <span className="grow" role="status">
           <strong>
             {changes.length > 0
               ? `Fix all made ${counted(changes.length, 'change')}.`
               : 'Fix all has nothing to rewrite.'}
           </strong>{' '}
-          {stateOf({ ...port, left }, isChecked)}
+          {stateOf(port, isChecked)}
         </span>
         {changes.length > 0 && <Button onClick={undo}>Undo</Button>}
         <IconButton icon={X} label="Close the report" onClick={close} />
@@ -53,10 +59,12 @@ export default function PortCard({ port, agreement }: Porting) {
       <div className="port-report">
         {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls */}
         <div className="stack" tabIndex={0}>
+          <Remarks label="Left out" tone="warning" texts={proof ? describeLeftOut(proof) : []} />
           <AgreementView
-            agreement={agreement}
-            same={changes.length > 0 ? 'The original on CPython and the result on Monty agree.' : undefined}
+            agreement={proof?.agreement ?? null}
+            same={proof ? `${agree} ${describeCoverage([proof])}` : ''}
           />
+          <Remarks label="Unproved" tone="info" texts={proof ? describeUnproved(proof) : []} />
           {left.length > 0 && (
             <ul aria-label="What is left">
               {unkeyed(left, ({ line, message, cause, help, topic, severity }) => (
@@ -86,6 +94,26 @@ export default function PortCard({ port, agreement }: Porting) {
       </div>
     </section>
   )
+}
+
+function Remarks({ label, tone, texts }: { label: string; tone: 'warning' | 'info'; texts: string[] }) {
+  if (texts.length === 0) return null
+  return (
+    <ul aria-label={label}>
+      {unkeyed(texts, (text) => (
+        <li className={`callout ${tone}`}>
+          <Message text={text} />
+        </li>
+      ))}
+    </ul>
+  )
+}
+
+/** Green is for what has been compared and agrees. */
+function toneOf({ verdict, left }: Port, proof: ProvedPort | null) {
+  if (!proof) return verdict === 'runs' && left.length === 0 ? 'info' : 'warning'
+  if (!isSound(proof)) return 'warning'
+  return proof.agreement.status === 'same' ? 'good' : 'info'
 }
 
 function stateOf({ verdict, reason, left }: Port, isChecked: boolean): string {

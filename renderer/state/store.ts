@@ -4,7 +4,7 @@ import type { NameUses } from '@shared/authoring'
 import type { Answer, Params } from '@shared/contract'
 import type { Grade } from '@shared/exercises'
 import type { Assessment, Finding, StubFinding } from '@shared/findings'
-import type { Agreement } from '@shared/porting'
+import type { ProvedPort } from '@shared/porting'
 import type { RuntimeInfo } from '@shared/reference'
 import type { ExportTarget } from '@shared/settings'
 import type { SteppedRun, StepView } from '@shared/steps'
@@ -39,8 +39,8 @@ export interface Debugging {
 export interface Porting {
   /** null while it is at work. */
   port: Answer<'fixAll'> | null
-  /** null while CPython runs. */
-  agreement: Agreement | null
+  /** Of that port. null while CPython runs. */
+  proof: ProvedPort | null
 }
 
 /** A place in the transcript: a cell, one of its lines, its result, or what the find bar has found in it. */

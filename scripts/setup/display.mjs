@@ -16,11 +16,11 @@ export function hasDisplay() {
   return process.platform !== 'linux' || Boolean(process.env.DISPLAY || process.env.WAYLAND_DISPLAY)
 }
 
-/** @param {string} electron the executable */
-export function ensureDisplayPackages(electron) {
+/** @param {string} electron the executable @param {boolean} needsScreen */
+export function ensureDisplayPackages(electron, needsScreen) {
   if (process.platform !== 'linux') return
   const missing = spawnSync('ldd', [electron], { encoding: 'utf8' }).stdout?.match(/\S+(?= => not found)/g) ?? []
-  const lacksXvfb = !hasDisplay() && !(onPath('xvfb-run') && onPath('xauth'))
+  const lacksXvfb = needsScreen && !hasDisplay() && !(onPath('xvfb-run') && onPath('xauth'))
   if (missing.length === 0 && !lacksXvfb) return
   if (!onPath('apt-get')) {
     const wanted = [...new Set(missing), ...(lacksXvfb ? ['xvfb-run', 'xauth'] : [])]

@@ -21,10 +21,10 @@ export function setUpEngine() {
 }
 
 /** Everything that the window needs. @returns {string} the Electron executable */
-export function setUpWindow() {
+export function setUpWindow({ needsScreen = true } = {}) {
   setUpEngine()
   const electron = ensureElectron()
-  ensureDisplayPackages(electron)
+  ensureDisplayPackages(electron, needsScreen)
   return electron
 }
 

@@ -10,7 +10,7 @@ export function sandboxRemedy(electron, logged) {
   if (!NO_SANDBOX.test(logged)) return null
   const helper = `'${join(dirname(realpathSync(electron)), 'chrome-sandbox').replaceAll("'", "'\\''")}'`
   return (
-    "The window cannot open, because this system does not let Chromium's sandbox use user namespaces.\n" +
+    "Electron cannot start, because this system does not let Chromium's sandbox use user namespaces.\n" +
     `Give its helper the right to set the sandbox up, once, and start again:\n\n  sudo chown root:root ${helper} && sudo chmod 4755 ${helper}\n`
   )
 }

@@ -2,6 +2,7 @@
 // command's time, and most tests are not about that.
 import { Readable } from 'node:stream'
 import { vi } from 'vitest'
+import { cpython } from '../../engine/testing/cpython'
 import { main } from '../main'
 
 let previous = Promise.resolve()
@@ -28,7 +29,7 @@ async function run(args, { input = '', cwd, env = {} } = {}) {
   for (const [name, value] of Object.entries(env)) vi.stubEnv(name, value)
   process.chdir(cwd ?? folderBefore)
   try {
-    const code = await main(args)
+    const code = await main(args, () => cpython)
     return { code, ...written, json: () => JSON.parse(written.stdout) }
   } finally {
     process.chdir(folderBefore)

@@ -4,7 +4,7 @@ import type { EdgeCaseSearch, WrittenFakes } from '@shared/authoring'
 import type { Exercise, Grade } from '@shared/exercises'
 import type { Finding } from '@shared/findings'
 import type { Completion, Cursor, Definition, Signatures } from '@shared/language'
-import type { Agreement, Port } from '@shared/porting'
+import type { Agreement, Port, ProvedPort } from '@shared/porting'
 import type { ChangedRun } from '@shared/report'
 import type { Export } from '@shared/settings'
 import type { Stubs } from '@shared/stubs'
@@ -16,7 +16,7 @@ import type { GrantedDocument, LocatedDocument } from '../files/document'
 import type { Language, Question } from '../language/language'
 import type { Review } from '../learn/review'
 import { type FixedFile, fixFile } from '../port/fix-file'
-import { compareCell, compareDraft, compareSession, fixDraft } from '../port/porting'
+import { compareCell, fixDraft, proveDraft } from '../port/porting'
 import type { CPython } from '../runtimes/cpython/interpreter'
 import type { Draft } from '../session/draft-checks'
 import { explainFailure } from '../session/explain-failure'
@@ -31,7 +31,7 @@ const exportPage = onFirstUse(async () => (await import('../exporting/export')).
 const judge = onFirstUse(async () => (await import('../suite/judge')).judge)
 
 /** Without the parts that only the engine uses. */
-export type Session = Omit<OpenSession, 'services' | 'transcript' | 'queue' | 'analyser' | 'startBefore'>
+export type Session = Omit<OpenSession, 'services' | 'transcript' | 'queue' | 'analyser' | 'startBefore' | 'originals'>
 
 /** A place in the prompt or, with `stubModule`, in a stub file. */
 type EditorPlace = Draft & Cursor & { stubModule?: string | null }
@@ -105,20 +105,16 @@ export class OpenSession extends BareSession {
     return fixDraft(this, draft)
   }
 
-  fixFile(): Promise<FixedFile> {
-    return fixFile(this)
+  proveDraft(draft: Draft, cpython: CPython, signal?: AbortSignal): Promise<ProvedPort & { diff: string }> {
+    return proveDraft(this, draft, cpython, signal)
   }
 
-  compareDraft(draft: Draft, original: string, cpython: CPython, signal?: AbortSignal): Promise<Agreement | null> {
-    return compareDraft(this, draft, original, cpython, signal)
+  fixFile(cpython: CPython): Promise<FixedFile> {
+    return fixFile(this, cpython)
   }
 
   compareCell(cellId: string, cpython: CPython, signal?: AbortSignal): Promise<Agreement | null> {
     return compareCell(this, cellId, cpython, signal)
-  }
-
-  compareSession(cpython: CPython, originals: string[]): Promise<Agreement[]> {
-    return compareSession(this, cpython, undefined, originals)
   }
 
   complete(place: EditorPlace): Promise<Completion[]> {

@@ -10,17 +10,21 @@ import { HEADER_END, HEADER_START, writeHeader } from './header'
 import { isMarker, writeMarker } from './markers'
 import { type Block, type Layout, readLayout, readSession } from './read-session'
 import { writeRecord } from './records'
-import { cellText, markerOf, writeSession, writeStubs } from './write-session'
+import { cellText, markerOf, writeOriginals, writeSession, writeStubs } from './write-session'
 
 const MAX_CHANGED_CELLS = 1_000
 
 /** null if the result would not read back as `document`, as when a cell comes before one that has no marker. */
 export function amendSession(original: string, document: SessionDocument): string | null {
-  const layout = readLayout(original)
+  const read = readLayout(original)
+  // These are written anew, at the end.
+  const layout = { ...read, blocks: read.blocks.filter(({ marker }) => marker.kind !== 'original') }
   const hasHeader = layout.opening.some((line) => HEADER_START.test(line))
   // Plain Python stays plain for as long as it has no results to record.
   const isPlain = !hasHeader && document.cells.every(({ recorded }) => isBlankRecord(recorded))
-  return (isPlain && amended(layout, withoutResults(document), true)) || amended(layout, document, false)
+  // Originals would add cells to a script that has none.
+  const plain = { ...withoutResults(document), originals: layout.blocks.length > 1 ? document.originals : undefined }
+  return (isPlain && amended(layout, plain, true)) || amended(layout, document, false)
 }
 
 function withoutResults(document: SessionDocument): SessionDocument {
@@ -31,6 +35,7 @@ function amended(layout: Layout, document: SessionDocument, isPlain: boolean): s
   const byBlock = new Map(
     [amendedStubs, amendedFiles, amendedCells].flatMap((amend) => [...amend(layout, document, isPlain)]),
   )
+  const originals = writeOriginals(document).flatMap(spaced)
   const opening = isPlain ? layout.opening : amendedOpening(layout, document)
   const blocks = layout.blocks.map((block) => byBlock.get(block) ?? [...block.body, ...block.tail])
   const addedStubs = document.stubs
@@ -39,7 +44,14 @@ function amended(layout: Layout, document: SessionDocument, isPlain: boolean): s
   const oldPaths = new Set(layout.document.files.map(({ path }) => path))
   const addedFiles = document.files.flatMap((file) => (oldPaths.has(file.path) ? [] : spaced(fileCellText(file))))
   const afterHost = layout.blocks.findLastIndex(({ marker }) => ['stubs', 'file'].includes(marker.kind)) + 1
-  const lines = [opening, ...blocks.slice(0, afterHost), addedStubs, addedFiles, ...blocks.slice(afterHost)].flat()
+  const lines = [
+    opening,
+    ...blocks.slice(0, afterHost),
+    addedStubs,
+    addedFiles,
+    ...blocks.slice(afterHost),
+    originals,
+  ].flat()
   const text = `${withGaps(lines).join('\n')}\n`
   try {
     const read = readSession(text)
@@ -57,7 +69,7 @@ function contentOf(document: SessionDocument): string {
     cell.source,
     ...(cell.recorded ? writeRecord(cell.recorded) : []),
   ])
-  return writeSession({ ...document, cells: [] }) + JSON.stringify(cells)
+  return writeSession({ ...document, cells: [] }) + JSON.stringify([cells, writeOriginals(document)])
 }
 
 function withoutResult(cell: Cell | null): string | null {

@@ -3,6 +3,7 @@ import type { Recorded } from '@shared/results'
 import { DEFAULT_SETTINGS, type Settings } from '@shared/settings'
 import { NO_STUBS, type Stubs } from '@shared/stubs'
 import type { Cell } from '@shared/transcript'
+import type { Originals } from './originals'
 
 /** Everything that a session file holds. */
 export interface SessionDocument {
@@ -14,6 +15,7 @@ export interface SessionDocument {
   stubs: Stubs
   files: readonly SessionFile[]
   cells: readonly Cell[]
+  originals?: Originals
 }
 
 /** A document with the real folders that it may read. They come from the user, never from a file. */

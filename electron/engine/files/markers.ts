@@ -7,7 +7,7 @@ import { readJsonString } from './records'
 import { nearestWord } from './typos'
 
 export interface Marker {
-  kind: 'snippet' | 'note' | 'stubs' | 'file' | ResetKind
+  kind: 'snippet' | 'note' | 'stubs' | 'file' | 'original' | ResetKind
   module: string | null
   title: string
   skipCheck: boolean
@@ -20,6 +20,8 @@ export interface Marker {
   /** A file's. */
   path?: string
   form?: FileForm
+  /** An original's: that of the snippet which Fix all made from it. */
+  checksum?: string
   mustSucceed?: boolean
   seed?: number
   chart?: ChartChoice
@@ -50,10 +52,16 @@ const MARKER =
   /^#[ \t]*(?:%%+(?!(?:time|timeit|bash|sh|html|capture|writefile|sql|script|latex)\b)(.*)|<codecell>|In ?\[[\d ]*\]:?[ \t]*)$/s
 export const MUST_SUCCEED = /(?:^|\s)\[\s*must[_ -]succeed\s*\](?=\s|$)/i
 const TAG = /(?:^|\s)\[\s*(?!must[_ -]succeed\s*\])([a-z_ -]+?)(?:(?<=module)[\s:]+([^\]]*?))?\s*\](?=\s|$)/i
+const ORIGINAL_TAG = /^\s*\[original ([\da-f]{12})\]/
 const TAGS = ['stubs', 'module', 'markdown', 'skip-check', 'must-succeed']
 /** What format 2 reads at the start of a title. */
 const NEWER_TAG = /^\[\s*(?:file(?:[\s:]+("(?:[^"\\]|\\.)*"|[^\]]*?))?|(restart|reset-stubs))\s*\](?:\s+|$)/i
 const NEWER_OPTION = /^(eol=crlf|final-newline=no|encoding=(?:base64|json)|calls=unrecorded|seed=(\d{1,15}))(?:\s+|$)/i
+
+/** Whether the cell's text is written as comments. */
+export function isCommented({ kind }: Marker): boolean {
+  return kind === 'note' || kind === 'original'
+}
 
 export function isMarker(line: string): boolean {
   return line.startsWith('#') && MARKER.test(line)
@@ -77,6 +85,10 @@ export function readMarker(line: string, lineNumber: number): Marker {
   })
   rest = rest.replace(/(?:^|\s)escaped=json\b/i, () => {
     marker.isEscaped = true
+    return ''
+  })
+  rest = rest.replace(ORIGINAL_TAG, (_, checksum: string) => {
+    Object.assign(marker, { kind: 'original', checksum })
     return ''
   })
   rest = rest.replace(TAG, (whole, word: string, module: string | undefined) => {
@@ -151,7 +163,8 @@ export function writeMarker(marker: Marker): string {
     .join(' ')
 }
 
-function tagOf({ kind, module, skipCheck, path = '' }: Marker): string {
+function tagOf({ kind, module, skipCheck, checksum, path = '' }: Marker): string {
+  if (kind === 'original') return `[original ${checksum}]`
   if (kind === 'stubs') return module === null ? '[stubs]' : `[module ${module}]`
   if (kind === 'file') return `[file ${formatPath(path)}]`
   if (isReset(kind)) return `[${kind}]`

@@ -9,7 +9,7 @@ import { EMPTY_DOCUMENT, FileError, type InnerResult, type LocatedDocument } fro
 import { findBadFile, readFileCell } from './file-cells'
 import { convertFormat1 } from './format-1'
 import { HEADER_END, HEADER_START, readHeader } from './header'
-import { inNewerFormat, type Marker, MUST_SUCCEED, PLAIN_MARKER } from './markers'
+import { inNewerFormat, isCommented, type Marker, MUST_SUCCEED, PLAIN_MARKER } from './markers'
 import { isCallLine, isRecordLine, isUnformattedRecord, readJsonString, readRecord, unspaced } from './records'
 import { type Section, splitSections } from './sections'
 
@@ -20,7 +20,7 @@ export interface Block {
   body: string[]
   /** The recorded result, and blank lines. */
   tail: string[]
-  /** null for stubs, a file and an empty cell. */
+  /** null for stubs, a file, an original and an empty cell. */
   cell: Cell | null
 }
 
@@ -94,6 +94,7 @@ export function readLayout(text: string): Layout {
       until,
       seed,
       chart,
+      checksum = '',
       path = '',
       form = {},
     } = section.marker
@@ -103,7 +104,13 @@ export function readLayout(text: string): Layout {
     if (isReset(kind) && source.split('\n').some(isCode))
       throw new FileError(`[${kind}] holds no code; put "# %%" above this line`, line)
     if (kind === 'file') files.set(readFileCell(path, form, lines.slice(line - 1, end), line), section.start)
-    const isCell = kind !== 'stubs' && kind !== 'file' && (source || recorded || isVerbatim || isReset(kind))
+    if (kind === 'original') {
+      if (lines.slice(line - 1, end).some(isCode))
+        throw new FileError('[original] holds only comments; code needs "# %%" above it', line)
+      document.originals = new Map(document.originals).set(checksum, source)
+    }
+    const isCell =
+      kind !== 'stubs' && kind !== 'file' && kind !== 'original' && (source || recorded || isVerbatim || isReset(kind))
     const cell = isCell
       ? {
           kind,
@@ -224,7 +231,7 @@ function readSection(lines: string[], { marker, start: first, end: last, verbati
   const text = [...lines.slice(start, verbatim?.end ?? end), ...(verbatim ? lines.slice(verbatim.next, end) : [])].join(
     '\n',
   )
-  const plain = marker.kind === 'note' ? uncommented(text) : text
+  const plain = isCommented(marker) ? uncommented(text) : text
   const source = marker.isEscaped ? readJsonString(text.replace(/^#/, ''), start + 1) : plain
   return { source, line: start + 1, end, recorded, wasSpaced }
 }

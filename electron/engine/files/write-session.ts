@@ -5,7 +5,8 @@ import { weakMemo } from '../memo'
 import type { SessionDocument } from './document'
 import { fileCellText } from './file-cells'
 import { writeHeader } from './header'
-import { isEndLine, isMarker, type Marker, PLAIN_MARKER, writeMarker } from './markers'
+import { isCommented, isEndLine, isMarker, type Marker, PLAIN_MARKER, writeMarker } from './markers'
+import { originalsInUse } from './originals'
 import { isRecordLine, UNWRITABLE, unspaced, writeRecord } from './records'
 
 // A draft is written every second while someone types, and most of it has not changed.
@@ -17,7 +18,13 @@ export function writeSession(document: SessionDocument): string {
   const stubs = document.stubs.filter(({ module, source }) => module !== null || source !== '')
   const opening = [preamble, writeHeader(document)].filter(Boolean).join('\n\n')
   const sections = [opening, ...stubs.map(stubsText), ...files.map(fileCellText), ...cells.map(cellText)]
-  return `${sections.join('\n\n')}\n`
+  return `${[...sections, ...writeOriginals(document)].join('\n\n')}\n`
+}
+
+export function writeOriginals(document: SessionDocument): string[] {
+  return [...originalsInUse(document)].map(([checksum, source]) =>
+    writeSection({ ...PLAIN_MARKER, kind: 'original', checksum }, source),
+  )
 }
 
 export function writeStubs({ module, source }: StubFile, title = ''): string {
@@ -49,13 +56,12 @@ function writeCell(cell: Cell): string {
 function writeSection(marker: Marker, source: string): string {
   if (UNWRITABLE.test(source))
     return `${writeMarker({ ...marker, lines: 1, isEscaped: true })}\n# ${JSON.stringify(source)}`
-  const lines = source.split('\n').map((line) => (marker.kind !== 'note' ? line : line ? `# ${line}` : '#'))
+  const lines = source.split('\n').map((line) => (!isCommented(marker) ? line : line ? `# ${line}` : '#'))
   const text = lines.join('\n')
   const last = lines.at(-1) ?? ''
   const wouldBeMisread = !source || !lines[0]?.trim() || !last.trim() || lines.some(isMarker) || scan(text).quote
   // A note is comments, whose lines no formatter adds to or takes away.
-  if (marker.kind === 'note')
-    return `${writeMarker({ ...marker, lines: wouldBeMisread ? lines.length : null })}\n${text}`
+  if (isCommented(marker)) return `${writeMarker({ ...marker, lines: wouldBeMisread ? lines.length : null })}\n${text}`
   if (!wouldBeMisread && !isRecordLine(unspaced(last)) && !lines.some(isRecordLine))
     return `${writeMarker(marker)}\n${text}`
   let until = 'end'

@@ -21,6 +21,10 @@ export function limitBrokenBy({ type, message }: Thrown, limits: Limits, spentMs
   return allowedBytes && Number(allowedBytes) === limits.max_memory ? 'memory' : null
 }
 
+export function isTimeLimit({ type, message }: Thrown): boolean {
+  return type === 'TimeoutError' && TIME.test(message)
+}
+
 /** A limit's error without the measured figure, which differs from run to run. */
 export function withoutMeasurement(describedError: string): string {
   return describedError.replace(MEASURED, '$1: … > ')

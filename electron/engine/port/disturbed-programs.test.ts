@@ -8,10 +8,9 @@ import { fixDraft, withHelpersFolded } from './porting'
 
 const sessions = useSessions()
 
-/** CPython's `logging` keeps its settings from one program to the next. */
 const PROGRAMS = ['ordinary-programs.py', ...TRAP_FILES]
   .flatMap(programsIn)
-  .filter(([name]) => !name.includes('left: ') && !name.startsWith('logging'))
+  .filter(([name]) => !name.includes('left: '))
 
 const choices = fc.array(fc.nat(), { minLength: 4, maxLength: 4 })
 const disturbances = fc.array(fc.tuple(fc.constantFrom(...Object.keys(DISTURBANCES)), choices), {

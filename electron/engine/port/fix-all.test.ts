@@ -1,9 +1,9 @@
 // What Fix all reports, what it leaves, and how it treats a session's earlier snippets.
 import { streamText } from '@shared/results'
 import { expect, test } from 'vitest'
-import { cpython } from '../testing/cpython'
+import { compareDraft } from '../testing/programs'
 import { readCase, useSessions } from '../testing/sessions'
-import { compareDraft, fixDraft } from './porting'
+import { fixDraft } from './porting'
 
 const sessions = useSessions()
 const DIFFERENCES = JSON.parse(readCase('differences.json'))
@@ -113,7 +113,7 @@ test.for([
 ])('the simplest rewrite would change the meaning of %s, and the one that is made does not', async ([, original]) => {
   const session = sessions.open()
   const { source, left } = await fixDraft(session, { source: original, editing: null })
-  const { monty, cpython: theirs } = await compareDraft(session, { source, editing: null }, original, cpython)
+  const { monty, cpython: theirs } = await compareDraft(session, source, original)
   expect([monty, monty.error, left], source).toEqual([theirs, null, []])
 })
 
@@ -141,7 +141,7 @@ test.for([
     const session = sessions.open()
     await session.value((await fixDraft(session, { source: first, editing: null })).source)
     const { source, changes } = await fixDraft(session, { source: original, editing: null })
-    const { status, cpython: theirs } = await compareDraft(session, { source, editing: null }, original, cpython)
+    const { status, cpython: theirs } = await compareDraft(session, source, original)
     expect([status, streamText(theirs.output), changes.length > 0], source).toEqual(['same', printed, true])
     expect(streamText((await session.result(source)).output), source).toBe(printed)
   },

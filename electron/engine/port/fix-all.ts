@@ -15,8 +15,11 @@ import type { Proposal, Rewriter } from './rewriter'
 export interface FixOptions {
   /** The ids of rewrites that are not to be made. */
   leaveOut?: ReadonlySet<string>
+  /** Takes the snippets that Fix all has rewritten before as they now are, and not as they were written. */
+  ignoresOriginals?: boolean
 }
 
+export const TYPE_IGNORE = 'type-ignore'
 const FALSE_ALARM = "Monty's checker objects to code that Python allows."
 const UNREACHED = "Monty's checker objects to this. The trial run did not reach it, so the objection may be right."
 
@@ -40,7 +43,10 @@ export async function finishFixing(
       rewrites,
       verdict,
       reason,
-      left: findings.filter(isObstacle).map(withItsCaveat),
+      left: findings.filter(isObstacle).map((found) => ({
+        ...withItsCaveat(found),
+        originalLine: rewriter.originalLineAt(offsetAt(rewriter.source, found)),
+      })),
     }
   }
 }
@@ -67,7 +73,7 @@ async function followUp(rewriter: Rewriter, { findings, verdict }: Assessment): 
   return rewriter.apply(
     silencing(objections, rewriter.source).map(({ edit, covered }): Proposal => {
       const isProved = covered.every(({ falseAlarm }) => falseAlarm)
-      const rule = { id: 'type-ignore', message: isProved ? FALSE_ALARM : UNREACHED }
+      const rule = { id: TYPE_IGNORE, message: isProved ? FALSE_ALARM : UNREACHED }
       return {
         rule,
         hit: {

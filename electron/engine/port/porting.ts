@@ -1,10 +1,10 @@
 // Fix all and the comparison with CPython, for a session that is open.
-import type { Agreement, Port } from '@shared/porting'
+import type { Agreement, Port, ProvedPort } from '@shared/porting'
 import { normalizeSource } from '@shared/text'
 import { snippet } from '@shared/transcript'
 import { createTwoFilesPatch, OMIT_HEADERS } from 'diff'
 import { DRAFT_ID } from '../analysis/preview'
-import { weakMemo } from '../memo'
+import { checksumOf, originalOf } from '../files/originals'
 import { parse } from '../python/syntax'
 import { sectionsOf } from '../rules/helpers/section'
 import { historyOf } from '../run/record'
@@ -15,27 +15,55 @@ import { withFindings } from '../session/queue'
 import type { Session } from '../session/session'
 import { type FixOptions, finishFixing } from './fix-all'
 import { rewrittenInContext } from './in-context'
+import { type Comparer, prove } from './proof'
 
 const TRIAL_BUDGET_MS = 2_000
 
-/** For each session, what Fix all made each of its results from. */
-const originalsIn = weakMemo((_: Session) => new Map<string, string>())
-
-function originalOf(session: Session): (source: string) => string {
-  return (source) => originalsIn(session).get(source.trim()) ?? source
-}
-
 export async function fixDraft(
   session: Session,
-  { source, editing }: Draft,
-  { leaveOut = new Set() }: FixOptions = {},
+  draft: Draft,
+  options: FixOptions = {},
 ): Promise<Port & { diff: string }> {
-  const [start, original] = [session.startBefore(editing), normalizeSource(source)]
-  const earlier = historyOf(start.history).map(({ request }) => originalOf(session)(request.source))
+  return offered(session, await rewritten(session, draft, options))
+}
+
+/** Fix all with its proof. It has another source than `fixDraft` gives if the proof finds a rewrite at fault. */
+export async function proveDraft(
+  session: Session,
+  draft: Draft,
+  cpython: CPython,
+  signal?: AbortSignal,
+): Promise<ProvedPort & { diff: string }> {
+  const [proved] = await prove(
+    {
+      hasOriginals:
+        earlierSources(session, draft, {}).join() !== earlierSources(session, draft, { ignoresOriginals: true }).join(),
+      rewrite: async (options) => [await rewritten(session, draft, options)],
+      runOnMonty: ([port], options) =>
+        runDraft(session, { ...draft, source: port?.source ?? '' }, cpython, options, signal),
+    },
+    signal,
+  )
+  return offered(session, proved as ProvedPort)
+}
+
+async function rewritten(session: Session, draft: Draft, options: FixOptions): Promise<Port> {
+  const [start, original] = [session.startBefore(draft.editing), normalizeSource(draft.source)]
+  const earlier = earlierSources(session, draft, options)
+  const { leaveOut = new Set() } = options
   const { rewriter, warnings } = await rewrittenInContext(session.analyser, start, original, earlier, leaveOut)
-  const ended = await finishFixing(session.analyser, start, rewriter, original, { budgetMs: TRIAL_BUDGET_MS })
-  const port = { ...ended, left: [...ended.left, ...warnings] }
-  if (port.changes.length > 0) originalsIn(session).set(port.source.trim(), originalOf(session)(original))
+  const port = await finishFixing(session.analyser, start, rewriter, original, { budgetMs: TRIAL_BUDGET_MS })
+  return { ...port, left: [...port.left, ...warnings] }
+}
+
+function earlierSources(session: Session, { editing }: Draft, { ignoresOriginals }: FixOptions): string[] {
+  const sources = historyOf(session.startBefore(editing).history).map(({ request }) => request.source)
+  return ignoresOriginals ? sources : sources.map((source) => originalOf(source, session.originals))
+}
+
+/** The user may run it, so the session keeps its original. */
+function offered<P extends Port>({ originals }: Session, port: P): P & { diff: string } {
+  if (port.changes.length > 0) originals.set(checksumOf(port.source), originalOf(port.original, originals))
   const [before = '', after = ''] = [port.original, port.source].map((text) => `${withHelpersFolded(text)}\n`)
   const patch = createTwoFilesPatch('', '', before, after, '', '', { context: 2, headerOptions: OMIT_HEADERS })
   return { ...port, diff: patch.replace(/^@@.*\n/, '').replace(/^@@.*/gm, '⋯') }
@@ -50,14 +78,14 @@ export function withHelpersFolded(source: string): string {
     : source
 }
 
-/** Runs the draft on a copy of the session, and `original` on CPython. */
-export async function compareDraft(
+/** Runs the draft on a copy of the session. */
+export async function runDraft(
   session: Session,
   { source, editing }: Draft,
-  original: string,
   cpython: CPython,
+  { ignoresOriginals }: FixOptions = {},
   signal?: AbortSignal,
-): Promise<Agreement | null> {
+): Promise<Comparer> {
   const { analyser, transcript } = session
   const start = session.startBefore(editing)
   const { request, findings } = await analyser.admit(
@@ -74,14 +102,10 @@ export async function compareDraft(
     signal,
     annotate: (ran) => withFindings(ran, findings, start, request),
   })
-  const asRun = comparedRunsUpTo(record, original)
-  const asWritten = asRun.map((run) => ({ ...run, source: originalOf(session)(run.source) }))
-  const agreement = (await agreements(cpython, asWritten, signal)).at(-1) ?? null
-  // A snippet that fails after the originals may have been written for what they became.
-  const mayBeForTheRewrites =
-    agreement?.cpython.error && !agreement.monty.error && asRun.some((run, at) => run.source !== asWritten[at]?.source)
-  if (!mayBeForTheRewrites) return agreement
-  return (await agreements(cpython, asRun, signal)).at(-1) ?? null
+  const earlier = comparedRunsUpTo(record)
+    .slice(0, -1)
+    .map((run) => (ignoresOriginals ? run : { ...run, source: originalOf(run.source, session.originals) }))
+  return async ([given = '']) => (await agreements(cpython, [...earlier, { record, source: given }], signal)).slice(-1)
 }
 
 /** null if it has not run. */
@@ -95,18 +119,10 @@ export async function compareCell(
   return record ? ((await agreements(cpython, comparedRunsUpTo(record), signal)).at(-1) ?? null) : null
 }
 
-/**
- * For each snippet of a session that has run, in order.
- * @param originals what CPython is to run in place of each cell's source
- */
-export function compareSession(
-  session: Session,
-  cpython: CPython,
-  signal?: AbortSignal,
-  originals: string[] = [],
-): Promise<Agreement[]> {
-  const runs = session.transcript.cells.flatMap(({ kind, record, source }, at) =>
-    kind === 'snippet' && record ? { record, source: originals[at] ?? source } : [],
+/** For each snippet of a session that has run, in order. */
+export function compareSession(session: Session, cpython: CPython, signal?: AbortSignal): Promise<Agreement[]> {
+  const runs = session.transcript.cells.flatMap(({ kind, record, source }) =>
+    kind === 'snippet' && record ? { record, source } : [],
   )
   return agreements(cpython, runs, signal)
 }

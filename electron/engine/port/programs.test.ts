@@ -4,10 +4,9 @@ import { describe, expect, test } from 'vitest'
 import { Outline } from '../python/outline'
 import { allHelpers } from '../rules/helpers/library'
 import { sectionsOf } from '../rules/helpers/section'
-import { cpython } from '../testing/cpython'
-import { fixAndCompare, programsIn, TRAP_FILES } from '../testing/programs'
+import { compareDraft, fixAndCompare, programsIn, TRAP_FILES } from '../testing/programs'
 import { readCase, useSessions } from '../testing/sessions'
-import { compareDraft, fixDraft, withHelpersFolded } from './porting'
+import { fixDraft, withHelpersFolded } from './porting'
 
 const sessions = useSessions()
 const usedHelpers = new Set()
@@ -61,7 +60,7 @@ test('where one of them runs as it is and prints something else, it is warned of
   for (const [name, source] of [...cases, ...TRAP_FILES.flatMap(programsIn)]) {
     const session = sessions.open({ typeCheck: 'off' })
     const { verdict, findings } = await session.assess(source, 5_000)
-    const both = verdict === 'runs' && (await compareDraft(session, { source, editing: null }, source, cpython))
+    const both = verdict === 'runs' && (await compareDraft(session, source, source))
     if (both && streamText(both.monty.output) !== streamText(both.cpython.output))
       isWarned[name] = findings.some(({ differs }) => differs)
     await session.dispose()

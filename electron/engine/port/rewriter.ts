@@ -109,6 +109,13 @@ export class Rewriter {
     })
   }
 
+  /** The line of the first snippet's original that a place in the source came from. A helper came from none. */
+  originalLineAt(offset: number): number | undefined {
+    const { source = '', start = 0 } = this.originals[0] ?? {}
+    const origin = this.tracked.originAt(offset)
+    return origin === ADDED ? undefined : positionAt(source, origin - start).line
+  }
+
   /** Makes the rewrites that the source alone calls for. They need neither the checker nor a trial. */
   async applyRules(): Promise<void> {
     if (exceedsBytes(this.source, MAX_LIVE_CHECK_BYTES) || parse(this.source).hasError) return

@@ -68,16 +68,31 @@ test('compare shows what differs between versions', async () => {
   const { columns, snippets } = (
     await cli(['compare', '-', '--monty', older('1.0.0'), '--monty', bundledBinary('monty'), '--json'], { input })
   ).json()
-  expect(columns.map(({ label }) => label)).toEqual(['Monty 1.0.0', 'Monty 1.7.0', '@pydantic/monty 0.0.18'])
+  expect(columns.map(({ label }) => label)).toEqual([
+    'Monty 1.0.0',
+    'Monty 1.7.0',
+    '@pydantic/monty 0.0.18',
+    'CPython 3.14.2',
+  ])
   expect(snippets).toMatchObject([
-    { differs: false, results: Array(3).fill({ stdout: 'hi\n', value: '6.0' }) },
-    { differs: true, results: [{}, { stdout: 'one\n' }, { error: expect.stringContaining('NotImplementedError') }] },
+    { differs: false, results: Array(4).fill({ stdout: 'hi\n', value: '6.0' }) },
+    {
+      differs: true,
+      results: [
+        {},
+        { stdout: 'one\n' },
+        { error: expect.stringContaining('NotImplementedError') },
+        { stdout: 'one\n' },
+      ],
+    },
   ])
 })
 
-test('@pydantic/monty is killed at the time limit', async () => {
+test('@pydantic/monty is killed at the time limit, and CPython is not given the endless snippet', async () => {
   const input = '# /// monty-playground\n# [limits]\n# max_feed_duration_secs = 0.2\n# ///\nwhile True: pass'
-  expect((await cli(['compare', '-', '--json'], { input })).json().snippets[0].results.at(-1).error).toMatch(
-    'TimeoutError',
-  )
+  const [{ results, cpython }] = (await cli(['compare', '-', '--json'], { input })).json().snippets
+  expect([results[1].error, cpython.reason]).toEqual([
+    expect.stringContaining('TimeoutError'),
+    'Monty reached its time limit',
+  ])
 })

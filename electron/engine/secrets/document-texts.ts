@@ -3,6 +3,7 @@ import { isUtf8 } from 'node:buffer'
 import { posix } from 'node:path'
 import type { Recorded } from '@shared/results'
 import { holdsRealAnswers, type SessionDocument } from '../files/document'
+import { checksumOf, originalOf } from '../files/originals'
 import { isMadeUp } from '../files/real-answers'
 
 export interface TextPlace {
@@ -28,6 +29,7 @@ export function mapTexts<D extends SessionDocument>(document: D, change: Change)
       ]),
     )
   let number = 0
+  const originals = new Map<string, string>()
   return {
     ...document,
     settings: {
@@ -53,11 +55,15 @@ export function mapTexts<D extends SessionDocument>(document: D, change: Change)
       const isPython = cell.kind === 'snippet'
       const label = isPython ? `snippet ${++number}` : 'a note'
       const source = change(cell.source, { kind: 'written', label, isPython })
+      const original = originalOf(cell.source, document.originals)
+      if (original !== cell.source)
+        originals.set(checksumOf(source), change(original, { kind: 'written', label, isPython }))
       const recorded = cell.recorded && mapRecorded(cell.recorded, label, holdsRealAnswers(document), change)
       const chart =
         cell.chart && mapChartTexts(cell.chart, (text) => change(text, { kind: 'result', label, isPython: false }))
       return { ...cell, source, recorded, ...(chart && { chart }) }
     }),
+    ...(document.originals && { originals }),
   }
 }
 

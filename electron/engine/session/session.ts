@@ -57,6 +57,8 @@ export class Session {
   readonly transcript = new Transcript()
   readonly queue: Queue
   readonly analyser: Analyser
+  /** What Fix all made its results from, as files/originals.ts describes. */
+  readonly originals: Map<string, string>
   isInUse = false
   /** Whether ty is asked about the snippets that the profile's host would not check. */
   wantsAdvice = true
@@ -70,6 +72,7 @@ export class Session {
   ) {
     const { transcript } = this
     this.savedSeed = opened.seed
+    this.originals = new Map(opened.originals)
     const pipeline = new Pipeline(services, (records) => this.noteDrift(records), branched?.from.analyser.pipeline)
     const analyser = new Analyser(services.checker, services.probes, pipeline)
     const startOf = (index?: number) => this.startAt(index)
@@ -142,6 +145,7 @@ export class Session {
       files: this.files.own,
       folders: this.files.folders,
       cells: [...cells],
+      ...(this.originals.size > 0 && { originals: new Map(this.originals) }),
     }
   }
 

@@ -2,7 +2,7 @@
 import { readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { streamText } from '@shared/results'
-import { compareDraft, fixDraft } from '../port/porting'
+import { fixDraft, runDraft } from '../port/porting'
 import { cpython } from './cpython'
 import { readCase } from './sessions'
 
@@ -16,13 +16,19 @@ export function programsIn(file) {
     .map((text) => [text.slice(0, text.indexOf('\n')), text.slice(text.indexOf('\n') + 1)])
 }
 
+/** Runs `source` on Monty and `original` on CPython. */
+export async function compareDraft(session, source, original) {
+  const compare = await runDraft(session, { source, editing: null }, cpython)
+  return (await compare([original]))[0]
+}
+
 export async function fixAndCompare(sessions, source, options?) {
   const session = sessions.open(options)
   const port = await fixDraft(session, { source, editing: null })
   const left = port.left.map(
     ({ line, message, help }) => `${port.source.split('\n')[line - 1]}: ${message} ${help ?? ''}`,
   )
-  const compared = await compareDraft(session, { source: port.source, editing: null }, source, cpython)
+  const compared = await compareDraft(session, port.source, source)
   await session.dispose()
   const [monty, theirs] = [compared.monty, compared.cpython].map(({ output, value, error }) => ({
     printed: streamText(output, 'stdout').split('\n'),

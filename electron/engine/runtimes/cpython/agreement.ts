@@ -1,23 +1,16 @@
 // Runs snippets on CPython, and says whether each did there what it did on Monty.
-import type { Agreement } from '@shared/porting'
-import {
-  appendOutput,
-  describeError,
-  NOTHING_RECORDED,
-  type Recorded,
-  recordOf,
-  type Segment,
-  streamText,
-} from '@shared/results'
+import { type Agreement, type Coverage, notCompared } from '@shared/porting'
+import { appendOutput, describeError, type Recorded, recordOf, type Segment, streamText } from '@shared/results'
 import { hasRunningClock } from '@shared/settings'
 import { CAUSES, UncertainNames } from '../../analysis/uncertain-names'
 import { Catalog } from '../../host/declarations/catalog'
+import { isTimeLimit } from '../../monty/limit-errors'
 import type { Thrown } from '../../monty/requests'
 import { chunksOf } from '../../python/chunks'
 import { wordsOf } from '../../python/statements'
 import { feedBefore, findRecord, type RunRecord } from '../../run/record'
-import type { CPython } from './interpreter'
-import { type ComparedRun, jobFor, TooMuchToGive } from './job'
+import { CannotCompare, type CPython } from './interpreter'
+import { type ComparedRun, jobFor } from './job'
 
 interface Ran {
   output: Segment[]
@@ -25,6 +18,9 @@ interface Ran {
   error: Thrown | null
   /** A host function that it called in a way that Monty did not. */
   unanswered: string | null
+  /** A host function that Monty called more often. */
+  uncalled?: string | null
+  coverage?: Coverage
 }
 
 const TIME_LIMIT_SECS = 20
@@ -59,19 +55,13 @@ export function comparedRunsUpTo(last: RunRecord, source = last.request.source):
 }
 
 export async function agreements(cpython: CPython, runs: ComparedRun[], stop?: AbortSignal): Promise<Agreement[]> {
-  const notCompared = (reason: string) =>
-    runs.map(
-      ({ record }): Agreement => ({
-        status: 'unknown',
-        reason,
-        label: 'CPython',
-        monty: recordOf(record.result),
-        cpython: NOTHING_RECORDED,
-      }),
-    )
+  const noneCompared = (reason: string) => runs.map(({ record }) => notCompared(reason, recordOf(record.result)))
+  // It may never end, and CPython would then compare none of the others either.
+  const isSkipped = ({ record: { result, hasEffect } }: ComparedRun, at: number) =>
+    result.error && isTimeLimit(result.error) && (!hasEffect || at === runs.length - 1)
   let timeout: AbortSignal | undefined
   try {
-    const job = jobFor(runs)
+    const job = jobFor(runs.map((run, at) => (isSkipped(run, at) ? { ...run, source: '' } : run)))
     await cpython.start?.()
     stop?.throwIfAborted()
     timeout = AbortSignal.timeout(TIME_LIMIT_SECS * 1000)
@@ -80,6 +70,11 @@ export async function agreements(cpython: CPython, runs: ComparedRun[], stop?: A
     )
     const uncertain = new UncertainNames(Catalog.of([]), false)
     return runs.map((run, at) => {
+      if (isSkipped(run, at))
+        return {
+          ...notCompared('Monty reached its time limit', recordOf(run.record.result)),
+          label: `CPython ${version}`,
+        }
       const chunks = chunksOf(run.source)
       const chance = uncertain
         .follow(run.source)
@@ -93,12 +88,13 @@ export async function agreements(cpython: CPython, runs: ComparedRun[], stop?: A
         error: ran.error && describeError(ran.error),
       }
       const [status, reason] = judged(run, ran, theirs, chance ? CAUSES[chance] : null, cpython.isPyodide)
-      return { status, reason, label: `CPython ${version}`, monty: recordOf(run.record.result), cpython: theirs }
+      const monty = recordOf(run.record.result)
+      return { status, reason, label: `CPython ${version}`, monty, cpython: theirs, coverage: ran.coverage }
     })
   } catch (error) {
-    if (stop?.aborted) return notCompared('it was stopped')
-    if (timeout?.aborted) return notCompared(`CPython did not finish in ${TIME_LIMIT_SECS} s`)
-    if (error instanceof TooMuchToGive) return notCompared(error.message)
+    if (stop?.aborted) return noneCompared('it was stopped')
+    if (timeout?.aborted) return noneCompared(`CPython did not finish in ${TIME_LIMIT_SECS} s`)
+    if (error instanceof CannotCompare) return noneCompared(error.message)
     throw error
   }
 }
@@ -116,7 +112,13 @@ function judged(
   const isNoPython =
     /^(Syntax|Indentation|Tab)Error$/.test(ran.error?.type ?? '') &&
     result.findings.some(({ code, source }) => source === 'parser' || code === 'invalid-syntax')
-  if (isNoPython || (!ran.unanswered && mine.join('\0') === yours.join('\0'))) return ['same', null]
+  if (isNoPython) return ['same', null]
+  if (!ran.unanswered && looksAlike(ours, theirs)) {
+    if (!ran.uncalled) return ['same', null]
+    return chance
+      ? ['unknown', `it depends on ${chance}`]
+      : ['differs', `Monty makes a call to \`${ran.uncalled}\` that CPython does not.`]
+  }
   if (ran.unanswered)
     return result.status === 'ok' && !chance
       ? ['differs', `CPython calls \`${ran.unanswered}\` in a way that Monty did not.`]
@@ -149,6 +151,10 @@ function judged(
     'differs',
     mine.join() === yours.join().replaceAll('__main__.', '') ? "Monty leaves `__main__.` out of a class's name." : null,
   ]
+}
+
+export function looksAlike(one: Recorded, other: Recorded): boolean {
+  return comparable(one).join('\0') === comparable(other).join('\0')
 }
 
 /** Without what differs between any two runs: an address, and all of a default repr but its name. */

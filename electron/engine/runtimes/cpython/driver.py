@@ -30,6 +30,7 @@ Data = dict[str, Any]
 
 IN_A_BROWSER = sys.platform == 'emscripten'
 REAL_TIME = time.time
+RECURSION_LIMIT = sys.getrecursionlimit()
 
 
 class Unanswered(BaseException):
@@ -187,6 +188,58 @@ class Disk:
         vars(os).update(scandir=Listing, getcwd=lambda: getcwd().removeprefix(root) or '/')
 
 
+class Coverage:
+    """Which lines of one snippet have run. A later snippet that calls its functions adds to them."""
+
+    def __init__(self) -> None:
+        self.filename = f'<snippet {len(COVERAGES) + 1}>'
+        self.codes: list[types.CodeType] = []
+        # With the code's name and first line, since a lambda need not run when the line that it is on does.
+        self.ran: set[tuple[str, int, int]] = set()
+        COVERAGES[self.filename] = self
+
+    def watch(self, code: types.CodeType) -> None:
+        # Annotations are compiled to a function that hardly any program calls.
+        if code.co_name == '__annotate__':
+            return
+        self.codes.append(code)
+        if sys.version_info >= (3, 12):  # noqa: UP036
+            sys.monitoring.set_local_events(sys.monitoring.COVERAGE_ID, code, sys.monitoring.events.LINE)
+        for inner in code.co_consts:
+            if isinstance(inner, types.CodeType):
+                self.watch(inner)
+
+    def note(self, code: types.CodeType, line: int) -> None:
+        self.ran.update((code.co_name, code.co_firstlineno, each) for each in (line, code.co_firstlineno))
+
+    def summary(self) -> Data:
+        places = {(code.co_name, code.co_firstlineno, n) for code in self.codes for *_, n in code.co_lines() if n}
+        return {'lines': len({n for *_, n in places}), 'unrun': sorted({n for *_, n in places - self.ran})}
+
+
+def start_covering() -> None:
+    if sys.version_info >= (3, 12):  # noqa: UP036
+        monitoring = sys.monitoring
+
+        def on_line(code: types.CodeType, line: int) -> object:
+            if code.co_filename in COVERAGES:
+                COVERAGES[code.co_filename].note(code, line)
+            # Each line is reported once, so a loop is no slower.
+            return monitoring.DISABLE
+
+        monitoring.use_tool_id(monitoring.COVERAGE_ID, 'coverage')
+        monitoring.register_callback(monitoring.COVERAGE_ID, monitoring.events.LINE, on_line)
+    else:
+
+        def trace(frame: types.FrameType, event: str, argument: object) -> Any:  # noqa: ANN401
+            coverage = COVERAGES.get(frame.f_code.co_filename)
+            if coverage and event == 'line':
+                coverage.note(frame.f_code, frame.f_lineno)
+            return coverage and trace
+
+        sys.settrace(trace)
+
+
 class Session:
     def __init__(self, seed: str) -> None:
         self.main = sys.modules['__main__'] = types.ModuleType('__main__')
@@ -196,8 +249,11 @@ class Session:
         self.output: list[Data] = []
         self.room = 0
         for name, module in list(sys.modules.items()):
-            if name != '__main__' and isinstance(module, types.ModuleType) and vars(module).get('__from_the_host__'):
+            is_the_hosts = isinstance(module, types.ModuleType) and vars(module).get('__from_the_host__')
+            # `logging` would keep the last session's levels, and write to its streams.
+            if (is_the_hosts and name != '__main__') or name.partition('.')[0] == 'logging':
                 del sys.modules[name]
+        sys.setrecursionlimit(RECURSION_LIMIT)
         random.seed(seed)
         decimal.setcontext(decimal.Context())
 
@@ -279,12 +335,15 @@ class Session:
         sys.path[:] = [DISK.root + folder for folder in step['moduleFolders']] + OWN_PATH
         importlib.invalidate_caches()
 
-    def evaluate(self, source: str) -> object:
+    def evaluate(self, source: str, coverage: Coverage) -> object:
         tree = TopLevelReturns().visit(ast.parse(source, '<snippet>'))
-        last = tree.body.pop() if tree.body and isinstance(tree.body[-1], ast.Expr) else ast.Expr(ast.Constant(None))
+        nothing = ast.Expr(ast.Constant(None, lineno=0, col_offset=0, end_lineno=0, end_col_offset=0))
+        last = tree.body.pop() if tree.body and isinstance(tree.body[-1], ast.Expr) else nothing
         ending = ast.fix_missing_locations(ast.Expression(last.value))
         flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
-        codes = [compile(tree, '<snippet>', 'exec', flags), compile(ending, '<snippet>', 'eval', flags)]
+        codes = [compile(tree, coverage.filename, 'exec', flags), compile(ending, coverage.filename, 'eval', flags)]
+        for code in codes:
+            coverage.watch(code)
 
         async def both() -> object:
             value = None
@@ -303,10 +362,11 @@ class Session:
     def run(self, step: Data) -> Data:
         self.prepare(step)
         result: Data = {'output': self.output, 'value': None, 'error': None, 'unanswered': None}
+        result['coverage'] = Coverage()
         streams = sys.stdout, sys.stderr
         sys.stdout, sys.stderr = Stream('stdout', self), Stream('stderr', self)
         try:
-            value = self.evaluate(step['source'])
+            value = self.evaluate(step['source'], result['coverage'])
             result['value'] = None if value is None else repr(value)[: step['maxChars']]
         except Unanswered as call:
             result['unanswered'] = str(call)
@@ -317,6 +377,7 @@ class Session:
             result['error'] = {'type': type(error).__name__, 'message': message}
         finally:
             sys.stdout, sys.stderr = streams
+            result['uncalled'] = step['calls'][0]['name'].rpartition('.')[2] if step['calls'] else None
         return result
 
 
@@ -334,14 +395,16 @@ def set_clock(fixed: float | None, offset_secs: int) -> None:
 def run(job_text: str) -> str:
     """A job that goes on from the last one runs only its new steps."""
     job = json.loads(job_text)
-    keys = [step['key'] for step in job['steps']]
+    keys = [(step['key'], step['source']) for step in job['steps']]
     if keys[: len(DONE)] != list(DONE)[: len(keys)]:
         DONE.clear()
+        COVERAGES.clear()
     for step in job['steps'][len(DONE) :]:
         if step['isFirst'] or not DONE:
             SESSIONS[:] = [Session(step['seed'])]
-        DONE[step['key']] = SESSIONS[0].run(step)
-    return json.dumps({'version': platform.python_version(), 'results': [DONE[key] for key in keys]})
+        DONE[step['key'], step['source']] = SESSIONS[0].run(step)
+    reply = {'version': platform.python_version(), 'results': [DONE[key] for key in keys]}
+    return json.dumps(reply, default=Coverage.summary)
 
 
 def run_as_a_process() -> None:
@@ -355,7 +418,8 @@ def run_as_a_process() -> None:
     os._exit(0)
 
 
-DONE: dict[str, Data] = {}
+DONE: dict[tuple[int, str], Data] = {}
+COVERAGES: dict[str, Coverage] = {}
 SESSIONS: list[Session] = []
 DISK = Disk()
 OWN_PATH = list(sys.path)
@@ -367,3 +431,4 @@ vars(time).update(sleep=lambda secs: None)
 # Pyodide is a 32-bit build.
 vars(sys).update(maxsize=2**63 - 1)
 sys.dont_write_bytecode = True
+start_covering()

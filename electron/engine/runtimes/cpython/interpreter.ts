@@ -1,4 +1,4 @@
-// A CPython that can run driver.py. The window has one in a sandbox, and the command line takes the user's own.
+// A CPython that can run driver.py. The app has one in a sandbox, and the command line can also take the user's own.
 import { outputOf, startChild, userEnvironment } from '../../child-process'
 import { FileError } from '../../files/document'
 import DRIVER from './driver.py?raw'
@@ -10,8 +10,12 @@ export interface CPython {
   run(job: string, signal: AbortSignal): Promise<string>
   /** Resolves once it can run a job, so that starting up does not count against a job's time. */
   start?(): Promise<void>
+  close?(): Promise<void>
   isPyodide: boolean
 }
+
+/** CPython cannot be started, or cannot be given the run. The message ends "Not compared with CPython: …". */
+export class CannotCompare extends Error {}
 
 /** It is in no sandbox: the snippets can do all that the user can. */
 export function installedCPython(path: string): CPython {

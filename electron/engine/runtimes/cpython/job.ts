@@ -13,6 +13,7 @@ import { forKinds, repr, reprString, type SourceRules, toPythonSource } from '..
 import type { Outcome, Thrown } from '../../monty/requests'
 import { dict, list, type TypeValue, tuple, type Value } from '../../monty/values'
 import { feedBefore, type RunRecord, workingDirectory } from '../../run/record'
+import { CannotCompare } from './interpreter'
 
 /** Values are Python expressions. An object's attribute or method is named `id.name`. */
 type Answer = { name: string } & ({ value: string } | { error: Thrown })
@@ -33,9 +34,6 @@ export interface ComparedRun {
   record: RunRecord
   source: string
 }
-
-/** The run cannot be given to CPython. */
-export class TooMuchToGive extends Error {}
 
 const MAX_FILES = 2_000
 const MAX_FILE_BYTES = 30e6
@@ -70,7 +68,7 @@ export function jobFor(runs: ComparedRun[]): string {
     if (!keys.has(record)) keys.set(record, ++lastKey)
     steps.push({
       ...hostAnswersIn(record),
-      key: `${keys.get(record)} ${source === request.source}`,
+      key: keys.get(record),
       source,
       isFirst,
       seed: String(seed),
@@ -103,7 +101,7 @@ function contentsOf(root: Folder): Record<string, string | null> {
       const node = childOf(folder, name)
       bytes += node?.kind === 'file' ? node.size : 0
       if (bytes > MAX_FILE_BYTES || contents.length > MAX_FILES)
-        throw new TooMuchToGive(
+        throw new CannotCompare(
           `the mounts hold more than the ${MAX_FILES.toLocaleString('en')} files or ${MAX_FILE_BYTES / 1e6} MB that CPython is given`,
         )
       if (node?.kind === 'file') contents.push([pathIn(path, name), node.read().toString('base64')])
@@ -117,7 +115,7 @@ function contentsOf(root: Folder): Record<string, string | null> {
 }
 
 const hostAnswersIn = weakMemo(({ request, inputs, exchanges, hasAllExchanges }: RunRecord): HostAnswers => {
-  if (!hasAllExchanges) throw new TooMuchToGive('the host was asked too much for all of its answers to be kept')
+  if (!hasAllExchanges) throw new CannotCompare('the host was asked too much for all of its answers to be kept')
   const { catalog } = request.host
   const members = [...(catalog.scopes.get(null)?.names.keys() ?? [])].filter((name) => !isPrivate(name))
   const functions = members.filter((name) => isKind(catalog.members(null, name).at(-1), 'function'))

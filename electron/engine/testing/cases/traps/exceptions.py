@@ -154,8 +154,6 @@ print('on')
 
 # %% logging's own functions, levels and filters
 import logging, sys
-logging.getLogger().handlers.clear()
-logging.getLogger().setLevel('WARNING')
 logging.info('dropped, and it configures the root')
 logging.warning('to %s', 'stderr')
 logging.addLevelName(25, 'NOTICE')
