@@ -41,7 +41,10 @@ os._exit(0)`
 async function use(name, command, env) {
   expect(shell(command, ['run', 's.py'], { env })).toBe('42\n')
   expect(shell(command, ['doctor'], { env })).not.toContain(ROOT)
-  expect(shell(command, ['fix', 'port.py'], { env })).toContain('def heappop')
+  expect(JSON.parse(shell(command, ['fix', 'port.py', '--json'], { env }))).toMatchObject({
+    source: expect.stringContaining('def heappop'),
+    snippets: [{ cpython: { status: 'same' } }],
+  })
   expect(shell(command, ['can-i-use', 'inheritance'], { env })).toContain('Inheritance: yes')
   expect(shell(command, ['export', 's.py', '--to', 'html'], { env })).toContain('<html')
   expect(

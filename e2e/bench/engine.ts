@@ -1,6 +1,6 @@
 // The engine, beside the official Python client.
 
-import { readFileSync, realpathSync, writeFileSync } from 'node:fs'
+import { realpathSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { DEFAULT_SETTINGS } from '@shared/settings'
 import { snippet } from '@shared/transcript'
@@ -10,7 +10,6 @@ import { openPythonTools, pythonOrigin } from '../../electron/engine/host/tools/
 import { Toolbox } from '../../electron/engine/host/tools/toolbox'
 import { measureReference } from '../../electron/engine/learn/reference'
 import { runFeed } from '../../electron/engine/monty/feed'
-import { fixDraft } from '../../electron/engine/port/porting'
 import { startServices } from '../../electron/engine/session/services'
 import { Session } from '../../electron/engine/session/session'
 import { baseline, paired } from './baseline'
@@ -103,20 +102,6 @@ export async function engine(scratch) {
     ),
     { goal: 100 },
   )
-  const [, ...programs] = readFileSync(
-    join(import.meta.dirname, '../../electron/engine/testing/cases/ordinary-programs.py'),
-    'utf8',
-  ).split(/^# %% /m)
-  const ordinary = programs
-    .filter((text) => /^(properties|super|__len__|exception|enums|dataclasses|contextlib|generators)/.test(text))
-    .map((text) => `# ${text}`)
-    .join('')
-  const fixing = open()
-  const fixMs = await medianOf(5, async (n) => {
-    const { verdict, left } = await fixDraft(fixing, { source: `${ordinary}round_${n} = ${n}`, editing: null })
-    if (verdict !== 'runs' || left.length > 0) throw new Error(JSON.stringify(left))
-  })
-  report(`Fix all on ${ordinary.split('\n').length} lines`, fixMs, { goal: 1_000 })
   report('Building the reference', await timed(() => measureReference(pool)), { goal: 3_000 })
   const snippets = history(2_000)
   const runUnchecked = async () => {

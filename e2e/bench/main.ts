@@ -20,6 +20,7 @@ const inEngine = (name) => async (scratch) => {
 const PARTS = {
   engine: inEngine('engine'),
   authoring: inEngine('authoring'),
+  porting: inEngine('porting'),
   commands,
   recordings,
   reports,
