@@ -71,7 +71,7 @@ class Server {
 
   constructor(private readonly app: App) {
     const [program = '', ...args] = app.command()
-    // Not the user's own, which a window that is open has locked.
+    // Not the window's own, which may be in use, and not in the home folder, which a container may lack.
     this.profileFolder = mkdtempSync(join(tmpdir(), 'monty-playground-cpython-'))
     const noDisplay = process.platform === 'linux' ? ['--ozone-platform=headless'] : []
     const flags = [CPYTHON_SERVER_FLAG, `--user-data-dir=${this.profileFolder}`, '--disable-gpu', ...noDisplay]
@@ -89,8 +89,9 @@ class Server {
     signal.throwIfAborted()
     if (line === null) {
       await this.ended
-      const { stderrTail } = this.child
-      throw new Error(this.app.remedy(stderrTail) ?? (stderrTail.trim().split('\n').at(-1) || 'Electron has ended'))
+      const { stderrTail, signalCode, exitCode } = this.child
+      const said = stderrTail.trim().split('\n').at(-1) || `Electron ended with ${signalCode ?? `status ${exitCode}`}`
+      throw new Error(this.app.remedy(stderrTail) ?? said)
     }
     const { reply, problem }: { reply?: string; problem?: string } = JSON.parse(line)
     if (reply === undefined) throw new Error(problem)
