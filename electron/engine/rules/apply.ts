@@ -106,10 +106,9 @@ function keepingEchoes(outline: Outline, edits: Edit[]): Edit[] {
     .filter((node) => isEchoed(node) && edits.some(({ start, end }) => node.start < start && end < node.end))
     .flatMap(({ source, start, end, tokens, children: [, suffix] }) => {
       const sign = { start: tokens?.find(({ type }) => type === '=')?.start ?? start, end: suffix?.start ?? end - 1 }
-      const echo = source
-        .slice(start + 1, sign.end)
-        .replaceAll('{', '{{')
-        .replaceAll('}', '}}')
+      const text = source.slice(start + 1, sign.end)
+      // Text that means something in an f-string goes in as a string of its own.
+      const echo = /["'\\{}\n]/.test(text) ? `{${JSON.stringify(text)}}` : text
       return [insert(start, echo), replace(sign, suffix ? '' : '!r')]
     })
 }

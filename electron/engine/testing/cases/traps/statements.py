@@ -272,3 +272,7 @@ from typing import Dict, KeysView
 def keys(table: Dict[str, int]) -> KeysView[str]:
     return table.keys()
 print(list(keys({'a': 1})))
+
+# %% an echoed expression that holds quotes, a backslash and braces
+print(f"{bytearray(b"a\n") = }")
+print(f'{callable({'a': 1})=} {callable(len)=!s:>6}')
