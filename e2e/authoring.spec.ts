@@ -84,6 +84,17 @@ test('a linked .pyi gets declarations and gives its changes, and a conflict asks
   await expect.poll(() => readFileSync(path, 'utf8')).toBe('def area(width: float) -> float: ...\n')
 })
 
+test('a .pyi that declares the same in another layout is linked with no conflict', async ({ app, folder }) => {
+  const path = folder.write('tools.pyi', '# Exported.\ndef area(\n    side: int,\n) -> int: ...\n')
+  await app.setStubs('def area(side: int) -> int:\n    return side * side\n')
+  await expect(app.lens('area')).toBeVisible()
+  await app.answerDialogs({ path })
+  await app.command('Link Stubs')
+  await expect(app.page.getByText(/tools\.pyi/).first()).toBeVisible()
+  await app.setStubs('def area(width: int) -> int:\n    return width\n')
+  await expect.poll(() => readFileSync(path, 'utf8')).toContain('width')
+})
+
 test('connected tools that differ from the stubs are pointed out, with what they break', async ({ launch, folder }) => {
   const app = await launch({ env: PYTHON_ENV })
   await app.setStubs(STUBS)

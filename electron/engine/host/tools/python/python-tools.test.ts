@@ -222,3 +222,16 @@ test('under Code Mode, a dict stands for a class', async () => {
   const { session } = await connected(join(folderWith({ 'tools.py': ORDERS }), 'tools.py'), { profile: 'code-mode' })
   expect(await session.value("(await call_tool('place', {'order': {'item': 'tea'}}))['output']")).toBe('3')
 })
+
+test('a snippet that ran before its tool was connected fails in the saved session too', async () => {
+  const { session } = await connected(LIBRARY, { profile: 'pydantic-ai' })
+  const { toolbox } = session.host
+  session.host.setToolbox(new Toolbox([], false, async () => null))
+  const call = "await lend(book={'title': 'a', 'added': '2025-03-04'})"
+  await session.run(call)
+  session.host.setToolbox(toolbox)
+  await session.run(call)
+  const errors = ({ view }) => view.cells.map(({ recorded }) => recorded.error)
+  expect(errors(session)).toEqual([expect.stringContaining('lend'), null])
+  expect(errors(await sessions.reopen(session))).toEqual(errors(session))
+})
