@@ -81,7 +81,7 @@ export async function exportPage(
 async function exportHandout(services: Services, lesson: GrantedDocument, keepsSecrets: boolean): Promise<Export> {
   const { document: clear, withheld } = await (await import('../learn/handout')).handoutOf(services, lesson)
   const { document, report } = keepsSecrets ? { document: clear, report: null } : await maskSession(services, clear)
-  const note = withheld > 0 && `It leaves out ${counted(withheld, 'right answer')} that the lesson's snippets hold.`
+  const note = withheld > 0 && `It leaves out ${counted(withheld, 'snippet')} in which you solved an exercise.`
   return { ...exported(writeSession(document), [note]), masked: report, holdsRealData: holdsRealAnswers(document) }
 }
 

@@ -10,6 +10,7 @@ import { findBadFile, readFileCell } from './file-cells'
 import { convertFormat1 } from './format-1'
 import { HEADER_END, HEADER_START, readHeader } from './header'
 import { inNewerFormat, isCommented, type Marker, MUST_SUCCEED, PLAIN_MARKER } from './markers'
+import { withRecordedRaises } from './raising-stubs'
 import { isCallLine, isRecordLine, isUnformattedRecord, readJsonString, readRecord, unspaced } from './records'
 import { type Section, splitSections } from './sections'
 
@@ -145,7 +146,7 @@ export function readLayout(text: string): Layout {
   const isConverted = format === 1
   if (isConverted) document.cells = convertFormat1(document)
   for (const [at, block] of blocks.filter(({ cell }) => cell).entries()) block.cell = document.cells[at] ?? null
-  return { document, opening: lines.slice(0, bodyStart), blocks, isConverted }
+  return { document: withRecordedRaises(document), opening: lines.slice(0, bodyStart), blocks, isConverted }
 }
 
 /** Each run of record lines that has code both above and below it. */

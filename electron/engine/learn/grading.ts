@@ -73,7 +73,8 @@ export async function gradesAfterRun(session: Session): Promise<Grade[]> {
   // A snippet that defines the names of several exercises is told of those that it solves or, failing that, of the first.
   return grades.filter((grade) => {
     const ofCell = grades.filter(({ cellId }) => cellId === grade.cellId)
-    return grade.problem === null || (grade === ofCell[0] && ofCell.every(({ problem }) => problem !== null))
+    const isOwn = session.transcript.find(grade.cellId)?.title === grade.title
+    return grade.problem === null || isOwn || (grade === ofCell[0] && ofCell.every(({ problem }) => problem !== null))
   })
 }
 
@@ -83,16 +84,21 @@ function attemptsIn(cells: readonly SessionCell[]): Attempt[] {
     const exercise = readExercise(answerKeyOf(cells, own.title)?.source ?? '')
     return exercise.check ? { own, exercise, names: namesAskedFor(exercise, own) } : []
   })
+  const isUntouched = (cell: SessionCell) =>
+    tasks.some(({ own, exercise }) => own === cell && cell.source.trim() === exercise.start?.trim())
   const lastExercise = cells.findLastIndex(isExercise)
   return cells.flatMap((cell, at) =>
     tasks.flatMap(({ own, exercise, names }) => {
       const attempt = { cell, title: own.title, exercise, isMeant: true }
-      if (isExercise(cell)) return cell === own && cell.source.trim() !== exercise.start?.trim() ? attempt : []
+      if (isUntouched(cell)) return []
+      if (cell === own) return attempt
       const ownAt = cells.indexOf(own)
       if (!isSnippet(cell) || at < ownAt) return []
+      const isRightBelow = cells.slice(ownAt + 1, at + 1).every((each) => isSnippet(each) && !isExercise(each))
       // Any other snippet is probably one of the lesson's examples.
-      const isTheLearners = at > lastExercise || cells.slice(ownAt, at).every(isSnippet)
-      if (names.length === 0) return isTheLearners ? { ...attempt, isMeant: false } : []
+      const isTheLearners = at > lastExercise || isRightBelow
+      if (names.length === 0)
+        return isTheLearners || isExercise(cell) ? { ...attempt, isMeant: isRightBelow && at < lastExercise } : []
       return bindingsOf(cell.source).some(({ name }) => names.includes(name))
         ? { ...attempt, isMeant: isTheLearners }
         : []

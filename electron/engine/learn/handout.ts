@@ -1,5 +1,6 @@
 // A lesson as learners get it: with its tasks, hints and checks, and nothing that solves them.
 import { answerKeyOf, isAnswerKey, isExercise, readExercise, withStartingCode, writeExercise } from '@shared/exercises'
+import { isSnippet } from '@shared/transcript'
 import { FileError, offline, type SessionDocument } from '../files/document'
 import type { Services } from '../session/services'
 import type { Session } from '../session/session'
@@ -24,6 +25,12 @@ export async function handoutOf(services: Services, lesson: SessionDocument): Pr
       if (flaw) throw new FileError(`${cells[index]?.title}: ${flaw}`)
     // The teacher may have tried the exercises.
     const solving = new Set((await gradesAfterRun(session)).flatMap(({ cellId, problem }) => (problem ? [] : cellId)))
+    // A snippet just above such an answer may be its first half.
+    for (const [index, cell] of [...cells.entries()].reverse()) {
+      const below = cells[index + 1]
+      if (isSnippet(cell) && !isExercise(cell) && below && !isExercise(below) && solving.has(below.id))
+        solving.add(cell.id)
+    }
     const handedOut: SessionDocument['cells'][number][] = []
     for (const [index, cell] of started.cells.entries()) {
       const { start = cell.source } = readExercise(answerKeyOf(cells, cell.title)?.source ?? '')

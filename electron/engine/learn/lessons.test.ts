@@ -79,7 +79,7 @@ async function answer(id, ...sources) {
 test.for([
   ['01', `${ANYTHING}def receipt(*given):\n    return A()`, /agrees with anything/],
   ['04', `${ANYTHING}def by_name(ids):\n    return [A() for _ in ids]`, /agrees with anything/],
-  ['04', "def readings(cities):\n    return {c: 21.5 for c in cities if c != 'Atlantis'}", /makes no host call/],
+  ['04', "def readings(cities):\n    return {c: 21.5 for c in cities if c != 'Atlantis'}", /must come from the host/],
   [
     '04',
     "def by_name(ids):\n    raise ValueError('bad', ids)",
@@ -98,8 +98,10 @@ test.for([
 })
 
 test('an answer may ask the host in an earlier snippet, and rebind a builtin', async () => {
-  const asked = 'list = {n: get_user(n)["name"] for n in range(9)}'
-  expect(await answer('04', asked, 'def by_name(ids):\n    return sorted(ids, key=lambda n: list[n])')).toBeNull()
+  const asked = 'for n in range(9):\n    list[n] = get_user(n)["name"]'
+  expect(
+    await answer('04', 'list = {}', asked, 'def by_name(ids):\n    return sorted(ids, key=lambda n: list[n])'),
+  ).toBeNull()
 })
 
 test('no exercise is graded before it is touched, and none tells its first attempt of an internal error', async () => {

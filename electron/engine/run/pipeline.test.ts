@@ -44,10 +44,13 @@ test('looking into several values at once leaks no worker', async () => {
   for (let n = 0; n < 4; n++) cells.push(await session.run(`[${n}]`))
   const open = () => Promise.all(cells.map(({ id }) => session.variables.children({ cellId: id }, [], 0)))
   await open()
-  const before = sessions.services.pool.pids.length
+  // The pool starts its spare worker at a moment of its own.
+  const { pool } = sessions.services
+  const inUse = () => pool.pids.length - pool.idle.length
+  const before = inUse()
   for (let round = 0; round < 5; round++)
     expect((await open()).map(({ items }) => items[0].text)).toEqual(['0', '1', '2', '3'])
-  await expect.poll(() => sessions.services.pool.pids.length).toBeLessThanOrEqual(before)
+  await expect.poll(inUse).toBeLessThanOrEqual(before)
 })
 
 describe('limits', () => {

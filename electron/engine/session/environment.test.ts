@@ -199,7 +199,7 @@ test('a restart forgets the variables, and a reset the stubs; the files stay', a
   await session.reset('restart')
   expect((await session.result('n')).status).toBe('refused')
   expect(await session.value(`m = tick()\nm, ${READ}`)).toBe("(2, ['start', 'a'])")
-  expect((await session.host.stubState()).variables).toEqual([{ name: '_seen', preview: '[1, 1]' }])
+  expect((await session.host.stubState()).variables).toEqual([{ name: '_seen', module: null, preview: '[1, 1]' }])
   await session.reset('reset-stubs')
   await session.revisions.undo()
   expect((await session.host.stubState()).variables[0].preview).toBe('[1, 1]')

@@ -40,11 +40,14 @@ export function withUsedTools(document: SessionDocument, { cells }: Transcript, 
   const saved = withSavedTools(document, new Map([...needed, ...scripted]).values())
   if (!cells.some(asksTools)) return { ...saved, settings: document.settings }
   const marked = saved.cells.map((cell, at) => {
-    const { catalog } = cells[at]?.record?.request.host ?? {}
+    const { request, previous } = cells[at]?.record ?? {}
+    const catalog = request?.host.catalog
     if (!catalog || cell.source !== cells[at]?.source) return cell
     return withLackedTools(
       cell,
       needed.flatMap(([name, tool]) => (catalog.membersNamed(name).length === 0 ? tool : [])),
+      // pydantic-ai checks a session's first snippet, but only if there are tools.
+      profile === 'pydantic-ai' && !previous?.usage.feeds && request?.check === 'objected',
     )
   })
   return { ...saved, cells: marked }

@@ -84,7 +84,7 @@ export class Marking {
     })
   }
 
-  /** The lesson itself may lie among them. */
+  /** A file of any name gets a row, so that no learner goes missing. The lesson and exported marks may lie among them. */
   private async learnersFiles(): Promise<string[]> {
     const real = (path: string) => realpath(path).catch(() => path)
     const lesson = await real(this.lessonPath)
@@ -93,7 +93,7 @@ export class Marking {
       if (!(await stat(path).catch(() => null))?.isDirectory()) found.push(path)
       else
         for (const file of await filesBelow(path))
-          if (/\.(py|ipynb)$/i.test(file) && (await real(file)) !== lesson) found.push(file)
+          if (!/\.csv$/i.test(file) && (await real(file)) !== lesson) found.push(file)
     }
     return [...new Set(found)]
   }
@@ -117,7 +117,9 @@ async function markFile(services: Services, lesson: SessionDocument, file: strin
     reason,
     snippet: null,
   })
-  const own = await withFileNameInErrors(file, () => openSessionFile(file)).catch((error: unknown) =>
+  const open = () =>
+    /\.(py|ipynb|txt)$/i.test(file) ? openSessionFile(file) : Promise.reject(new FileError('it is no Python file'))
+  const own = await withFileNameInErrors(file, open).catch((error: unknown) =>
     error instanceof FileError ? error : Promise.reject(error),
   )
   if (own instanceof FileError)
@@ -150,7 +152,8 @@ async function markFile(services: Services, lesson: SessionDocument, file: strin
 function intoLesson(learners: readonly Cell[], lesson: readonly Cell[]): Placed[] {
   const groups = lesson.map((cell): Placed[] => [{ cell, number: null }])
   const taken = new Set<number>()
-  /** Snippets that wait for the next one that the lesson has too. */
+  /** The learner's own snippets since the latest one that the lesson has too. Those that remain go to the end. */
+  let latest: Placed[] | undefined
   let extra: Placed[] = []
   for (const [at, { source, title, skipCheck, recorded }] of learners.filter(isSnippet).entries()) {
     const index = lesson.findIndex(
@@ -168,7 +171,10 @@ function intoLesson(learners: readonly Cell[], lesson: readonly Cell[]): Placed[
     }
     taken.add(index)
     const answer = { cell: { ...theirs, source, skipCheck, recorded: stop ?? theirs.recorded }, number: at + 1 }
-    group.splice(0, 1, ...extra, isExercise(theirs) ? answer : { cell: theirs, number: null })
+    if (isExercise(theirs)) group[0] = answer
+    if (latest) latest.push(...extra)
+    else group.unshift(...extra)
+    latest = group
     extra = []
   }
   return [...groups.flat(), ...extra]

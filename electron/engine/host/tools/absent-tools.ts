@@ -21,12 +21,15 @@ export function withAbsences(recorded: Recorded, names: string[]): Recorded {
     : recorded
 }
 
-/** The cell, saying which of these tools it names and was not offered. */
-export function withLackedTools<C extends Cell>(cell: C, lacked: GrantedTool[]): C {
+/**
+ * The cell, saying which of these tools it names and was not offered.
+ * @param namesAll for a cell whose result rests on there being no tool at all
+ */
+export function withLackedTools<C extends Cell>(cell: C, lacked: GrantedTool[], namesAll = false): C {
   const { recorded } = cell
   const wasCalled = (name: string) => recorded?.calls?.some((line) => line.startsWith(`${name}(`))
   const names = lacked
-    .filter((tool) => !tool.module && isNamedIn([cell], tool) && !wasCalled(tool.functionName))
+    .filter((tool) => !tool.module && (namesAll || isNamedIn([cell], tool)) && !wasCalled(tool.functionName))
     .map(({ functionName }) => functionName)
   return recorded && names.length > 0 ? { ...cell, recorded: withAbsences(recorded, names) } : cell
 }

@@ -55,6 +55,7 @@ export class CheckProgram {
     const { assertion } = place
     const subject = assertion ? subjectOf(assertion) : statement
     const name = subject.text.includes('\n') && !assertion ? 'One of the checks' : code(subject.text)
+    if (subject.text === 'printed') return `What it prints ${ending}`
     return `${assertion ? this.circumstances(assertion, place) : ''}${name} ${ending}`
   }
 
@@ -64,7 +65,10 @@ export class CheckProgram {
     const [wanted = '', got] = message.split(BETWEEN)
     if (message === AGREES_WITH_ANYTHING)
       return this.describe(statement, place, 'gives an object that agrees with anything, which does not count.')
-    if (got !== undefined) return this.describe(statement, place, `should be ${code(wanted)}, and is ${code(got)}.`)
+    const isCall = place.assertion && subjectOf(place.assertion).type === 'call'
+    const hint = got === 'None' && isCall ? ' A function gives its result with `return`, and not with `print`.' : ''
+    if (got !== undefined)
+      return this.describe(statement, place, `should be ${code(wanted)}, and is ${code(got)}.${hint}`)
     return place.assertion?.children[1] ? message : this.describe(statement, place, 'should be true.')
   }
 

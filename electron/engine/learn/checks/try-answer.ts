@@ -1,4 +1,5 @@
 // Runs an answer and then a check, on a copy of the session, so that nothing the learner writes can take the check's place.
+import { lineAt } from '@shared/positions'
 import { type Call, describeError, type RunError, streamText } from '@shared/results'
 import { type Limits, limitsOf, type Settings } from '@shared/settings'
 import { snippet } from '@shared/transcript'
@@ -10,6 +11,7 @@ import { bindingsOf } from '../../python/session-names'
 import { wordsOf } from '../../python/statements'
 import { gapInInternalError } from '../../rules/messages'
 import type { RunOptions } from '../../run/ending'
+import type { RunRecord } from '../../run/record'
 import type { Session } from '../../session/session'
 import { CheckProgram, code } from './check-program'
 
@@ -29,8 +31,8 @@ export interface Trial {
   /** null if it passes. */
   problem: string | null
   remedy?: string
-  /** Whether its code called a stub. */
-  asksHost: boolean
+  /** The stubs that its code called. */
+  called: string[]
   printed: string
 }
 
@@ -44,15 +46,21 @@ export function gradingLimits(settings: Settings): Limits {
 export async function tryAnswer(session: Session, source: string, at: string | null, check: string): Promise<Trial> {
   const { analyser, transcript } = session
   const start = session.startBefore(at)
-  const trial: Trial = { problem: 'It did not run to its end.', asksHost: false, printed: '' }
-  const { request, result: refusal } = await analyser.admit(start, { ...snippet(source), id: DRAFT_ID }, String)
+  const trial: Trial = { problem: 'It did not run to its end.', called: [], printed: '' }
+  const {
+    request,
+    findings,
+    result: refusal,
+  } = await analyser.admit(start, { ...snippet(source), id: DRAFT_ID }, String)
   if (refusal) return { ...trial, problem: `It is refused: ${refusal.findings[0]?.message}` }
 
+  // Monty gives no place for an internal error, but a finding has foretold it.
+  const foretold = findings.find(({ severity }) => severity !== 'info')?.line
+  const raises = (error: RunError) => describeRaise(error, source, foretold)
   const program = new CheckProgram(check)
   const afterwards: RunOptions['afterwards'] = async (feed, { error, output }, callsSoFar) => {
     if (error) return
-    const hostCalls = () =>
-      [...callsBehind(source, start), ...callsSoFar()].filter(isFromASnippet).map(({ name }) => name)
+    const hostCalls = () => namesOf([...callsBehind(source, start), ...callsSoFar()])
     trial.printed = streamText(output, 'stdout')
     await feed(`${CheckProgram.HELPERS}\nprinted = ${reprString(trial.printed)}`)
     trial.problem = null
@@ -71,7 +79,7 @@ export async function tryAnswer(session: Session, source: string, at: string | n
           )
       break
     }
-    trial.asksHost = hostCalls().length > 0
+    trial.called = [...new Set(namesOf(callsSoFar()))]
   }
   // A recorded line answers one call, and each statement of the check may make that call again.
   const { own, others } = request.recording
@@ -90,32 +98,36 @@ export async function tryAnswer(session: Session, source: string, at: string | n
 }
 
 /** With the learner's own line. */
-function raises(error: RunError): string {
-  const frame = error.frames.findLast(({ cellId }) => cellId === DRAFT_ID)
-  const where = frame?.text ? ` on line ${frame.line}, ${code(frame.text.trim())}` : ''
+function describeRaise(error: RunError, source: string, foretoldLine: number | undefined): string {
   const gap = gapInInternalError(error)
+  const line = error.frames.findLast(({ cellId }) => cellId === DRAFT_ID)?.line ?? (gap && foretoldLine)
+  const where = line ? ` on line ${line}, ${code(lineAt(source, line).trim())}` : ''
   return gap ? `does what Monty cannot${where}: ${gap}.` : `raises ${code(describeError(error))}${where}.`
 }
 
 function remedyFor(error: RunError, source: string, start: StartingPoint): string {
   const frames = error.frames.filter(({ cellId }) => cellId === DRAFT_ID).toReversed()
   const { help } = helpFor(error, subjectOf(start, outlineOf(start, source), []), frames)
+  if (error.message.endsWith("can't be awaited")) return 'Define it with `async def`, and await only what is async.'
   return help ?? REMEDIES[error.type] ?? ANY_REMEDY
 }
 
-function isFromASnippet({ site, answeredBy }: Call): boolean {
-  return Boolean(site?.cellId) && answeredBy !== 'os'
+/** Of the stubs that a snippet's code called, and not the check's. */
+function namesOf(calls: Call[]): string[] {
+  return calls.flatMap(({ name, site, answeredBy }) => (site?.cellId && answeredBy !== 'os' ? name : []))
 }
 
-/** Those that earlier snippets made for the names that the answer reads, since one may ask first and answer later. */
+/** Those of the earlier snippets that have a part in the variables which the answer reads: one may ask first, and answer later. */
 function callsBehind(source: string, { after }: StartingPoint): Call[] {
+  const earlier: RunRecord[] = []
+  for (let record = after; record; record = record.previous) earlier.push(record)
+  const variables = new Set(earlier.flatMap(({ request }) => bindingsOf(request.source).map(({ name }) => name)))
+  for (const { name } of bindingsOf(source)) variables.delete(name)
   const wanted = wordsOf(source)
-  for (const { name } of bindingsOf(source)) wanted.delete(name)
-  const calls: Call[] = []
-  for (let record = after; record; record = record.previous) {
-    if (!bindingsOf(record.request.source).some(({ name }) => wanted.has(name))) continue
-    calls.push(...record.result.calls)
-    for (const word of wordsOf(record.request.source)) wanted.add(word)
-  }
-  return calls
+  return earlier.flatMap(({ request, result }) => {
+    const words = [...wordsOf(request.source)]
+    if (!words.some((word) => variables.has(word) && wanted.has(word))) return []
+    for (const word of words) wanted.add(word)
+    return result.calls
+  })
 }
