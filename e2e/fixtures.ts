@@ -52,7 +52,7 @@ function setShown(app, isShown) {
 async function startAfresh(app) {
   await app.page.evaluate(async () => {
     const { request } = window.playground
-    for (const { info } of (await request('start', {})).value.tabs) await request('closeTab', { tabId: info.id })
+    for (const tabId of (await request('start', {})).value.order) await request('closeTab', { tabId })
   })
   for (const button of await app.page.locator('.toasts button').all())
     await button.click({ timeout: 500 }).catch(() => {})

@@ -13,7 +13,9 @@ test('tabs, drafts, preferences and progress come back', async ({ launch, folder
   const app = await launch()
   const { page } = app
   const tab = (name) => page.getByRole('navigation', { name: 'Sessions' }).getByRole('button', { name })
-  await expect(page.getByText('You have solved this before')).toBeVisible()
+  await page.keyboard.press('F1')
+  await expect(app.dialog).toContainText('Classes and dataclasses 1 of 3')
+  await page.keyboard.press('Escape')
   expect(await app.electron.evaluate(({ nativeTheme }) => nativeTheme.themeSource)).toBe('light')
 
   await tab(/^code-mode\.py$/).click()

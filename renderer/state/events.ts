@@ -1,7 +1,7 @@
 // Folds what the main process says into the store.
 import { describeError, type Result, streamText, wasStopped } from '@shared/results'
 import { clip } from '@shared/text'
-import { type CellView, reduce, type SessionView } from '@shared/transcript'
+import { type CellView, isSnippet, reduce, type SessionView } from '@shared/transcript'
 import type { AppEvent, FolderView, TabSnapshot, WorkspaceSnapshot } from '@shared/workspace'
 import { type AppState, NO_LIVE, type TabState, useStore } from './store'
 
@@ -41,7 +41,7 @@ function changeFor(event: AppEvent, { tabs, folders, activeId }: AppState): Part
       const result = isNew && event.events.findLast((each) => each.type === 'cell')?.cell.result
       return {
         ...inTab(event.tabId, { view, failureBanner: bannerFor(view, tab.failureBanner) }),
-        ...(result && { announcement: `Snippet ${view.cells.length}: ${spoken(result)}` }),
+        ...(result && { announcement: `Snippet ${view.cells.filter(isSnippet).length}: ${spoken(result)}` }),
       }
     }
     case 'tabInfo':

@@ -19,6 +19,8 @@ export interface DataTableProps {
   pageRows: number
   /** More for its menu. */
   actions?: Action[]
+  /** The filter's text and its setter, for a table that is not always drawn. */
+  filter?: [string, (text: string) => void]
   /** For rows that lead somewhere. */
   rowLinks?: { label: string; current: number; follow(row: number): void }
 }
@@ -31,17 +33,18 @@ const MAX_WHOLE_ROWS = 20
 const FILTERED_FROM_ROWS = 5
 const SUMMARISED_FROM_ROWS = 10
 
-export function DataTable({ table, pageRows: wantedRows, actions = [], rowLinks }: DataTableProps) {
+export function DataTable({ table, pageRows: wantedRows, actions = [], rowLinks, filter }: DataTableProps) {
   const { columns, rows, total } = table
   const pageRows = rows.length <= MAX_WHOLE_ROWS ? rows.length : wantedRows
   const rowHeight = useStore(({ preferences }) => preferences.fontSize + ROW_PADDING)
   const scroller = useRef<HTMLElement>(null)
   const [first, setFirst] = useState(0)
   const [sort, setSort] = useState<{ column: number; direction: 1 | -1 } | null>(null)
-  const [typed, setTyped] = useState('')
+  const own = useState('')
+  const [typed, setTyped] = filter ?? own
   const [isSummarised, setSummarised] = useState(rows.length >= SUMMARISED_FROM_ROWS)
   const query = useDeferredValue(typed.trim())
-  const passes = useMemo(() => filterOf(table, query), [table, query])
+  const { passes, problem } = useMemo(() => filterOf(table, query), [table, query])
   const sorted = useMemo(
     () => (sort ? sortedOrder(table, sort.column, sort.direction) : [...table.rows.keys()]),
     [table, sort],
@@ -93,7 +96,7 @@ export function DataTable({ table, pageRows: wantedRows, actions = [], rowLinks 
             }}
           />
         )}
-        <span className="notice">{facts.filter(Boolean).join('')}</span>
+        <span className={problem ? 'warning toned' : 'notice'}>{problem ?? facts.filter(Boolean).join('')}</span>
         <Menu
           label="More for the table"
           groups={[

@@ -13,13 +13,17 @@ interface TableOrChartProps extends DataTableProps {
 }
 
 export default function TableOrChart({ choice, onChoice, firstChoice, ...shown }: TableOrChartProps) {
+  const filter = useState('')
   return (
     <div className="data-view">
       {shown.table.rows.length > 1 && <ChartButton choice={choice} firstChoice={firstChoice} onChoice={onChoice} />}
       {choice ? (
         <LazyChart source={{ table: shown.table, choice, onChoice }} onPickRow={shown.rowLinks?.follow} />
       ) : (
-        <DataTable {...shown} />
+        <DataTable {...shown} filter={filter} />
+      )}
+      {choice && filter[0].trim() && (
+        <p className="notice">The chart shows every row. The filter is only for the table.</p>
       )}
     </div>
   )

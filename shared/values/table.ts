@@ -107,7 +107,7 @@ export function sortedOrder({ rows }: Table, column: number, direction: 1 | -1):
 }
 
 /** For two numbers that a float cannot tell apart. */
-function compareDigits(a: string, b: string): number {
+export function compareDigits(a: string, b: string): number {
   if (a === b || ![a, b].every((text) => /^-?\d+(\.\d+)?$/.test(text))) return 0
   const places = Math.max(a.length, b.length)
   const [first = 0n, second = 0n] = [a, b].map((text) => {

@@ -141,9 +141,25 @@ test.for([
   ["city = 'oslo' and total != None", [0]],
   ['day > 2024-01-02', [1]],
   ['total <', [0, 1, 2, 3]],
-  ['price < 0', []],
+  ['total > 100 or total < 0', [1, 3]],
+  ['city = oslo and total is None or day = 2023', [2, 3]],
+  ['day = 2024-03', [1]],
+  ['day <= 2024-01', [0, 3]],
 ])('the filter %s', ([query, rows]) => {
-  expect([0, 1, 2, 3].filter(filterOf(ORDERS, query))).toEqual(rows)
+  expect([0, 1, 2, 3].filter(filterOf(ORDERS, query).passes)).toEqual(rows)
+})
+
+test.for(['price < 0', 'total > 1,000', '0 < total < 3', 'total => 1', 'day = March'])(
+  'the filter %s says what is wrong with it',
+  (query) => expect(filterOf(ORDERS, query).problem).toEqual(expect.any(String)),
+)
+
+test('a filter takes `and` in a value for a word, and tells long integers apart', () => {
+  const table = tableOfRepr(
+    "[{'a': 'Trinidad and Tobago', 'n': 9007199254740993}, {'a': 'Chad', 'n': 9007199254740992}]",
+  )
+  for (const query of ['a = Trinidad and Tobago', 'n = 9007199254740993', 'a = trinidad and tobago and n > 0'])
+    expect([0, 1].filter(filterOf(table, query).passes)).toEqual([0])
 })
 
 test("a summary has a column's type, what is missing, its range and its spread", () => {

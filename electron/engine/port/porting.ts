@@ -116,7 +116,16 @@ export async function compareCell(
   signal?: AbortSignal,
 ): Promise<Agreement | null> {
   const record = session.transcript.find(cellId)?.record
-  return record ? ((await agreements(cpython, comparedRunsUpTo(record), signal)).at(-1) ?? null) : null
+  if (!record) return null
+  const runs = comparedRunsUpTo(record)
+  const asWritten = (await agreements(cpython, runs, signal)).at(-1) ?? null
+  const originals = runs.map((run) => ({ ...run, source: originalOf(run.source, session.originals) }))
+  if (asWritten?.status !== 'same' || originals.every(({ source }, at) => source === runs[at]?.source)) return asWritten
+  // A snippet that is written for the rewritten code raises with the originals, and that says nothing.
+  const before = (await agreements(cpython, originals, signal)).at(-1)
+  return before?.status === 'differs' && !before.cpython?.error
+    ? { ...before, reason: 'CPython gives something else with the code as it was before Fix all.' }
+    : asWritten
 }
 
 /** For each snippet of a session that has run, in order. */

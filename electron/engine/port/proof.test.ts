@@ -7,7 +7,7 @@ import { mapTexts } from '../secrets/document-texts'
 import { cpython } from '../testing/cpython'
 import { compareDraft } from '../testing/programs'
 import { useSessions } from '../testing/sessions'
-import { fixDraft, proveDraft } from './porting'
+import { compareCell, fixDraft, proveDraft } from './porting'
 
 const sessions = useSessions()
 const BOX = 'class Box:\n    @property\n    def size(self):\n        return 3'
@@ -29,6 +29,26 @@ test('a rewrite on a line that never ran is unproved', async () => {
     '6 of 7 lines ran. 1 rewrite is unproved.',
     ['Unproved: "Remove it without del", since line 5 of the original never ran.'],
   ])
+})
+
+test('code on one line counts as run', async () => {
+  const port = await proved('class Late(Exception): pass\ndef f(n): return n\nprint(list(f(n) for n in [1]))')
+  expect(describeCoverage([port])).toMatch(/^Every line ran/)
+})
+
+test('a clock excuses only a difference in numbers', async () => {
+  const timed = (text) =>
+    proved(`import time\nstart = time.perf_counter()\nprint(${text}, time.perf_counter() - start)`)
+  expect([(await timed('1')).agreement.status, (await timed('type(zip())')).agreement.status]).toEqual([
+    'unknown',
+    'differs',
+  ])
+})
+
+test('a comparison of a later snippet also tries the originals of earlier ones', async () => {
+  const { session } = await withBox()
+  const statusOf = async (source) => (await compareCell(session, (await session.run(source, true)).id, cpython)).status
+  expect([await statusOf('Box().size()'), await statusOf('Box().size == 3')]).toEqual(['same', 'differs'])
 })
 
 test('a function that is defined and never called has not run', async () => {

@@ -40,6 +40,7 @@ import { dictForTypedDict } from './host/dict-for-typeddict'
 import { hostCallInKey } from './host/host-call-in-key'
 import { keyAsAttribute } from './host/key-as-attribute'
 import { eagerIteration } from './iteration/eager-iteration'
+import { extendAtOnce } from './iteration/extend-at-once'
 import { generator } from './iteration/generator'
 import { nextOnList } from './iteration/next-on-list'
 import { reusedIterator } from './iteration/reused-iterator'
@@ -161,6 +162,7 @@ export const RULES: Rule[] = [
   // Iterators, and then the special methods that their rewrites may have to call.
   iterationByIndex,
   nextOnList,
+  extendAtOnce,
   eagerIteration,
   reusedIterator,
   standInsForBuiltins,

@@ -53,3 +53,11 @@ def lazy_enumerate(iterable: Iterable[Any], start: int = 0) -> Iterator[Any]:
 def lazy_reversed(items: Any) -> Iterator[Any]:
     """`reversed`, which on Monty takes every item at once."""
     return ByIndex(items, len(items) - 1, -1) if isinstance(items, list) else iter(reverse_of(items))
+
+
+def extend_in_turn(target: Any, items: Any) -> None:
+    """`target.extend(items)`, with each item added before the next is made."""
+    if not isinstance(target, list):
+        return target.extend(items)
+    for item in items:
+        target.append(item)

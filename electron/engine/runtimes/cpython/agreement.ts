@@ -138,7 +138,11 @@ function judged(
   const particular = INTERPRETER_SPECIFIC.find(
     (name) => wordsOf(source).has(name) && new RegExp(`\\b${name}\\(|(sys|os|\\))\\.${name}\\b`).test(source),
   )
-  if ((chance || particular) && isSameFailure) return ['unknown', `it depends on ${chance ?? `\`${particular}\``}`]
+  // A clock changes numbers. It excuses no other difference.
+  const withoutNumbers = (texts: string[]) => texts.join('\0').replace(/ *-?\d[\d.]*(e[+-]?\d+)?/g, '0')
+  const isExcused = chance !== CAUSES.clock || withoutNumbers(mine) === withoutNumbers(yours)
+  if (((chance && isExcused) || particular) && isSameFailure)
+    return ['unknown', `it depends on ${chance ?? `\`${particular}\``}`]
   if (result.error && isSameFailure && mine[0] === yours[0])
     return ['differs', 'Monty words this error in another way.']
   const sorted = (texts: string[]) => [...texts.join('')].sort().join('')

@@ -204,7 +204,9 @@ class Coverage:
             return
         self.codes.append(code)
         if sys.version_info >= (3, 12):  # noqa: UP036
-            sys.monitoring.set_local_events(sys.monitoring.COVERAGE_ID, code, sys.monitoring.events.LINE)
+            # Code that is all on one line starts, but gives no event for a line.
+            events = sys.monitoring.events.LINE | sys.monitoring.events.PY_START
+            sys.monitoring.set_local_events(sys.monitoring.COVERAGE_ID, code, events)
         for inner in code.co_consts:
             if isinstance(inner, types.CodeType):
                 self.watch(inner)
@@ -229,6 +231,9 @@ def start_covering() -> None:
 
         monitoring.use_tool_id(monitoring.COVERAGE_ID, 'coverage')
         monitoring.register_callback(monitoring.COVERAGE_ID, monitoring.events.LINE, on_line)
+        monitoring.register_callback(
+            monitoring.COVERAGE_ID, monitoring.events.PY_START, lambda code, _: on_line(code, code.co_firstlineno)
+        )
     else:
 
         def trace(frame: types.FrameType, event: str, argument: object) -> Any:  # noqa: ANN401

@@ -203,3 +203,23 @@ same = letters
 for at, letter in enumerate(same):
     print(at, letter, next(letters))
 print(list(itertools.islice(pick(itertools.count()), 3)))
+
+# %% extend adds each item of a generator before it asks for the next
+out = []
+def fresh(xs):
+    for x in xs:
+        if x not in out:
+            yield x
+def parse(rows):
+    for row in rows:
+        yield int(row)
+out.extend(fresh([1, 5, 5]))
+try:
+    out.extend(parse(['7', 'x']))
+except ValueError:
+    print(out)
+
+# %% extend with a generator expression that reads the list, left: adds any
+out = [1]
+out.extend(x for x in [2, 2] if x not in out)
+print(out)
