@@ -54,8 +54,7 @@ test('Fix all rewrites a program in one undo step, and CPython agrees', async ({
   await expect(report.getByRole('list', { name: 'What is left' })).toContainText('Line 1: Monty has no sqlite3')
 })
 
-test('Fix all leaves out a rewrite that changes the result, and says what is unproved', async ({ launch }) => {
-  const app = await launch()
+test('Fix all leaves out a rewrite that changes the result, and says what is unproved', async ({ app }) => {
   const report = app.page.getByRole('region', { name: "Fix all's report" })
   await app.setStubs('')
   await app.write(`class Box:
@@ -85,8 +84,7 @@ if Box():
   await expect(app.prompt).toContainText('print(Box().size())')
 })
 
-test("the verdict's sentence, its button and Alt+Enter mean one rewrite", async ({ launch }) => {
-  const app = await launch()
+test("the verdict's sentence, its button and Alt+Enter mean one rewrite", async ({ app }) => {
   await app.write('print(list({3, 1}))\nimport string\nstring.digits')
   await expect(app.verdict).toContainText('string')
   await expect(app.button('Define what it uses of string')).toBeVisible()
@@ -130,8 +128,7 @@ test('with the switch on every run is compared; Stop ends CPython, which has no 
   await expect.poll(() => windowCount(app)).toBe(1)
 })
 
-test('CPython is a column of Compare', async ({ launch }) => {
-  const app = await launch()
+test('CPython is a column of Compare', async ({ app }) => {
   await app.write('print(list({3, 1, 2}))')
   await app.command('Compare Monty')
   await expect(app.dialog.getByRole('columnheader', { name: /CPython 3\.14/ })).toBeVisible(SLOW)
