@@ -36,8 +36,8 @@ const suites = {
     ensureTestWheels()
     return {
       'Linters and types': LINTERS_AND_TYPES,
-      // Each spends much of its time waiting for other processes.
-      'Vitest and Playwright': [vitest(), [node, [tool('@playwright/test/cli.js'), 'test']]],
+      Vitest: [vitest()],
+      Playwright: [[node, [tool('@playwright/test/cli.js'), 'test']]],
     }
   },
   quick() {
