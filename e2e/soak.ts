@@ -28,6 +28,9 @@ const KINDS = [
   'fixAll',
   'cpython',
   'share',
+  'edgeCases',
+  'chart',
+  'lesson',
 ]
 const SOURCES = [
   'n = 1',
@@ -103,11 +106,21 @@ for (const [done, { kind, source, choice }] of actions.entries()) {
   else if (kind === 'type') await app.write(source)
   else if (kind === 'debug') {
     await ask('debug', { tabId, target: { source, editing: null } })
+    await ask('scene', { tabId, step: 0, opened: [] })
     await ask('closeDebugger', { tabId })
   } else if (kind === 'file') await ask('writeFile', { tabId, path: '/data/a.txt', text: String(choice), isNew: false })
   else if (kind === 'fixAll') await ask('fixAll', { tabId, source, editing: null })
   else if (kind === 'cpython') await ask('proveFixAll', { tabId, source, editing: null })
   else if (kind === 'share') await ask('exportSession', { tabId, target: 'html' })
+  else if (kind === 'lesson') {
+    await ask('openLesson', { id: '04-host-functions.py', isOwn: false })
+    const lesson = { tabId: (await ask('start')).activeId }
+    await ask('run', { ...lesson, source: `def readings(cities):\n    return ${choice}`, skipCheck: false })
+    await ask('grades', lesson)
+    await ask('closeTab', lesson)
+  } else if (cells.length > 0 && kind === 'edgeCases')
+    await ask('findEdgeCases', { tabId, cellId: cells[at].id, makesCallsRaise: false })
+  else if (cells.length > 0 && kind === 'chart') await ask('setChart', { tabId, cellId: cells[at].id, chart: {} })
   else if (kind === 'stubs')
     await ask('setStubFile', { tabId, module: null, source: `def tick() -> int:\n    return ${choice}` })
   else if (kind === 'tab') {

@@ -98,7 +98,10 @@ test('learn the subset', async ({ app, folder }) => {
 
   await app.page.keyboard.press('F1')
   await app.dialog.getByRole('button', { name: 'First steps' }).click()
-  await app.button('Try it').first().click()
+  // The notes are drawn a moment later, and move the button.
+  await expect(app.page.getByRole('heading', { name: 'First steps' })).toBeVisible()
+  await app.button('Try it', app.cell(4)).click()
+  await expect(app.prompt).toContainText('def dearest')
   await app.write(code())
   await app.page.keyboard.press('ControlOrMeta+Enter')
   await expect(app.cell(4)).toContainText('Solved.')

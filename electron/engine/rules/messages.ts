@@ -1,4 +1,4 @@
-// The wording of Monty's errors and of ty's objections. This is the one place that reads it, and it matches each whole.
+// The wording of Monty's errors and of ty's objections. Rules read it only here, and each is matched whole.
 import type { Finding } from '@shared/findings'
 import { offsetAt } from '@shared/positions'
 import type { Span } from '../python/syntax'
