@@ -6,7 +6,8 @@ import { DEFAULT_SETTINGS } from '@shared/settings'
 import { snippet } from '@shared/transcript'
 import { EMPTY_DOCUMENT } from '../../electron/engine/files/document'
 import { Catalog } from '../../electron/engine/host/declarations/catalog'
-import { openPythonTools, pythonOrigin } from '../../electron/engine/host/tools/python/python-tools'
+import { pythonOrigin } from '../../electron/engine/host/tools/python/python-origin'
+import { openPythonTools } from '../../electron/engine/host/tools/python/python-tools'
 import { Toolbox } from '../../electron/engine/host/tools/toolbox'
 import { measureReference } from '../../electron/engine/learn/reference'
 import { runFeed } from '../../electron/engine/monty/feed'
@@ -61,7 +62,7 @@ export async function engine(scratch) {
   writeFileSync(join(scratch, 'tools.py'), 'def double(n: int) -> int:\n    return n * 2')
   const source = await openPythonTools(pythonOrigin(join(scratch, 'tools.py')))
   const tooled = open()
-  tooled.setToolbox(new Toolbox([source], false, async () => null))
+  tooled.host.setToolbox(new Toolbox([source], false, async () => null))
   await paired(
     "Call to a Python tool / official client's host call",
     3,
