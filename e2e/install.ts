@@ -50,7 +50,9 @@ async function use(name, command, env) {
   expect(
     shell(command, ['record', '-o', 'run.py', '--', PYTHON, '-c', AGENT], { env: { ...env, ...PYTHON_ENV } }),
   ).toBe('42\n')
-  expect(shell(command, ['test', 'run.py', '--tools', 'tools.py', '--python', PYTHON], { env })).toContain('ok ')
+  expect(shell(command, ['test', 'run.py', '--tools', 'tools.py', '--python', PYTHON], { env })).toMatch(
+    /^ok: no real tool was called/,
+  )
   const profile = join(home, `profile of ${name}`)
   const app = spawn(command, ['s.py', `--user-data-dir=${profile}`, '--remote-debugging-port=0'], {
     cwd: home,

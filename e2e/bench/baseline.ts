@@ -8,7 +8,12 @@ const ROUNDS = 5
 export function baseline(measure, snippets = []) {
   const packages = join(import.meta.dirname, '../../.runtime/baselines')
   // With no bytecode, the baseline would compile its packages at every start.
-  const env = { ...process.env, PYTHONPATH: packages, PYTHONDONTWRITEBYTECODE: '', MONTY_BIN: join(packages, 'bin/monty') }
+  const env = {
+    ...process.env,
+    PYTHONPATH: packages,
+    PYTHONDONTWRITEBYTECODE: '',
+    MONTY_BIN: join(packages, 'bin/monty'),
+  }
   return Number(
     execFileSync('python3', [join(import.meta.dirname, 'baselines.py'), measure], {
       env,
