@@ -25,6 +25,7 @@ const copy = (/** @type {string} */ path, /** @type {string} */ to) =>
 mkdirSync(stage, { recursive: true })
 writeFileSync(join(stage, 'package.json'), JSON.stringify(manifest, null, 2))
 copy('out', stage)
+rmSync(join(stage, 'out/main/code-cache'), { recursive: true, force: true })
 // Native code and WebAssembly are loaded from their packages. Everything else is in the build.
 const unbundled = closureOf(Object.keys(dependencies).filter((name) => name !== 'electron'))
 // On Windows, pip writes `bin` and uv may write `Scripts`.
