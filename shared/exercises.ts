@@ -63,6 +63,12 @@ export function isSameExercise(title: string, other: string): boolean {
   return plain(title) === plain(other)
 }
 
+/** An editor may have changed the spaces at the ends of lines, or the empty lines. */
+export function isSameCode(code: string, other: string | undefined): boolean {
+  const plain = (text: string) => text.replace(/\s+$/gm, '').trim()
+  return other !== undefined && plain(code) === plain(other)
+}
+
 /** Each answer key that lacks its starting code gets the code that its exercise has now. */
 export function withStartingCode(cells: readonly Cell[]): Cell[] {
   return cells.map((cell) => {

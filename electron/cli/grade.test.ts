@@ -43,7 +43,7 @@ test("learners are marked by the teacher's checks and stubs, and a bad file cost
     'right.py': handout.replace(GIVEN, RIGHT),
     'at-the-prompt.py': `${wrong}\n# %%\n${RIGHT}`,
     'plain.py': `\ufeff${RIGHT}`.replaceAll('\n', '\r\n'),
-    'untouched.py': handout,
+    'untouched.py': handout.replaceAll('\n', '  \n'),
     'no-marker.py': `${handout}\n${RIGHT}`,
     'notepad.txt': RIGHT,
     'photo.png': '',

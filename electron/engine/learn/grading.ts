@@ -1,5 +1,5 @@
 // The grades of a session, worked out from its snippets. Nothing is stored, so they follow a branch, an undo or a file.
-import { answerKeyOf, type Exercise, type Grade, isExercise, readExercise } from '@shared/exercises'
+import { answerKeyOf, type Exercise, type Grade, isExercise, isSameCode, readExercise } from '@shared/exercises'
 import { wasStopped } from '@shared/results'
 import { type Cell, isSnippet } from '@shared/transcript'
 import { type GrantedDocument, offline } from '../files/document'
@@ -85,7 +85,7 @@ function attemptsIn(cells: readonly SessionCell[]): Attempt[] {
     return exercise.check ? { own, exercise, names: namesAskedFor(exercise, own) } : []
   })
   const isUntouched = (cell: SessionCell) =>
-    tasks.some(({ own, exercise }) => own === cell && cell.source.trim() === exercise.start?.trim())
+    tasks.some(({ own, exercise }) => own === cell && isSameCode(cell.source, exercise.start))
   const lastExercise = cells.findLastIndex(isExercise)
   return cells.flatMap((cell, at) =>
     tasks.flatMap(({ own, exercise, names }) => {

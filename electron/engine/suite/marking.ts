@@ -1,6 +1,6 @@
 // Marks learners' files. Only their snippets are taken from them: the checks, stubs, files and settings are the teacher's.
 import { realpath, stat } from 'node:fs/promises'
-import { answerKeyOf, type Grade, isExercise, isSameExercise, nameOfExercise } from '@shared/exercises'
+import { answerKeyOf, type Grade, isExercise, isSameCode, isSameExercise, nameOfExercise } from '@shared/exercises'
 import { type ExerciseSummary, type Learner, type Marks, NOT_ANSWERED, solvedBy } from '@shared/marks'
 import { wasStopped } from '@shared/results'
 import { clip } from '@shared/text'
@@ -160,7 +160,7 @@ function intoLesson(learners: readonly Cell[], lesson: readonly Cell[]): Placed[
       (cell, place) =>
         isSnippet(cell) &&
         !taken.has(place) &&
-        (isExercise(cell) ? isSameExercise(cell.title, title) : cell.source === source),
+        (isExercise(cell) ? isSameExercise(cell.title, title) : isSameCode(cell.source, source)),
     )
     const [theirs, group] = [lesson[index], groups[index]]
     // Of a learner's results only a stop is believed: it spares running an endless snippet.
