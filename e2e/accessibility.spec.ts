@@ -46,11 +46,20 @@ for (const [colorScheme, width, height] of [
       [width, height],
     )
     await page.evaluate(axeCore.source)
+    // The page has the same elements in both runs, so the second asks only what its colours and its size can change.
+    const runOnly = [
+      'color-contrast',
+      'link-in-text-block',
+      'scrollable-region-focusable',
+      'button-name',
+      'aria-hidden-focus',
+    ]
+    const options = { resultTypes: ['violations'], ...(colorScheme === 'light' && { runOnly }) }
     /** @param part what has changed since the whole page was looked at */
     const inspect = async (name, part = 'html') => {
       if (process.env.SCREENSHOTS)
         await page.screenshot({ path: `${process.env.SCREENSHOTS}/${colorScheme} ${name}.png` })
-      const { violations } = await page.evaluate((part) => axe.run(part, { resultTypes: ['violations'] }), part)
+      const { violations } = await page.evaluate(([part, options]) => axe.run(part, options), [part, options])
       const serious = violations.filter(({ impact }) => ['serious', 'critical'].includes(impact))
       expect
         .soft(

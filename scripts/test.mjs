@@ -4,11 +4,16 @@ import { once } from 'node:events'
 import { join } from 'node:path'
 import { withDisplay } from './setup/display.mjs'
 import { orExit, setUpWindow } from './setup/index.mjs'
-import { ensureTestWheels, ensureWheels } from './setup/python-packages.mjs'
+import { ensureWheels } from './setup/python-packages.mjs'
 import { root, runtimeDir } from './setup/steps.mjs'
 
 const [suite = 'test', ...rest] = process.argv.slice(2)
+const fetching = ['test', 'quick'].includes(suite)
+  ? once(spawn(process.execPath, [join(root, 'scripts/setup/test-packages.mjs')], { stdio: 'inherit' }), 'exit')
+  : [0]
 const electron = orExit(setUpWindow)
+const [fetchStatus] = await fetching
+if (fetchStatus !== 0) process.exit(1)
 const tool = (/** @type {string} */ path) => join(root, 'node_modules', path)
 const ruff = join(runtimeDir, 'official-client/bin/ruff')
 const node = process.execPath
@@ -33,7 +38,6 @@ const LINTERS_AND_TYPES = [
 /** A check's commands run side by side. @type {Record<string, () => Record<string, Command[]>>} */
 const suites = {
   test() {
-    ensureTestWheels()
     return {
       'Linters and types': LINTERS_AND_TYPES,
       Vitest: [vitest()],
@@ -41,7 +45,6 @@ const suites = {
     }
   },
   quick() {
-    ensureTestWheels()
     return { 'Linters and types': LINTERS_AND_TYPES, 'Unit tests': [vitest('--project=unit')] }
   },
   bench() {

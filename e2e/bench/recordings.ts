@@ -1,7 +1,7 @@
 // What recording costs an agent, and how `import` grows with a trace.
 import { readFileSync, writeFileSync } from 'node:fs'
 import { AGENT, recordIn } from '../../electron/cli/testing/agents'
-import { cli, python } from '../../electron/cli/testing/cli'
+import { builtCli, python } from '../../electron/cli/testing/cli'
 import { paired } from './baseline'
 import { timed } from './report'
 
@@ -25,7 +25,8 @@ export async function recordings(cwd) {
     const count = Math.ceil((megabytes * 1e6) / run.length)
     // Each copy is another run of the agent, with ids of its own.
     writeFileSync(path, Array.from({ length: count }, (_, at) => run.replaceAll('"0x', `"${at}x`)).join(''))
-    return () => timed(async () => (await cli(['import', path])).code === 0 || Promise.reject(new Error('It failed.')))
+    return () =>
+      timed(async () => (await builtCli(['import', path])).code === 0 || Promise.reject(new Error('It failed.')))
   }
   await paired('`import` of a 20 MB trace / of 5 MB', 4, importOf(20), importOf(5))
 }
