@@ -12,10 +12,10 @@ const SYNTAX = {
   },
   light: {
     keyword: '#7a35c1',
-    string: '#276d1d',
-    number: '#9a4d00',
-    comment: '#636a7b',
-    type: '#0a6b62',
+    string: '#25691c',
+    number: '#904700',
+    comment: '#575c6b',
+    type: '#09675f',
     function: '#1a56c4',
   },
 }
