@@ -58,6 +58,11 @@ export function answerKeyOf<C extends Cell>(cells: readonly C[], title: string):
   return cells.find((cell) => isAnswerKey(cell) && isSameExercise(cell.title, title))
 }
 
+/** Those that have an answer key. */
+export function gradedExercises<C extends Cell>(cells: readonly C[]): C[] {
+  return cells.filter((cell) => isExercise(cell) && answerKeyOf(cells, cell.title))
+}
+
 export function isSameExercise(title: string, other: string): boolean {
   const plain = (text: string) => text.toLowerCase().replace(/\s+/g, '')
   return plain(title) === plain(other)

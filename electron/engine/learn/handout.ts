@@ -1,5 +1,13 @@
 // A lesson as learners get it: with its tasks, hints and checks, and nothing that solves them.
-import { answerKeyOf, isAnswerKey, isExercise, readExercise, withStartingCode, writeExercise } from '@shared/exercises'
+import {
+  answerKeyOf,
+  gradedExercises,
+  isAnswerKey,
+  isExercise,
+  readExercise,
+  withStartingCode,
+  writeExercise,
+} from '@shared/exercises'
 import { isSnippet } from '@shared/transcript'
 import { FileError, offline, type SessionDocument } from '../files/document'
 import type { Services } from '../session/services'
@@ -16,7 +24,7 @@ export interface Handout {
 
 /** Throws `FileError` if it is no lesson, or if an exercise cannot be set. */
 export async function handoutOf(services: Services, lesson: SessionDocument): Promise<Handout> {
-  if (!lesson.cells.some((cell) => isExercise(cell) && answerKeyOf(lesson.cells, cell.title)))
+  if (gradedExercises(lesson.cells).length === 0)
     throw new FileError('it is no lesson: it has no exercise with an answer key')
   const started = { ...lesson, cells: withStartingCode(lesson.cells) }
   return withRunCopy(services, offline(started), async (session) => {

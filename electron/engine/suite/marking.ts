@@ -1,6 +1,6 @@
 // Marks learners' files. Only their snippets are taken from them: the checks, stubs, files and settings are the teacher's.
 import { realpath, stat } from 'node:fs/promises'
-import { answerKeyOf, type Grade, isExercise, isSameCode, isSameExercise, nameOfExercise } from '@shared/exercises'
+import { type Grade, gradedExercises, isExercise, isSameCode, isSameExercise, nameOfExercise } from '@shared/exercises'
 import { type ExerciseSummary, type Learner, type Marks, NOT_ANSWERED, solvedBy } from '@shared/marks'
 import { wasStopped } from '@shared/results'
 import { clip } from '@shared/text'
@@ -9,6 +9,7 @@ import { toCsvText } from '@shared/values/table'
 import { openSessionFile } from '../files/disk'
 import { FileError, offline, type SessionDocument, withFileNameInErrors } from '../files/document'
 import { filesBelow } from '../files/find-sessions'
+import { stampOf } from '../files/stamp'
 import { gradesAfterRun, withRunCopy } from '../learn/grading'
 import { handoutOf } from '../learn/handout'
 import type { Services } from '../session/services'
@@ -40,7 +41,7 @@ export class Marking {
     const rows = [...this.rows.values()].map(({ marked }) => marked)
     return {
       learners: rows.map(({ sources: _, ...learner }) => learner),
-      exercises: exercisesOf(this.lesson?.document.cells ?? []).map(({ title }, at) => summaryOf(title, at, rows)),
+      exercises: gradedExercises(this.lesson?.document.cells ?? []).map(({ title }, at) => summaryOf(title, at, rows)),
     }
   }
 
@@ -101,16 +102,8 @@ export class Marking {
 
 const BY_NAME = new Intl.Collator('en', { numeric: true })
 
-function stampOf(path: string): Promise<string> {
-  return stat(path).then(({ mtimeMs, size }) => `${mtimeMs} ${size}`, String)
-}
-
-function exercisesOf(cells: readonly Cell[]): Cell[] {
-  return cells.filter((cell) => isExercise(cell) && answerKeyOf(cells, cell.title))
-}
-
 async function markFile(services: Services, lesson: SessionDocument, file: string): Promise<Marked> {
-  const exercises = exercisesOf(lesson.cells)
+  const exercises = gradedExercises(lesson.cells)
   const missed = ({ title }: Cell, reason: string) => ({
     name: nameOfExercise(title),
     solved: false,

@@ -8,6 +8,7 @@ import pLimit from 'p-limit'
 import { isJsonFile, openSessionFile } from '../files/disk'
 import { displayName, FileError, offline, type SessionDocument, withFileNameInErrors } from '../files/document'
 import { filesBelow, mayBeSession } from '../files/find-sessions'
+import { stampOf } from '../files/stamp'
 import { readTraceFile } from '../importing/runs/traces/import-trace'
 import { findRuntime } from '../runtimes/find'
 import { SessionSecrets } from '../secrets/session-secrets'
@@ -54,7 +55,7 @@ export class Runs {
     let done = 0
     const entries = await pLimit(FILES_AT_ONCE).map(found, async ([path, isNamed]): Promise<[string, Entry]> => {
       signal?.throwIfAborted()
-      const stamp = await stat(path).then(({ mtimeMs, size }) => `${mtimeMs} ${size}`, String)
+      const stamp = await stampOf(path)
       const known = this.entries.get(path)
       if (known?.stamp === stamp) return [path, known]
       const read = await summaryOf(this.services, path, isNamed)
