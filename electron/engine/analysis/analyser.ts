@@ -1,4 +1,5 @@
 // All that can be said of a snippet without running it: ty, Monty's parser, probes, advice and the profile's own checks.
+import { setImmediate as requestsSent } from 'node:timers/promises'
 import { exceedsBytes, MAX_LIVE_CHECK_BYTES, MAX_OUTPUT_CHARS, MAX_SOURCE_BYTES } from '@shared/bounds'
 import { boundFindings, type Finding, finding, isRefusal } from '@shared/findings'
 import { START } from '@shared/positions'
@@ -9,7 +10,9 @@ import type { Cell } from '@shared/transcript'
 import { inputsOf, ownInputs } from '../host/inputs'
 import { topLevelName } from '../python/imports'
 import { Outline } from '../python/outline'
+import { scopesOf } from '../python/scopes'
 import { SessionNames } from '../python/session-names'
+import { parse } from '../python/syntax'
 import type { Subject } from '../rules/rule'
 import { InstrumentedCode } from '../run/instrument'
 import type { Pipeline } from '../run/pipeline'
@@ -34,6 +37,7 @@ export interface StartingPoint {
   history: Feed | null
 }
 
+const WORTH_PARSING_MEANWHILE_CHARS = 500
 const MAY_BIND_UNSEEN = /\b(exec|eval|global)\b/
 const TOO_LONG: Finding = {
   ...finding(
@@ -121,6 +125,7 @@ export class Analyser {
     )
     const isLarge = exceedsBytes(source, MAX_LIVE_CHECK_BYTES)
     // Parsed here while the worker checks.
+    if (source.length > WORTH_PARSING_MEANWHILE_CHARS) await requestsSent()
     const outline = isLarge && !profile.validate ? null : outlineOf(start, source)
     const { parser, ...checked } = await checking
     const isAdvisory = typeCheckOf(settings) !== 'block'
@@ -150,20 +155,21 @@ export class Analyser {
     return this.checker.render(context, source, format, color)
   }
 
-  /** Starts checking the snippet after `cell`, on the guess that `cell` will be accepted and complete. */
-  async lookAhead(start: StartingPoint, cell: Cell, next: Cell): Promise<void> {
+  /** Works on the snippets after `cell` while that runs, on the guess that it will be accepted and complete. */
+  async lookAhead(start: StartingPoint, cell: Cell, following: Cell[]): Promise<void> {
     const { settings, profile, host } = start.conditions
+    const [next] = following
+    if (!next || [cell, next].some(({ source }) => exceedsBytes(source, MAX_SOURCE_BYTES))) return
     const mode = next.skipCheck ? 'off' : typeCheckOf(settings)
-    if (
-      mode === 'warn' ||
-      profile.isChecked ||
-      [cell, next].some(({ source }) => exceedsBytes(source, MAX_SOURCE_BYTES))
-    )
-      return
-    const context = mode === 'block' ? await this.context(start) : null
-    const grows = context && profile.keepsState && !cell.skipCheck
-    const grown = grows ? contextWith(context, cell.source, host.catalog) : context
-    await this.checker.check(grown && contextFor(grown, next.source, host.catalog), next.source)
+    const isShort = (source: string) => !exceedsBytes(source, MAX_LIVE_CHECK_BYTES)
+    if (mode === 'off') this.checker.parseAhead(following.map(({ source }) => source).filter(isShort))
+    else if (mode === 'block' && !profile.isChecked) {
+      const context = await this.context(start)
+      const grown = profile.keepsState && !cell.skipCheck ? contextWith(context, cell.source, host.catalog) : context
+      void this.checker.check(contextFor(grown, next.source, host.catalog), next.source)
+    }
+    await requestsSent()
+    if (isShort(next.source)) scopesOf(parse(next.source).root)
   }
 
   /** The request to run a cell, and the result that it has instead if it must not run. */

@@ -15,6 +15,8 @@ export interface ContractBreach {
 }
 
 export const LOGGED_CHARS = 500
+/** Enough for that many characters, however long each is. */
+const LOGGED_BYTES = 4 * (LOGGED_CHARS + 1)
 const MAX_BREACHES = 20
 const MAX_OUTPUT_CHARS = 2_000
 
@@ -64,7 +66,8 @@ export class CallLog {
   }
 
   close(call: Call, outcome: Outcome, durationMs: number): void {
-    if (outcome.kind === 'value') call.result = repr(outcome.value, LOGGED_CHARS)
+    if (outcome.kind === 'value')
+      call.result = repr(outcome.utf8?.toString('utf8', 0, LOGGED_BYTES) ?? outcome.value, LOGGED_CHARS)
     if (outcome.kind === 'raise') call.error = clip(describeError(outcome), LOGGED_CHARS)
     call.durationMs = durationMs
     this.onChange()

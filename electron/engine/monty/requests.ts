@@ -23,7 +23,7 @@ export interface Thrown {
 
 /** `missing` leaves the error to the worker: NameError, AttributeError, or an OS call's own refusal. */
 export type Outcome =
-  | { kind: 'value'; value: Value }
+  | { kind: 'value'; value: Value /** The value, a string, as it goes on the wire. */; utf8?: Buffer }
   | ({ kind: 'raise' } & Thrown)
   | { kind: 'missing' }
   | { kind: 'moduleFile'; path: string; source: string }
@@ -39,6 +39,14 @@ export type Request =
   | { kind: 'dump' | 'reset' }
 
 export const returned = (value: Value): Outcome => ({ kind: 'value', value })
+/** Decoding a large file, only to encode it again for the worker, would take longer than all the rest of a read. */
+export const returnedText = (utf8: Buffer): Outcome => ({
+  kind: 'value',
+  utf8,
+  get value() {
+    return utf8.toString()
+  },
+})
 export const raised = (type: string, message: string): Outcome => ({ kind: 'raise', type, message })
 /** An input that no worker can inject. A feed that has it ends after the checks, before any of the code runs. */
 export const STOP_BEFORE_RUNNING: Record<string, Value> = { __stop__: { kind: 'repr', text: '' } }
@@ -117,7 +125,7 @@ function policyOf({ datetime, timezone, sleep, random_start }: OsPolicy, seed?: 
 }
 
 function resultOf(outcome: Outcome, arena: ArenaBuilder, functionName?: string): DeepPartial<wire.CallResult> {
-  if (outcome.kind === 'value') return { value: arena.add(outcome.value) }
+  if (outcome.kind === 'value') return { value: outcome.utf8 ? arena.addText(outcome.utf8) : arena.add(outcome.value) }
   if (outcome.kind === 'raise') return { exception: exceptionOf(outcome) }
   if (outcome.kind === 'moduleFile') return { moduleFile: outcome }
   return functionName === undefined ? { notHandled: {} } : { unknownFunction: functionName }

@@ -32,6 +32,9 @@ export const hexToId = (hex: string): Id => ({ uuid: Buffer.from(hex, 'hex') })
 /** The generated types say `number` for the one `sint64`, Python's `int`. Here it is a bigint both ways. */
 export const asSint64 = (value: bigint): number => value as unknown as number
 
+/** A string field may also be given its UTF-8. */
+export const asString = (utf8: Uint8Array): string => utf8 as unknown as string
+
 class StrictReader extends PbfReader {
   override nextField(end = this.length): number {
     const field = end <= this.length ? super.nextField(end) : 0
@@ -62,8 +65,9 @@ class StrictReader extends PbfReader {
 
 class ExactWriter extends PbfWriter {
   /** pbf encodes a character at a time, which is slow for a file's text. */
-  override writeString(text: string): void {
-    if (text.length < LONG_TEXT_CHARS) super.writeString(text)
+  override writeString(text: string | Uint8Array): void {
+    if (typeof text !== 'string') this.writeBytes(text)
+    else if (text.length < LONG_TEXT_CHARS) super.writeString(text)
     else this.writeBytes(Buffer.from(text))
   }
 

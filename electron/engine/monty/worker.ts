@@ -86,18 +86,8 @@ export class Worker {
       const turn: Turn = { ...options, resolve, sentAt: performance.now() }
       if (options.timeoutMs !== undefined) turn.timer = setTimeout(() => this.die('timeout', ''), options.timeoutMs)
       this.turns.push(turn)
-      this.child.stdin.write(frame)
+      this.write(frame)
     })
-  }
-
-  /** The requests that `sending` makes go in one write. */
-  together<const T>(sending: () => T): T {
-    this.child.stdin.cork()
-    try {
-      return sending()
-    } finally {
-      this.child.stdin.uncork()
-    }
   }
 
   kill(): void {
@@ -124,6 +114,16 @@ export class Worker {
   /** A dump's buffers count against `max_memory`, and can kill the worker. Below a fifth of it, none has. */
   async isSafeToDump(maxMemory = Infinity): Promise<boolean> {
     return (await this.growth()).sessionBytes < maxMemory / 5
+  }
+
+  /** Waking the worker costs more than most requests do, so those that are sent before we next wait go in one write. */
+  private write(frame: Uint8Array): void {
+    const { stdin } = this.child
+    if (stdin.writableCorked === 0) {
+      stdin.cork()
+      process.nextTick(() => stdin.uncork())
+    }
+    stdin.write(frame)
   }
 
   private receive(event: Print | TurnEnd): void {

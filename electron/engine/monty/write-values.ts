@@ -2,7 +2,7 @@
 import type { DeepPartial } from 'pbf'
 import { type Node, writeArena } from './generated/protocol'
 import { type Compound, isCompound, type Pair, TYPE_ORIGINS, type Value } from './values'
-import { asSint64, encode, hexToId } from './wire'
+import { asSint64, asString, encode, hexToId } from './wire'
 
 export class ArenaBuilder {
   private readonly nodes: DeepPartial<Node>[] = []
@@ -14,6 +14,11 @@ export class ArenaBuilder {
     const index = this.added.get(value) ?? this.nodes.push(this.compoundNode(value)) - 1
     this.added.set(value, index)
     return index
+  }
+
+  /** Adds a string that is encoded already. */
+  addText(utf8: Uint8Array): number {
+    return this.nodes.push({ str: asString(utf8) }) - 1
   }
 
   /** undefined if nothing was added. */

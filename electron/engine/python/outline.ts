@@ -26,7 +26,7 @@ export class Outline {
   readonly comments: Span[]
   private readonly byType: Map<string, Node[]>
   private readonly indexes = new Map<string, Map<string | undefined, Node[]>>()
-  private mentions: Map<string | null, Node[]> | undefined
+  private knownMentions: Map<string | null, Node[]> | undefined
   /** The offset of the first `return` at the top level. */
   private firstReturn: number | undefined
 
@@ -41,6 +41,10 @@ export class Outline {
     this.scopes = scopesOf(tree.root)
     this.byType = groupBy(tree.root.walk(), ({ type }) => type)
     this.imports = this.of(...IMPORT_STATEMENTS).flatMap(readImports)
+  }
+
+  get nodeTypes(): Iterable<string> {
+    return this.byType.keys()
   }
 
   of(...types: string[]): Node[] {
@@ -115,10 +119,19 @@ export class Outline {
 
   /** The names and attributes that stand for one of these full names, also in annotations. */
   mentionsOf(...names: string[]): Node[] {
-    this.mentions ??= groupBy(this.of('identifier', 'attribute'), (node) =>
+    return names.flatMap((name) => this.mentions.get(name) ?? [])
+  }
+
+  /** Those for which `mentionsOf` finds something. */
+  get mentionedNames(): Iterable<string | null> {
+    return this.mentions.keys()
+  }
+
+  private get mentions(): Map<string | null, Node[]> {
+    this.knownMentions ??= groupBy(this.of('identifier', 'attribute'), (node) =>
       node.type === 'attribute' || roleOf(node) === 'read' ? this.dotted(node) : null,
     )
-    return names.flatMap((name) => this.mentions?.get(name) ?? [])
+    return this.knownMentions
   }
 
   callsTo(...names: string[]): Node[] {

@@ -11,16 +11,16 @@ export class OutputBuffer {
   private unsent: Segment[] = []
   private room = MAX_OUTPUT_CHARS
 
-  private readonly cutOff = new Checksum()
+  private cutOff: Checksum | undefined
 
   /** Of what was printed past the limit, if anything was. */
   get checksum(): string | undefined {
-    return this.truncated ? this.cutOff.digest() : undefined
+    return this.cutOff?.digest()
   }
 
   /** @returns whether there is news */
   add(print: Pick<Print, 'read'>): boolean {
-    if (this.cutOff.isFull) return false
+    if (this.cutOff?.isFull) return false
     const kept: Segment[] = []
     for (const { stream, text } of print.read()) {
       const hasRoom = !this.truncated && this.segments.length + kept.length < MAX_OUTPUT_SEGMENTS
@@ -28,7 +28,7 @@ export class OutputBuffer {
       if (!this.truncated) kept.push({ stream, text: fits })
       this.room -= fits.length
       this.truncated ||= fits.length < text.length
-      if (this.truncated) this.cutOff.add(text.slice(fits.length))
+      if (this.truncated) this.cutOff = (this.cutOff ?? new Checksum()).add(text.slice(fits.length))
     }
     if (kept.length === 0) return false
     this.segments = appendOutput(this.segments, kept)

@@ -41,7 +41,7 @@ export interface HostOptions {
 export class BadInput extends Error {}
 
 /** When the session's own files were last changed, unless the clock is fixed. A real time would fail `test`. */
-const FILE_TIME = '2025-01-01'
+const FILE_TIME_SECS = Date.parse('2025-01-01') / 1000
 const MAX_GENERATED_PER_STUB = 1_000
 
 export class RunHost {
@@ -119,6 +119,7 @@ export class RunHost {
     }
     const bodies = new Bodies(hostWorker, objects, catalog, { seed, osPolicy, signal, onGenerated })
     const names = new StubNames(catalog, bodies, log, handedOut)
+    const fixedTime = osPolicy?.datetime ? readTime(osPolicy.datetime) : null
     const isForARealTool = ({ isFaked }: StubCall) => Boolean(isFaked)
     const backends: Backend[] = [
       { call: async ({ target }) => this.count(target.name) },
@@ -137,7 +138,7 @@ export class RunHost {
       recordingBackend(new Playback(recording.others, catalog), bodies, () => true),
       generatedBackend(bodies),
       names,
-      new FilesBackend(this.files, log, (readTime(osPolicy?.datetime ?? '') ?? readTime(FILE_TIME))?.unixSeconds ?? 0),
+      new FilesBackend(this.files, log, fixedTime?.unixSeconds ?? FILE_TIME_SECS),
       environmentBackend(settings, log),
       typeHintsBackend(catalog, log),
     ]

@@ -9,6 +9,7 @@ import { type Decision, isReset } from '@shared/transcript'
 import { withErrorHelp } from '../analysis/advice/error-help'
 import type { Analyser, StartingPoint } from '../analysis/analyser'
 import { outlineOf, subjectOf } from '../analysis/analyser'
+import { MAX_PARSED_AHEAD } from '../analysis/ty/checker'
 import { afterSuccess } from '../analysis/verdict'
 import { comparableWithAnswer, sameCalls } from '../files/call-lines'
 import { withRealAnswersKept } from '../files/real-answers'
@@ -152,8 +153,8 @@ export class Queue {
     }
     const nameOf = (id: string) => `<snippet ${transcript.numberOf(id) ?? '?'}>`
     const admitting = analyser.admit(start, cell, nameOf)
-    const next = transcript.find(this.waiting[0] ?? '')
-    if (next?.kind === 'snippet') void analyser.lookAhead(start, cell, next)
+    const following = this.waiting.slice(0, MAX_PARSED_AHEAD).flatMap((id) => transcript.find(id) ?? [])
+    if (following[0]?.kind === 'snippet') void analyser.lookAhead(start, cell, following)
     const stopped = new Promise<null>((resolve) => signal.addEventListener('abort', () => resolve(null)))
     const admission = await Promise.race([admitting, stopped])
     if (!admission) {

@@ -2,8 +2,8 @@
 import { type Finding, type Fix, finding } from '@shared/findings'
 import { overlap, type Range } from '@shared/positions'
 import { groupBy } from '../../group-by'
-import { RULES } from '../../rules'
 import { check, expectsAGap, needed } from '../../rules/find'
+import { rulesFor } from '../../rules/relevant'
 import type { Hit, Rule, Subject } from '../../rules/rule'
 import type { Probes } from '../probes/probes'
 import { fixOf } from './fixes'
@@ -14,7 +14,7 @@ const MAX_FINDINGS_PER_RULE = 20
 export async function withAdvice(subject: Subject, probes: Probes): Promise<Finding[]> {
   const { outline } = subject
   let { findings } = subject
-  for (const rule of RULES) {
+  for (const rule of rulesFor(subject)) {
     const all = check(rule, subject)
     if (all.length === 0) continue
     const mayBeExpected = rule.kind === 'fails' && !rule.isSyntax

@@ -16,12 +16,15 @@ export interface Checked {
   parser: MontyException | null
 }
 
+export const MAX_PARSED_AHEAD = 24
 const SPARE_LANE_IDLE_MS = 3_000
+
+const keyOf = (context: CheckContext | null, source: string) => `${context?.key}\n${source}`
 
 export class Checker {
   /** The one used last comes first. */
   private lanes: [Lane, Lane]
-  private readonly answers = new LRUCache<string, Promise<Checked>>({ max: 32 })
+  private readonly answers = new LRUCache<string, Promise<Checked>>({ max: 3 * MAX_PARSED_AHEAD })
   private readonly parser: MontyParser
   private readonly idleTimer: NodeJS.Timeout
 
@@ -33,10 +36,17 @@ export class Checker {
 
   /** @param context null to ask the parser alone */
   check(context: CheckContext | null, source: string): Promise<Checked> {
-    const key = `${context?.key}\n${source}`
+    const key = keyOf(context, source)
     const answer = this.answers.get(key) ?? this.ask(context, source, () => this.answers.delete(key))
     this.answers.set(key, answer)
     return answer
+  }
+
+  /** Has the parser read these in one go, unless it has read the first already. */
+  parseAhead(sources: string[]): void {
+    const [first] = sources
+    if (first !== undefined && !this.answers.has(keyOf(null, first)))
+      for (const source of sources) void this.check(null, source)
   }
 
   /** @param forget called if the answer says nothing about the code */

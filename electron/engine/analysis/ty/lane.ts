@@ -99,12 +99,10 @@ export class Lane {
     this.checkingChars = source.length
     this.spentChars += source.length + COST_OF_A_CHECK_CHARS
     // ty's objection hides the parser's, so the parser is asked apart. Sent together, the two cost one round trip.
-    const [parsed, end] = await Promise.all(
-      worker.together(() => [
-        dryFeed(worker, source, true),
-        dryFeed(worker, source, false, { host: this.moduleHost(context) }),
-      ]),
-    )
+    const [parsed, end] = await Promise.all([
+      dryFeed(worker, source, true),
+      dryFeed(worker, source, false, { host: this.moduleHost(context) }),
+    ])
     if (end.kind === 'died') return { diagnostics: null, parser: null, death: end }
     return {
       diagnostics: end.kind === 'typingError' ? end.diagnostics : null,

@@ -4,7 +4,7 @@ import { DEFAULT_HOST_READ_BYTES } from '@shared/bounds'
 import { pathIn } from '@shared/files'
 import type { OsCall } from '../../monty/events'
 import { subjectOf } from '../../monty/os-calls'
-import { type Outcome, raised, returned } from '../../monty/requests'
+import { type Outcome, raised, returned, returnedText } from '../../monty/requests'
 import { list, tuple, type Value } from '../../monty/values'
 import type { Backend } from '../backend'
 import type { CallLog } from '../call-log'
@@ -53,6 +53,7 @@ export class FilesBackend implements Backend {
       if (!paths.some((each) => this.files.mountOf(each))) return null
       const [fault] = paths.flatMap((each, at) => faultIn(each, call, at) ?? [])
       if (fault && !EXISTENCE_CHECKS.has(call.operation)) throw fault
+      if (call.operation === 'readText') return returnedText(this.readUtf8(path))
       const value = fault ? false : this.perform(call, path)
       return value === undefined ? null : returned(value)
     } catch (error) {
@@ -72,8 +73,7 @@ export class FilesBackend implements Backend {
         return files.peek(path)?.kind === 'folder'
       case 'isSymlink':
         return files.peek(path, { keepsLink: true })?.kind === 'link'
-      case 'readText':
-        return this.readText(path)
+
       case 'readBytes':
         return this.read(path)
       case 'stat':
@@ -129,7 +129,7 @@ export class FilesBackend implements Backend {
 
   private moduleFile(module: string, searchPath: string[]): Outcome | null {
     const path = findModule(this.files, module, searchPath)
-    return path ? { kind: 'moduleFile', path, source: this.readText(path) } : null
+    return path ? { kind: 'moduleFile', path, source: this.readUtf8(path).toString() } : null
   }
 
   private read(path: string): Buffer {
@@ -141,10 +141,10 @@ export class FilesBackend implements Backend {
     return bytes
   }
 
-  private readText(path: string): string {
+  private readUtf8(path: string): Buffer {
     const bytes = this.read(path)
     if (!isUtf8(bytes)) throw decodeError(bytes)
-    return bytes.toString()
+    return bytes
   }
 
   private stat(node: TreeNode): Value {
