@@ -1,6 +1,6 @@
 // What the tools for writing stubs give: fakes, edge cases, and how stubs differ from the real tools.
 import type { Stubs } from './stubs'
-import { counted } from './text'
+import { counted, formatCount } from './text'
 
 export interface WrittenFakes {
   stubs: Stubs
@@ -59,7 +59,7 @@ export function describeSearch({ edgeCases, tries, calls, unvaried, isCutShort }
   if (calls === 0) return isCutShort ? 'The search was stopped.' : 'It calls no stub, so there is no answer to change.'
   const found = edgeCases.length > 0 ? counted(edgeCases.length, 'edge case') : 'No edge case'
   return [
-    `${found} in ${tries.toLocaleString('en')} ${tries === 1 ? 'try' : 'tries'}.`,
+    `${found} in ${formatCount(tries)} ${tries === 1 ? 'try' : 'tries'}.`,
     isCutShort && 'The search was cut short.',
     unvaried.length > 0 &&
       `The answers of ${unvaried.join(', ')} were not changed: the call raises, or its declared type says too little.`,

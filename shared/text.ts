@@ -18,7 +18,12 @@ export function clip(text: string, maxChars: number): string {
 }
 
 export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`
+  return `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`
+}
+
+/** `12,345`. The first `toLocaleString` of a process loads its locale data, which would delay every start. */
+export function formatCount(count: number): string {
+  return String(count).replace(/\B(?=(\d{3})+$)/g, ',')
 }
 
 export function formatBytes(bytes: number): string {

@@ -32,7 +32,9 @@ export function startDesktop(): void {
     return
   }
   secureBeforeReady()
-  const desktop = app.whenReady().then(() => new DesktopApp(paths))
+  // It loads the engine while Chromium starts, when there is a core to spare.
+  const worker = loadThread()
+  const desktop = app.whenReady().then(() => new DesktopApp(worker, paths))
   const reportFault = (error: unknown) => void desktop.then((ready) => ready.reportFault('main process', error))
   const bringForward = (more: string[]) => void desktop.then((ready) => ready.bringForward(more))
   process.on('unhandledRejection', reportFault)
@@ -53,15 +55,15 @@ class DesktopApp {
   private recent: string[] = []
   private thread: ThreadFunctions
 
-  constructor(paths: string[]) {
+  constructor(worker: Worker, paths: string[]) {
     nativeTheme.themeSource = storedTheme(this.userDataFolder)
     secureSession(session.defaultSession, CONTENT_SECURITY_POLICY, { '': join(BUILD_FOLDER, 'renderer') })
     this.showMenu()
     this.window = createWindow()
     // Its hidden window would keep the app from quitting.
     this.window.on('closed', () => this.cpython.end())
-    // Not sooner: with a thread that starts before the window does, Electron on Linux sometimes never paints the page.
-    this.thread = this.startThread(paths)
+    // Not sooner: if Monty's workers start while Chromium opens its sockets, Electron on Linux may never paint the page.
+    this.thread = this.startThread(worker, paths)
     serveRequests(this.window, () => this.thread)
   }
 
@@ -81,9 +83,7 @@ class DesktopApp {
     return this.thread.shutDown()
   }
 
-  private startThread(paths: string[]): ThreadFunctions {
-    const workerData: ThreadData = { userDataFolder: this.userDataFolder, paths }
-    const worker = new Worker(join(BUILD_FOLDER, 'main', 'thread.cjs'), { workerData })
+  private startThread(worker: Worker, paths: string[]): ThreadFunctions {
     const thread = connect<ThreadFunctions, MainFunctions>(worker, {
       ...dialogsOver(this.window, this.userDataFolder),
       emit: (event) => this.emit(event),
@@ -99,10 +99,11 @@ class DesktopApp {
       logError('engine', error)
       thread.$close(error)
       if (performance.now() < MIN_MS_BEFORE_A_RESTART + startedAt) return
-      this.thread = this.startThread([])
+      this.thread = this.startThread(loadThread(), [])
       this.window.webContents.reload()
     })
     const startedAt = performance.now()
+    void thread.start(paths)
     return thread
   }
 
@@ -126,6 +127,11 @@ class DesktopApp {
     nativeTheme.themeSource = theme
     this.window.webContents.setZoomFactor(zoomPercent / 100)
   }
+}
+
+function loadThread(): Worker {
+  const workerData: ThreadData = { userDataFolder: app.getPath('userData') }
+  return new Worker(join(BUILD_FOLDER, 'main', 'thread.cjs'), { workerData })
 }
 
 /** Needed before the thread is ready, or the window would open in the wrong colour. */

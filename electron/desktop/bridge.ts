@@ -8,11 +8,11 @@ import type { Dialogs } from './dialogs'
 
 export interface ThreadData {
   userDataFolder: string
-  /** Files to open at launch. */
-  paths: string[]
 }
 
 export interface ThreadFunctions {
+  /** Until this is called the thread starts no process. @param paths files to open as well as the last tabs */
+  start(paths: string[]): void
   /** From the page, and so not yet validated. */
   request(method: unknown, params: unknown): Promise<Reply<unknown>>
   open(path: string): Promise<void>

@@ -1,5 +1,5 @@
 // Applies the policy: the page comes from a scheme of our own, and has no network, permissions or way out.
-import { readFile } from 'node:fs/promises'
+
 import { extname } from 'node:path'
 import { app, protocol, type Session } from 'electron'
 import { fileForUrl, SCHEME } from './policy'
@@ -15,6 +15,9 @@ const MEDIA_TYPES: Record<string, string> = {
   '.woff2': 'font/woff2',
   '.ttf': 'font/ttf',
 }
+
+/** Chromium's own number for it. */
+const FILE_NOT_FOUND = -6
 
 export function secureBeforeReady(): void {
   protocol.registerSchemesAsPrivileged([
@@ -37,12 +40,12 @@ export function secureSession(own: Session, policy: string, folders: Record<stri
   const elsewhere = ['http://*/*', 'https://*/*', 'ws://*/*', 'wss://*/*', 'file://*/*']
   own.webRequest.onBeforeRequest({ urls: elsewhere }, (_, answer) => answer({ cancel: true }))
 
-  own.protocol.handle(SCHEME, async ({ url }) => {
+  // Chromium reads the file itself. `protocol.handle` would first load Node's `fetch`, and then copy every byte twice.
+  own.protocol.registerFileProtocol(SCHEME, ({ url }, answer) => {
     const [start, folder] = Object.entries(folders).find(([path]) => new URL(url).pathname.startsWith(`${path}/`)) ?? []
     const file = folder && fileForUrl(folder, url.replace(`${start}/`, '/'))
     const type = file && MEDIA_TYPES[extname(file)]
-    const body = file && type && (await readFile(file).catch(() => null))
-    if (!body) return new Response(null, { status: 404 })
-    return new Response(body, { headers: { 'content-type': type, 'content-security-policy': policy } })
+    if (!file || !type) return answer({ error: FILE_NOT_FOUND })
+    answer({ path: file, headers: { 'content-type': type, 'content-security-policy': policy } })
   })
 }

@@ -1,6 +1,6 @@
 import './calls.css'
 import type { Call, Place } from '@shared/results'
-import { formatDuration } from '@shared/text'
+import { formatCount, formatDuration } from '@shared/text'
 import { snippetNumbers } from '@shared/transcript'
 import { Fragment } from 'react'
 import { focusStubs } from '../editor/stub-editor'
@@ -24,7 +24,7 @@ export function CallList({ calls }: { calls: Call[] }) {
     const skipped = call.number - (calls[at - 1]?.number ?? call.number - 1) - 1
     return (
       <Fragment key={call.number}>
-        {skipped > 0 && <p className="call muted">{skipped.toLocaleString('en')} calls are not listed</p>}
+        {skipped > 0 && <p className="call muted">{formatCount(skipped)} calls are not listed</p>}
         <CallRow call={call} />
       </Fragment>
     )

@@ -1,5 +1,5 @@
 import { DEFAULT_HOST_SUSPENSIONS } from '@shared/bounds'
-import { counted } from '@shared/text'
+import { counted, formatCount } from '@shared/text'
 import { type CellView, snippetNumbers } from '@shared/transcript'
 import { useTab } from '../state/store'
 import { Empty } from '../ui/text'
@@ -17,7 +17,7 @@ export function CallsPanel() {
   return (
     <>
       <p className={`panel-note ${suspensions > allowed ? 'warning toned' : ''}`}>
-        {suspensions.toLocaleString('en')} of {limit === undefined ? "a default host's" : 'the allowed'}{' '}
+        {formatCount(suspensions)} of {limit === undefined ? "a default host's" : 'the allowed'}{' '}
         {counted(allowed, 'suspension')} used.
         {suspensions > allowed && ' A real host would have ended the session.'}
       </p>

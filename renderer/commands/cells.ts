@@ -5,6 +5,7 @@ import { cleanPaste } from '@shared/paste'
 import type { CellView } from '@shared/transcript'
 import { HOW_TO_CHART, mayHoldData } from '@shared/values/charts/data'
 import { documentsOf, promptText } from '../editor/documents'
+import { finishHandover, startHandover } from '../editor/handover'
 import { focusPrompt, keepCursor, restoreCursor, setPromptText } from '../editor/prompt-editor'
 import { send } from '../state/bridge'
 import { revealCell } from '../state/changes'
@@ -17,6 +18,7 @@ export function editedCell({ view, editing } = activeTab()): CellView | undefine
 }
 
 export function submitPrompt(skipCheck = false): void {
+  finishHandover()
   const edited = editedCell()
   const text = promptText()
   if (exceedsBytes(text, MAX_SOURCE_BYTES)) {
@@ -41,7 +43,7 @@ export function submitPrompt(skipCheck = false): void {
     revealCell(edited.id, 'result')
   } else {
     void run(activeTabId().tabId, source, skipCheck)
-    setPromptText('')
+    startHandover()
     revealCell('end')
   }
 }

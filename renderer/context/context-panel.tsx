@@ -1,8 +1,10 @@
 import { PAGE_SIZE } from '@shared/bounds'
+import type { ContextPage } from '@shared/inspection'
 import { PROFILE_DEFAULTS } from '@shared/settings'
+import { formatCount } from '@shared/text'
 import { snippetNumbers } from '@shared/transcript'
 import { mayBeTable, mayHoldData } from '@shared/values/charts/data'
-import { useState } from 'react'
+import { memo, useState } from 'react'
 import { StepVariables } from '../debugger/step-variables'
 import { ask } from '../state/bridge'
 import { revealCell } from '../state/changes'
@@ -53,6 +55,16 @@ function Variables() {
         The variables that your snippets set appear here, and stay for the next snippet.
       </Empty>
     )
+  return <VariableTable page={page} setCount={setCount} />
+}
+
+interface TableProps {
+  page: ContextPage & { revision: number }
+  setCount(count: number): void
+}
+
+/** A run ends some time before its variables have been read, and need not wait for the old rows to be drawn again. */
+const VariableTable = memo(function VariableTable({ page, setCount }: TableProps) {
   return (
     <>
       <table className="table values">
@@ -99,14 +111,14 @@ function Variables() {
       </table>
       {page.items.length < page.total && (
         <p className="panel-note">
-          <Link onClick={() => setCount(count + 5 * PAGE_SIZE)}>
-            Show more ({(page.total - page.items.length).toLocaleString('en')} left)
+          <Link onClick={() => setCount(page.items.length + 5 * PAGE_SIZE)}>
+            Show more ({formatCount(page.total - page.items.length)} left)
           </Link>
         </p>
       )}
     </>
   )
-}
+})
 
 function Mismatch({ label, reason }: { label: string; reason: string }) {
   return (

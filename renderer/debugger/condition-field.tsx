@@ -1,6 +1,6 @@
 // Goes to the next or the previous step at which a Python condition holds.
 import type { Direction } from '@shared/steps'
-import { messageOf } from '@shared/text'
+import { formatCount, messageOf } from '@shared/text'
 import { ChevronDown, ChevronUp, LoaderCircle } from 'lucide-react'
 import { useRef, useState } from 'react'
 import { ask } from '../state/bridge'
@@ -75,7 +75,7 @@ export function ConditionField({ step }: { step: number }) {
 }
 
 function countOf(steps: number[], step: number): string {
-  const [place, total] = [steps.indexOf(step) + 1, steps.length].map((count) => count.toLocaleString('en'))
+  const [place, total] = [steps.indexOf(step) + 1, steps.length].map((count) => formatCount(count))
   if (steps.length === 0) return 'It never holds'
   return steps.includes(step) ? `${place} of ${total}` : `${total} ${steps.length === 1 ? 'match' : 'matches'}`
 }

@@ -1,6 +1,8 @@
 // The debugger's buttons and its slider.
+
 import { COMMANDS, type CommandId } from '@shared/commands'
 import type { SteppedRun, StepView } from '@shared/steps'
+import { formatCount } from '@shared/text'
 import { type LucideIcon, RedoDot, StepBack, StepForward } from 'lucide-react'
 import { type CSSProperties, useEffect, useRef, useState } from 'react'
 import { runCommand } from '../commands/actions'
@@ -47,8 +49,8 @@ export function StepControls({ run: { stepCount }, view }: { run: SteppedRun; vi
           move({ kind: 'to', step: target.valueAsNumber - 1 })
         }}
       />
-      <span className="notice step-count" style={{ minWidth: `${2 * stepCount.toLocaleString('en').length + 7}ch` }}>
-        Step {(step + 1).toLocaleString('en')} of {stepCount.toLocaleString('en')}
+      <span className="notice step-count" style={{ minWidth: `${2 * formatCount(stepCount).length + 7}ch` }}>
+        Step {formatCount(step + 1)} of {formatCount(stepCount)}
       </span>
     </>
   )

@@ -1,6 +1,8 @@
 // "Can I use…?"
+
 import { isGap, type ReferenceRow, type Section } from '@shared/reference'
 import { plottingAdviceFor, searchReference } from '@shared/reference-search'
+import { formatCount } from '@shared/text'
 import { Command } from 'cmdk'
 import { useMemo, useState } from 'react'
 import { flushSync } from 'react-dom'
@@ -120,7 +122,7 @@ export function ReferenceDialog({ topic = '' }: { topic?: string }) {
       </div>
       <p className="muted">
         {answer &&
-          `${found.length > MAX_SHOWN ? `The first ${MAX_SHOWN} of ` : ''}${found.length.toLocaleString('en')} found. Measured on Monty ${answer.montyVersion} and CPython ${answer.cpythonVersion}, one example a row.`}
+          `${found.length > MAX_SHOWN ? `The first ${MAX_SHOWN} of ` : ''}${formatCount(found.length)} found. Measured on Monty ${answer.montyVersion} and CPython ${answer.cpythonVersion}, one example a row.`}
       </p>
     </Modal>
   )

@@ -10,19 +10,33 @@ import type { Editor } from './monaco'
 import { cursorOf, replaceText, toMonacoRange } from './ranges'
 import { showStubLenses } from './stub-lenses'
 
-let stubs: Editor | null = null
+const MAX_WAIT_MS = 300
 
-/** @returns how to unmount it */
+let stubs: Editor | null = null
+let container: HTMLElement | null = null
+
+/** The editor is made once the prompt is ready, or sooner if it is wanted. @returns how to unmount it */
 export function mountStubs(element: HTMLElement): () => void {
+  container = element
+  const waiting = requestIdleCallback(stubEditor, { timeout: MAX_WAIT_MS })
+  return () => {
+    cancelIdleCallback(waiting)
+    stubs?.dispose()
+    stubs = null
+    container = null
+  }
+}
+
+function stubEditor(): Editor | null {
+  if (stubs || !container) return stubs
   const options = {
     ariaLabel: 'Host stubs',
     placeholder: 'def get_weather(city: str) -> float: ...',
     padding: { top: 12, bottom: 12 },
   }
-  const editor = createEditor(element, options, () => documentsOf()?.stubs.get(shownModule()))
-  showStubLenses(editor, keepLastValue)
-  stubs = editor
-  return () => editor.dispose()
+  stubs = createEditor(container, options, () => documentsOf()?.stubs.get(shownModule()))
+  showStubLenses(stubs, keepLastValue)
+  return stubs
 }
 
 /** null for the global stubs. */
@@ -37,7 +51,7 @@ export function stubsCursor(): Position {
 
 /** A menu or the palette takes the focus away from the editor that its command is meant for. */
 export function stubsWereFocusedLast(): boolean {
-  return lastFocused() === stubs
+  return stubs !== null && lastFocused() === stubs
 }
 
 export function stubsHaveFocus(): boolean {
@@ -47,7 +61,7 @@ export function stubsHaveFocus(): boolean {
 export function focusStubs(place?: { module: string | null; line: number } & Partial<Range>): void {
   // A hidden editor cannot take the focus.
   flushSync(() => setLayout({ hostTab: 'stubs', ...(place && { stubModule: place.module }) }))
-  const model = stubs?.getModel()
+  const model = stubEditor()?.getModel()
   if (place && model) {
     const { line, column = 1, endLine = line, endColumn = Infinity } = place
     const range = toMonacoRange(model, { line, column, endLine, endColumn })

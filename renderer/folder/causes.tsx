@@ -1,5 +1,7 @@
 // The causes as bars, and beneath them the one that is chosen.
+
 import { CAUSE_KINDS, type Cause, describeCount, describeRescue } from '@shared/report'
+import { formatCount } from '@shared/text'
 import type { FolderView } from '@shared/workspace'
 import { type CSSProperties, useState } from 'react'
 import { Code } from '../editor/code'
@@ -31,7 +33,7 @@ export function Causes({ folder, causes }: { folder: FolderView; causes: Cause[]
                 className="cause-bar"
                 style={{ '--share': cause.count / (causes[0]?.count ?? 1) } as CSSProperties}
               />
-              <span>{cause.count.toLocaleString('en')}</span>
+              <span>{formatCount(cause.count)}</span>
               <span className="muted">{Math.round(cause.share * 100)}%</span>
             </button>
           </li>

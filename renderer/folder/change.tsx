@@ -1,7 +1,7 @@
 // Trying a change on all the runs, and what came of it.
 import type { Params } from '@shared/contract'
 import { describeChangedRun, OUTCOMES, type Outcome } from '@shared/report'
-import { counted } from '@shared/text'
+import { counted, formatCount } from '@shared/text'
 import type { FolderView } from '@shared/workspace'
 import { X } from 'lucide-react'
 import { useState } from 'react'
@@ -73,7 +73,7 @@ export function Tried({ folder, tried }: { folder: FolderView; tried: NonNullabl
             disabled={outcome === 'same' || outcomes[outcome] === 0}
             onClick={() => setChoice(outcome)}
           >
-            <strong>{outcomes[outcome].toLocaleString('en')}</strong> {outcome}
+            <strong>{formatCount(outcomes[outcome])}</strong> {outcome}
           </button>
         ))}
       </div>

@@ -1,7 +1,7 @@
 // A folder's tab: why its runs failed, and what a change would do to them.
 import './folder.css'
 import { describeReport, type Report } from '@shared/report'
-import { counted } from '@shared/text'
+import { counted, formatCount } from '@shared/text'
 import type { FolderView } from '@shared/workspace'
 import { send } from '../state/bridge'
 import { folderInFront, toast, useStore } from '../state/store'
@@ -75,8 +75,8 @@ function Particulars({ folder, report: { tools, unreadable } }: { folder: Folder
               {tools.map(({ name, calls, errors }) => (
                 <tr key={name}>
                   <td className="mono">{name}</td>
-                  <td>{calls.toLocaleString('en')}</td>
-                  <td>{errors.toLocaleString('en')}</td>
+                  <td>{formatCount(calls)}</td>
+                  <td>{formatCount(errors)}</td>
                 </tr>
               ))}
             </tbody>

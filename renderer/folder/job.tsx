@@ -1,3 +1,4 @@
+import { formatCount } from '@shared/text'
 import type { FolderView } from '@shared/workspace'
 import { send } from '../state/bridge'
 import { Button } from '../ui/buttons'
@@ -13,7 +14,7 @@ export function Job({
   return (
     <>
       <span className="muted">
-        {label}: {done.toLocaleString('en')} of {total.toLocaleString('en')}
+        {label}: {formatCount(done)} of {formatCount(total)}
       </span>
       <progress aria-label={label} value={done} max={total} />
       {canStop && <Button onClick={() => send('stopFolderJob', { tabId })}>Stop</Button>}

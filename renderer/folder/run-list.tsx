@@ -1,5 +1,7 @@
 // Lists of runs, each of which opens at its snippet.
+
 import type { FailurePlace } from '@shared/report'
+import { formatCount } from '@shared/text'
 import type { FolderView } from '@shared/workspace'
 import { type ReactNode, useState } from 'react'
 import { askQuietly, send } from '../state/bridge'
@@ -33,7 +35,7 @@ export function RunList<T>({ label, runs, draw }: { label: string; runs: T[]; dr
       ))}
       {runs.length > count && (
         <li>
-          <Link onClick={() => setCount(count * 4)}>{`Show more of the ${runs.length.toLocaleString('en')}`}</Link>
+          <Link onClick={() => setCount(count * 4)}>{`Show more of the ${formatCount(runs.length)}`}</Link>
         </li>
       )}
     </ul>

@@ -1,7 +1,7 @@
 // The mounts, each with its tree. A folder's entries are asked for when it is opened.
 import { type FileEntry, type Mount, nameOf } from '@shared/files'
 import { MOUNT_MODES, type MountMode } from '@shared/settings'
-import { formatBytes } from '@shared/text'
+import { formatBytes, formatCount } from '@shared/text'
 import { FolderInput, HardDriveDownload, PackagePlus, PencilLine, Trash2 } from 'lucide-react'
 import { useState } from 'react'
 import { runCommand } from '../commands/actions'
@@ -96,7 +96,7 @@ function Entries({ path, whenEmpty }: { path: string; whenEmpty?: React.ReactNod
       ))}
       {total === 0 && <li className="file-row muted">Empty. {whenEmpty}</li>}
       {total > entries.length && (
-        <li className="file-row muted">{(total - entries.length).toLocaleString('en')} more are not listed</li>
+        <li className="file-row muted">{formatCount(total - entries.length)} more are not listed</li>
       )}
     </ul>
   )

@@ -1,3 +1,4 @@
+import { formatCount } from '@shared/text'
 import { type Layout, PANELS } from '@shared/workspace'
 import { Tabs } from 'radix-ui'
 import { CallsPanel } from '../calls/calls-panel'
@@ -33,12 +34,12 @@ export function SidePanels() {
           {PANELS.map((name) => (
             <Tabs.Trigger key={name} className="tab" value={name} data-panel={name}>
               {VIEWS[name].label}
-              {Boolean(counts[name]) && <span className="badge">{counts[name]?.toLocaleString('en')}</span>}
+              {Boolean(counts[name]) && <span className="badge">{formatCount(counts[name] ?? 0)}</span>}
             </Tabs.Trigger>
           ))}
         </Tabs.List>
       </div>
-      <Tabs.Content className="panel" value={panel}>
+      <Tabs.Content className="panel contained" value={panel}>
         <section aria-label={label}>
           <View key={tabId} />
         </section>

@@ -33,7 +33,7 @@ export function Transcript() {
     estimateSize: () => ESTIMATED_HEIGHT,
     getItemKey: useCallback((index: number) => cells[index]?.id ?? index, [cells]),
     initialOffset: followsEnd.current ? Math.max(cells.length - 20, 0) * ESTIMATED_HEIGHT : 0,
-    overscan: 10,
+    overscan: 5,
     useFlushSync: false,
   })
 

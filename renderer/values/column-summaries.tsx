@@ -1,5 +1,6 @@
 // What stands beneath a table's headings. It is laid over them and is no part of them, or a screen reader would read
 // it out again for every cell.
+import { formatCount } from '@shared/text'
 import { columnsOf } from '@shared/values/columns'
 import { describeSummary, summaryOf } from '@shared/values/summary'
 import type { Table } from '@shared/values/table'
@@ -40,7 +41,7 @@ export const ColumnSummaries = memo(function ColumnSummaries({
           >
             <p>
               <span className="syntax-type">{type}</span>
-              {missing > 0 && <span className="warning toned"> {missing.toLocaleString('en')} missing</span>}
+              {missing > 0 && <span className="warning toned"> {formatCount(missing)} missing</span>}
             </p>
             <div className="spread" role="img" aria-label={`${column.name}: ${describeSummary(summary)}`}>
               {unkeyed(bars, ({ count }) => (

@@ -1,5 +1,5 @@
 // A table that filters, sorts and copies. Only the rows in view are drawn.
-import { clip, counted } from '@shared/text'
+import { clip, counted, formatCount } from '@shared/text'
 import { filterOf } from '@shared/values/filter'
 import { isMissing, isText, sortedOrder, type Table, toCsv, toMarkdown } from '@shared/values/table'
 import { plainText } from '@shared/values/text'
@@ -75,8 +75,8 @@ export function DataTable({ table, pageRows: wantedRows, actions = [], rowLinks,
   const copy = (format: (sorted: Table) => string) =>
     copyText(format({ ...table, rows: order.map((at) => rows[at] ?? []) }))
   const facts = [
-    order.length < rows.length && `${order.length.toLocaleString('en')} of `,
-    total > rows.length && `the first ${rows.length.toLocaleString('en')} of `,
+    order.length < rows.length && `${formatCount(order.length)} of `,
+    total > rows.length && `the first ${formatCount(rows.length)} of `,
     counted(total, 'row'),
     layouts.some(({ isRounded }) => isRounded) && ', floats rounded',
   ]

@@ -1,6 +1,6 @@
 // Rows for a value's children, which are read from the worker a page at a time as they are opened.
 import type { ValueRow as Row, ValuePath } from '@shared/inspection'
-import { counted } from '@shared/text'
+import { counted, formatCount } from '@shared/text'
 import { canOpen } from '@shared/values/graph'
 import { type ReactNode, useState } from 'react'
 import { askQuietly } from '../state/bridge'
@@ -38,7 +38,7 @@ export function ValueRow({ node, path, revision, note, last, action }: RowProps)
         </td>
         <td className="syntax-type value-type" title={node.type}>
           {node.type}
-          {node.size !== undefined && node.text.includes('…') && ` of ${node.size.toLocaleString('en')}`}
+          {node.size !== undefined && node.text.includes('…') && ` of ${formatCount(node.size)}`}
         </td>
         <td className="value-preview">
           <span className="clamped" title={node.text}>
@@ -90,9 +90,7 @@ export function ChildRows({
         (wantsMore ? (
           <ChildRows path={path} revision={revision} action={action} start={next} />
         ) : (
-          remark(
-            <Link onClick={() => setWantsMore(true)}>Show more ({(page.total - next).toLocaleString('en')} left)</Link>,
-          )
+          remark(<Link onClick={() => setWantsMore(true)}>Show more ({formatCount(page.total - next)} left)</Link>)
         ))}
     </>
   )

@@ -1,5 +1,5 @@
 // A column at a glance: its type, what is missing, its range and how its values are spread.
-import { counted } from '../text'
+import { counted, formatCount } from '../text'
 import { type Column, countsOf, labelOf, rangeOf } from './columns'
 import { binOf, binsFor, edgeOf, formatNumber, formatTime } from './numbers'
 import { isMissing } from './table'
@@ -22,7 +22,7 @@ export function summaryOf(column: Column): Summary {
     const absent = new Set(cells.filter(isMissing).map((cell) => labelOf(column, cell)))
     const counts = [...countsOf(column)].filter(([label]) => !absent.has(label))
     const bars = counts.sort((a, b) => b[1] - a[1]).slice(0, BARS)
-    const range = `${counts.length.toLocaleString('en')} distinct`
+    const range = `${formatCount(counts.length)} distinct`
     return { type, missing, range, bars: bars.map(([label, count]) => ({ label, count })) }
   }
   const format = kind === 'date' ? formatTime : formatNumber
@@ -47,5 +47,5 @@ export function summaryOf(column: Column): Summary {
 /** All of it in words, for a tooltip and a screen reader. */
 export function describeSummary({ type, missing, range, bars }: Summary): string {
   const spread = bars.filter(({ count }) => count > 0).map(({ label, count }) => `${label}: ${counted(count, 'row')}`)
-  return [`${type}, ${range}, ${missing > 0 ? missing.toLocaleString('en') : 'none'} missing`, ...spread].join('\n')
+  return [`${type}, ${range}, ${missing > 0 ? formatCount(missing) : 'none'} missing`, ...spread].join('\n')
 }

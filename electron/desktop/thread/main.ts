@@ -1,8 +1,10 @@
 // The workspace thread's start: it restores the tabs, and answers the main process.
+import { setFlagsFromString } from 'node:v8'
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads'
 import { type Method, REQUESTS } from '@shared/contract'
 import { messageOf } from '@shared/text'
 import { z } from 'zod'
+import { loadParser } from '../../engine/api'
 import { connect, type MainFunctions, type ThreadData, type ThreadFunctions } from '../bridge'
 import { folderHandlers } from './handlers/folders'
 import { hostFileHandlers, takeDrop } from './handlers/host-files'
@@ -30,12 +32,18 @@ const HANDLERS: Handlers = {
   ...folderHandlers,
 }
 
-const { userDataFolder, paths }: ThreadData = workerData
+const { userDataFolder }: ThreadData = workerData
 const storage = new Storage(userDataFolder)
 const stored = storage.readState()
+let launchPaths: string[] = []
 let loading: Promise<Workspace> | null = null
 
 const main: MainFunctions = connect<MainFunctions, ThreadFunctions>(parentPort as MessagePort, {
+  start(paths) {
+    launchPaths = paths
+    // The page shows why, if it cannot start.
+    workspace().catch(() => {})
+  },
   async request(method, params) {
     if (typeof method !== 'string' || !Object.hasOwn(REQUESTS, method))
       return { ok: false, message: 'Unknown request.' }
@@ -65,8 +73,9 @@ const main: MainFunctions = connect<MainFunctions, ThreadFunctions>(parentPort a
 
 process.on('unhandledRejection', (error) => main.reportFault('engine', error))
 process.on('uncaughtException', (error) => main.reportFault('engine', error))
-// The page shows why, if it cannot start.
-workspace().catch(() => {})
+// V8 would optimise the parser's huge lexer after a few lines of Python, which costs 100 ms and 17 MB. Now it waits for heavy use.
+setFlagsFromString('--wasm-tiering-budget=500000000')
+void loadParser()
 
 function reportProblem(error: unknown): void {
   main.emit({ type: 'problem', message: messageOf(error) })
@@ -83,6 +92,6 @@ function workspace(): Promise<Workspace> {
 
 async function load(): Promise<Workspace> {
   const loaded = new Workspace(await Runtimes.start(stored, storage), storage, stored, (event) => main.emit(event))
-  await loaded.restore(paths)
+  await loaded.restore(launchPaths)
   return loaded
 }

@@ -1,7 +1,9 @@
 // Previews inside loops, branches and functions: the last value at each place, and how often it was passed. Counting
 // slows a snippet down, so it has a run of its own, on which no verdict rests.
+
 import type { Preview } from '@shared/findings'
 import { positionAt } from '@shared/positions'
+import { formatCount } from '@shared/text'
 import { isValueStatement, targetNames } from '../python/statements'
 import type { Node } from '../python/syntax'
 import type { RunOptions } from '../run/ending'
@@ -38,7 +40,7 @@ export async function innerPreviews(root: Node, run: Run): Promise<Preview[]> {
   })
   return [...lines].map(([line, { count, texts }]) => ({
     line,
-    text: `${count > 1 ? `${count.toLocaleString('en')} times, last: ` : ''}${texts.join(', ')}`,
+    text: `${count > 1 ? `${formatCount(count)} times, last: ` : ''}${texts.join(', ')}`,
     isError: false,
   }))
 }

@@ -2,7 +2,7 @@
 
 import { isBlankRecord, wasStopped } from '@shared/results'
 import { type Export, type ExportTarget, isFramework, type ShareTarget } from '@shared/settings'
-import { counted } from '@shared/text'
+import { counted, formatCount } from '@shared/text'
 import type { CellView } from '@shared/transcript'
 import { isEdgeCase } from '../files/call-lines'
 import { type GrantedDocument, holdsRealAnswers } from '../files/document'
@@ -36,7 +36,7 @@ export async function exportSession(
     const { profile } = document.settings
     const offer = frameworkOffer(document.stubs, toolbox, profile)
     const text = offer ? frameworkPromptText(offer.prompt) : await modelPrompt(services.pool, document)
-    const [chars, tokens] = [text.length, Math.ceil(text.length / 4)].map((count) => count.toLocaleString('en'))
+    const [chars, tokens] = [text.length, Math.ceil(text.length / 4)].map((count) => formatCount(count))
     const size = `${chars} characters: about ${tokens} tokens, at four characters each.`
     return {
       ...exported(text, [promptNote(offer, profile), size]),

@@ -1,7 +1,9 @@
 // A file inside a session file. Text stays readable, as comment lines; any other bytes are held as base64.
+
 import { isUtf8 } from 'node:buffer'
 import { MAX_SESSION_FILES, MAX_SESSION_FILES_BYTES } from '@shared/bounds'
 import { namesOf, pathProblem, type SessionFile } from '@shared/files'
+import { formatCount } from '@shared/text'
 import { weakMemo } from '../memo'
 import { FileError } from './document'
 import { type FileForm, isMarker, type Marker, PLAIN_MARKER, writeMarker } from './markers'
@@ -78,7 +80,7 @@ export function findBadFile(files: readonly SessionFile[]): { file: SessionFile;
 export function sizeProblem(files: readonly SessionFile[]): string | null {
   const remedy = 'Mount the folder instead: it is read from the disk'
   if (files.length > MAX_SESSION_FILES)
-    return `a session holds at most ${MAX_SESSION_FILES.toLocaleString('en')} files. ${remedy}`
+    return `a session holds at most ${formatCount(MAX_SESSION_FILES)} files. ${remedy}`
   const isTooLarge = files.reduce((sum, file) => sum + writtenBytes(file), 0) > MAX_SESSION_FILES_BYTES
   return isTooLarge ? `a session holds at most ${MAX_SESSION_FILES_BYTES / 1e6} MB of files. ${remedy}` : null
 }

@@ -95,5 +95,8 @@ function checksumBeforeCut({ output }: Recorded): string | undefined {
 }
 
 function checksumOf(recorded: Recorded): string {
-  return checksumBeforeCut(recorded) ?? createHash('sha1').update(comparableLines(recorded).join('\n')).digest('hex').slice(0, 12)
+  return (
+    checksumBeforeCut(recorded) ??
+    createHash('sha1').update(comparableLines(recorded).join('\n')).digest('hex').slice(0, 12)
+  )
 }

@@ -1,4 +1,5 @@
 // Turns an arena's nodes into values.
+import { formatCount } from '@shared/text'
 import { type IndexPairs, type Node, readArena } from './generated/protocol'
 import { isCompound, type Pair, TYPE_ORIGINS, type Value } from './values'
 import { decode, idToHex, NO_BYTES, WireError } from './wire'
@@ -8,7 +9,7 @@ const MAX_ARENA_NODES = 500_000
 
 export class ValueTooLarge extends Error {
   constructor() {
-    super(`the value has more than ${MAX_ARENA_NODES.toLocaleString('en')} parts, which is the playground's limit`)
+    super(`the value has more than ${formatCount(MAX_ARENA_NODES)} parts, which is the playground's limit`)
   }
 }
 

@@ -1,10 +1,12 @@
 // One snippet being fed to a runner, with its host. Live runs, replays and previews all go through here, and it
 // gathers what their record will hold.
+
 import { DEFAULT_HOST_SUSPENSIONS, MAX_MESSAGE_CHARS } from '@shared/bounds'
 import { type Finding, finding } from '@shared/findings'
 import { START } from '@shared/positions'
 import { EMPTY_RESULT, type Progress, type Result } from '@shared/results'
 import { hasRunningClock, type Limits, limitsOf } from '@shared/settings'
+import { formatCount } from '@shared/text'
 import type { HostWorker } from '../host/bodies/host-worker'
 import type { HostObjects } from '../host/bodies/objects'
 import { CallLog, type ContractBreach } from '../host/call-log'
@@ -61,7 +63,7 @@ export interface Workers {
   objects: HostObjects
 }
 
-const PAST_DEFAULT_LIMIT = `A host that sets no max_suspensions would have failed here: it allows a session ${DEFAULT_HOST_SUSPENSIONS.toLocaleString('en')} calls, lookups and sleeps.`
+const PAST_DEFAULT_LIMIT = `A host that sets no max_suspensions would have failed here: it allows a session ${formatCount(DEFAULT_HOST_SUSPENSIONS)} calls, lookups and sleeps.`
 
 const ERRORS_OF_LACK = { file: ['PermissionError', 'FileNotFoundError'], variable: ['RuntimeError'] }
 

@@ -3,7 +3,7 @@ import { MAX_LISTED_STEP_CHARS, MAX_STEPS, PAGE_SIZE } from '@shared/bounds'
 import type { SteppedVariable, ValuePage } from '@shared/inspection'
 import { describeError, type Result, streamText } from '@shared/results'
 import { type LineTable, type Move, RETURNED, type SteppedCall, type SteppedRun, type StepView } from '@shared/steps'
-import { counted, normalizeSource } from '@shared/text'
+import { counted, formatCount, normalizeSource } from '@shared/text'
 import type { Scene } from '@shared/values/diagram/scene'
 import type { Analyser, StartingPoint } from '../analysis/analyser'
 import { DRAFT_ID } from '../analysis/preview'
@@ -256,7 +256,7 @@ function noticesOf(
     cutShort === 'time' &&
       `The run had not ended when the recording stopped. These are its first ${counted(timeline.steps.length, 'step')}.`,
     dropped > 0 &&
-      `The run is longer than ${counted(MAX_STEPS, 'step')}. These are its last; the first ${dropped.toLocaleString('en')} were not kept.`,
+      `The run is longer than ${counted(MAX_STEPS, 'step')}. These are its last; the first ${formatCount(dropped)} were not kept.`,
     original?.status === 'refused' && 'The host refuses this snippet. The steps show what it would do if it ran.',
     rereadsClock && 'The clock was read again, so times here differ from those in the session.',
     faked.length > 0 && `The debugger calls no real tool, so it made up an answer for ${faked.join(', ')}.`,

@@ -1,5 +1,5 @@
 // Works out what a chart draws: rows combined, counted or thinned to a bounded number of points.
-import { clip, counted } from '../../text'
+import { clip, counted, formatCount } from '../../text'
 import { type Column, countsOf, labelOf, rangeOf } from '../columns'
 import { binOf, binsFor, edgeOf, formatTime } from '../numbers'
 import type { Table } from '../table'
@@ -40,7 +40,7 @@ export function drawingOf(table: Table, choice: ChartChoice): Drawing {
   const title = kind === 'histogram' ? `Histogram of ${xLabel}` : `${yLabel} by ${xLabel}`
   const notes = [
     table.total > table.rows.length &&
-      `Only the first ${table.rows.length.toLocaleString('en')} of ${counted(table.total, 'row')} are drawn.`,
+      `Only the first ${formatCount(table.rows.length)} of ${counted(table.total, 'row')} are drawn.`,
     leftOut > 0 && `Left out: ${counted(leftOut, 'value')} that cannot be drawn, such as None.`,
     shown.note,
   ]
@@ -111,7 +111,7 @@ function groupsOf(column: Column | null, measures: Column[]) {
   const names = [...counts.keys()].filter((name) => common.has(name))
   const indexes = new Map(names.map((name, at) => [name, at]))
   return {
-    groups: counts.size > room ? [...names, `${(counts.size - room).toLocaleString('en')} others`] : names,
+    groups: counts.size > room ? [...names, `${formatCount(counts.size - room)} others`] : names,
     groupOf: (row: number) => indexes.get(labelOf(column, column.cells[row])) ?? room,
   }
 }

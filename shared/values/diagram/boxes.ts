@@ -1,6 +1,6 @@
 // One frame or object as a box: its size, and where each of its parts stands in it. All text is monospaced.
 import type { ValueRow } from '../../inspection'
-import { clip } from '../../text'
+import { clip, formatCount } from '../../text'
 import type { SceneNode } from './scene'
 
 export const CHAR_WIDTH = 7
@@ -85,7 +85,7 @@ function contentsOf({
 }: SceneNode): Pick<Slot, 'part' | 'label' | 'text' | 'toggles'>[] {
   const gap = (count: number) => ({
     label: '…',
-    text: `… ${count.toLocaleString('en')} ${isOpened ? 'not recorded' : 'more'}`,
+    text: `… ${formatCount(count)} ${isOpened ? 'not recorded' : 'more'}`,
     toggles: !isOpened,
   })
   return [
@@ -94,7 +94,7 @@ function contentsOf({
       { part, label: type.endsWith('set') ? '' : part.label, text: shortText(part) },
       ...(part.omittedAfter ? [gap(part.omittedAfter)] : []),
     ]),
-    ...(omitted > 0 ? [{ ...gap(omitted), text: `… ${omitted.toLocaleString('en')} more` }] : []),
+    ...(omitted > 0 ? [{ ...gap(omitted), text: `… ${formatCount(omitted)} more` }] : []),
     ...(isOpened ? [{ label: '‹', text: 'fold', toggles: true }] : []),
   ]
 }
@@ -108,7 +108,7 @@ function shortText({ type, text, id, shape }: ValueRow): string {
 function titleOf({ type, text, size = 0, parts }: SceneNode): string {
   if (type === 'frame') return text
   if (type === 'function') return functionName(text)
-  return size > parts.length ? `${type} of ${size.toLocaleString('en')}` : type
+  return size > parts.length ? `${type} of ${formatCount(size)}` : type
 }
 
 function functionName(repr: string): string {

@@ -1,7 +1,9 @@
 // Writes one run's host calls as the lines that a session file keeps, within the limits of a file.
+
 import { createHash, type Hash } from 'node:crypto'
 import { MAX_ANSWER_CHARS, MAX_CALL_ARGUMENT_CHARS, MAX_CALL_LINES, MAX_CALL_LINES_CHARS } from '@shared/bounds'
 import type { Call } from '@shared/results'
+import { formatCount } from '@shared/text'
 import { CALL_NOTES, type CallLine, writeCallLine } from '../../files/call-lines'
 import type { CallArguments } from '../../monty/events'
 import { forKinds, repr, reprArguments, reprString, type SourceRules, toPythonSource } from '../../monty/repr'
@@ -22,7 +24,7 @@ const WITH_EXACT_TYPES: SourceRules = {
 
 const MORE_CALLS = '...(more_calls='
 
-export const PAST_THE_LIMITS = `This snippet's recording is past the limit of what a session file holds (${MAX_CALL_LINES.toLocaleString('en')} calls a snippet, ${MAX_ANSWER_CHARS / 1e6} MB an answer), so it cannot be replayed to its end.`
+export const PAST_THE_LIMITS = `This snippet's recording is past the limit of what a session file holds (${formatCount(MAX_CALL_LINES)} calls a snippet, ${MAX_ANSWER_CHARS / 1e6} MB an answer), so it cannot be replayed to its end.`
 
 /** Whether the line stands for answers that were too many or too large to record. */
 export function isPastTheLimits(line: string): boolean {
@@ -81,7 +83,7 @@ export class CallRecorder {
     if (!line || (text && text.length >= room)) {
       if (line) line.note = CALL_NOTES.tooLarge
       if (answeredBy === 'tool')
-        this.notice = `An answer from ${name} is past what a session file records (${MAX_ANSWER_CHARS / 1e6} MB for one, ${MAX_CALL_LINES.toLocaleString('en')} calls a snippet), so it is not saved.`
+        this.notice = `An answer from ${name} is past what a session file records (${MAX_ANSWER_CHARS / 1e6} MB for one, ${formatCount(MAX_CALL_LINES)} calls a snippet), so it is not saved.`
       return false
     }
     if (text === null) return true

@@ -1,9 +1,11 @@
 // What CPython is given to run a snippet as Monty ran it: its files and clock, and all that the host told it.
+
 import { dirname } from 'node:path/posix'
 import { MAX_OUTPUT_CHARS } from '@shared/bounds'
 import { readOffset, readTime } from '@shared/clock'
 import { pathIn } from '@shared/files'
 import { osPolicyOf } from '@shared/settings'
+import { formatCount } from '@shared/text'
 import { isKind, isPrivate } from '../../host/declarations/catalog'
 import { filesIn } from '../../host/os/mounted-files'
 import { childOf, type Folder, namesIn } from '../../host/os/tree'
@@ -102,7 +104,7 @@ function contentsOf(root: Folder): Record<string, string | null> {
       bytes += node?.kind === 'file' ? node.size : 0
       if (bytes > MAX_FILE_BYTES || contents.length > MAX_FILES)
         throw new CannotCompare(
-          `the mounts hold more than the ${MAX_FILES.toLocaleString('en')} files or ${MAX_FILE_BYTES / 1e6} MB that CPython is given`,
+          `the mounts hold more than the ${formatCount(MAX_FILES)} files or ${MAX_FILE_BYTES / 1e6} MB that CPython is given`,
         )
       if (node?.kind === 'file') contents.push([pathIn(path, name), node.read().toString('base64')])
       if (node?.kind !== 'folder') continue

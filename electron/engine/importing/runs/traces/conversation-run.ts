@@ -1,7 +1,7 @@
 // An agent's conversations as an observed run: its code becomes snippets, and what was said becomes notes.
 import { DEFAULT_SETTINGS, isFramework, PROFILE_DEFAULTS, type ProfileName } from '@shared/settings'
 import { stubSource } from '@shared/stubs'
-import { clip } from '@shared/text'
+import { clip, formatCount } from '@shared/text'
 import { fenced } from '../../../files/markdown'
 import { Catalog, isKind } from '../../../host/declarations/catalog'
 import { field, unpacked } from '../../../host/schemas/exact-json'
@@ -95,7 +95,7 @@ export function runOfConversations(conversations: Conversation[]): ObservedRun {
   const lost = nameSnippets(snippets, (each) => cut.has(each))
   const gaps = [
     limit &&
-      `Its attributes were cut at ${limit.toLocaleString('en')} characters (OTEL_ATTRIBUTE_VALUE_LENGTH_LIMIT), and what was cut is left out${lost ? `: an answer or the result of ${lost}` : ''}.`,
+      `Its attributes were cut at ${formatCount(limit)} characters (OTEL_ATTRIBUTE_VALUE_LENGTH_LIMIT), and what was cut is left out${lost ? `: an answer or the result of ${lost}` : ''}.`,
     !declared &&
       profile !== 'python_repl' &&
       'It does not declare the tools, so their stubs are inferred, and take any arguments.',
