@@ -100,7 +100,7 @@ export async function offeredTo(profile: ProfileName, toolbox: Toolbox): Promise
 /** One server that fails does not stop the others. */
 async function connectAll(path: string): Promise<ToolSource[]> {
   const { servers, problems } = readServers(await readText(path), path)
-  const settled = await Promise.allSettled(servers.map(connectServer))
+  const settled = await Promise.allSettled(servers.map((server) => connectServer(server)))
   const sources = settled.flatMap((each) => (each.status === 'fulfilled' ? each.value : []))
   const failures = [
     ...problems,

@@ -3,30 +3,34 @@ import { existsSync } from 'node:fs'
 import { DIAGNOSTIC_FORMATS, EXPORT_TARGETS, PROFILES } from '@shared/settings'
 import { Command, CommanderError, Option } from 'commander'
 import { version } from '../../package.json'
-import { type CPython, FileError, RuntimeUnusable } from '../engine/api'
-import { canIUse } from './can-i-use'
+import { type CPython, FileError, onFirstUse, RuntimeUnusable } from '../engine/api'
 import { check } from './check'
-import { compare } from './compare'
-import { exportCommand, importCommand, importTraceCommand } from './convert'
 import type { CPythonOptions } from './cpython'
-import { doctor } from './doctor'
-import { edgeCases } from './edge-cases'
 import { collect } from './environment-options'
 import { EXIT, UsageError } from './exit'
-import { fake } from './fake'
-import { fix } from './fix'
-import { grade } from './grade'
 import { withChangeOptions, withGrantOptions } from './grants'
 import { MONTY_OPTION, RUN_STOPPED_OPTION, withDocumentOptions, withSessionOptions } from './options'
-import { record } from './record'
-import { report } from './report'
 import { run } from './run'
 import { KEEP_SECRETS_OPTION } from './saving'
-import { stubsDiff } from './stubs-diff'
-import { test } from './test'
 import { warn } from './text'
 
 export { headlessCPython } from './cpython'
+
+const canIUse = onFirstUse(async () => (await import('./can-i-use')).canIUse)
+const compare = onFirstUse(async () => (await import('./compare')).compare)
+const exportCommand = onFirstUse(async () => (await import('./convert')).exportCommand)
+const importCommand = onFirstUse(async () => (await import('./convert')).importCommand)
+const importTraceCommand = onFirstUse(async () => (await import('./convert')).importTraceCommand)
+const doctor = onFirstUse(async () => (await import('./doctor')).doctor)
+const edgeCases = onFirstUse(async () => (await import('./edge-cases')).edgeCases)
+const fake = onFirstUse(async () => (await import('./fake')).fake)
+const fix = onFirstUse(async () => (await import('./fix')).fix)
+const grade = onFirstUse(async () => (await import('./grade')).grade)
+const record = onFirstUse(async () => (await import('./record')).record)
+const report = onFirstUse(async () => (await import('./report')).report)
+const stubsDiff = onFirstUse(async () => (await import('./stubs-diff')).stubsDiff)
+const test = onFirstUse(async () => (await import('./test')).test)
+const serve = onFirstUse(async () => (await import('./serve')).serve)
 
 const PYTHON_OPTION = [
   '--python <path>',
@@ -153,8 +157,6 @@ function program(sandboxed: () => CPython, onEnd: (status: number) => void = () 
   command('import <trace>', 'print a session made from a trace or a message history', importTraceCommand)
     .option(...MONTY_OPTION)
     .option(...KEEP_SECRETS_OPTION)
-  // The MCP SDK is slow to load, and only this command needs it.
-  const serve: typeof import('./serve').serve = async (...args) => (await import('./serve')).serve(...args)
   withGrantOptions(
     withDocumentOptions(command('serve [file]', "offer the profile's code tools as an MCP server on stdio", serve)),
   )

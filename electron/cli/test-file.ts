@@ -86,7 +86,7 @@ export async function testFile(
   // Options are for this run, so the file keeps its own stubs and settings.
   // What real tools answer now must fit the stubs that the file is saved with.
   const stubs = session.hasUsedTools
-    ? (await driftOf(opened.document.stubs, session.toolStubs, { keepsGone: true })).updated
+    ? (await driftOf(opened.document.stubs, await session.toolStubs(), { keepsGone: true })).updated
     : opened.document.stubs
   const updated = session.withSavedTools({ ...opened.document, ...taken, stubs, cells, seed })
   // New answers to the same calls are no difference, and are still worth having. So is a checksum.

@@ -13,7 +13,7 @@ import type { Toolbox } from './host/tools/toolbox'
 import type { ImportedTrace } from './importing/runs/traces/import-trace'
 import { Language } from './language/language'
 import { findRuntime, runtimeInfo } from './runtimes/find'
-import { type MaskedSession, maskSession } from './secrets/mask-session'
+import type { MaskedSession } from './secrets/mask-session'
 import { type Services, startServices } from './session/services'
 import { Serving } from './session/serving'
 import type { HostChange } from './suite/change'
@@ -22,6 +22,7 @@ import type { Runs } from './suite/runs'
 
 export * from './api/files'
 export * from './api/grants'
+export { onFirstUse } from './api/on-first-use'
 export * from './api/programs'
 export { format } from './language/format'
 export { NewestWins } from './newest-wins'
@@ -31,6 +32,7 @@ export { randomSeed } from './session/revisions'
 
 const exportSession = onFirstUse(async () => (await import('./exporting/export')).exportSession)
 const importTrace = onFirstUse(async () => (await import('./importing/runs/traces/import-trace')).importTrace)
+const maskSession = onFirstUse(async () => (await import('./secrets/mask-session')).maskSession)
 const loadReference = onFirstUse(async () => (await import('./learn/reference')).loadReference)
 const rewriteOf = onFirstUse(async () => (await import('./learn/versus')).rewriteOf)
 const versusPage = onFirstUse(async () => (await import('./learn/versus')).versusPage)

@@ -2,7 +2,7 @@
 import { MAX_SHOWN_FILE_BYTES } from '@shared/bounds'
 import { type FileView, nameOf, pathIn } from '@shared/files'
 import { formatBytes } from '@shared/text'
-import { tableOfCsv } from '@shared/values/table'
+import { tableOfCsv } from '@shared/values/csv'
 import { useDeferredValue, useMemo, useState } from 'react'
 import { addToPrompt } from '../commands/cells'
 import { ask, send } from '../state/bridge'

@@ -1,7 +1,8 @@
 // A table that filters, sorts and copies. Only the rows in view are drawn.
 import { clip, counted, formatCount } from '@shared/text'
+import { toCsv } from '@shared/values/csv'
 import { filterOf } from '@shared/values/filter'
-import { isMissing, isText, sortedOrder, type Table, toCsv, toMarkdown } from '@shared/values/table'
+import { isMissing, isText, sortedOrder, type Table, toMarkdown } from '@shared/values/table'
 import { plainText } from '@shared/values/text'
 import { ArrowDown, ArrowUp } from 'lucide-react'
 import { type ClipboardEvent, useDeferredValue, useEffect, useEffectEvent, useMemo, useRef, useState } from 'react'

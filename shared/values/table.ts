@@ -1,5 +1,4 @@
-// A list of records, or a CSV file, as a table that can be sorted and copied. columns.ts says what its columns hold.
-import Papa from 'papaparse'
+// A list of records as a table that can be sorted and copied. columns.ts says what its columns hold.
 import { MAX_TABLE_COLUMNS } from '../bounds'
 import { isDate, type ValueNode } from './graph'
 import { parseRepr } from './parse-repr'
@@ -16,9 +15,6 @@ export interface Table {
 }
 
 export const NUMBER = /^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i
-/** What a spreadsheet would take for a formula. A negative number is none. */
-const FORMULA = /^(?![-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$)[-=+@\t\r]/i
-
 const ORDINALS = 'first second third fourth fifth sixth seventh eighth ninth tenth'.split(' ')
 /** How a value of another type is shown in a cell: a number, a constant, a date, a repr, or text in quotes. */
 const OTHER_TYPES_TEXT =
@@ -53,23 +49,6 @@ function namesOfPlaces([first = []]: Table['rows'], count: number): string[] {
   if (count === 2)
     return first.every((cell) => cell?.number !== undefined && !isDate(cell)) ? ['x', 'y'] : ['key', 'value']
   return Array.from({ length: count }, (_, at) => ORDINALS[at] ?? `item ${at + 1}`)
-}
-
-/** The first line names the columns. @param isCut its last line may then be incomplete */
-export function tableOfCsv(text: string, isCut = false): Table | null {
-  const [header, ...lines] = Papa.parse<string[]>(text, { skipEmptyLines: true }).data
-  if (isCut) lines.pop()
-  const width = lines.reduce((widest, line) => Math.max(widest, line.length), header?.length ?? 0)
-  if (!header || width > MAX_TABLE_COLUMNS) return null
-  // A file has no types, so what reads as a number is taken for one.
-  const cellOf = (field: string): ValueNode | undefined =>
-    NUMBER.test(field)
-      ? { type: 'number', text: field, number: Number(field) }
-      : field
-        ? { type: 'text', text: field }
-        : undefined
-  const rows = lines.map((line) => line.map(cellOf))
-  return { columns: Array.from({ length: width }, (_, at) => header[at] ?? ''), rows, total: rows.length }
 }
 
 export function isMissing(cell: ValueNode | undefined): boolean {
@@ -117,15 +96,6 @@ export function compareDigits(a: string, b: string): number {
   return Number(first > second) - Number(first < second)
 }
 
-export function toCsv(table: Table): string {
-  return toCsvText(linesOf(table))
-}
-
-/** A spreadsheet takes none of it for a formula. */
-export function toCsvText(lines: string[][]): string {
-  return Papa.unparse(lines, { escapeFormulae: FORMULA, newline: '\n' })
-}
-
 export function toMarkdown(table: Table): string {
   const escaped = (cell: string) => cell.replace(/[\\|`*_~<[\]&]/g, '\\$&').replace(/\r\n?|\n/g, '<br>')
   const lines = linesOf(table).map((line) => line.map(escaped))
@@ -136,6 +106,6 @@ export function toMarkdown(table: Table): string {
     .join('\n')
 }
 
-function linesOf({ columns, rows }: Table): string[][] {
+export function linesOf({ columns, rows }: Table): string[][] {
   return [columns, ...rows.map((row) => columns.map((_, at) => (row[at] ? plainText(row[at]) : '')))]
 }

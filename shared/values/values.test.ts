@@ -2,11 +2,12 @@ import fc from 'fast-check'
 import Papa from 'papaparse'
 import { expect, test } from 'vitest'
 import { columnsOf } from './columns'
+import { tableOfCsv, toCsv } from './csv'
 import { filterOf } from './filter'
 import { decimalsFor, floatText } from './numbers'
 import { parseRepr } from './parse-repr'
 import { summaryOf } from './summary'
-import { cellText, sortedOrder, tableOf, tableOfCsv, toCsv, toMarkdown } from './table'
+import { cellText, sortedOrder, tableOf, toMarkdown } from './table'
 import { layOut } from './text'
 
 const tableOfRepr = (text) => tableOf(parseRepr(text))

@@ -6,14 +6,13 @@ import { messageOf } from '@shared/text'
 import type { StubLink } from '@shared/workspace'
 import pLimit from 'p-limit'
 import {
-  declarationsOnly,
   decodeText,
   driftOf,
   encodeText,
+  loadStubMerging,
   readBytes,
   type Session,
   syntaxErrorInStubs,
-  withBodiesKept,
   writeBytes,
 } from '../../engine/api'
 
@@ -74,6 +73,7 @@ export class LinkedStubs {
 
   private async bringInStep(winner?: 'file' | 'stubs'): Promise<StubLink['problem']> {
     const { path, module, inStep } = this.stored
+    const { declarationsOnly, withBodiesKept } = await loadStubMerging()
     const { text: file, style } = decodeText(await readBytes(path))
     const { host, revisions } = this.session()
     const source = stubSource(host.stubs, module)

@@ -2,7 +2,6 @@
 
 import { onFirstUse } from './on-first-use'
 
-export { declarationsOnly, withBodiesKept } from '../authoring/drift/update-stubs'
 export {
   bytesOf,
   isJsonFile,
@@ -36,6 +35,8 @@ export { UNREADABLE } from '../host/recording/playback'
 export { SessionSecrets } from '../secrets/session-secrets'
 export { readingCode } from '../session/reading-code'
 
+/** The module itself, so that a caller can read the stubs and change them with no wait in between. */
+export const loadStubMerging = () => import('../authoring/drift/update-stubs')
 export const readStubFile = onFirstUse(async () => (await import('../authoring/drift')).readStubFile)
 export const fakesFor = onFirstUse(async () => (await import('../authoring/session-fakes')).fakesFor)
 export const importStubs = onFirstUse(async () => (await import('../importing/import-stubs')).importStubs)

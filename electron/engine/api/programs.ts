@@ -6,13 +6,15 @@ import { onFirstUse } from './on-first-use'
 export { startInOurPlace, userEnvironment } from '../child-process'
 export type { RecordedFile } from '../importing/runs/recorder'
 export { RuntimeUnusable } from '../monty/runtime'
-export { compare } from '../runtimes/compare'
+
 export { type App, HeadlessCPython } from '../runtimes/cpython/headless'
 export { type CPython, DRIVER, installedCPython } from '../runtimes/cpython/interpreter'
 export { diagnose } from '../runtimes/doctor'
 export { fetchRuntime, isVersion, userCacheFolder } from '../runtimes/fetch'
 export { defaultWorkerPath } from '../session/services'
 
+export const compare = onFirstUse(async () => (await import('../runtimes/compare')).compare)
+export const laneCount = onFirstUse(async () => (await import('../suite/lanes')).laneCount)
 export const newRecorder = onFirstUse(async () => {
   const { Recorder } = await import('../importing/runs/recorder')
   return (...args: ConstructorParameters<typeof Recorder>) => new Recorder(...args)
@@ -22,4 +24,3 @@ export const newRecorder = onFirstUse(async () => {
 export async function describeRuntime(path: string): Promise<RuntimeInfo> {
   return runtimeInfo(await findRuntime(path))
 }
-export { laneCount } from '../suite/lanes'

@@ -9,14 +9,13 @@ import type { ChangedRun } from '@shared/report'
 import type { Export } from '@shared/settings'
 import type { Stubs } from '@shared/stubs'
 import type { CellView } from '@shared/transcript'
-import { type Drift, stubsOfTools } from '../authoring/drift'
+import type { Drift } from '../authoring/drift'
 import type { edgeCasesOf } from '../authoring/edge-cases'
 import type { NamePlace, Renaming } from '../authoring/rename'
 import type { GrantedDocument, LocatedDocument } from '../files/document'
 import type { Language, Question } from '../language/language'
 import type { Review } from '../learn/review'
-import { type FixedFile, fixFile } from '../port/fix-file'
-import { compareCell, fixDraft, proveDraft } from '../port/porting'
+import type { FixedFile } from '../port/fix-file'
 import type { CPython } from '../runtimes/cpython/interpreter'
 import type { Draft } from '../session/draft-checks'
 import { explainFailure } from '../session/explain-failure'
@@ -27,6 +26,11 @@ import type { Judgement } from '../suite/judge'
 import { driftOf, fakesFor } from './files'
 import { onFirstUse } from './on-first-use'
 
+const compareCell = onFirstUse(async () => (await import('../port/porting')).compareCell)
+const fixDraft = onFirstUse(async () => (await import('../port/porting')).fixDraft)
+const proveDraft = onFirstUse(async () => (await import('../port/porting')).proveDraft)
+const fixFile = onFirstUse(async () => (await import('../port/fix-file')).fixFile)
+const stubsOfTools = onFirstUse(async () => (await import('../authoring/drift')).stubsOfTools)
 const exportPage = onFirstUse(async () => (await import('../exporting/export')).exportPage)
 const judge = onFirstUse(async () => (await import('../suite/judge')).judge)
 
@@ -74,7 +78,7 @@ export class OpenSession extends BareSession {
   }
 
   /** Those of the real tools that it has. */
-  get toolStubs(): Stubs {
+  toolStubs(): Promise<Stubs> {
     return stubsOfTools(this.host.toolbox, this.view.settings.profile)
   }
 
@@ -82,7 +86,7 @@ export class OpenSession extends BareSession {
   async drift(): Promise<Drift> {
     const { host, view } = this
     await host.prepareTools()
-    const real = host.toolbox.tools.size > 0 ? this.toolStubs : host.stubs
+    const real = host.toolbox.tools.size > 0 ? await this.toolStubs() : host.stubs
     return driftOf(host.stubs, real, { keepsGone: view.settings.answers !== 'recorded' })
   }
 

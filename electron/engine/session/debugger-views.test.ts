@@ -211,7 +211,7 @@ new = counter(1)
 old(); new(); new()
 late = [lambda: i for i in range(2)][:1]`,
     ])
-    expect(reached(steps.scene(end.step, []))).toEqual([
+    expect(reached(await steps.scene(end.step, []))).toEqual([
       'old: function(n=5,by=5)',
       'unrelated: list(1)',
       'row: list(0)',
@@ -224,7 +224,7 @@ late = [lambda: i for i in range(2)][:1]`,
 
   test('folds what is large, and unfolds it when asked', async () => {
     const { steps, end } = await debugged(['unrelated = [1]', 'rows = [[n] for n in range(400)]\nrow = rows[50]'])
-    const { frames, objects } = steps.scene(end.step, [])
+    const { frames, objects } = await steps.scene(end.step, [])
     expect(frames[0]).toMatchObject({ omitted: 1 })
     expect(objects[0].parts.map(({ label, omittedAfter }) => [label, omittedAfter ?? 0].join('+'))).toEqual([
       '0+0',
@@ -233,7 +233,7 @@ late = [lambda: i for i in range(2)][:1]`,
       '50+348',
       '399+0',
     ])
-    expect(steps.scene(end.step, [frames[0].id, objects[0].id]).objects).toHaveLength(2 + 110)
+    expect((await steps.scene(end.step, [frames[0].id, objects[0].id])).objects).toHaveLength(2 + 110)
   })
 
   test('moves nothing from step to step, and no box or arrow lies on a box', async () => {
@@ -250,10 +250,10 @@ keys = {}
 root = Node('', None)
 grow(root, 3)
 root.children.pop(0)`)
-    let before = layOutScene(steps.scene(0, []))
+    let before = layOutScene(await steps.scene(0, []))
     const faults = []
     for (let step = 1; step < run.stepCount; step++) {
-      const now = layOutScene(steps.scene(step, []), before)
+      const now = layOutScene(await steps.scene(step, []), before)
       const arrows = arrowsIn(now)
       for (const box of now.boxes) {
         const old = before.boxes.find(({ node }) => node.id === box.node.id) ?? box

@@ -12,7 +12,7 @@ import { stepsWhere } from '../inspect/condition'
 import { lineTableOf, lineValuesAt } from '../inspect/line-values'
 import { destination } from '../inspect/moves'
 import { type Recording, recordSteps, snippetsOf, type ToStep } from '../inspect/record-steps'
-import { sceneAt } from '../inspect/scene'
+
 import { StepValues } from '../inspect/step-values'
 import type { Timeline } from '../inspect/timeline'
 import { withAnswers } from '../run/record'
@@ -149,7 +149,8 @@ export class Debugger {
   }
 
   /** @param opened the ids of what the user has unfolded */
-  scene(step: number, opened: string[]): Scene | null {
+  async scene(step: number, opened: string[]): Promise<Scene | null> {
+    const { sceneAt } = await import('../inspect/scene')
     return this.timeline?.steps[step] ? sceneAt(this.timeline, step, new Set(opened)) : null
   }
 

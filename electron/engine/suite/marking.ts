@@ -5,7 +5,7 @@ import { type ExerciseSummary, type Learner, type Marks, NOT_ANSWERED, solvedBy 
 import { wasStopped } from '@shared/results'
 import { clip } from '@shared/text'
 import { type Cell, isSnippet, snippet } from '@shared/transcript'
-import { toCsvText } from '@shared/values/table'
+import { toCsvText } from '@shared/values/csv'
 import { openSessionFile } from '../files/disk'
 import { FileError, offline, type SessionDocument, withFileNameInErrors } from '../files/document'
 import { filesBelow } from '../files/find-sessions'

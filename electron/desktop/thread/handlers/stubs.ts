@@ -4,7 +4,7 @@ import { describeDifferences, describeFakes } from '@shared/authoring'
 import { describeBroken } from '@shared/report'
 import { stubSource, withStubFile } from '@shared/stubs'
 import { normalizeSource } from '@shared/text'
-import { declarationsOnly, readText, withFileNameInErrors, writeBytes } from '../../../engine/api'
+import { loadStubMerging, readText, withFileNameInErrors, writeBytes } from '../../../engine/api'
 import { sessionOf } from './session'
 import type { Handlers } from './types'
 
@@ -40,6 +40,7 @@ export const stubHandlers = {
     return path ? withFileNameInErrors(path, () => readText(path)) : null
   },
   async saveStubs({ module, ...tab }, desktop) {
+    const { declarationsOnly } = await loadStubMerging()
     const path = await desktop.main.chooseDestination('stubs', `${module ?? 'stubs'}.pyi`)
     if (path)
       await withFileNameInErrors(path, () =>
