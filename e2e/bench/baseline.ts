@@ -23,8 +23,10 @@ export function baseline(measure, snippets = []) {
   )
 }
 
-/** In turns, so that a busy moment hits both. */
-export async function paired(measure, goal, ours, theirs) {
-  const rounds = await sampled(ROUNDS, async () => [await ours(), await theirs()])
-  report(measure, median(rounds.map(([own]) => own)), { against: median(rounds.map(([, other]) => other)), goal })
+/** In turns, so that a busy moment hits both. @param floor the same path, with the playground's own work taken out */
+export async function paired(measure, goal, ours, theirs, floor) {
+  const rounds = await sampled(ROUNDS, async () => [await ours(), await theirs(), await floor?.()])
+  const [own, against, least] = [0, 1, 2].map((side) => median(rounds.map((round) => round[side])))
+  report(measure, own, { against, goal })
+  if (floor) report('… its floor', least, { against })
 }

@@ -4,6 +4,7 @@ import { realpathSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { DEFAULT_SETTINGS } from '@shared/settings'
 import { snippet } from '@shared/transcript'
+import { dryFeed } from '../../electron/engine/analysis/ty/dry-feed'
 import { EMPTY_DOCUMENT } from '../../electron/engine/files/document'
 import { Catalog } from '../../electron/engine/host/declarations/catalog'
 import { pythonOrigin } from '../../electron/engine/host/tools/python/python-origin'
@@ -11,6 +12,7 @@ import { openPythonTools } from '../../electron/engine/host/tools/python/python-
 import { Toolbox } from '../../electron/engine/host/tools/toolbox'
 import { measureReference } from '../../electron/engine/learn/reference'
 import { runFeed } from '../../electron/engine/monty/feed'
+import { Outline } from '../../electron/engine/python/outline'
 import { startServices } from '../../electron/engine/session/services'
 import { Session } from '../../electron/engine/session/session'
 import { baseline, paired } from './baseline'
@@ -49,6 +51,10 @@ export async function engine(scratch) {
     1,
     () => medianOf(1_000, () => checker.check(context, `f1('${edits++}')`)),
     () => baseline('check', history(100)),
+    () =>
+      pool.use({ typeCheck: { stubs: context.stubs, format: 'json' } }, (worker) =>
+        medianOf(1_000, () => dryFeed(worker, `f1('${edits++}')`, false)),
+      ),
   )
 
   const hosted = open('def double(n: int) -> int:\n    return n * 2')
@@ -114,6 +120,21 @@ export async function engine(scratch) {
     await unchecked.dispose()
     return ms
   }
-  await paired('2,000 unchecked snippets / official client', 2, runUnchecked, () => baseline('unchecked', snippets))
+  const parseAndFeed = () =>
+    pool.use({}, (worker) =>
+      timed(async () => {
+        for (const code of snippets) {
+          void new Outline(code)
+          await runFeed(worker, { kind: 'feed', code }, { limits: {} })
+        }
+      }),
+    )
+  await paired(
+    '2,000 unchecked snippets / official client',
+    2,
+    runUnchecked,
+    () => baseline('unchecked', snippets),
+    parseAndFeed,
+  )
   pool.close()
 }

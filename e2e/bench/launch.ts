@@ -1,33 +1,15 @@
 // Start-up and idle memory, beside a bare Electron window with Monaco.
-import { mkdirSync, rmSync, writeFileSync } from 'node:fs'
+import { rmSync } from 'node:fs'
 import { join } from 'node:path'
-import { _electron } from '@playwright/test'
-import { build } from 'vite'
-import { Playground, ROOT } from '../playground'
+import { Playground } from '../playground'
 import { memoryOf } from '../processes'
+import { buildBareApp, launchBareApp } from './bare-app'
 import { median, report, sampled } from './report'
 
 const IDLE_MS = 4_000
-const BARE = {
-  'package.json': '{"main": "main.cjs"}',
-  'main.cjs':
-    "const { app, BrowserWindow } = require('electron')\napp.whenReady().then(() => new BrowserWindow({ width: 1360, height: 860 }).loadFile('dist/index.html'))",
-  'index.html': '<div style="height: 800px"></div><script type="module" src="./page.js"></script>',
-  'page.js': `import * as monaco from 'monaco-editor/editor/editor.api'
-import 'monaco-editor/features/register.all'
-import 'monaco-editor/languages/definitions/python/register'
-import Worker from 'monaco-editor/editor/editor.worker?worker'
-self.MonacoEnvironment = { getWorker: () => new Worker() }
-monaco.editor.create(document.querySelector('div'), { value: 'print(1)', language: 'python' })`,
-}
 
 export async function launch(scratch) {
-  const bare = join(ROOT, '.runtime/bare-monaco')
-  rmSync(bare, { recursive: true, force: true })
-  mkdirSync(bare)
-  for (const [name, text] of Object.entries(BARE)) writeFileSync(join(bare, name), text)
-  await build({ root: bare, base: './', configFile: false, logLevel: 'error' })
-
+  const [bare, floor] = [await buildBareApp('editor'), await buildBareApp('floor')]
   const measure = async (start) => {
     const startedAt = performance.now()
     const electron = await start()
@@ -55,11 +37,16 @@ export async function launch(scratch) {
       return electron
     }),
     theirs: await measure(async () => {
-      const electron = await _electron.launch({
-        executablePath: process.env.ELECTRON_EXEC_PATH,
-        args: [bare, `--user-data-dir=${join(scratch, `bare ${round}`)}`],
-      })
+      const electron = await launchBareApp(bare, join(scratch, `bare ${round}`))
       await shows(await electron.firstWindow(), '.view-line', 'print')
+      return electron
+    }),
+    floor: await measure(async () => {
+      const electron = await launchBareApp(floor, join(scratch, `floor ${round}`))
+      const page = await electron.firstWindow()
+      await shows(page, '.view-line', 'print')
+      await page.keyboard.press('Control+Enter')
+      await shows(page, '.outcome', 'None')
       return electron
     }),
   })
@@ -69,10 +56,13 @@ export async function launch(scratch) {
   const later = await sampled(5, () => launchBoth(0))
   const of = (side, key, samples = rounds) => median(samples.map((round) => round[side][key]))
   report('First launch to first result / bare Monaco', of('ours', 'ms'), { against: of('theirs', 'ms'), goal: 1.2 })
+  report('… its floor', of('floor', 'ms'), { against: of('theirs', 'ms') })
   report('A later launch / bare Monaco', of('ours', 'ms', later), { against: of('theirs', 'ms', later), goal: 1 })
+  report('… its floor', of('floor', 'ms', later), { against: of('theirs', 'ms', later) })
   report('Idle memory / bare Monaco', of('ours', 'megabytes'), {
     against: of('theirs', 'megabytes'),
     goal: 1.2,
     unit: 'MB',
   })
+  report('… its floor', of('floor', 'megabytes'), { against: of('theirs', 'megabytes'), unit: 'MB' })
 }

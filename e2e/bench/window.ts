@@ -4,6 +4,7 @@ import { join } from 'node:path'
 import { expect } from '@playwright/test'
 import { Playground } from '../playground'
 import { memoryOf, workersOf } from '../processes'
+import { buildBareApp, launchBareApp } from './bare-app'
 import { baseline, paired } from './baseline'
 import { functions, history, median, percentile, report, sampled, sessionFile } from './report'
 
@@ -58,13 +59,29 @@ const results = (app, count) =>
     return afterKey(app, 'Control+Enter', `text('.outcome').includes('${serial}')`)
   })
 
+async function floorOfAResult(folder, scratch) {
+  const electron = await launchBareApp(folder, join(scratch, 'floor'))
+  const page = await electron.firstWindow()
+  await page.locator('.view-line').waitFor()
+  const samples = await sampled(20, async () => {
+    await page.evaluate(`editor.setValue('${++serial} + 0')`)
+    await page.waitForTimeout(PAUSE_MS)
+    return afterKey({ page }, 'Control+Enter', `text('.outcome').includes('${serial}')`)
+  })
+  await electron.close()
+  // The playground has been running for a while too.
+  return median(samples.slice(10))
+}
+
 export async function typing(scratch) {
+  const floor = await buildBareApp('floor')
   const app = await opened(scratch, 100)
   await paired(
     'Run to result in the DOM, 100 snippets / ipykernel',
     1.8,
     async () => median(await results(app, 10)),
     () => baseline('kernel'),
+    () => floorOfAResult(floor, scratch),
   )
   report('Keystroke to squiggle, p95, 100 snippets', percentile(await squiggles(app), 0.95), { goal: 50 })
   const previews = await sampled(20, async (n) => {

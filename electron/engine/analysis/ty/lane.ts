@@ -88,8 +88,9 @@ export class Lane {
     if (!this.isIdle && this.checkingChars > SLOW_CHARS) this.worker?.kill()
   }
 
+  /** The worker is not handed back to the pool, where it would keep ty's memory for ever. */
   release(): void {
-    if (this.worker) this.pool.release(this.worker)
+    this.worker?.kill()
     this.worker = null
     this.key = ''
   }
