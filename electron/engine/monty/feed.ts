@@ -142,7 +142,7 @@ class FeedDriver {
       case 'complete':
       case 'typingError':
       case 'died':
-        return { ...reply, executionMs }
+        return Object.assign({ executionMs }, reply)
       default:
         this.worker.kill()
         return { kind: 'died', cause: 'crash', detail: `it answered a feed with "${reply.kind}"`, executionMs }

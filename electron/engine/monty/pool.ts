@@ -6,6 +6,8 @@ import { Worker } from './worker'
 
 const MAX_IDLE = 2
 const SPARE_DELAY_MS = 50
+/** After a pause of this length, one idle worker is enough. */
+const TRIM_AFTER_MS = 2_000
 /** A reset worker does not give its memory back to the system. */
 const MAX_REUSED_BYTES = 32 * 2 ** 20
 
@@ -13,6 +15,7 @@ export class Pool {
   private readonly workers = new Set<Worker>()
   private idle: Worker[] = []
   private spareTimer: NodeJS.Timeout | undefined
+  private readonly trimTimer = setTimeout(() => this.trim(), TRIM_AFTER_MS).unref()
   private isClosed = false
 
   constructor(readonly runtime: Runtime) {}
@@ -55,6 +58,11 @@ export class Pool {
     if (!worker.isAlive || totalBytes > MAX_REUSED_BYTES || this.idle.length >= MAX_IDLE) return worker.kill()
     worker.reset()
     this.idle.push(worker)
+    this.trimTimer.refresh()
+  }
+
+  private trim(): void {
+    for (const worker of this.idle.slice(1)) worker.kill()
   }
 
   private keepSpare(): void {

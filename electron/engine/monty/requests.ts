@@ -68,7 +68,8 @@ function messageOf(request: Request): DeepPartial<wire.Request> {
       return { configure: configureOf(request, request.protocol) }
     case 'feed': {
       const inputs = Object.entries(request.inputs ?? {}).map(([name, value]) => ({ name, value: arena.add(value) }))
-      return { feed: { ...request, inputs, values: arena.finish() } }
+      const { code, skipTypeCheck, cwd } = request
+      return { feed: { code, skipTypeCheck, cwd, inputs, values: arena.finish() } }
     }
     case 'resumeCall': {
       const { callId, outcome, functionName } = request

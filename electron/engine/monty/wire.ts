@@ -35,6 +35,9 @@ export const asSint64 = (value: bigint): number => value as unknown as number
 /** A string field may also be given its UTF-8. */
 export const asString = (utf8: Uint8Array): string => utf8 as unknown as string
 
+/** A bytes field that holds a message may be given a function that writes it, which spares a copy of it. */
+export const asBytes = (write: (writer: PbfWriter) => void): Uint8Array => write as unknown as Uint8Array
+
 class StrictReader extends PbfReader {
   override nextField(end = this.length): number {
     const field = end <= this.length ? super.nextField(end) : 0
@@ -69,6 +72,11 @@ class ExactWriter extends PbfWriter {
     if (typeof text !== 'string') this.writeBytes(text)
     else if (text.length < LONG_TEXT_CHARS) super.writeString(text)
     else this.writeBytes(Buffer.from(text))
+  }
+
+  override writeBytes(bytes: Uint8Array | ((writer: PbfWriter) => void)): void {
+    if (typeof bytes === 'function') this.writeRawMessage((write, writer) => write(writer), bytes)
+    else super.writeBytes(bytes)
   }
 
   override writeSVarint(given: number): void {

@@ -24,7 +24,7 @@ export interface TurnOptions {
   timeoutMs?: number
 }
 
-interface Turn extends TurnOptions {
+interface Turn extends Pick<TurnOptions, 'onPrint'> {
   resolve(reply: Reply): void
   sentAt: number
   timer?: NodeJS.Timeout
@@ -79,13 +79,12 @@ export class Worker {
     return this.turns.length > 0
   }
 
-  send(request: Request, options: TurnOptions = {}): Promise<Reply> {
+  send(request: Request, { onPrint, timeoutMs }: TurnOptions = {}): Promise<Reply> {
     if (this.death) return Promise.resolve(this.death)
     const frame = encodeRequest(request)
     return new Promise((resolve) => {
-      const turn: Turn = { ...options, resolve, sentAt: performance.now() }
-      if (options.timeoutMs !== undefined) turn.timer = setTimeout(() => this.die('timeout', ''), options.timeoutMs)
-      this.turns.push(turn)
+      const timer = timeoutMs === undefined ? undefined : setTimeout(() => this.die('timeout', ''), timeoutMs)
+      this.turns.push({ onPrint, resolve, sentAt: performance.now(), timer })
       this.write(frame)
     })
   }

@@ -2,7 +2,7 @@
 import type { DeepPartial } from 'pbf'
 import { type Node, writeArena } from './generated/protocol'
 import { type Compound, isCompound, type Pair, TYPE_ORIGINS, type Value } from './values'
-import { asSint64, asString, encode, hexToId } from './wire'
+import { asBytes, asSint64, asString, hexToId } from './wire'
 
 export class ArenaBuilder {
   private readonly nodes: DeepPartial<Node>[] = []
@@ -24,7 +24,7 @@ export class ArenaBuilder {
   /** undefined if nothing was added. */
   finish(): Uint8Array | undefined {
     const { nodes } = this
-    return nodes.length > 0 ? encode(writeArena, { nodeCount: nodes.length, nodes }) : undefined
+    return nodes.length > 0 ? asBytes((writer) => writeArena({ nodeCount: nodes.length, nodes }, writer)) : undefined
   }
 
   private compoundNode(value: Compound): DeepPartial<Node> {
