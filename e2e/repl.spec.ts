@@ -16,6 +16,28 @@ test('a stub, a squiggle under a wrong call, the fix, the value and the variable
   await expect(await app.panel("Checker's view")).toContainText("t = get_temperature('London')")
 })
 
+test('what follows Run at once meets an empty prompt', async ({ app, app: { page } }) => {
+  // In one task of the page, so that no result can arrive in between.
+  const runThen = (next) =>
+    page.evaluate((next) => {
+      const press = (key) =>
+        document.activeElement.dispatchEvent(new KeyboardEvent('keydown', { bubbles: true, ...key }))
+      const run = { key: 'Enter', [navigator.userAgent.includes('Mac') ? 'metaKey' : 'ctrlKey']: true }
+      press(run)
+      if (next === 'run') return press(run)
+      press({ key: next })
+      document.activeElement.editContext.dispatchEvent(new TextUpdateEvent('textupdate', { text: next }))
+    }, next)
+  await app.write('1 + 1')
+  await runThen('run')
+  await expect(app.cell(1)).toHaveClass(/\bdone\b/)
+  await app.write('2 + 2')
+  await runThen('7')
+  await expect(app.cell(2)).toContainText('2 + 2')
+  await expect(app.prompt.locator('.view-lines')).toHaveText('7')
+  await expect(app.cells).toHaveCount(2)
+})
+
 test('the first launch opens on an example that runs', async ({ launch }) => {
   const app = await launch()
   await app.button('Run').click()

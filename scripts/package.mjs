@@ -35,6 +35,7 @@ for (const path of [
   'scripts/launch.mjs',
   'scripts/setup',
   `.runtime/monty/${bin}`,
+  '.runtime/cpython/snapshot.bin',
   'LICENSE',
   ...unbundled,
 ])

@@ -60,6 +60,7 @@ export class CPythonWindow {
       const pyodide = dirname(createRequire(import.meta.url).resolve('pyodide/package.json'))
       secureSession(session.fromPartition(PARTITION), CPYTHON_POLICY, {
         '/pyodide': pyodide,
+        '/prepared': join(BUILD_FOLDER, '..', '.runtime', 'cpython'),
         '': join(BUILD_FOLDER, '..', 'resources', 'cpython'),
       })
       this.isSecured = true

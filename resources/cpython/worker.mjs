@@ -6,8 +6,12 @@ let run
 globalThis.onmessage = async ({ data }) => {
   try {
     if (run) return postMessage({ reply: run(data) })
-    // With no globals of JavaScript's, `import js` finds nothing to call.
-    const pyodide = await loadPyodide({ jsglobals: Object.create(null), stdin: () => null })
+    const pyodide = await loadPyodide({
+      _loadSnapshot: fetch('prepared/snapshot.bin').then((response) => response.arrayBuffer()),
+      // With no globals of JavaScript's, `import js` finds nothing to call.
+      jsglobals: Object.create(null),
+      stdin: () => null,
+    })
     pyodide.runPython(data)
     run = pyodide.globals.get('run')
     postMessage({ reply: '' })

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { ensureBuild } from './build.mjs'
+import { ensureCPythonSnapshot } from './cpython.mjs'
 import { ensureDisplayPackages } from './display.mjs'
 import { ensureElectron } from './electron.mjs'
 import { ensurePackages } from './packages.mjs'
@@ -23,6 +24,7 @@ export function setUpEngine() {
 /** Everything that the window needs. @returns {string} the Electron executable */
 export function setUpWindow({ needsScreen = true } = {}) {
   setUpEngine()
+  ensureCPythonSnapshot()
   const electron = ensureElectron()
   ensureDisplayPackages(electron, needsScreen)
   return electron

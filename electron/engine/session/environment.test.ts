@@ -1,7 +1,10 @@
 // The host's files, variables, clock and inputs, and how they go back and forth with the rest of a session.
+
 import { truncateSync, writeFileSync } from 'node:fs'
 import { describe, expect, test } from 'vitest'
 import { folderWith, python } from '../../cli/testing/cli'
+import { LOGGED_CHARS } from '../host/call-log'
+import { repr } from '../monty/repr'
 import { useSessions } from '../testing/sessions'
 import { readingCode } from './reading-code'
 
@@ -266,4 +269,14 @@ test.for([
   const path = `/data/${name}`
   const session = sessions.open({ files: { [path]: content } })
   expect(await session.value(readingCode({ path, bytes: Buffer.from(content) }))).toBe(value)
+})
+
+test("a long file's text reaches the snippet whole, and the call log shows its start", async () => {
+  const text = `\uFEFF${'é😀'.repeat(50_000)}`
+  const session = sessions.open({ files: { '/data/long.txt': text } })
+  const { value, calls } = await session.result(
+    "text = open('/data/long.txt').read()\n(len(text), text[:2], text[-1], text.count('😀'))",
+  )
+  expect(value).toBe("(100001, '\\ufeffé', '😀', 50000)")
+  expect(calls.at(-1).result).toBe(repr(text, LOGGED_CHARS))
 })
