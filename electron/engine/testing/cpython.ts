@@ -3,10 +3,12 @@ import { readFile } from 'node:fs/promises'
 import { loadPyodide } from 'pyodide'
 import { type CPython, DRIVER } from '../runtimes/cpython/interpreter'
 
+const SNAPSHOT = new URL('../../../.runtime/cpython/snapshot.bin', import.meta.url)
+
 let loading: ReturnType<typeof load>
 
 async function load() {
-  const pyodide = await loadPyodide({ _loadSnapshot: readFile('.runtime/cpython/snapshot.bin') })
+  const pyodide = await loadPyodide({ _loadSnapshot: readFile(SNAPSHOT) })
   pyodide.runPython(DRIVER)
   return pyodide.globals.get('run')
 }
