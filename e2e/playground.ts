@@ -164,12 +164,12 @@ export class Playground {
     return this.electron.evaluate(
       ({ dialog }, answer) => {
         globalThis.asked = []
-        const answering = (reply) => async (_, options) => {
-          globalThis.openedAt = options.defaultPath
-          return { canceled: false, ...reply }
-        }
-        dialog.showOpenDialog = answering({ filePaths: [answer.path] })
-        dialog.showSaveDialog = answering({ filePath: answer.path })
+        const replies = { showOpenDialog: { filePaths: [answer.path] }, showSaveDialog: { filePath: answer.path } }
+        for (const [name, reply] of Object.entries(replies))
+          dialog[name] = async (_, options) => {
+            globalThis.openedAt = options.defaultPath
+            return { canceled: false, ...reply }
+          }
         dialog.showMessageBox = async (_, options) => {
           globalThis.asked.push(`${options.message}\n${options.detail}`)
           return { response: answer.button }

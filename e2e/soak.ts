@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { expect } from '@playwright/test'
 import fc from 'fast-check'
-import { Playground } from './playground'
+import { Playground, ROOT } from './playground'
 import { familyOf, isRunning, memoryOf, workersOf } from './processes'
 
 const COUNT = Number(process.argv[2] ?? 10_000)
@@ -31,6 +31,8 @@ const KINDS = [
   'edgeCases',
   'chart',
   'lesson',
+  'fakes',
+  'folder',
 ]
 const SOURCES = [
   'n = 1',
@@ -44,6 +46,14 @@ const SOURCES = [
   "len(open('/data/a.txt').read())",
   'import heapq\nheapq.heappop([1])',
 ]
+
+const STUBS_TO_FAKE = `from typing import TypedDict
+class Order(TypedDict):
+    id: int
+    total: float
+def list_orders() -> list[Order]: ...
+def get_order(id: int) -> Order: ...
+`
 
 const profile = mkdtempSync(join(tmpdir(), 'monty-soak-'))
 const app = await Playground.launch(profile)
@@ -61,6 +71,26 @@ const ask = (method, params = {}) =>
 const tabId = (await ask('start')).activeId
 
 await ask('writeFile', { tabId, path: '/data/a.txt', text: '', isNew: true })
+
+/** In a tab of its own: writes the fakes, renames one, and calls it by its new name. */
+async function writeAndRenameFakes() {
+  await ask('newTab')
+  const tab = { tabId: (await ask('start')).activeId }
+  await ask('setStubFile', { ...tab, module: null, source: STUBS_TO_FAKE })
+  expect((await ask('writeFakes', tab)).left).toEqual([])
+  const draft = { ...tab, source: 'list_orders()', editing: null }
+  const source = await ask('rename', { ...draft, line: 1, column: 2, name: 'all_orders' })
+  expect(await ask('assess', { ...draft, source })).not.toMatchObject({ verdict: 'fails' })
+  await ask('closeTab', tab)
+}
+
+async function reportOnFolder() {
+  await app.answerDialogs({ path: join(ROOT, 'examples') })
+  await ask('openFolder')
+  const folder = async () => (await ask('start')).folders[0]
+  await expect.poll(async () => (await folder()).report, { intervals: [20], timeout: 30_000 }).not.toBeNull()
+  await ask('closeTab', { tabId: (await folder()).id })
+}
 
 async function settled() {
   for (;;) {
@@ -112,6 +142,8 @@ for (const [done, { kind, source, choice }] of actions.entries()) {
   else if (kind === 'fixAll') await ask('fixAll', { tabId, source, editing: null })
   else if (kind === 'cpython') await ask('proveFixAll', { tabId, source, editing: null })
   else if (kind === 'share') await ask('exportSession', { tabId, target: 'html' })
+  else if (kind === 'fakes') await writeAndRenameFakes()
+  else if (kind === 'folder') await reportOnFolder()
   else if (kind === 'lesson') {
     await ask('openLesson', { id: '04-host-functions.py', isOwn: false })
     const lesson = { tabId: (await ask('start')).activeId }

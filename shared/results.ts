@@ -117,6 +117,7 @@ export const EMPTY_RESULT: Result = {
   callCount: 0,
   durationMs: 0,
   notices: [],
+  reply: undefined,
 }
 
 export interface Recorded {

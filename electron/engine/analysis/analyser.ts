@@ -127,9 +127,9 @@ export class Analyser {
     // Parsed here while the worker checks.
     if (source.length > WORTH_PARSING_MEANWHILE_CHARS) await requestsSent()
     const outline = isLarge && !profile.validate ? null : outlineOf(start, source)
-    const { parser, ...checked } = await checking
+    const { parser, findings: reported } = await checking
     const isAdvisory = typeCheckOf(settings) !== 'block'
-    let findings = boundFindings(checked.findings).map((found) => (isAdvisory ? { ...found, isAdvisory } : found))
+    let findings = boundFindings(reported).map((found) => (isAdvisory ? { ...found, isAdvisory } : found))
     if (!outline) return { findings, parser, outline }
 
     const { catalog } = host
@@ -155,14 +155,16 @@ export class Analyser {
     return this.checker.render(context, source, format, color)
   }
 
-  /** Works on the snippets after `cell` while that runs, on the guess that it will be accepted and complete. */
-  async lookAhead(start: StartingPoint, cell: Cell, following: Cell[]): Promise<void> {
+  /**
+   * Works on the next snippet while `cell` runs, on the guess that `cell` will be accepted and complete.
+   * @param upcoming the sources of `next` and of some after it
+   */
+  async lookAhead(start: StartingPoint, cell: Cell, next: Cell, upcoming: () => string[]): Promise<void> {
     const { settings, profile, host } = start.conditions
-    const [next] = following
-    if (!next || [cell, next].some(({ source }) => exceedsBytes(source, MAX_SOURCE_BYTES))) return
+    if ([cell, next].some(({ source }) => exceedsBytes(source, MAX_SOURCE_BYTES))) return
     const mode = next.skipCheck ? 'off' : typeCheckOf(settings)
     const isShort = (source: string) => !exceedsBytes(source, MAX_LIVE_CHECK_BYTES)
-    if (mode === 'off') this.checker.parseAhead(following.map(({ source }) => source).filter(isShort))
+    if (mode === 'off') this.checker.parseAhead(next.source, () => upcoming().filter(isShort))
     else if (mode === 'block' && !profile.isChecked) {
       const context = await this.context(start)
       const grown = profile.keepsState && !cell.skipCheck ? contextWith(context, cell.source, host.catalog) : context
@@ -181,7 +183,7 @@ export class Analyser {
     const mode = typeCheckOf(start.conditions.settings)
     const { findings, parser } = await this.check(start, source, skipCheck)
     const check = skipCheck ? 'skipped' : mode === 'off' ? 'off' : findings.some(isRefusal) ? 'objected' : 'passed'
-    const request: RunRequest = { ...start.conditions, cellId: id, source, check }
+    const request: RunRequest = { cellId: id, source, check, ...start.conditions }
     if (isRejected(findings, mode)) {
       const isPassedOn = start.conditions.profile.isChecked && findings.some(isRefusal)
       const diagnostics = isPassedOn ? clip(await this.render(start, source, 'full'), MAX_OUTPUT_CHARS) : undefined

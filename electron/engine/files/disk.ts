@@ -92,6 +92,8 @@ export function bytesOf(document: SessionDocument, opened: OpenedFile | null): B
  * never recorded, which is no change.
  */
 export function isUnchanged(document: SessionDocument, saved: SessionDocument): boolean {
+  // Most changes show here, with no need to write a long session out twice.
+  if (document.cells.length !== saved.cells.length) return false
   const cells = document.cells.map((cell, at) => {
     const [now, before] = [cell.recorded, saved.cells[at]?.recorded]
     if (!now || !before || (before.calls && !now.checksums)) return cell

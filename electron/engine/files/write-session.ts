@@ -36,14 +36,14 @@ export function writeStubs({ module, source }: StubFile, title = ''): string {
 
 export function markerOf({ kind, title, skipCheck, mustSucceed, recorded, seed, chart }: Cell): Marker {
   return {
-    ...PLAIN_MARKER,
-    kind,
-    title,
-    skipCheck,
     mustSucceed,
     seed,
     chart,
     lacksCalls: recorded !== null && !recorded.calls,
+    ...PLAIN_MARKER,
+    kind,
+    title,
+    skipCheck,
   }
 }
 

@@ -137,12 +137,12 @@ class FeedDriver {
     switch (reply.kind) {
       case 'error': {
         const brokenLimit = this.brokenLimit ?? limitBrokenBy(reply.exception, this.options.limits, executionMs)
-        return { ...reply, brokenLimit, executionMs }
+        return { brokenLimit, executionMs, ...reply }
       }
       case 'complete':
       case 'typingError':
       case 'died':
-        return Object.assign({ executionMs }, reply)
+        return { executionMs, ...reply }
       default:
         this.worker.kill()
         return { kind: 'died', cause: 'crash', detail: `it answered a feed with "${reply.kind}"`, executionMs }

@@ -64,6 +64,7 @@ export function recordWithoutEffect(request: RunRequest, after: RunRecord | null
     previous: after,
     depth: after ? after.depth + 1 : 0,
     hasEffect: false,
+    survived: undefined,
     lastFeed: after?.lastFeed ?? null,
     usage: after?.usage ?? NO_USAGE,
     hostState: after?.hostState ?? FRESH_HOST,
@@ -193,7 +194,7 @@ export class RunEnding {
     if (!request.profile.keepsState) return { ...record, hasEffect: this.sandbox.hasUsedHost }
     const kept = { ...record, hasEffect: true, survived: interruption ?? undefined }
     if (isRestarted) return { ...kept, lastFeed: null, usage: NO_USAGE }
-    const lastFeed = { ...feed, completed: end.kind !== 'error', failedLine: result.error?.frames[0]?.line ?? null }
+    const lastFeed = { completed: end.kind !== 'error', failedLine: result.error?.frames[0]?.line ?? null, ...feed }
     return { ...kept, lastFeed, usage }
   }
 

@@ -148,8 +148,8 @@ export class Execution {
       runner,
       { kind: 'feed', code: this.feed.code.text, inputs, cwd: isMoved ? cwd : undefined },
       {
-        ...this.feedOptions,
         pauseAt: PAUSE,
+        ...this.feedOptions,
         onPause: async (call) => {
           const [label] = call.read().args
           if (!watch || typeof label !== 'bigint') return null

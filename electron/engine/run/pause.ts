@@ -95,7 +95,7 @@ export class Pause {
   private async evaluate(expression: string, names = "'v': v"): Promise<Value | undefined> {
     if (this.failure) return undefined
     const pausingAgain = `f(${PAUSE}(f(${reprString(expression)}, {${names}}))[1])`
-    const end = await runFeed(this.runner, resumeWith(this.callId, pausingAgain), { ...this.options, pauseAt: PAUSE })
+    const end = await runFeed(this.runner, resumeWith(this.callId, pausingAgain), { pauseAt: PAUSE, ...this.options })
     if (end.kind !== 'paused') {
       this.failure = end
       return undefined

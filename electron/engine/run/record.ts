@@ -106,7 +106,7 @@ export interface Feed {
 
 /** What a file holds of a run. */
 export function recordedOf({ result, callLines, spareLines }: RunRecord): Recorded {
-  return { ...recordOf(result), calls: callLines, ...(spareLines.length > 0 && { spareCalls: spareLines }) }
+  return { calls: callLines, ...recordOf(result), ...(spareLines.length > 0 && { spareCalls: spareLines }) }
 }
 
 /** A host that checks only the first snippet of a session refuses no other. */

@@ -153,8 +153,10 @@ export class Queue {
     }
     const nameOf = (id: string) => `<snippet ${transcript.numberOf(id) ?? '?'}>`
     const admitting = analyser.admit(start, cell, nameOf)
-    const following = this.waiting.slice(0, MAX_PARSED_AHEAD).flatMap((id) => transcript.find(id) ?? [])
-    if (following[0]?.kind === 'snippet') void analyser.lookAhead(start, cell, following)
+    const next = transcript.find(this.waiting[0] ?? '')
+    const upcoming = () => this.waiting.slice(0, MAX_PARSED_AHEAD).flatMap((id) => transcript.find(id)?.source ?? [])
+    // If that fails, so will the next snippet's own check, which reports it.
+    if (next?.kind === 'snippet') analyser.lookAhead(start, cell, next, upcoming).catch(() => {})
     const stopped = new Promise<null>((resolve) => signal.addEventListener('abort', () => resolve(null)))
     const admission = await Promise.race([admitting, stopped])
     if (!admission) {

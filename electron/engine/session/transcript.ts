@@ -28,12 +28,12 @@ const MAX_SHOWN_CALL_CHARS = 300
 
 const viewOf = weakMemo(
   ({ record, answers: _answers, callLines: _lines, ...cell }: SessionCell): CellView => ({
+    result: cell.phase === 'done' ? (record?.result ?? null) : null,
     ...cell,
     recorded: cell.recorded && withShortCalls(cell.recorded),
     // A snippet that had never been run has no result to have changed.
     previous:
       cell.previous && (cell.previous.calls || !isBlankRecord(cell.previous)) ? withShortCalls(cell.previous) : null,
-    result: cell.phase === 'done' ? (record?.result ?? null) : null,
   }),
 )
 

@@ -42,11 +42,9 @@ export class Checker {
     return answer
   }
 
-  /** Has the parser read these in one go, unless it has read the first already. */
-  parseAhead(sources: string[]): void {
-    const [first] = sources
-    if (first !== undefined && !this.answers.has(keyOf(null, first)))
-      for (const source of sources) void this.check(null, source)
+  /** Unless the parser has read `next` already, has it read that and the upcoming sources in one go. */
+  parseAhead(next: string, upcoming: () => string[]): void {
+    if (!this.answers.has(keyOf(null, next))) for (const source of [next, ...upcoming()]) void this.check(null, source)
   }
 
   /** @param forget called if the answer says nothing about the code */
