@@ -312,6 +312,6 @@ export class Tab {
     }
     if (JSON.stringify(info) === JSON.stringify(this.info)) return
     this.info = info
-    this.setting.emit({ type: 'tabInfo', info })
+    this.batch.follow(() => this.setting.emit({ type: 'tabInfo', info }))
   }
 }
