@@ -4,7 +4,7 @@ import { DIAGNOSTIC_FORMATS, type DiagnosticFormat, type Limits, type OsPolicy }
 import type { DeepPartial } from 'pbf'
 import * as wire from './generated/protocol'
 import type { Value } from './values'
-import { encode } from './wire'
+import { encode, NO_BYTES } from './wire'
 import { ArenaBuilder } from './write-values'
 
 export interface SessionOptions {
@@ -54,11 +54,13 @@ export const MISSING: Outcome = { kind: 'missing' }
 
 const LENGTH_BYTES = 4
 
-/** The request with its length in front. */
-export function encodeRequest(request: Request): Uint8Array {
-  const frame = encode(wire.writeRequest, messageOf(request), LENGTH_BYTES)
-  new DataView(frame.buffer, frame.byteOffset).setUint32(0, frame.length - LENGTH_BYTES, true)
-  return frame
+/** The request with its length in front, in pieces. */
+export function encodeRequest(request: Request): Uint8Array[] {
+  const pieces = encode(wire.writeRequest, messageOf(request), LENGTH_BYTES)
+  const [first = NO_BYTES] = pieces
+  const total = pieces.reduce((sum, { length }) => sum + length, 0)
+  new DataView(first.buffer, first.byteOffset).setUint32(0, total - LENGTH_BYTES, true)
+  return pieces
 }
 
 function messageOf(request: Request): DeepPartial<wire.Request> {

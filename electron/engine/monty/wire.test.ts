@@ -2,16 +2,19 @@ import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { chmodSync } from 'node:fs'
 import fc from 'fast-check'
+import { PbfWriter } from 'pbf'
 import { expect, test } from 'vitest'
 import { folderWith } from '../../cli/testing/cli'
 import { bundledBinary } from '../locations'
 import { decodeEvent } from './events'
 import { FrameSplitter } from './frames'
-import { readEvent, readRequest, writeEvent } from './generated/protocol'
+import { readEvent, readRequest, writeEvent, writeRequest } from './generated/protocol'
 import { readValues, ValueTooLarge } from './read-values'
 import { encodeRequest } from './requests'
 import { decode, encode, WireError } from './wire'
 import { Worker } from './worker'
+
+const frameOf = (request) => Buffer.concat(encodeRequest(request))
 
 async function realFrames(
   snippets = ["print('é')\n{'a': [1, 2.5, (b'x', None)], 10**30: {1}}", '[][0]', "host(1, k='v')"],
@@ -20,8 +23,8 @@ async function realFrames(
   const splitter = new FrameSplitter((frame) => frames.push(frame))
   const worker = spawn(bundledBinary('monty'), ['subprocess'])
   worker.stdout.on('data', (chunk) => splitter.push(chunk))
-  worker.stdin.write(encodeRequest({ kind: 'configure', protocol: 9 }))
-  for (const code of snippets) worker.stdin.write(encodeRequest({ kind: 'feed', code }))
+  worker.stdin.write(frameOf({ kind: 'configure', protocol: 9 }))
+  for (const code of snippets) worker.stdin.write(frameOf({ kind: 'feed', code }))
   worker.stdin.end()
   await once(worker, 'close')
   return frames
@@ -51,13 +54,13 @@ test("what a real worker sends is written again to the same message, with an OS 
     const [, frame] = await realFrames([`import os\nfrom pathlib import Path\n${code}`])
     const event = decode(readEvent, frame)
     expect(event.os).toMatchObject(fields)
-    const again = decode(readEvent, Buffer.from(encode(writeEvent, { os: event.os })))
+    const again = decode(readEvent, Buffer.concat(encode(writeEvent, { os: event.os })))
     expect(again.os).toMatchObject(fields)
   }
 })
 
 test('a request is read back as it was written', () => {
-  const frame = encodeRequest({ kind: 'feed', code: 'é', inputs: { n: 2n ** 63n - 1n }, skipTypeCheck: true })
+  const frame = frameOf({ kind: 'feed', code: 'é', inputs: { n: 2n ** 63n - 1n }, skipTypeCheck: true })
   const { feed } = decode(readRequest, frame.subarray(4))
   expect(feed).toMatchObject({ code: 'é', skipTypeCheck: true, inputs: [{ name: 'n' }] })
   expect(readValues(feed.values)(feed.inputs[0].value)).toBe(2n ** 63n - 1n)
@@ -105,4 +108,18 @@ test('a worker that talks nonsense is ended, with the reason', async () => {
     kind: 'died',
     detail: expect.stringContaining('malformed'),
   })
+})
+
+test('a request in pieces has the bytes that pbf writes, whatever the lengths in it', () => {
+  const nearALimit = fc.tuple(fc.constantFrom(12, 2 ** 7, 2 ** 14, 2 ** 16, 2 ** 21), fc.nat(24))
+  const text = nearALimit.map(([limit, step]) => 'ab'.repeat(limit).slice(0, limit + step - 12))
+  const isAlike = (code, names, cwd) => {
+    const request = { feed: { code, inputs: names.map((name) => ({ name, value: 1 })), cwd } }
+    const writer = new PbfWriter()
+    writeRequest(request, writer)
+    return Buffer.concat(encode(writeRequest, request)).equals(writer.finish())
+  }
+  fc.assert(fc.property(text, fc.array(text, { maxLength: 3 }), text, isAlike), { seed: 1, numRuns: 40 })
+  const state = new Uint8Array(1e6)
+  expect(encodeRequest({ kind: 'load', state }).includes(state)).toBe(true)
 })

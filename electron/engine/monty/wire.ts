@@ -7,6 +7,7 @@ export class WireError extends Error {}
 
 export const NO_BYTES: Uint8Array = new Uint8Array()
 const LONG_TEXT_CHARS = 200
+const UNCOPIED_FROM_BYTES = 65_536
 const utf8 = new TextDecoder('utf-8', { ignoreBOM: true })
 
 /** @param end where to stop starting fields, to read only the first ones */
@@ -18,12 +19,15 @@ export function decode<T>(read: (reader: PbfReader, end?: number) => T, bytes = 
   }
 }
 
-/** @param headroom bytes to leave free at the start */
-export function encode<T>(write: (message: T, writer: PbfWriter) => void, message: T, headroom = 0): Uint8Array {
+/**
+ * The message, in pieces that are to be sent in order. Long bytes in it are pieces of their own, and are not copied.
+ * @param headroom bytes to leave free at the start of the first
+ */
+export function encode<T>(write: (message: T, writer: PbfWriter) => void, message: T, headroom = 0): Uint8Array[] {
   const writer = new ExactWriter(Buffer.allocUnsafe(256))
   writer.pos = headroom
   write(message, writer)
-  return writer.finish()
+  return writer.pieces()
 }
 
 export const idToHex = (id: Id | undefined): string => Buffer.from(id?.uuid ?? NO_BYTES).toString('hex')
@@ -67,6 +71,34 @@ class StrictReader extends PbfReader {
 }
 
 class ExactWriter extends PbfWriter {
+  /** Long bytes, each with its place in the buffer. */
+  private readonly uncopied: { at: number; bytes: Uint8Array }[] = []
+  private uncopiedLength = 0
+
+  pieces(): Uint8Array[] {
+    const { uncopied } = this
+    const own = this.finish()
+    if (uncopied.length === 0) return [own]
+    const pairs = uncopied.flatMap(({ at, bytes }, index) => [own.subarray(uncopied[index - 1]?.at, at), bytes])
+    return [...pairs, own.subarray(uncopied.at(-1)?.at)]
+  }
+
+  /** The length in front of a message must count the bytes that are not in the buffer. */
+  override writeRawMessage<T>(write: (message: T, writer: PbfWriter) => void, message: T): void {
+    const [start, first, lengthBefore] = [this.pos, this.uncopied.length, this.uncopiedLength]
+    this.pos++
+    write(message, this)
+    const end = this.pos
+    const length = end - start - 1 + this.uncopiedLength - lengthBefore
+    // One byte was left for it, which holds seven bits.
+    const shift = length < 0x80 ? 0 : Math.floor((31 - Math.clz32(length)) / 7)
+    this.realloc(shift)
+    if (shift > 0) this.buf.copyWithin(start + 1 + shift, start + 1, end)
+    for (const each of this.uncopied.slice(first)) each.at += shift
+    this.pos = start
+    this.writeVarint(length)
+    this.pos = end + shift
+  }
   /** pbf encodes a character at a time, which is slow for a file's text. */
   override writeString(text: string | Uint8Array): void {
     if (typeof text !== 'string') this.writeBytes(text)
@@ -76,7 +108,12 @@ class ExactWriter extends PbfWriter {
 
   override writeBytes(bytes: Uint8Array | ((writer: PbfWriter) => void)): void {
     if (typeof bytes === 'function') this.writeRawMessage((write, writer) => write(writer), bytes)
-    else super.writeBytes(bytes)
+    else if (bytes.length < UNCOPIED_FROM_BYTES) super.writeBytes(bytes)
+    else {
+      this.writeVarint(bytes.length)
+      this.uncopied.push({ at: this.pos, bytes })
+      this.uncopiedLength += bytes.length
+    }
   }
 
   override writeSVarint(given: number): void {

@@ -116,13 +116,13 @@ export class Worker {
   }
 
   /** Waking the worker costs more than most requests do, so those that are sent before we next wait go in one write. */
-  private write(frame: Uint8Array): void {
+  private write(frame: Uint8Array[]): void {
     const { stdin } = this.child
     if (stdin.writableCorked === 0) {
       stdin.cork()
       process.nextTick(() => stdin.uncork())
     }
-    stdin.write(frame)
+    for (const piece of frame) stdin.write(piece)
   }
 
   private receive(event: Print | TurnEnd): void {
