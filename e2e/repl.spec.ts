@@ -40,6 +40,16 @@ test('what follows Run at once meets an empty prompt', async ({ app, app: { page
 
 test('the first launch opens on an example that runs', async ({ launch }) => {
   const app = await launch()
+  // In one task of the page, so that the palette cannot have loaded: a key that is meant for it must not edit the example.
+  const isKeptOut = await app.page.evaluate(() => {
+    const press = (key) =>
+      document.activeElement.dispatchEvent(new KeyboardEvent('keydown', { bubbles: true, cancelable: true, ...key }))
+    press({ key: 'p', shiftKey: true, [navigator.userAgent.includes('Mac') ? 'metaKey' : 'ctrlKey']: true })
+    return !press({ key: 'x' })
+  })
+  expect(isKeptOut).toBe(true)
+  await expect(app.dialog).toBeVisible()
+  await app.page.keyboard.press('Escape')
   await app.button('Run').click()
   await expect(app.last).toContainText("{'London': 21.5, 'Oslo': 3.0}")
 })

@@ -4,7 +4,7 @@ import { hasSelection } from '../editor/create-editor'
 import { isInLongPrompt } from '../editor/prompt-editor'
 import { stubsHaveFocus } from '../editor/stub-editor'
 import { send } from '../state/bridge'
-import { activeTab, activeTabId, useStore } from '../state/store'
+import { activeTab, activeTabId, closeDialog, useStore } from '../state/store'
 import { runCommand } from './actions'
 
 const IS_MAC = navigator.userAgent.includes('Mac')
@@ -23,6 +23,15 @@ export function listenForKeys(): void {
   addEventListener('keydown', (event) => handle(event, true), true)
   addEventListener('keydown', (event) => handle(event, false))
   addEventListener('keydown', interrupt, true)
+  addEventListener('keydown', keepOutOfTheEditors, true)
+}
+
+/** A dialog takes a moment to load the first time, and what is typed for it must not change a snippet. */
+function keepOutOfTheEditors(event: KeyboardEvent): void {
+  if (!useStore.getState().dialog || document.querySelector('[role=dialog]')) return
+  if (event.key === 'Escape') closeDialog()
+  event.preventDefault()
+  event.stopPropagation()
 }
 
 /** As in a terminal, unless there is something to copy. */

@@ -35,7 +35,7 @@ function moveByArrow(event: KeyboardEvent): void {
   })
 }
 
-export default function Debugger() {
+export function Debugger() {
   const debugging = useTab((tab) => tab.debugging)
   const [tab, setTab] = useState<DetailsTab>('variables')
   const [sourcePercent, setSourcePercent] = useState(SOURCE_PERCENT)

@@ -20,7 +20,7 @@ const COLOURS: Record<string, string> = {
   function: 'function',
 }
 
-export default function Diagram({ view }: { view: StepView }) {
+export function Diagram({ view }: { view: StepView }) {
   const [opened, setOpened] = useState<string[]>([])
   const [pointedAt, setPointedAt] = useState<string | null>(null)
   const shown = useRef<Layout | undefined>(undefined)

@@ -12,7 +12,7 @@ import { move } from './actions'
 /** More than the pane ever shows. It is the pane that sets the table's height. */
 const PAGE_ROWS = 40
 
-export default function LineTable({ frame: { snippet, at }, step }: { frame: StackFrame; step: number }) {
+export function LineTable({ frame: { snippet, at }, step }: { frame: StackFrame; step: number }) {
   const key = `${snippet} ${at}`
   const { answer } = useAnswer(key, async () => ({
     key,

@@ -1,13 +1,13 @@
 // The tabs beside the debugger's source.
 import type { SteppedRun, StepView } from '@shared/steps'
 import { Tabs } from 'radix-ui'
-import { lazy, Suspense } from 'react'
+import { onFirstUse } from '../ui/on-first-use'
 import { focusSlider } from './actions'
 import { CallTree } from './call-tree'
 import { StepVariables } from './step-variables'
 
-const Diagram = lazy(() => import('./diagram'))
-const LineTable = lazy(() => import('./line-table'))
+const Diagram = onFirstUse(async () => (await import('./diagram')).Diagram)
+const LineTable = onFirstUse(async () => (await import('./line-table')).LineTable)
 
 export type DetailsTab = 'variables' | 'diagram' | 'calls' | 'line'
 
@@ -42,12 +42,10 @@ export function StepDetails({ run, view, tab: wanted, onTab }: StepDetailsProps)
         </Tabs.List>
       </div>
       <Tabs.Content className={`step-view ${tab}-view`} value={tab}>
-        <Suspense>
-          {tab === 'variables' && <StepVariables run={run} view={view} />}
-          {tab === 'diagram' && <Diagram view={view} />}
-          {tab === 'calls' && <CallTree view={view} />}
-          {tab === 'line' && frame && <LineTable frame={frame} step={view.step} />}
-        </Suspense>
+        {tab === 'variables' && <StepVariables run={run} view={view} />}
+        {tab === 'diagram' && <Diagram view={view} />}
+        {tab === 'calls' && <CallTree view={view} />}
+        {tab === 'line' && frame && <LineTable frame={frame} step={view.step} />}
       </Tabs.Content>
     </Tabs.Root>
   )

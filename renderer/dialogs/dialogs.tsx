@@ -1,28 +1,37 @@
-// Loaded when the first dialog opens.
+// Loaded when the first dialog opens, with those that must appear at once.
 
-import { ExerciseDialog } from '../learn/exercise-dialog'
-import { LearnDialog } from '../learn/learn-dialog'
 import type { Dialog } from '../state/store'
-import { BehaviourDialog } from './behaviour'
+import { onFirstUse } from '../ui/on-first-use'
 import { CloseTabDialog } from './close-tab'
-import { ExportDialog, ImportDialog } from './convert'
-import { EdgeCasesDialog } from './edge-cases'
-import { FileDialog, NewFileDialog, RenameFileDialog } from './host-file'
-import { LimitsDialog } from './limits'
-import { ModelViewDialog } from './model-view'
-import { AddModuleDialog, RemoveModuleDialog } from './modules'
 import { ChooseSnippet, ChooseTab, History, Palette } from './palette'
-import { PreferencesDialog } from './preferences'
-import { ReferenceDialog } from './reference'
-import { CompareDialog, RuntimeDialog } from './runtimes'
-import { ShortcutsDialog } from './shortcuts'
-import { FakesDialog, StubDifferencesDialog, UsesDialog } from './stubs'
-import { TableDialog } from './table'
-import { ToolsDialog } from './tools'
-import { VersusDialog } from './versus'
 import './dialogs.css'
 
-export default function Dialogs({ dialog }: { dialog: Dialog }) {
+const ExerciseDialog = onFirstUse(async () => (await import('../learn/exercise-dialog')).ExerciseDialog)
+const LearnDialog = onFirstUse(async () => (await import('../learn/learn-dialog')).LearnDialog)
+const BehaviourDialog = onFirstUse(async () => (await import('./behaviour')).BehaviourDialog)
+const ExportDialog = onFirstUse(async () => (await import('./convert')).ExportDialog)
+const ImportDialog = onFirstUse(async () => (await import('./convert')).ImportDialog)
+const EdgeCasesDialog = onFirstUse(async () => (await import('./edge-cases')).EdgeCasesDialog)
+const FileDialog = onFirstUse(async () => (await import('./host-file')).FileDialog)
+const NewFileDialog = onFirstUse(async () => (await import('./host-file')).NewFileDialog)
+const RenameFileDialog = onFirstUse(async () => (await import('./host-file')).RenameFileDialog)
+const LimitsDialog = onFirstUse(async () => (await import('./limits')).LimitsDialog)
+const ModelViewDialog = onFirstUse(async () => (await import('./model-view')).ModelViewDialog)
+const AddModuleDialog = onFirstUse(async () => (await import('./modules')).AddModuleDialog)
+const RemoveModuleDialog = onFirstUse(async () => (await import('./modules')).RemoveModuleDialog)
+const PreferencesDialog = onFirstUse(async () => (await import('./preferences')).PreferencesDialog)
+const ReferenceDialog = onFirstUse(async () => (await import('./reference')).ReferenceDialog)
+const CompareDialog = onFirstUse(async () => (await import('./runtimes')).CompareDialog)
+const RuntimeDialog = onFirstUse(async () => (await import('./runtimes')).RuntimeDialog)
+const ShortcutsDialog = onFirstUse(async () => (await import('./shortcuts')).ShortcutsDialog)
+const FakesDialog = onFirstUse(async () => (await import('./stubs')).FakesDialog)
+const StubDifferencesDialog = onFirstUse(async () => (await import('./stubs')).StubDifferencesDialog)
+const UsesDialog = onFirstUse(async () => (await import('./stubs')).UsesDialog)
+const TableDialog = onFirstUse(async () => (await import('./table')).TableDialog)
+const ToolsDialog = onFirstUse(async () => (await import('./tools')).ToolsDialog)
+const VersusDialog = onFirstUse(async () => (await import('./versus')).VersusDialog)
+
+export function Dialogs({ dialog }: { dialog: Dialog }) {
   switch (dialog.kind) {
     case 'palette':
       return <Palette />

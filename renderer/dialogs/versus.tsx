@@ -1,7 +1,7 @@
 import { ask, send } from '../state/bridge'
 import { toast } from '../state/store'
 import { useAnswer } from '../state/use-answer'
-import Note from '../transcript/note'
+import { Note } from '../transcript/note'
 import { Button } from '../ui/buttons'
 import { Modal } from '../ui/modal'
 import { Sheet } from '../ui/sheet'

@@ -13,7 +13,7 @@ import { Job } from './job'
 import { MarksPage } from './marks'
 import { relativeTo } from './run-list'
 
-export default function Folder() {
+export function Folder() {
   const folder = useStore(folderInFront)
   if (!folder) return null
   if (folder.lesson) return <MarksPage folder={folder} />

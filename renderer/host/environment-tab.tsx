@@ -17,7 +17,7 @@ const CHECK_AFTER_MS = 300
 /** What typed text means: the settings that it changes, or why it changes none. */
 type Reading = { change: Partial<Settings> } | { problem: string }
 
-export default function EnvironmentTab() {
+export function EnvironmentTab() {
   const settings = useTab(({ view }) => view.settings)
   const firstMount = useTab(({ view }) => view.mounts[0]?.path ?? '/')
   const revision = useTab(({ view }) => String(view.contextRevision))

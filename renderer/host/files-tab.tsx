@@ -16,7 +16,7 @@ import { Empty } from '../ui/text'
 const MODE_LABELS: Record<MountMode, string> = { ro: 'Read-only', rw: 'Read and write', overlay: 'Overlay' }
 const CHANGE_TONES = { added: 'good', changed: 'warning', deleted: 'error' }
 
-export default function FilesTab() {
+export function FilesTab() {
   const mounts = useTab(({ view }) => view.mounts)
   return (
     <section aria-label="Files">

@@ -3,15 +3,15 @@ import './host.css'
 import { HOST_TABS, type Layout } from '@shared/workspace'
 import { Download, FilePlus, FolderInput, Paperclip, Plus, Upload } from 'lucide-react'
 import { Tabs } from 'radix-ui'
-import { lazy, Suspense } from 'react'
 import { runCommand } from '../commands/actions'
 import { setLayout } from '../state/changes'
 import { useTab } from '../state/store'
 import { IconButton } from '../ui/buttons'
+import { onFirstUse } from '../ui/on-first-use'
 import { StubsTab } from './stubs-tab'
 
-const FilesTab = lazy(() => import('./files-tab'))
-const EnvironmentTab = lazy(() => import('./environment-tab'))
+const FilesTab = onFirstUse(async () => (await import('./files-tab')).FilesTab)
+const EnvironmentTab = onFirstUse(async () => (await import('./environment-tab')).EnvironmentTab)
 
 const LABELS = { stubs: 'Host stubs', files: 'Files', environment: 'Environment' }
 const ACTIONS = {
@@ -55,14 +55,10 @@ export function HostPanel() {
         <StubsTab />
       </Tabs.Content>
       <Tabs.Content className="panel host-files" value="files">
-        <Suspense>
-          <FilesTab key={tabId} />
-        </Suspense>
+        <FilesTab key={tabId} />
       </Tabs.Content>
       <Tabs.Content className="panel" value="environment">
-        <Suspense>
-          <EnvironmentTab key={tabId} />
-        </Suspense>
+        <EnvironmentTab key={tabId} />
       </Tabs.Content>
     </Tabs.Root>
   )

@@ -8,7 +8,7 @@ import { activeTab, activeTabId, openDialog, updateTab, useTab } from '../state/
 import { Button, Link } from '../ui/buttons'
 import { Message, ToneIcon, unkeyed } from '../ui/text'
 
-export default function ExerciseControls({ cell }: { cell: CellView }) {
+export function ExerciseControls({ cell }: { cell: CellView }) {
   const grades = useTab((tab) => tab.grades)
   const answered = grades.flatMap(({ cellId, title }) => (cellId === cell.id ? title : []))
   return (isExercise(cell) ? [cell.title] : answered).map((title) => <Controls key={title} title={title} cell={cell} />)

@@ -7,7 +7,7 @@ import { updateTab, useTab } from '../state/store'
 import { useAnswer } from '../state/use-answer'
 import { Button } from '../ui/buttons'
 
-export default function LessonEnd() {
+export function LessonEnd() {
   useCurrentGrades()
   const cells = useTab(({ view }) => view.cells)
   const grades = useTab((tab) => tab.grades)

@@ -9,7 +9,7 @@ import { AgreementView } from './agreement'
 /** A cell that scrolls out of sight and back is not compared again. */
 const asked = new WeakMap<Result, Promise<Agreement>>()
 
-export default function CellAgreement({ cellId, result }: { cellId: string; result: Result }) {
+export function CellAgreement({ cellId, result }: { cellId: string; result: Result }) {
   const [known, setKnown] = useState<{ result: Result; agreement: Agreement } | null>(null)
   useEffect(() => {
     let isShown = true

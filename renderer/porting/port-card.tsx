@@ -24,7 +24,7 @@ function close(): void {
   focusPrompt()
 }
 
-export default function PortCard({ port, proof }: Porting) {
+export function PortCard({ port, proof }: Porting) {
   const isChecked = useTab(({ view }) => typeCheckOf(view.settings) !== 'off')
   const isUndone = useTab(({ live }) => live.source.trim() === port?.original.trim() && port.changes.length > 0)
   if (!port)

@@ -7,7 +7,7 @@ import { Code } from '../editor/code'
 import { askQuietly } from '../state/bridge'
 import { activeTabId, updateTab } from '../state/store'
 import { useAnswer } from '../state/use-answer'
-import Note from '../transcript/note'
+import { Note } from '../transcript/note'
 import { IconButton } from '../ui/buttons'
 import { NextSteps } from '../ui/menu'
 import { Message } from '../ui/text'
@@ -15,7 +15,7 @@ import { Message } from '../ui/text'
 /** The repr of a function, a class or a module says nothing that its type has not. */
 const SAYS_ONLY_ITS_NAME = /^<(built-in|function|class|module) /
 
-export default function AnswerCard({ name }: { name: string }) {
+export function AnswerCard({ name }: { name: string }) {
   return (
     <section className="stack answer-card" aria-label={`About ${name}`}>
       <div className="row">

@@ -1,6 +1,5 @@
 import './prompt.css'
 import { snippetNumbers } from '@shared/transcript'
-import { lazy, Suspense } from 'react'
 import { runCommand } from '../commands/actions'
 import { cancelEdit, editedCell, submitPrompt } from '../commands/cells'
 import { keysOf } from '../commands/keys'
@@ -8,15 +7,16 @@ import { mountPrompt } from '../editor/prompt-editor'
 import { send } from '../state/bridge'
 import { activeTabId, useStore, useTab } from '../state/store'
 import { Button, Link } from '../ui/buttons'
+import { onFirstUse } from '../ui/on-first-use'
 import { PauseCard } from './pause-card'
 import { PromptMenu } from './prompt-menu'
 import { ResizeHandle } from './resize-handle'
 import { ReviewCard } from './review-card'
 import { VerdictLine } from './verdict-line'
 
-const AnswerCard = lazy(() => import('./answer-card'))
+const AnswerCard = onFirstUse(async () => (await import('./answer-card')).AnswerCard)
 
-const PortCard = lazy(() => import('../porting/port-card'))
+const PortCard = onFirstUse(async () => (await import('../porting/port-card')).PortCard)
 
 const mount = (element: HTMLDivElement) => mountPrompt(element, () => submitPrompt())
 
@@ -33,8 +33,8 @@ export function PromptCard() {
   const action = !edited ? 'Run' : !number ? 'Save note' : edited.source ? 'Replay' : 'Insert'
   return (
     <div className={`prompt-area ${isPromptFull ? 'full' : ''}`}>
-      <Suspense>{askedAbout && <AnswerCard key={askedAbout} name={askedAbout} />}</Suspense>
-      <Suspense>{porting && <PortCard {...porting} />}</Suspense>
+      {askedAbout && <AnswerCard key={askedAbout} name={askedAbout} />}
+      {porting && <PortCard {...porting} />}
       <PauseCard />
       <ReviewCard />
       {undoable && !edited && !isBusy && (

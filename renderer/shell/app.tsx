@@ -1,11 +1,12 @@
 import './shell.css'
-import { lazy, Suspense, useEffect, useState } from 'react'
+import { useEffect, useState } from 'react'
 import { HostPanel } from '../host/host-panel'
 import { PromptCard } from '../prompt/prompt-card'
 import { setLayout } from '../state/changes'
 import { folderInFront, tabLabel, useStore, useTab } from '../state/store'
 import { Transcript } from '../transcript/transcript'
 import { Button } from '../ui/buttons'
+import { onFirstUse } from '../ui/on-first-use'
 import { Empty, Message } from '../ui/text'
 import { Banners, Toasts } from './banners'
 import { loadWorkspace } from './connect'
@@ -16,9 +17,9 @@ import { StatusBar } from './status-bar'
 import { TabBar } from './tab-bar'
 import { Toolbar } from './toolbar'
 
-const Debugger = lazy(() => import('../debugger/debugger'))
-const Folder = lazy(() => import('../folder/folder'))
-const Dialogs = lazy(() => import('../dialogs/dialogs'))
+const Debugger = onFirstUse(async () => (await import('../debugger/debugger')).Debugger)
+const Folder = onFirstUse(async () => (await import('../folder/folder')).Folder)
+const Dialogs = onFirstUse(async () => (await import('../dialogs/dialogs')).Dialogs)
 
 /** Of the window's height. It has the whole width, since a diagram and values beside their lines need that. */
 const DEBUGGER_PERCENT = 70
@@ -67,9 +68,7 @@ function Window() {
       {folderId && (
         <main className="workbench">
           <FaultBoundary key={folderId}>
-            <Suspense>
-              <Folder />
-            </Suspense>
+            <Folder />
           </FaultBoundary>
         </main>
       )}
@@ -83,14 +82,12 @@ function Window() {
           onResize={(percent) => setDebuggerPercent(100 - percent)}
         >
           <Panes />
-          <FaultBoundary key={id}>
-            <Suspense>{isDebugging && <Debugger />}</Suspense>
-          </FaultBoundary>
+          <FaultBoundary key={id}>{isDebugging && <Debugger />}</FaultBoundary>
         </Split>
       </main>
       {!folderId && <StatusBar />}
       <Toasts />
-      <Suspense>{dialog && <Dialogs dialog={dialog} />}</Suspense>
+      {dialog && <Dialogs dialog={dialog} />}
     </div>
   )
 }

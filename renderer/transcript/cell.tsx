@@ -3,17 +3,18 @@ import { wasStopped } from '@shared/results'
 import { formatDuration } from '@shared/text'
 import { type CellView, isReset } from '@shared/transcript'
 import { LoaderCircle, RotateCcw, Trash2 } from 'lucide-react'
-import { lazy, memo, Suspense, useState } from 'react'
+import { memo, useState } from 'react'
 import { act } from '../commands/cells'
 import { Code } from '../editor/code'
 import { useTab } from '../state/store'
 import { IconButton } from '../ui/buttons'
+import { onFirstUse } from '../ui/on-first-use'
 import { CellActions } from './cell-actions'
 import { Outcome } from './outcome'
 
-const Note = lazy(() => import('./note'))
+const Note = onFirstUse(async () => (await import('./note')).Note)
 
-const ExerciseControls = lazy(() => import('../learn/exercise'))
+const ExerciseControls = onFirstUse(async () => (await import('../learn/exercise')).ExerciseControls)
 
 const FOLDED_LINES = 20
 /** In fewer, a line is found without a number. */
@@ -55,9 +56,7 @@ export const TranscriptCell = memo(function TranscriptCell({ cell, number, isMar
           {kind === 'snippet' && <Facts cell={cell} />}
           {title && !hasTask && <h2 className="cell-title">{title}</h2>}
           {kind === 'note' ? (
-            <Suspense fallback={<p>{markdown}</p>}>
-              <Note markdown={markdown} />
-            </Suspense>
+            <Note fallback={<p>{markdown}</p>} markdown={markdown} />
           ) : (
             <Code
               source={source}
@@ -71,7 +70,7 @@ export const TranscriptCell = memo(function TranscriptCell({ cell, number, isMar
         {kind === 'snippet' && (
           <div className="stack outcome">
             <Outcome cell={cell} />
-            <Suspense>{(isExercise(cell) || isAnswer) && <ExerciseControls cell={cell} />}</Suspense>
+            {(isExercise(cell) || isAnswer) && <ExerciseControls cell={cell} />}
           </div>
         )}
       </div>

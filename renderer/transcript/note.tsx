@@ -30,7 +30,7 @@ const COMPONENTS: Components = {
   },
 }
 
-export default function Note({ markdown, maxChars = MAX_RENDERED_CHARS }: { markdown: string; maxChars?: number }) {
+export function Note({ markdown, maxChars = MAX_RENDERED_CHARS }: { markdown: string; maxChars?: number }) {
   return (
     <div className="prose">
       {markdown ? (

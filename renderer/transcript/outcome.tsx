@@ -3,7 +3,6 @@ import { type Finding, isRefusal } from '@shared/findings'
 import { type Recorded, type Result, replyText, wasStopped } from '@shared/results'
 import { counted } from '@shared/text'
 import type { CellView } from '@shared/transcript'
-import { lazy, Suspense } from 'react'
 import { CallList } from '../calls/call-row'
 import { act, editCell } from '../commands/cells'
 import { Code } from '../editor/code'
@@ -14,13 +13,14 @@ import type { Action } from '../ui/action'
 import { Button, Disclosure } from '../ui/buttons'
 import { FindingText } from '../ui/finding'
 import { NextSteps } from '../ui/menu'
+import { onFirstUse } from '../ui/on-first-use'
 import { Message, unkeyed } from '../ui/text'
 import { Value } from '../values/value'
 import { HostOffers } from './host-offers'
 import { Output } from './output'
 import { Traceback } from './traceback'
 
-const CellAgreement = lazy(() => import('../porting/cell-agreement'))
+const CellAgreement = onFirstUse(async () => (await import('../porting/cell-agreement')).CellAgreement)
 
 const FIRST_FINDINGS = 5
 const MAX_OPEN_CALLS = 10
@@ -45,11 +45,11 @@ export function Outcome({ cell }: { cell: CellView }) {
       {result.error && showsError(result) && <Traceback cellId={cell.id} error={result.error} />}
       <Findings cell={cell} result={result} />
       <HostOffers cell={cell} result={result} />
-      <Suspense>
-        {comparesRuns && cell.phase === 'done' && (result.status === 'ok' || result.status === 'error') && (
-          <CellAgreement cellId={cell.id} result={result} />
-        )}
-      </Suspense>
+
+      {comparesRuns && cell.phase === 'done' && (result.status === 'ok' || result.status === 'error') && (
+        <CellAgreement cellId={cell.id} result={result} />
+      )}
+
       {unkeyed(result.notices, (notice) => (
         <p className="notice">{notice}</p>
       ))}

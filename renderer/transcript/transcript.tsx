@@ -3,14 +3,15 @@ import './transcript.css'
 import { isAnswerKey } from '@shared/exercises'
 import { type CellView, snippetNumbers } from '@shared/transcript'
 import { useVirtualizer } from '@tanstack/react-virtual'
-import { lazy, Suspense, useCallback, useEffect, useLayoutEffect, useRef } from 'react'
+import { useCallback, useEffect, useLayoutEffect, useRef } from 'react'
 import { activeTab, type Reveal, useStore, useTab } from '../state/store'
+import { onFirstUse } from '../ui/on-first-use'
 import { bringIntoView } from './bring-into-view'
 import { TranscriptCell } from './cell'
 import { FindBar } from './find-bar'
 import { FirstSteps } from './first-steps'
 
-const LessonEnd = lazy(() => import('../learn/lesson-end'))
+const LessonEnd = onFirstUse(async () => (await import('../learn/lesson-end')).LessonEnd)
 
 const ESTIMATED_HEIGHT = 76
 const NEAR_END = 30
@@ -113,7 +114,7 @@ export function Transcript() {
             )
           })}
         </div>
-        <Suspense>{cells.some(isAnswerKey) && <LessonEnd />}</Suspense>
+        {cells.some(isAnswerKey) && <LessonEnd />}
       </div>
     </>
   )

@@ -1,10 +1,11 @@
 // The actions that are not in sight, behind one button.
 import { Ellipsis } from 'lucide-react'
-import { lazy, Suspense, useState } from 'react'
+import { useState } from 'react'
 import type { Action, ActionGroups } from './action'
 import { Button, IconButton } from './buttons'
+import { onFirstUse } from './on-first-use'
 
-const OpenMenu = lazy(() => import('./open-menu'))
+const OpenMenu = onFirstUse(async () => (await import('./open-menu')).OpenMenu)
 
 const MAX_IN_SIGHT = 3
 
@@ -15,11 +16,7 @@ export function Menu({ label, groups }: { label: string; groups: ActionGroups })
   if (shown.length === 0) return null
   const button = <IconButton icon={Ellipsis} label={label} aria-haspopup="menu" onClick={() => setPressed(true)} />
   if (!wasPressed) return button
-  return (
-    <Suspense fallback={button}>
-      <OpenMenu label={label} groups={shown} />
-    </Suspense>
-  )
+  return <OpenMenu fallback={button} label={label} groups={shown} />
 }
 
 /** What can be done next, the likeliest first. That one stands out, and those that do not fit go in a menu. */

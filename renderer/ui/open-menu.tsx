@@ -5,7 +5,7 @@ import { useRef } from 'react'
 import type { Action } from './action'
 import { IconButton } from './buttons'
 
-export default function OpenMenu({ label, groups }: { label: string; groups: Action[][] }) {
+export function OpenMenu({ label, groups }: { label: string; groups: Action[][] }) {
   const chosen = useRef<Action | null>(null)
   // An action may move the focus, so it runs once the menu has given the focus back.
   const runChosen = () => {

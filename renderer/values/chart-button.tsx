@@ -3,10 +3,11 @@
 import { messageOf } from '@shared/text'
 import type { ChartChoice } from '@shared/values/charts/chart'
 import { ChartColumn } from 'lucide-react'
-import { type ComponentProps, lazy, Suspense, useRef } from 'react'
+import { type ComponentProps, useRef } from 'react'
 import { ErrorBoundary } from 'react-error-boundary'
+import { onFirstUse } from '../ui/on-first-use'
 
-const Chart = lazy(() => import('./chart'))
+const Chart = onFirstUse(async () => (await import('./chart')).Chart)
 
 interface ChartButtonProps {
   /** null while there is no chart. */
@@ -35,9 +36,7 @@ export function LazyChart(props: ComponentProps<typeof Chart>) {
       resetKeys={[props.source]}
       fallbackRender={({ error }) => <p className="notice">This chart cannot be drawn. {messageOf(error)}</p>}
     >
-      <Suspense fallback={<div className="chart-room" />}>
-        <Chart {...props} />
-      </Suspense>
+      <Chart fallback={<div className="chart-room" />} {...props} />
     </ErrorBoundary>
   )
 }

@@ -16,7 +16,7 @@ type Source = { table: Table; choice: ChartChoice; onChoice(choice: ChartChoice)
 const [MIN_WIDTH, MAX_WIDTH] = [280, 780]
 
 /** @param onPickRow called for a click on a point that is one row */
-export default function Chart({ source, onPickRow }: { source: Source; onPickRow?(row: number): void }) {
+export function Chart({ source, onPickRow }: { source: Source; onPickRow?(row: number): void }) {
   const live = 'table' in source ? source : null
   const [table, saved] = [live?.table, 'drawing' in source ? source.drawing : null]
   // An equal choice comes back from the engine as another object.

@@ -12,7 +12,7 @@ interface TableOrChartProps extends DataTableProps {
   firstChoice?: ChartChoice
 }
 
-export default function TableOrChart({ choice, onChoice, firstChoice, ...shown }: TableOrChartProps) {
+export function TableOrChart({ choice, onChoice, firstChoice, ...shown }: TableOrChartProps) {
   const filter = useState('')
   return (
     <div className="data-view">

@@ -8,18 +8,19 @@ import type { ValueNode } from '@shared/values/graph'
 import { parseRepr, UNKNOWN_TYPE } from '@shared/values/parse-repr'
 import { tableOf } from '@shared/values/table'
 import { layOut } from '@shared/values/text'
-import { lazy, Suspense, useMemo, useState } from 'react'
+import { useMemo, useState } from 'react'
 import { Code } from '../editor/code'
 import { send } from '../state/bridge'
 import { activeTabId } from '../state/store'
 import { useAnswer } from '../state/use-answer'
 import { useIsFound } from '../state/use-is-found'
 import { CopyButton, Link, Toggle } from '../ui/buttons'
+import { onFirstUse } from '../ui/on-first-use'
 import { ChartButton, LazyChart } from './chart-button'
 import { fetchValue } from './fetch-value'
 import { ChildRows } from './value-tree'
 
-const TableOrChart = lazy(() => import('./table-or-chart'))
+const TableOrChart = onFirstUse(async () => (await import('./table-or-chart')).TableOrChart)
 
 const LINE_CHARS = 80
 const PAGE_ROWS = 10
@@ -65,15 +66,13 @@ export function Value({ text, cell }: ValueProps) {
         </table>
       )}
       {showsTable && !isOpen && (
-        <Suspense>
-          <TableOrChart
-            table={data}
-            pageRows={PAGE_ROWS}
-            actions={[{ label: 'Show as text', run: () => setWantsText(true) }]}
-            choice={choice}
-            onChoice={onChoice}
-          />
-        </Suspense>
+        <TableOrChart
+          table={data}
+          pageRows={PAGE_ROWS}
+          actions={[{ label: 'Show as text', run: () => setWantsText(true) }]}
+          choice={choice}
+          onChoice={onChoice}
+        />
       )}
       {choice && !showsTable && (data || drawing) && (
         <div className="data-view">
