@@ -11,7 +11,7 @@ export function headlessCPython(app: App): CPython {
   return new HeadlessCPython(app)
 }
 
-/** It starts at once, since that takes seconds in which the work can go on. */
+/** It starts at once, so that the work can go on meanwhile. */
 export async function withCPython<T>(
   { python, sandboxed }: CPythonOptions,
   work: (cpython: CPython) => Promise<T>,

@@ -1,6 +1,8 @@
-import { readFileSync, writeFileSync } from 'node:fs'
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { expect, test } from 'vitest'
-import { builtCli, cli, folderWith } from './testing/cli'
+import { builtCli, cli, folderWith, LAUNCHER } from './testing/cli'
 
 const PLAIN =
   '#!/usr/bin/env python\n"""Counts."""\nimport string\n\nseen = {"a": 1}  # so far\ndel seen["a"]\nprint(seen, string.digits)\n'
@@ -130,4 +132,18 @@ test.for([
   ['class Box:\n    def __len__(self):\n        return 0\nprint(not Box())', 'ignored-len'],
 ])('`check` warns of what runs and gives something else: %j', async ([input, code]) => {
   expect((await cli(['check', '-'], { input })).stdout).toContain(code)
+})
+
+test('Ctrl+C ends it at once, and leaves no folder behind', async () => {
+  const [cwd, temporary] = [folderWith({ 'a.py': PLAIN }), folderWith()]
+  const env = { ...process.env, TMPDIR: temporary }
+  const child = spawn(process.execPath, [LAUNCHER, 'fix', 'a.py', '--write'], { cwd, env })
+  const ours = () => readdirSync(temporary).filter((name) => name.startsWith('monty-playground'))
+  await expect
+    .poll(() => ours().flatMap((name) => readdirSync(`${temporary}/${name}`)), { interval: 5, timeout: 30_000 })
+    .not.toEqual([])
+  child.kill('SIGINT')
+  expect(await once(child, 'exit')).toEqual([null, 'SIGINT'])
+  expect(ours()).toEqual([])
+  expect(readFileSync(`${cwd}/a.py`, 'utf8')).toBe(PLAIN)
 })

@@ -18,6 +18,7 @@ export interface App {
 }
 
 const START_LIMIT_SECS = 60
+const ENDING_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const
 
 export class HeadlessCPython implements CPython {
   readonly isPyodide = true
@@ -78,6 +79,7 @@ class Server {
     this.child = startChild(program, [...args, ...flags], { env: userEnvironment() })
     this.ended = new Promise((end) => this.child.once('close', end))
     this.lines = createInterface({ input: this.child.stdout })[Symbol.asyncIterator]()
+    for (const signal of ENDING_SIGNALS) process.on(signal, this.endBySignal)
   }
 
   async ask(message: string, signal: AbortSignal): Promise<string> {
@@ -101,6 +103,18 @@ class Server {
   async end(): Promise<void> {
     this.child.kill('SIGKILL')
     await this.ended
+    this.cleanUp()
+  }
+
+  /** With no wait, so that the command does nothing more after Ctrl+C. */
+  private readonly endBySignal = (signal: NodeJS.Signals): void => {
+    this.child.kill('SIGKILL')
+    this.cleanUp()
+    process.kill(process.pid, signal)
+  }
+
+  private cleanUp(): void {
+    for (const signal of ENDING_SIGNALS) process.off(signal, this.endBySignal)
     rmSync(this.profileFolder, { recursive: true, force: true, maxRetries: 3 })
   }
 
