@@ -38,6 +38,27 @@ test('what follows Run at once meets an empty prompt', async ({ app, app: { page
   await expect(app.cells).toHaveCount(2)
 })
 
+test('Up straight after Run recalls that snippet, also in a tab where it once found nothing', async ({
+  app,
+  app: { page },
+}) => {
+  await app.write('')
+  await page.keyboard.press('ArrowUp')
+  await app.write('3 + 3')
+  await page.evaluate(() => {
+    const press = (key) => document.activeElement.dispatchEvent(new KeyboardEvent('keydown', { bubbles: true, ...key }))
+    press({ key: 'Enter', [navigator.userAgent.includes('Mac') ? 'metaKey' : 'ctrlKey']: true })
+    press({ key: 'ArrowUp', keyCode: 38 })
+  })
+  await expect(app.cell(1)).toContainText('6')
+  await expect(app.prompt.locator('.view-lines')).toHaveText('3 + 3')
+  await expect(app.prompt.getByText('Write Python for Monty')).toBeHidden()
+  await page.keyboard.press('ControlOrMeta+n')
+  await expect(app.prompt.getByText('Write Python for Monty')).toBeVisible()
+  await expect(app.stubs.getByText('def get_weather')).toBeVisible()
+  await expect(page.getByRole('status', { name: 'Last result' })).toBeEmpty()
+})
+
 test('the first launch opens on an example that runs', async ({ launch }) => {
   const app = await launch()
   // In one task of the page, so that the palette cannot have loaded: a key that is meant for it must not edit the example.

@@ -43,7 +43,7 @@ export function submitPrompt(skipCheck = false): void {
     revealCell(edited.id, 'result')
   } else {
     void run(activeTabId().tabId, source, skipCheck)
-    startHandover()
+    startHandover(source)
     revealCell('end')
   }
 }

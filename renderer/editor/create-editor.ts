@@ -13,11 +13,21 @@ export function lastFocused(): Editor | null {
 /** Monaco measures the font once, perhaps before it has loaded. */
 void document.fonts.load(`13px ${FONT}`).then(() => monaco.editor.remeasureFonts())
 
-/** Monaco tells that a model is empty by its version, and so misses a change to another model of the same version. */
-function keepPlaceholderTrue(editor: Editor, placeholder: string | undefined): void {
-  const update = () => editor.updateOptions({ placeholder: editor.getModel()?.getValueLength() ? '' : placeholder })
+/** Monaco's own is lost when the editor changes to another model of the same version. */
+function showPlaceholder(editor: Editor, text = ''): void {
+  const hint = Object.assign(document.createElement('div'), { className: 'editor-placeholder', textContent: text })
+  const update = () => {
+    const { contentLeft, contentWidth } = editor.getLayoutInfo()
+    hint.hidden = Boolean(editor.getModel()?.getValueLength())
+    if (hint.hidden) return
+    const { top } = editor.getOption(monaco.editor.EditorOption.padding)
+    Object.assign(hint.style, { top: `${top}px`, left: `${contentLeft}px`, width: `${contentWidth}px` })
+  }
+  editor.addOverlayWidget({ getId: () => 'placeholder', getDomNode: () => hint, getPosition: () => null })
   editor.onDidChangeModel(update)
-  editor.onDidChangeModelContent(() => editor.getModel()?.getValueLength() || update())
+  editor.onDidChangeModelContent(update)
+  editor.onDidLayoutChange(update)
+  update()
 }
 
 /** Whether any text is selected where the focus is. Editors and inputs keep their selections to themselves. */
@@ -83,6 +93,6 @@ export function createEditor(
   })
   editor.onDidDispose(unsubscribe)
   follow()
-  keepPlaceholderTrue(editor, options.placeholder)
+  showPlaceholder(editor, options.placeholder)
   return editor
 }

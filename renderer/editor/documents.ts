@@ -24,6 +24,8 @@ export class Documents {
   readonly stubs = new Map<string | null, Model>()
   /** Text that left the prompt without being run, oldest first. */
   private unrun: string[]
+  /** Snippets that have been run, and whose cells have not yet arrived. */
+  readonly onTheirWay: string[] = []
   private readonly unsent: Model
   /** Stands in for the unsent text while a cell is rewritten. */
   private rewritten: Model | null = null
@@ -67,8 +69,8 @@ export class Documents {
 
   /** What Up and the search of earlier snippets offer, oldest first. */
   get history(): string[] {
-    const sources =
-      this.tab?.view.cells.flatMap(({ kind, source }) => (kind === 'snippet' && source ? [source] : [])) ?? []
+    const shown = this.tab?.view.cells.flatMap(({ kind, source }) => (kind === 'snippet' && source ? [source] : []))
+    const sources = [...(shown ?? []), ...this.onTheirWay]
     const unrun = this.unrun.filter((text) => !sources.includes(text))
     return [...sources.filter((source, at) => source !== sources[at + 1]), ...unrun]
   }

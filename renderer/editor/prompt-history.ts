@@ -13,7 +13,8 @@ export function recallWithArrows(editor: Editor): void {
   const step = (by: -1 | 1) => {
     const model = editor.getModel()
     if (!model || activeTab().editing) return
-    if (browsing?.texts[browsing.at] !== model.getValue()) {
+    // Back at what was typed, the list is made again, since snippets may have been run meanwhile.
+    if (browsing?.texts[browsing.at] !== model.getValue() || browsing.at === browsing.texts.length - 1) {
       const [typed, history] = [model.getValue(), documentsOf()?.history ?? []]
       const alike = history.filter((text) => text.startsWith(typed) && text !== typed)
       const texts = [...(alike.length > 0 && model.getLineCount() === 1 ? alike : history), typed]

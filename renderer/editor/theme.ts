@@ -53,7 +53,6 @@ export function followSystemTheme(): void {
       colors: {
         'editor.background': surface,
         'editor.foreground': text,
-        'editor.placeholder.foreground': muted,
         'editorLineNumber.foreground': muted,
         'editorWidget.background': raised,
         'editorWidget.border': line,

@@ -5,7 +5,7 @@ import { runCommand } from '../commands/actions'
 import { followRuns } from '../debugger/actions'
 import { startEditors } from '../editor'
 import { Documents, documentsOf } from '../editor/documents'
-import { finishHandover } from '../editor/handover'
+import { receiveCells } from '../editor/handover'
 import { ask } from '../state/bridge'
 import { setLayout } from '../state/changes'
 import { receiveEvent, receiveStartError, receiveWorkspace } from '../state/events'
@@ -34,7 +34,7 @@ export async function loadWorkspace(): Promise<void> {
 }
 
 function apply(event: AppEvent): void {
-  if (event.type === 'session') finishHandover()
+  if (event.type === 'session') receiveCells(event.tabId, event.events)
   const before = useStore.getState()
   if (event.type === 'tabLoaded') new Documents(event.tab)
   receiveEvent(event)

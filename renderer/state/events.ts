@@ -1,7 +1,7 @@
 // Folds what the main process says into the store.
 import { describeError, type Result, streamText, wasStopped } from '@shared/results'
 import { clip } from '@shared/text'
-import { type CellView, isSnippet, reduce, type SessionView } from '@shared/transcript'
+import { type CellView, reduce, type SessionView, snippetNumbers } from '@shared/transcript'
 import type { AppEvent, FolderView, TabSnapshot, WorkspaceSnapshot } from '@shared/workspace'
 import { type AppState, NO_LIVE, type TabState, useStore } from './store'
 
@@ -38,10 +38,14 @@ function changeFor(event: AppEvent, { tabs, folders, activeId }: AppState): Part
       if (!tab) return {}
       const view = event.events.reduce(reduce, tab.view)
       const isNew = tab.view.contextRevision !== view.contextRevision && event.tabId === activeId
-      const result = isNew && event.events.findLast((each) => each.type === 'cell')?.cell.result
+      const changed = event.events.flatMap((each) => (each.type === 'cell' && each.cell.result ? each.cell : []))
+      const { id = '', result } = (isNew && changed.at(-1)) || {}
       return {
         ...inTab(event.tabId, { view, failureBanner: bannerFor(view, tab.failureBanner) }),
-        ...(result && { announcement: `Snippet ${view.cells.filter(isSnippet).length}: ${spoken(result)}` }),
+        ...(result &&
+          snippetNumbers(view.cells).has(id) && {
+            announcement: `Snippet ${snippetNumbers(view.cells).get(id)}: ${spoken(result)}`,
+          }),
       }
     }
     case 'tabInfo':
@@ -52,7 +56,16 @@ function changeFor(event: AppEvent, { tabs, folders, activeId }: AppState): Part
       const { order, frontId } = event
       const kept = <T>(all: Record<string, T>) =>
         Object.fromEntries(Object.entries(all).filter(([id]) => order.includes(id)))
-      return { order, activeId: event.activeId, frontId, tabs: kept(tabs), folders: kept(folders), reveal: null }
+      const said = event.activeId === activeId ? {} : { announcement: '' }
+      return {
+        ...said,
+        order,
+        activeId: event.activeId,
+        frontId,
+        tabs: kept(tabs),
+        folders: kept(folders),
+        reveal: null,
+      }
     }
     case 'folder': {
       const view = { ...folders[event.view.id], ...event.view }

@@ -7,11 +7,14 @@ import { type ComponentType, type ReactNode, useEffect, useState } from 'react'
 export function onFirstUse<Props extends object>(load: () => Promise<ComponentType<Props>>) {
   let loading: Promise<unknown> | undefined
   let Loaded: ComponentType<Props> | undefined
-  return function OnFirstUse({ fallback, ...props }: Props & { fallback?: ReactNode }): ReactNode {
-    const [outcome, setOutcome] = useState<{ error?: unknown } | null>(Loaded ? {} : null)
+  const preload = () => {
     loading ??= load().then((component) => {
       Loaded = component
     })
+  }
+  function OnFirstUse({ fallback, ...props }: Props & { fallback?: ReactNode }): ReactNode {
+    const [outcome, setOutcome] = useState<{ error?: unknown } | null>(Loaded ? {} : null)
+    preload()
     useEffect(() => {
       if (!outcome)
         loading?.then(
@@ -22,4 +25,5 @@ export function onFirstUse<Props extends object>(load: () => Promise<ComponentTy
     if (outcome?.error) throw outcome.error
     return Loaded ? <Loaded {...(props as Props)} /> : fallback
   }
+  return Object.assign(OnFirstUse, { preload })
 }

@@ -94,14 +94,18 @@ export async function runDraft(
     String,
   )
   const journal = editing === null ? undefined : transcript.find(editing)?.record?.journal
-  const record = await analyser.pipeline.run(request, start.after, {
-    answers: 'replay',
-    keep: false,
-    skipsWaits: true,
-    journal,
-    signal,
-    annotate: (ran) => withFindings(ran, findings, start, request),
-  })
+  const run = (skipsWaits: boolean) =>
+    analyser.pipeline.run(request, start.after, {
+      answers: 'replay',
+      keep: false,
+      skipsWaits,
+      journal,
+      signal,
+      annotate: (ran) => withFindings(ran, findings, start, request),
+    })
+  const hurried = await run(true)
+  // Code that reads a clock can tell that its sleeps were skipped.
+  const record = hurried.result.readsClock ? await run(false) : hurried
   const earlier = comparedRunsUpTo(record)
     .slice(0, -1)
     .map((run) => (ignoresOriginals ? run : { ...run, source: originalOf(run.source, session.originals) }))

@@ -131,3 +131,9 @@ test('a snippet that was written for an earlier result is left as it is', async 
   const { session } = await withBox()
   expect(await proved('Box().size()', session)).toMatchObject({ source: 'Box().size()', agreement: { status: 'same' } })
 })
+
+test('what is proved of a program that times its sleep is what a real run prints', async () => {
+  const timing = 'import time\nstart = time.monotonic()\ntime.sleep(0.1)\nprint(time.monotonic() - start > 0.09)'
+  const { agreement } = await proved(`${BOX}\nBox().size\n${timing}`)
+  expect(agreement).toMatchObject({ status: 'same', monty: { output: [{ text: 'True\n' }] } })
+})

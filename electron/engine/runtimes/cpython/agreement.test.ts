@@ -44,6 +44,14 @@ describe.for([
     ['the same error', ["import sys\nprint('a', file=sys.stderr)\n[][0]"]],
     ['a syntax error', ['x = (']],
     ['an address', ['class A: pass\nprint(A(), [A()])']],
+    [
+      'how long a sleep takes',
+      [
+        'import asyncio, time\nfrom datetime import datetime\nstart, then = time.monotonic(), datetime.now()',
+        'time.sleep(0.1)\nawait asyncio.sleep(0.1)',
+        "'slow' if time.monotonic() - start > 0.18 < (datetime.now() - then).total_seconds() else 'fast'",
+      ],
+    ],
     ['seeded random', ['import random\nrandom.seed(4)', 'random.sample(range(99), 3)']],
     [
       "the host's answers",

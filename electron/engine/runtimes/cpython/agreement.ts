@@ -125,7 +125,7 @@ function judged(
       : ['unknown', `CPython needs an answer from \`${ran.unanswered}\` that the run on Monty did not get`]
   if (result.status === 'refused') return ['differs', "Monty's type check refuses it."]
   if (result.status === 'stopped' || HOST_REFUSAL.test(ours.error ?? ''))
-    return ['unknown', 'the host cut the run on Monty short']
+    return ['unknown', 'the host stopped the run on Monty, or refused what it asked for']
   if (result.truncated && mine.every((text, at) => text.slice(0, CUT_CHARS) === yours[at]?.slice(0, CUT_CHARS)))
     return ['unknown', 'the results start alike, and are too long to compare']
   if (isPyodide && PYODIDE_QUIRK.test(theirs.error ?? ''))

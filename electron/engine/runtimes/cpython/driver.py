@@ -29,7 +29,7 @@ from typing import Any
 Data = dict[str, Any]
 
 IN_A_BROWSER = sys.platform == 'emscripten'
-REAL_TIME = time.time
+REAL_TIME, REAL_SLEEP = time.time, time.sleep
 RECURSION_LIMIT = sys.getrecursionlimit()
 
 
@@ -53,7 +53,7 @@ class TopLevelReturns(ast.NodeTransformer):
 
 
 class SkippingLoop(asyncio.BaseEventLoop):
-    """An event loop with no sockets, whose clock jumps to the next timer."""
+    """An event loop with no sockets, whose clock jumps to the next timer. It waits only if sleeps are real."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -66,6 +66,7 @@ class SkippingLoop(asyncio.BaseEventLoop):
     def select(self, timeout: float | None) -> list[selectors.SelectorKey]:
         if timeout is None:
             raise RuntimeError('every task is waiting, and nothing can wake one')
+        time.sleep(timeout)
         self.now += timeout
         return []
 
@@ -325,6 +326,7 @@ class Session:
         os.environ.clear()
         os.environ.update(step['environment'])
         set_clock(step['clock'], step['offsetSecs'])
+        vars(time).update(sleep=REAL_SLEEP if step['sleeps'] else lambda secs: None)
         if step['files'] is not None:
             DISK.fill(step['mounts'], step['files'])
         if step['cwd'] is not None:
@@ -432,7 +434,6 @@ OWN_PATH = list(sys.path)
 DRIVER = sys.modules.get('__main__')
 warnings.simplefilter('ignore')
 vars(asyncio).update(run=run_to_end)
-vars(time).update(sleep=lambda secs: None)
 # Pyodide is a 32-bit build.
 vars(sys).update(maxsize=2**63 - 1)
 sys.dont_write_bytecode = True

@@ -59,10 +59,12 @@ let lastKey = 0
 export function jobFor(runs: ComparedRun[]): string {
   const steps: object[] = []
   let [root, folder]: [Folder | null, string | null] = [null, null]
+  let hasReadClock = false
   for (const { record, source } of runs) {
     const { request, previous, hasUsedFiles } = record
     const { settings, mountedFiles, seed } = request
-    const { datetime = '', timezone = '' } = osPolicyOf(settings)
+    const { datetime = '', timezone = '', sleep } = osPolicyOf(settings)
+    hasReadClock ||= record.result.readsClock ?? false
     const time = readTime(datetime)
     const isFirst = !feedBefore(previous, request)
     const before: Folder | null =
@@ -77,6 +79,8 @@ export function jobFor(runs: ComparedRun[]): string {
       maxChars: MAX_OUTPUT_CHARS,
       environment: settings.env ?? {},
       clock: time && time.unixSeconds + time.microsecond / 1e6,
+      // Only code that reads a clock could tell that its sleeps were skipped.
+      sleeps: hasReadClock && sleep !== 'zero',
       offsetSecs: offsetOf(timezone, time ? new Date(time.unixSeconds * 1000) : new Date()),
       mounts: mountedFiles.mounts.map(({ path }) => path),
       files: before && (before !== root || steps.length === 0) ? contentsOf(before) : steps.length === 0 ? {} : null,
