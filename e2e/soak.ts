@@ -102,9 +102,21 @@ async function settled() {
 /** V8 lets garbage pile up by 100 MB and more, which would hide a leak or pass for one. */
 async function collectGarbage() {
   await app.page.requestGC()
-  await app.electron.evaluate(() => {
+  await app.electron.evaluate(async () => {
     process.getBuiltinModule('v8').setFlagsFromString('--expose-gc')
     process.getBuiltinModule('vm').runInNewContext('gc')()
+    // The engine's thread has a heap of its own.
+    const { once } = process.getBuiltinModule('events')
+    const inspector = new (process.getBuiltinModule('inspector').Session)()
+    inspector.connect()
+    const attached = once(inspector, 'NodeWorker.attachedToWorker')
+    inspector.post('NodeWorker.enable', { waitForDebuggerOnStart: false })
+    const [{ params }] = await attached
+    const message = JSON.stringify({ id: 1, method: 'HeapProfiler.collectGarbage' })
+    const collected = once(inspector, 'NodeWorker.receivedMessageFromWorker')
+    inspector.post('NodeWorker.sendMessageToWorker', { sessionId: params.sessionId, message })
+    await collected
+    inspector.disconnect()
   })
 }
 
