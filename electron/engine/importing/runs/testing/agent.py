@@ -2,6 +2,7 @@
 # With a folder, the traces of the run are written there.
 import asyncio
 import json
+import os
 import sys
 from pathlib import Path
 
@@ -73,3 +74,6 @@ async def traced_client(programs, folder):
 if __name__ == '__main__':
     host, *folder = sys.argv[1:]
     asyncio.run(globals()[host](json.load(sys.stdin), folder[0] if folder else None))
+    # The official client sometimes aborts while Python shuts down.
+    sys.stdout.flush()
+    os._exit(0)
