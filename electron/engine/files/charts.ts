@@ -8,8 +8,9 @@ const POINTS = '#~> the chart shows '
 /** The choice at the start of a title, and its length. What is no choice is just the title. */
 export function readChartOption(title: string): { chart: ChartChoice; length: number } | null {
   const [option, json = ''] = OPTION.exec(title) ?? []
-  const chart = option && chartChoiceSchema.safeParse(parsed(json)).data
-  return option && chart ? { chart, length: option.length } : null
+  if (!option) return null
+  const chart = chartChoiceSchema.safeParse(parsed(json)).data
+  return chart ? { chart, length: option.length } : null
 }
 
 export function writeChartOption(chart: ChartChoice): string {

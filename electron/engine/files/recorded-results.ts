@@ -47,10 +47,7 @@ export function diffResults(expected: Recorded, actual: Recorded): string {
 /** Calls count only if both have them recorded, and their answers do not count. */
 export function sameResult(a: Recorded, b: Recorded): boolean {
   const hasSameCalls = !a.calls || !b.calls || sameCalls(a.calls, b.calls)
-  const isSame = [a, b].some(checksumBeforeCut)
-    ? checksumOf(a) === checksumOf(b)
-    : comparableLines(a).join('\n') === comparableLines(b).join('\n')
-  return isSame && hasSameCalls && changedPastTheCut(a, b).length === 0
+  return checksumOf(a) === checksumOf(b) && hasSameCalls && changedPastTheCut(a, b).length === 0
 }
 
 function changedPastTheCut({ checksums: a = {} }: Recorded, { checksums: b = {} }: Recorded): (keyof Checksums)[] {
@@ -90,13 +87,7 @@ export function cutResult(whole: Recorded, maxChars: number): Recorded {
   }
 }
 
-function checksumBeforeCut({ output }: Recorded): string | undefined {
-  return CUT_NOTICE.exec(output.at(-1)?.text ?? '')?.[1]
-}
-
 function checksumOf(recorded: Recorded): string {
-  return (
-    checksumBeforeCut(recorded) ??
-    createHash('sha1').update(comparableLines(recorded).join('\n')).digest('hex').slice(0, 12)
-  )
+  const beforeCut = CUT_NOTICE.exec(recorded.output.at(-1)?.text ?? '')?.[1]
+  return beforeCut ?? createHash('sha1').update(comparableLines(recorded).join('\n')).digest('hex').slice(0, 12)
 }

@@ -21,9 +21,12 @@ export interface Thrown {
   message: string
 }
 
-/** `missing` leaves the error to the worker: NameError, AttributeError, or an OS call's own refusal. */
+/**
+ * `missing` leaves the error to the worker: NameError, AttributeError, or an OS call's own refusal.
+ * `utf8` is a string value as it goes on the wire.
+ */
 export type Outcome =
-  | { kind: 'value'; value: Value /** The value, a string, as it goes on the wire. */; utf8?: Buffer }
+  | { kind: 'value'; value: Value; utf8?: Buffer }
   | ({ kind: 'raise' } & Thrown)
   | { kind: 'missing' }
   | { kind: 'moduleFile'; path: string; source: string }
