@@ -114,10 +114,10 @@ export function namesAskedFor({ check, solution, start }: Exercise, own: Pick<Ce
 }
 
 async function outcomeOf(session: Session, { cell, exercise }: Attempt): Promise<Outcome> {
-  const { id, source, record, skipCheck, phase, recorded } = cell
+  const { id, source, record, skipCheck, phase } = cell
   const missed = (problem: string) => ({ problem, remedy: problem })
   if (skipCheck) return missed('It must pass the type check, so Run anyway does not count.')
-  if (phase !== 'done' || !record || wasStopped(recorded)) return missed('It did not run to its end.')
+  if (phase !== 'done' || !record || record.result.status === 'stopped') return missed('It did not run to its end.')
   // Finding that out a second time would take as long again.
   if (record.result.error?.type === 'TimeoutError' && !record.hasEffect)
     return missed('It did not finish within the limits.')

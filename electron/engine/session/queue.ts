@@ -58,7 +58,7 @@ export class Queue {
     return this.draining
   }
 
-  /** The user's Stop. The running snippet is recorded as stopped, and those that were waiting stay, not run. */
+  /** The user's Stop. The running snippet is shown as stopped, and those that were waiting stay, not run. */
   async stop(): Promise<void> {
     const { transcript } = this.owner
     if (this.waiting.splice(0).length > 0)
@@ -128,7 +128,8 @@ export class Queue {
     }
     // Stopping a replay must not cost the cell its recorded result.
     if ((isStopped && cell.recorded) || (isReset(cell.kind) && !record.hasEffect)) return { phase: 'recorded' }
-    if (isReset(cell.kind)) return { phase: 'done', record }
+    // A stop that is recorded makes later runs skip the snippet, and this one may only have had its turn just then.
+    if (isReset(cell.kind) || (isStopped && cell.isOneOfMany)) return { phase: 'done', record }
     const isLive = record.request.settings.answers === 'live'
     const ordered = inRecordedOrder(recordedOf(record), cell.recorded, record)
     const fresh = isLive ? withRealAnswersKept(ordered, cell.callLines) : ordered

@@ -53,6 +53,19 @@ test('an edit also replays the snippets that a stopped replay left out', async (
   expect(session.view.cells[2].result.value).toBe('4')
 })
 
+test('stopping Run All does not make the next one skip the snippet whose turn it was', async () => {
+  const session = sessions.open()
+  for (const source of ['import time\nprint(1)\ntime.sleep(0.3)\nn = 1', 'n + 1'])
+    session.revisions.insert('snippet', source, null)
+  const stopsAtOutput = session.subscribe(({ output }) => output?.length && session.stop())
+  await session.revisions.runAll()
+  stopsAtOutput()
+  expect(session.view.cells[0].result).toMatchObject({ status: 'stopped', output: [{ text: '1\n' }] })
+  expect(session.document.cells[0].recorded).toBeNull()
+  await session.revisions.runAll()
+  expect(session.view.cells[1].result.value).toBe('2')
+})
+
 test('after a delete, a stateless snippet has the random numbers that Run All gives it', async () => {
   const session = sessions.open({ profile: 'python_repl' })
   const first = await session.run('1')

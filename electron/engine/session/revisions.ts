@@ -123,8 +123,10 @@ export class Revisions {
         const callLines = cell.callLines.filter(
           (line) => answers === 'recorded' || isEdgeCase(line) || (answers && !line.endsWith(CALL_NOTES.user)),
         )
-        if (at === index) return queued({ ...cell, skipCheck: false, ...change, recorded: null, callLines }, 'live')
-        return !isInContext || at > index ? replayed(cell) : cell
+        if (at !== index) return !isInContext || at > index ? replayed(cell) : cell
+        return queued({ ...cell, skipCheck: false, ...change, recorded: null, callLines }, 'live', {
+          isOneOfMany: false,
+        })
       })
     })
   }

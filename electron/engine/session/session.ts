@@ -211,7 +211,7 @@ export class Session {
     const cell = this.transcript.find(cellId)
     if (!cell) return
     if (cell !== this.transcript.cells.at(-1) || cell.phase !== 'done') return void (await this.run(cell.source, true))
-    const change = { skipCheck: true, phase: 'queued', answers: 'live', recorded: null } as const
+    const change = { skipCheck: true, phase: 'queued', answers: 'live', isOneOfMany: false, recorded: null } as const
     this.revisions.withUndo('Run Anyway', () => this.transcript.update(cellId, change))
     this.revisions.undoStack.stopOffering()
     await this.queue.add(this.transcript.cells.slice(-1))

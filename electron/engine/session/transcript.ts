@@ -21,13 +21,15 @@ export interface SessionCell extends Omit<CellView, 'result'> {
   callLines: readonly string[]
   /** How it is to run, while it is queued or running. */
   answers: 'live' | 'replay' | 'resume'
+  /** While it is queued or running: the user asked for a Run All or a replay, and not for this snippet itself. */
+  isOneOfMany?: boolean
 }
 
 const MAX_SHOWN_CALLS = 50
 const MAX_SHOWN_CALL_CHARS = 300
 
 const viewOf = weakMemo(
-  ({ record, answers: _answers, callLines: _lines, ...cell }: SessionCell): CellView => ({
+  ({ record, answers: _answers, isOneOfMany: _many, callLines: _lines, ...cell }: SessionCell): CellView => ({
     result: cell.phase === 'done' ? (record?.result ?? null) : null,
     ...cell,
     recorded: cell.recorded && withShortCalls(cell.recorded),
@@ -183,9 +185,9 @@ export function outOfContext(cell: SessionCell): SessionCell {
   return cell.phase === 'recorded' ? cell : { ...cell, phase: 'recorded', previous: null, nowRefused: null }
 }
 
-export function queued(cell: SessionCell, answers: SessionCell['answers']): SessionCell {
+export function queued(cell: SessionCell, answers: SessionCell['answers'], { isOneOfMany = true } = {}): SessionCell {
   const isPassedOver = cell.kind === 'note' || wasStopped(cell.recorded)
-  return isPassedOver ? outOfContext(cell) : { ...outOfContext(cell), phase: 'queued', answers }
+  return isPassedOver ? outOfContext(cell) : { ...outOfContext(cell), phase: 'queued', answers, isOneOfMany }
 }
 
 /** A cell that was waiting for its first run still gets that. */
