@@ -94,18 +94,14 @@ export async function runDraft(
     String,
   )
   const journal = editing === null ? undefined : transcript.find(editing)?.record?.journal
-  const run = (skipsWaits: boolean) =>
-    analyser.pipeline.run(request, start.after, {
-      answers: 'replay',
-      keep: false,
-      skipsWaits,
-      journal,
-      signal,
-      annotate: (ran) => withFindings(ran, findings, start, request),
-    })
-  const hurried = await run(true)
-  // Code that reads a clock can tell that its sleeps were skipped.
-  const record = hurried.result.readsClock ? await run(false) : hurried
+  const record = await analyser.pipeline.run(request, start.after, {
+    answers: 'replay',
+    keep: false,
+    skipsWaits: 'unlessTimed',
+    journal,
+    signal,
+    annotate: (ran) => withFindings(ran, findings, start, request),
+  })
   const earlier = comparedRunsUpTo(record)
     .slice(0, -1)
     .map((run) => (ignoresOriginals ? run : { ...run, source: originalOf(run.source, session.originals) }))

@@ -38,8 +38,11 @@ import {
 import { type HostOptions, RunHost } from './run-host'
 
 export interface ExecutionOptions extends HostOptions {
-  /** Sleeps and delays take no time, but tasks still wake in the same order. */
-  skipsWaits?: boolean
+  /**
+   * Sleeps and delays take no time, but tasks still wake in the same order. With `unlessTimed` they do take their time
+   * in code that reads a clock, which could tell.
+   */
+  skipsWaits?: boolean | 'unlessTimed'
   watch?: Watch
   /** What a snippet is called in a traceback. */
   nameOf?(cellId: string): string
@@ -139,7 +142,7 @@ export class Execution {
       limits,
       usage: this.usage,
       signal,
-      skipWaits: skipsWaits,
+      skipWaits: skipsWaits === 'unlessTimed' ? !this.readsClock : skipsWaits,
       onPrint,
     }
 
