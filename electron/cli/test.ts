@@ -28,7 +28,7 @@ export async function test(given: string[], options: TestOptions & { junit?: str
     const isSerial =
       toolbox.sources.length > 0 ||
       new Set(files.map(([, each]) => ('path' in each ? each.path : each))).size < files.length
-    const lanes = isSerial ? 1 : await laneCount(files.length)
+    const lanes = isSerial ? 1 : laneCount(files.length)
     const total = files.length
     // Each has an engine of its own, since a checker is quick only while it stays with one session.
     const worker = options.monty && (await workerPath(options.monty))

@@ -121,14 +121,6 @@ export class Tab {
     }
   }
 
-  /** Does the first checks while the page is still loading, so that it finds them done. */
-  async warmUp(): Promise<void> {
-    await Promise.all([
-      this.session.drafts.check({ source: this.prompt.text, editing: null }),
-      this.session.host.checkStubs(),
-    ])
-  }
-
   link(path: string, opened: OpenedFile | null, hash = opened && hashOf(opened.bytes)): void {
     this.adopt(new LinkedFile(path, opened, hash, () => void this.followDisk()))
   }

@@ -26,7 +26,7 @@ import {
 } from '../../engine/api'
 import type { Dialogs } from '../dialogs'
 import { FolderTab } from './folder-tab'
-import { hashOf } from './linked-file'
+import { restoreTab } from './restore-tab'
 import type { Runtimes } from './runtimes'
 import { type Storage, type StoredState, type StoredTab, withLessonTitles } from './storage'
 import { Tab, type TabSetting } from './tab'
@@ -87,7 +87,6 @@ export class Workspace {
     const { frontId } = this
     if (this.tabs.length === 0) await (this.stored ? this.show(this.engine.open()) : this.showExample())
     if (frontId) this.activate(frontId)
-    void this.tab(this.activeId).warmUp()
   }
 
   snapshot(): WorkspaceSnapshot {
@@ -264,29 +263,8 @@ export class Workspace {
     if (blank) await this.close(blank.id)
   }
 
-  private async addStored({ id, draft, document }: StoredTab): Promise<Tab> {
-    const { title, path, prompt, layout, fileHash, isDirty } = draft
-    const opened = path ? await openSessionFile(path).catch(() => null) : null
-    const isAsLeft = opened !== null && hashOf(opened.bytes) === fileHash
-    const follows = opened !== null && !isAsLeft && !isDirty && !prompt.edit
-    const tab = this.add(this.engine.open(follows ? opened.document : document), {
-      id,
-      title,
-      prompt,
-      layout,
-    })
-    if (!path && !isDirty) tab.markUntouched()
-    tab.wasLive = draft.isLive ?? false
-    if (draft.stubLink) tab.linkStubs(draft.stubLink)
-    if (draft.tools?.length) tab.grants.remember(draft.tools)
-    if (path && (isAsLeft || follows)) tab.link(path, opened)
-    else if (path) {
-      tab.link(path, null, fileHash)
-      await tab.followDisk()
-    }
-    // The draft has the secrets that the file masks.
-    if (isAsLeft && !isDirty && tab.file) tab.file.saved = document
-    return tab
+  private addStored(stored: StoredTab): Promise<Tab> {
+    return restoreTab(stored, (document, setting) => this.add(this.engine.open(document), setting))
   }
 
   private add(session: Session, setting: Partial<TabSetting>): Tab {

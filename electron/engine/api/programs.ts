@@ -5,6 +5,7 @@ import { onFirstUse } from './on-first-use'
 
 export { startInOurPlace, userEnvironment } from '../child-process'
 export type { RecordedFile } from '../importing/runs/recorder'
+export { laneCount } from '../lane-count'
 export { RuntimeUnusable } from '../monty/runtime'
 
 export { type App, HeadlessCPython } from '../runtimes/cpython/headless'
@@ -14,7 +15,6 @@ export { fetchRuntime, isVersion, userCacheFolder } from '../runtimes/fetch'
 export { defaultWorkerPath } from '../session/services'
 
 export const compare = onFirstUse(async () => (await import('../runtimes/compare')).compare)
-export const laneCount = onFirstUse(async () => (await import('../suite/lanes')).laneCount)
 export const newRecorder = onFirstUse(async () => {
   const { Recorder } = await import('../importing/runs/recorder')
   return (...args: ConstructorParameters<typeof Recorder>) => new Recorder(...args)

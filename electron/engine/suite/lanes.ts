@@ -1,16 +1,10 @@
 // Works through many files side by side.
-import { availableParallelism } from 'node:os'
+import { laneCount } from '../lane-count'
 import { type Services, startServices } from '../session/services'
 
 export interface Job {
   signal?: AbortSignal
   onProgress?(done: number, total: number): void
-}
-
-const MAX_LANES = 8
-
-export function laneCount(files: number): number {
-  return Math.min(Math.max(availableParallelism(), 2), MAX_LANES, files)
 }
 
 /**
