@@ -59,11 +59,11 @@ test('Enter runs what was typed, and takes a suggestion only once one is chosen'
   await expect(app.cells).toHaveCount(2)
 })
 
-test('`except` and `else` move out to their block as they are typed', async ({ app, app: { page } }) => {
+test('a program that is typed key by key needs no repair of its blocks or brackets', async ({ app, app: { page } }) => {
   await app.write('')
-  await page.keyboard.type("try:\nprint(int('x'))\nexcept ValueError:\nif int('0'):\nprint(1)\nelse:\nprint(2)", {
-    delay: 30,
-  })
+  const program =
+    "try:\nprint(int('x'))\nexcept ValueError:\nif int('0'):\nprint(1)\nelse:\nprint(sum([\nint(str(2)),\n]))"
+  await page.keyboard.type(program, { delay: 20 })
   await page.keyboard.press('ControlOrMeta+Enter')
   await expect(app.cell(1).locator('.outcome')).toHaveText('2')
 })

@@ -1,6 +1,6 @@
 import { useStore } from '../state/store'
 import { type Editor, type Model, monaco } from './monaco'
-import { acceptOnlyWhatIsChosen, outdentClauses } from './typing'
+import { acceptOnlyWhatIsChosen, outdentClauses, typeOverClosingBrackets } from './typing'
 
 const FONT = '"JetBrains Mono Variable", monospace'
 
@@ -11,7 +11,8 @@ export function lastFocused(): Editor | null {
 }
 
 /** Monaco measures the font once, perhaps before it has loaded. */
-void document.fonts.load(`13px ${FONT}`).then(() => monaco.editor.remeasureFonts())
+const loading = document.fonts.load(`13px ${FONT}`)
+if (!document.fonts.check(`13px ${FONT}`)) void loading.then(() => monaco.editor.remeasureFonts())
 
 /** Monaco's own is lost when the editor changes to another model of the same version. */
 function showPlaceholder(editor: Editor, text = ''): void {
@@ -76,6 +77,7 @@ export function createEditor(
   })
   acceptOnlyWhatIsChosen(editor)
   outdentClauses(editor)
+  typeOverClosingBrackets(editor)
   editor.onDidFocusEditorWidget(() => {
     focused = editor
   })

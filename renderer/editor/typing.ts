@@ -1,4 +1,5 @@
 // What typing does in both editors, beyond Monaco's own rules.
+import { scan } from '@shared/line-scanner'
 import { type Editor, monaco } from './monaco'
 
 const { Enter, UpArrow, DownArrow, Space } = monaco.KeyCode
@@ -25,6 +26,26 @@ export function acceptOnlyWhatIsChosen(editor: Editor): void {
     keybindings: [Enter],
     keybindingContext: IS_CHOOSING,
     run: () => editor.trigger('keyboard', 'acceptSelectedSuggestion', null),
+  })
+}
+
+/** Enter inside brackets puts the closing one on a line of its own. Typing that bracket then takes it, and adds no second. */
+export function typeOverClosingBrackets(editor: Editor): void {
+  const takeNext = (bracket: string) => {
+    const [model, position] = [editor.getModel(), editor.getPosition()]
+    if (!model || !position) return
+    const [text, offset] = [model.getValue(), model.getOffsetAt(position)]
+    const [before, after] = [text.slice(0, offset - 1), text.slice(offset)]
+    if (text[offset - 1] !== bracket || !after.trimStart().startsWith(bracket)) return
+    const owed = (source: string) => scan(source).closers.length
+    const isCode = owed(before + bracket) < owed(before)
+    if (!isCode || owed(before + after) > 0) return
+    const end = model.getPositionAt(offset + after.indexOf(bracket) + 1)
+    editor.executeEdits('bracket', [{ range: monaco.Range.fromPositions(position, end), text: '' }])
+  }
+  editor.onDidChangeModelContent(({ changes: [change, another], isUndoing, isRedoing }) => {
+    const isTyped = change && !another && !isUndoing && !isRedoing
+    if (isTyped && /^ *[)\]}]$/.test(change.text)) queueMicrotask(() => takeNext(change.text.trim()))
   })
 }
 
