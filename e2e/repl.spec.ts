@@ -69,7 +69,7 @@ test('the first launch opens on an example that runs', async ({ launch }) => {
     return !press({ key: 'x' })
   })
   expect(isKeptOut).toBe(true)
-  await expect(app.dialog).toBeVisible()
+  await expect(app.dialog.getByRole('combobox')).toHaveValue('x')
   await app.page.keyboard.press('Escape')
   await app.button('Run').click()
   await expect(app.last).toContainText("{'London': 21.5, 'Oslo': 3.0}")

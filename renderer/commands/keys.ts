@@ -23,15 +23,33 @@ export function listenForKeys(): void {
   addEventListener('keydown', (event) => handle(event, true), true)
   addEventListener('keydown', (event) => handle(event, false))
   addEventListener('keydown', interrupt, true)
-  addEventListener('keydown', keepOutOfTheEditors, true)
+  keepTypingForDialogs()
 }
 
-/** A dialog takes a moment to load the first time, and what is typed for it must not change a snippet. */
-function keepOutOfTheEditors(event: KeyboardEvent): void {
-  if (!useStore.getState().dialog || document.querySelector('[role=dialog]')) return
-  if (event.key === 'Escape') closeDialog()
-  event.preventDefault()
-  event.stopPropagation()
+/** A dialog takes a moment to load the first time. What is typed meanwhile goes to it, and does not change a snippet. */
+function keepTypingForDialogs(): void {
+  let typed = ''
+  const keep = (event: KeyboardEvent) => {
+    if (!useStore.getState().dialog || document.querySelector('[role=dialog]')) return
+    const { key, ctrlKey, metaKey } = event
+    if (key === 'Escape') closeDialog()
+    else if (key === 'Backspace') typed = typed.slice(0, -1)
+    else if (key.length === 1 && !ctrlKey && !metaKey) typed += key
+    event.preventDefault()
+    event.stopPropagation()
+  }
+  const handOver = ({ target }: FocusEvent) => {
+    const text = typed
+    typed = ''
+    // Unlike setting the field's value, this is seen by React. It waits until the dialog has selected the field's text.
+    if (text && target instanceof HTMLInputElement)
+      queueMicrotask(() => document.execCommand('insertText', false, text))
+  }
+  addEventListener('keydown', keep, true)
+  addEventListener('focusin', handOver)
+  useStore.subscribe(({ dialog }) => {
+    if (!dialog) typed = ''
+  })
 }
 
 /** As in a terminal, unless there is something to copy. */

@@ -26,9 +26,6 @@ const DEBUGGER_PERCENT = 70
 /** A paused call's card needs room too. */
 const MAX_PERCENT_AT_PAUSE = 54
 
-/** People type into the palette the moment they have asked for it, so it is loaded as soon as the start is over. */
-const PRELOAD_PALETTE_MS = 400
-
 export function App() {
   const isReady = useStore(({ activeId }) => activeId !== '')
   const startError = useStore((state) => state.startError)
@@ -59,10 +56,6 @@ function Window() {
   const isAtPause = useTab(({ debugging }) => debugging?.isAtPause)
   const dialog = useStore((state) => state.dialog)
   const fontSize = useStore(({ preferences }) => preferences.fontSize)
-  useEffect(() => {
-    const timer = setTimeout(Dialogs.preload, PRELOAD_PALETTE_MS)
-    return () => clearTimeout(timer)
-  }, [])
   useEffect(() => document.documentElement.style.setProperty('--code-size', `${fontSize}px`), [fontSize])
   return (
     <div className="app">

@@ -7,14 +7,11 @@ import { type ComponentType, type ReactNode, useEffect, useState } from 'react'
 export function onFirstUse<Props extends object>(load: () => Promise<ComponentType<Props>>) {
   let loading: Promise<unknown> | undefined
   let Loaded: ComponentType<Props> | undefined
-  const preload = () => {
+  return function OnFirstUse({ fallback, ...props }: Props & { fallback?: ReactNode }): ReactNode {
+    const [outcome, setOutcome] = useState<{ error?: unknown } | null>(Loaded ? {} : null)
     loading ??= load().then((component) => {
       Loaded = component
     })
-  }
-  function OnFirstUse({ fallback, ...props }: Props & { fallback?: ReactNode }): ReactNode {
-    const [outcome, setOutcome] = useState<{ error?: unknown } | null>(Loaded ? {} : null)
-    preload()
     useEffect(() => {
       if (!outcome)
         loading?.then(
@@ -25,5 +22,4 @@ export function onFirstUse<Props extends object>(load: () => Promise<ComponentTy
     if (outcome?.error) throw outcome.error
     return Loaded ? <Loaded {...(props as Props)} /> : fallback
   }
-  return Object.assign(OnFirstUse, { preload })
 }
