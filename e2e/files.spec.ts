@@ -68,6 +68,21 @@ test('kill -9 in the middle of typing loses at most the last second', async ({ l
   await expect(again.button('Run All')).toBeVisible()
 })
 
+test('a page that is loaded in the middle of a run shows each line of its output once', async ({
+  app,
+  app: { page },
+}) => {
+  const cell = await app.start("import time\nfor n in range(999):\n    print(n, end=' ')\n    time.sleep(0.01)")
+  const printed = async () => (await cell.locator('.outcome pre').innerText()).trim().split(' ').map(Number)
+  await expect.poll(async () => (await printed()).length).toBeGreaterThan(1)
+  await page.reload()
+  const before = (await printed()).length
+  await expect.poll(async () => (await printed()).length).toBeGreaterThan(before)
+  const numbers = await printed()
+  await expect(app.button('Stop')).toBeVisible()
+  expect(numbers).toEqual([...numbers.keys()])
+})
+
 test('the page comes back after a renderer crash, with the session live', async ({ launch, folder }) => {
   const app = await launch()
   await app.run('n = 5')

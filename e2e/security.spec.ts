@@ -29,7 +29,7 @@ test('the page is sandboxed and isolated, on a scheme of its own, with a fixed b
   })
   expect(
     await app.page.evaluate(() => [typeof require, typeof process, Object.keys(window.playground).sort()]),
-  ).toEqual(['undefined', 'undefined', ['onEvent', 'openDropped', 'request']])
+  ).toEqual(['undefined', 'undefined', ['openDropped', 'request', 'start']])
   const statusOf = (url) => app.electron.evaluate(async ({ net }, url) => (await net.fetch(url)).status, url)
   expect(await statusOf('app://playground/index.html')).toBe(200)
   await expect(statusOf('app://playground/..%2fmain/main.cjs')).rejects.toThrow('ERR_FILE_NOT_FOUND')

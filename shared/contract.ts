@@ -326,7 +326,8 @@ export type Reply<T> = { ok: true; value: T } | { ok: false; message: string }
 /** All that the page gets of Electron. */
 export interface Bridge {
   request<M extends Method>(method: M, params: Params<M>): Promise<Reply<Answer<M>>>
-  onEvent(listener: (event: AppEvent) => void): void
+  /** Blocks the page until the workspace is there. If it is, the listener gets every event that follows that snapshot. */
+  start(listener: (event: AppEvent) => void): Reply<Answer<'start'>>
   /**
    * The page never learns, and cannot make up, the files' paths.
    * @param isForHost whether they fell on the Files tab, where even Python is a file for the sandbox

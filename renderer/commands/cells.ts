@@ -43,7 +43,8 @@ export function submitPrompt(skipCheck = false): void {
     revealCell(edited.id, 'result')
   } else {
     void run(activeTabId().tabId, source, skipCheck)
-    startHandover(source)
+    documentsOf()?.noteRun(source)
+    startHandover()
     revealCell('end')
   }
 }

@@ -1,6 +1,8 @@
 // Each tab's text, in Monaco models. Every edit goes to the main process at once, which keeps the draft.
 import { nameAskedAbout } from '@shared/magics'
 import type { Stubs } from '@shared/stubs'
+import { normalizeSource } from '@shared/text'
+import type { SessionEvent } from '@shared/transcript'
 import { type TabSnapshot, withSetAside } from '@shared/workspace'
 import { send } from '../state/bridge'
 import { type TabState, updateTab, useStore } from '../state/store'
@@ -25,7 +27,7 @@ export class Documents {
   /** Text that left the prompt without being run, oldest first. */
   private unrun: string[]
   /** Snippets that have been run, and whose cells have not yet arrived. */
-  readonly onTheirWay: string[] = []
+  private onTheirWay: string[] = []
   private readonly unsent: Model
   /** Stands in for the unsent text while a cell is rewritten. */
   private rewritten: Model | null = null
@@ -82,6 +84,15 @@ export class Documents {
     if (!name || text.includes('?')) return name
     const sources = [this.stubs.get(null)?.getValue() ?? '', ...this.history]
     return sources.some((source) => /^((async )?def help\(|help *=)/m.test(source)) ? null : name
+  }
+
+  noteRun(source: string): void {
+    this.onTheirWay.push(normalizeSource(source))
+  }
+
+  noteArrivals(events: SessionEvent[]): void {
+    for (const event of events)
+      if (event.type === 'cell') this.onTheirWay = this.onTheirWay.filter((source) => source !== event.cell.source)
   }
 
   setAside(text: string): void {

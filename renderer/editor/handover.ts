@@ -1,6 +1,5 @@
 // The text that was run leaves the prompt as its cell joins the transcript, so that one frame draws both. Emptying the
 // prompt first would take a frame of its own, and the result would wait behind that.
-import type { SessionEvent } from '@shared/transcript'
 import { documentsOf } from './documents'
 import { focusPrompt } from './prompt-editor'
 import { replaceText } from './ranges'
@@ -15,8 +14,7 @@ export function finishHandoverOnInput(): void {
   for (const type of ['keydown', 'pointerdown', 'paste']) addEventListener(type, finishHandover, true)
 }
 
-export function startHandover(source: string): void {
-  documentsOf()?.onTheirWay.push(source)
+export function startHandover(): void {
   const model = documentsOf()?.prompt
   const version = model?.getVersionId()
   emptyThePrompt = () => {
@@ -24,12 +22,6 @@ export function startHandover(source: string): void {
   }
   timer = window.setTimeout(finishHandover, MAX_WAIT_MS)
   focusPrompt()
-}
-
-export function receiveCells(tabId: string, events: SessionEvent[]): void {
-  finishHandover()
-  const arrived = events.filter((event) => event.type === 'cell' && event.cell.phase === 'queued')
-  documentsOf(tabId)?.onTheirWay.splice(0, arrived.length)
 }
 
 export function finishHandover(): void {

@@ -10,33 +10,22 @@ import type { Editor } from './monaco'
 import { cursorOf, replaceText, toMonacoRange } from './ranges'
 import { showStubLenses } from './stub-lenses'
 
-const MAX_WAIT_MS = 300
-
 let stubs: Editor | null = null
-let container: HTMLElement | null = null
 
-/** The editor is made once the prompt is ready, or sooner if it is wanted. @returns how to unmount it */
+/** @returns how to unmount it */
 export function mountStubs(element: HTMLElement): () => void {
-  container = element
-  const waiting = requestIdleCallback(stubEditor, { timeout: MAX_WAIT_MS })
-  return () => {
-    cancelIdleCallback(waiting)
-    stubs?.dispose()
-    stubs = null
-    container = null
-  }
-}
-
-function stubEditor(): Editor | null {
-  if (stubs || !container) return stubs
   const options = {
     ariaLabel: 'Host stubs',
     placeholder: 'def get_weather(city: str) -> float: ...',
     padding: { top: 12, bottom: 12 },
   }
-  stubs = createEditor(container, options, () => documentsOf()?.stubs.get(shownModule()))
-  showStubLenses(stubs, keepLastValue)
-  return stubs
+  const editor = createEditor(element, options, () => documentsOf()?.stubs.get(shownModule()))
+  showStubLenses(editor, keepLastValue)
+  stubs = editor
+  return () => {
+    editor.dispose()
+    stubs = null
+  }
 }
 
 /** null for the global stubs. */
@@ -61,7 +50,7 @@ export function stubsHaveFocus(): boolean {
 export function focusStubs(place?: { module: string | null; line: number } & Partial<Range>): void {
   // A hidden editor cannot take the focus.
   flushSync(() => setLayout({ hostTab: 'stubs', ...(place && { stubModule: place.module }) }))
-  const model = stubEditor()?.getModel()
+  const model = stubs?.getModel()
   if (place && model) {
     const { line, column = 1, endLine = line, endColumn = Infinity } = place
     const range = toMonacoRange(model, { line, column, endLine, endColumn })

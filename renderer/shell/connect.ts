@@ -1,12 +1,10 @@
 // Connects the window to the main process: its events go to the store, and the editors follow.
-import { messageOf } from '@shared/text'
 import type { AppEvent } from '@shared/workspace'
 import { runCommand } from '../commands/actions'
 import { followRuns } from '../debugger/actions'
 import { startEditors } from '../editor'
 import { Documents, documentsOf } from '../editor/documents'
-import { receiveCells } from '../editor/handover'
-import { ask } from '../state/bridge'
+import { finishHandover } from '../editor/handover'
 import { setLayout } from '../state/changes'
 import { receiveEvent, receiveStartError, receiveWorkspace } from '../state/events'
 import { toast, useStore } from '../state/store'
@@ -14,27 +12,29 @@ import { toast, useStore } from '../state/store'
 export function connect(): void {
   startEditors()
   followRuns()
-  // What happens before the snapshot is taken is in it.
-  window.playground.onEvent((event) => useStore.getState().activeId && apply(event))
   // A dropped file would otherwise replace the page.
   addEventListener('dragover', (event) => event.preventDefault())
   addEventListener('drop', openDropped, true)
-  void loadWorkspace()
+  loadWorkspace()
 }
 
-export async function loadWorkspace(): Promise<void> {
-  try {
-    const { problems, ...workspace } = await ask('start', {})
-    for (const tab of workspace.tabs) new Documents(tab)
-    receiveWorkspace(workspace)
-    for (const problem of problems) toast(problem, 'problem')
-  } catch (error) {
-    receiveStartError(messageOf(error))
+export function loadWorkspace(): void {
+  const reply = window.playground.start(apply)
+  if (!reply.ok) {
+    receiveStartError(reply.message)
+    return
   }
+  const { problems, ...workspace } = reply.value
+  for (const tab of workspace.tabs) new Documents(tab)
+  receiveWorkspace(workspace)
+  for (const problem of problems) toast(problem, 'problem')
 }
 
 function apply(event: AppEvent): void {
-  if (event.type === 'session') receiveCells(event.tabId, event.events)
+  if (event.type === 'session') {
+    finishHandover()
+    documentsOf(event.tabId)?.noteArrivals(event.events)
+  }
   const before = useStore.getState()
   if (event.type === 'tabLoaded') new Documents(event.tab)
   receiveEvent(event)
