@@ -8,7 +8,7 @@ const DOOR = 'electron/engine/api'
 
 /** A room may import from the layers below its own. Rooms in one layer may import each other. */
 const LAYERS = [
-  ['electron/desktop', 'electron/cli', 'electron/main', 'electron/preload'],
+  ['electron/desktop', 'electron/cli', 'electron/main', 'electron/preload', 'electron/code-cache'],
   [DOOR],
   ['suite'],
   ['learn', 'runtimes', 'importing', 'exporting', 'language', 'port'],

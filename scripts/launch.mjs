@@ -1,8 +1,8 @@
 #!/usr/bin/env node
 // The `monty-playground` command: finishes set-up, then starts the command line or the window.
 import { spawn } from 'node:child_process'
+import { createRequire } from 'node:module'
 import { join } from 'node:path'
-import { requireCached } from './setup/code-cache.mjs'
 import { hasDisplay } from './setup/display.mjs'
 import { orExit, setUpEngine, setUpWindow } from './setup/index.mjs'
 import { sandboxRemedy } from './setup/sandbox.mjs'
@@ -13,9 +13,14 @@ const args = process.argv.slice(2)
 const isPackaged = Boolean(process.versions.electron)
 if (!isPackaged) orExit(setUpEngine)
 const command = /^[a-z][a-z-]{2,11}$/.exec(args[0] ?? '')?.[0] ?? 'none'
-const cli = /** @type {typeof import('../electron/cli/main.ts')} */ (
-  requireCached(join(root, 'out', 'main', 'cli.cjs'), command)
-)
+const built = join(root, 'out', 'main')
+/** @type {typeof import('../electron/code-cache.ts')} */
+const { CodeCache } = createRequire(import.meta.url)(join(built, 'code-cache.cjs'))
+// Each command has its own, which holds the functions that it calls. A new build starts with none.
+const cache = new CodeCache(join(built, 'code-cache', command))
+const cli = /** @type {typeof import('../electron/cli/main.ts')} */ (cache.require(join(built, 'cli.cjs')))
+// Bad usage exits with 2, and has run too little to be worth keeping.
+process.once('exit', (status) => status === 2 || cache.keep())
 
 // `test folder | head` closes the pipe early. The work goes on, for the exit status and the files that it writes.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {})

@@ -37,6 +37,7 @@ contextBridge.exposeInMainWorld('run', (code) => ipcRenderer.invoke('run', code)
 import { app, BrowserWindow, ipcMain, protocol } from 'electron'
 import { repr } from '../../electron/engine/monty/repr'
 import { Worker } from '../../electron/engine/monty/worker'
+app.commandLine.appendSwitch('enable-features', 'NetworkServiceInProcess2')
 protocol.registerSchemesAsPrivileged([{ scheme: 'app', privileges: { standard: true, secure: true, codeCache: true } }])
 app.whenReady().then(() => {
   const folder = app.getAppPath()

@@ -32,6 +32,7 @@ export function startDesktop(): void {
     return
   }
   secureBeforeReady()
+  doWithoutNetworkProcess()
   // It loads the engine while Chromium starts, when there is a core to spare.
   const worker = loadThread()
   const desktop = app.whenReady().then(() => new DesktopApp(worker, paths))
@@ -127,6 +128,12 @@ class DesktopApp {
     nativeTheme.themeSource = theme
     this.window.webContents.setZoomFactor(zoomPercent / 100)
   }
+}
+
+/** The page may not use the network, so Chromium needs no process for that. */
+function doWithoutNetworkProcess(): void {
+  const features = [app.commandLine.getSwitchValue('enable-features'), 'NetworkServiceInProcess2']
+  app.commandLine.appendSwitch('enable-features', features.filter(Boolean).join())
 }
 
 function loadThread(): Worker {

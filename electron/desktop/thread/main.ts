@@ -1,5 +1,4 @@
 // The workspace thread's start: it restores the tabs, and answers the main process.
-import { setFlagsFromString } from 'node:v8'
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads'
 import { type Method, REQUESTS } from '@shared/contract'
 import { messageOf } from '@shared/text'
@@ -73,8 +72,6 @@ const main: MainFunctions = connect<MainFunctions, ThreadFunctions>(parentPort a
 
 process.on('unhandledRejection', (error) => main.reportFault('engine', error))
 process.on('uncaughtException', (error) => main.reportFault('engine', error))
-// V8 would optimise the parser's huge lexer after a few lines of Python, which costs 100 ms and 17 MB. Now it waits for heavy use.
-setFlagsFromString('--wasm-tiering-budget=500000000')
 void loadParser()
 
 function reportProblem(error: unknown): void {

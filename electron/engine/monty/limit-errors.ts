@@ -5,7 +5,7 @@ import type { Thrown } from './requests'
 
 export type BrokenLimit = 'time' | 'memory' | 'sleep' | 'suspensions'
 
-const DURATION = String.raw`[\d.]+(?:ns|µs|ms|s)`
+const DURATION = '[0-9.]+(?:ns|µs|ms|s)'
 const TIME = new RegExp(`^(?:feed |turn )?time limit exceeded: ${DURATION} > ${DURATION}$`)
 const MEMORY = /^memory limit exceeded: \d+ bytes > (\d+) bytes$/
 const MEASURED = new RegExp(
