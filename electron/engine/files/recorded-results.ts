@@ -47,7 +47,9 @@ export function diffResults(expected: Recorded, actual: Recorded): string {
 /** Calls count only if both have them recorded, and their answers do not count. */
 export function sameResult(a: Recorded, b: Recorded): boolean {
   const hasSameCalls = !a.calls || !b.calls || sameCalls(a.calls, b.calls)
-  return checksumOf(a) === checksumOf(b) && hasSameCalls && changedPastTheCut(a, b).length === 0
+  // Of a result that was cut, only the checksum is left to compare.
+  const summaryOf = checksumBeforeCut(a) || checksumBeforeCut(b) ? checksumOf : comparableText
+  return summaryOf(a) === summaryOf(b) && hasSameCalls && changedPastTheCut(a, b).length === 0
 }
 
 function changedPastTheCut({ checksums: a = {} }: Recorded, { checksums: b = {} }: Recorded): (keyof Checksums)[] {
@@ -87,7 +89,14 @@ export function cutResult(whole: Recorded, maxChars: number): Recorded {
   }
 }
 
+function comparableText(recorded: Recorded): string {
+  return comparableLines(recorded).join('\n')
+}
+
+function checksumBeforeCut({ output }: Recorded): string | undefined {
+  return CUT_NOTICE.exec(output.at(-1)?.text ?? '')?.[1]
+}
+
 function checksumOf(recorded: Recorded): string {
-  const beforeCut = CUT_NOTICE.exec(recorded.output.at(-1)?.text ?? '')?.[1]
-  return beforeCut ?? createHash('sha1').update(comparableLines(recorded).join('\n')).digest('hex').slice(0, 12)
+  return checksumBeforeCut(recorded) ?? createHash('sha1').update(comparableText(recorded)).digest('hex').slice(0, 12)
 }

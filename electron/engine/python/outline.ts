@@ -48,7 +48,9 @@ export class Outline {
   }
 
   of(...types: string[]): Node[] {
-    return types.flatMap((type) => this.byType.get(type) ?? [])
+    const found: Node[] = []
+    for (const type of types) for (const node of this.byType.get(type) ?? []) found.push(node)
+    return found
   }
 
   /** The nodes of a type whose `field`, or else whose own text, is `text`. */

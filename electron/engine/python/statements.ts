@@ -8,6 +8,8 @@ export const SCOPES = ['function_definition', 'class_definition', 'lambda']
 const NOT_VALUES = ['assignment', 'augmented_assignment', 'named_expression', 'yield']
 const PATTERNS = ['pattern_list', 'tuple_pattern', 'list_pattern', 'list_splat_pattern', 'as_pattern_target', 'tuple']
 
+const MAX_PARSED_WHOLE_CHARS = 1_000
+
 export const isOutsideScopes = (node: Node): boolean => !SCOPES.includes(node.type)
 
 /** Whether the statement is an expression whose value a REPL would show. */
@@ -16,11 +18,12 @@ export function isValueStatement(statement: Node | undefined): statement is Node
 }
 
 export function lastExpression(source: string): { start: number; end: number } | null {
-  const chunk = chunksOf(source).at(-1)
-  if (!chunk) return null
-  const { root, hasError } = parse(chunk.text)
+  // A short source has just been parsed for its check. Of a long or a broken one, only the last statement is read.
+  const isWhole = source.length < MAX_PARSED_WHOLE_CHARS && !parse(source).hasError
+  const { text, start } = (!isWhole && chunksOf(source).at(-1)) || { text: source, start: 0 }
+  const { root, hasError } = parse(text)
   const last = root.children.at(-1)
-  return !hasError && isValueStatement(last) ? { start: chunk.start + last.start, end: chunk.start + last.end } : null
+  return !hasError && isValueStatement(last) ? { start: start + last.start, end: start + last.end } : null
 }
 
 /** The imports that Monty's checker retains from a snippet, one name a line. */
