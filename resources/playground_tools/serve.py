@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import gc
 import importlib
 import inspect
 import io
@@ -169,12 +170,16 @@ def main(path: str, name: str) -> None:
     asyncio.set_event_loop(server.loop)
     threading.Thread(target=server.listen, daemon=True).start()
     note_imported_files()
+    # Importing a framework makes little garbage, and looking for it takes a sixth of the time.
+    gc.disable()
     try:
         server.holder = holder_in(load_module(Path(path)), name)
         tools = server.loop.run_until_complete(plain_tools(server.holder))
     except BaseException as error:
         server.send(id=0, failure=explain(error))
         return
+    gc.freeze()
+    gc.enable()
     server.tools[None] = {tool.about['name']: tool for tool in tools}
     signal.signal(signal.SIGINT, server.interrupt)
     about = [tool.about for tool in server.tools[None].values()]

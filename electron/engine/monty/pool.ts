@@ -4,7 +4,8 @@ import type { SessionOptions } from './requests'
 import type { Runtime } from './runtime'
 import { Worker } from './worker'
 
-const MAX_IDLE = 2
+/** As many as one trial run gives back, so that typing starts no process. */
+const MAX_IDLE = 4
 const SPARE_DELAY_MS = 50
 /** After a pause of this length, one idle worker is enough. */
 const TRIM_AFTER_MS = 2_000

@@ -4,7 +4,7 @@ import { StubChecker } from '../analysis/stubs/stub-checker'
 import { Checker } from '../analysis/ty/checker'
 import { bundledBinary } from '../locations'
 import { Pool } from '../monty/pool'
-import { identifyRuntime } from '../monty/runtime'
+import { identifyRuntime, type Runtime } from '../monty/runtime'
 import { loadParser } from '../python/syntax'
 import { CheckpointStore } from '../run/checkpoints'
 
@@ -16,13 +16,18 @@ export interface Services {
   checkpoints: CheckpointStore
 }
 
+/** It cannot change while we run. Any other may be upgraded, and so is asked each time. */
+let bundled: Runtime | undefined
+
 export function defaultWorkerPath(): string {
   return process.env.MONTY_PLAYGROUND_WORKER || bundledBinary('monty')
 }
 
 /** Throws `RuntimeUnusable` if the worker is missing or cannot be driven. Close the pool when done. */
 export async function startServices(workerPath = defaultWorkerPath()): Promise<Services> {
-  const [runtime] = await Promise.all([identifyRuntime(workerPath), loadParser()])
+  const isBundled = workerPath === bundledBinary('monty')
+  const [runtime] = await Promise.all([(isBundled && bundled) || identifyRuntime(workerPath), loadParser()])
+  if (isBundled) bundled = runtime
   const pool = new Pool(runtime)
   const probes = new Probes(pool)
   return {
