@@ -11,13 +11,11 @@ const WHOLE_PROGRAMS = [
   'electron/engine/**/{official-*,frameworks,python-tools}.test.ts',
 ]
 
-export default defineConfig({
+export default defineConfig(({ mode }) => ({
   resolve: { alias: { '@shared': resolve('shared') } },
   test: {
-    projects: [
-      { extends: true, test: { name: 'unit', include: [EVERY_TEST], exclude: WHOLE_PROGRAMS } },
-      { extends: true, test: { name: 'programs', include: WHOLE_PROGRAMS } },
-    ],
+    include: [EVERY_TEST],
+    exclude: mode === 'quick' ? WHOLE_PROGRAMS : [],
     // The reference is measured once in a run, and the user's own cache is left alone.
     env: { XDG_CACHE_HOME: mkdtempSync(join(tmpdir(), 'monty-playground-cache-')) },
     testTimeout: 60_000,
@@ -27,4 +25,4 @@ export default defineConfig({
     isolate: false,
     chaiConfig: { truncateThreshold: 600 },
   },
-})
+}))

@@ -28,6 +28,12 @@ function copyReference(from, to) {
     })
 }
 
+/** With V8's compiled code a launch takes a third less time, so that too is handed on, between apps that have closed. */
+function copyCodeCache(from, to) {
+  if (existsSync(join(from, 'Code Cache')))
+    cpSync(join(from, 'Code Cache'), join(to, 'Code Cache'), { recursive: true })
+}
+
 async function keepPictureOfFailure(app, info) {
   if (info.status !== 'passed') await app?.page.screenshot({ path: info.outputPath('end.png') }).catch(() => {})
 }
@@ -68,10 +74,11 @@ export const test = base.extend({
     // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's dependencies from this pattern
     async ({}, use) => {
       const display = hasDisplay() ? null : await startDisplay()
-      const shared = { profile: newFolder(), app: undefined }
+      const shared = { profile: newFolder(), caches: newFolder(), app: undefined }
       await use(shared)
       await shared.app?.electron.close()
       remove(shared.profile)
+      remove(shared.caches)
       display?.kill()
     },
     { scope: 'worker' },
@@ -91,6 +98,7 @@ export const test = base.extend({
     const launched = []
     await setShown(shared.app, false)
     copyReference(shared.profile, folder.profile)
+    copyCodeCache(shared.caches, folder.profile)
     await use(async ({ waits = true, ...options } = {}) => {
       const app = await Playground.launch(folder.profile, options)
       launched.push(app)
@@ -100,6 +108,7 @@ export const test = base.extend({
     await keepPictureOfFailure(launched.at(-1), info)
     for (const app of launched) await app.electron.close().catch(() => {})
     copyReference(folder.profile, shared.profile)
+    copyCodeCache(folder.profile, shared.caches)
     expect(launched.flatMap(({ pageErrors }) => pageErrors)).toEqual([])
   },
   // It asks for the folder so that the folder outlives the tabs that watch files in it.

@@ -8,7 +8,8 @@ import { ensureWheels } from './setup/python-packages.mjs'
 import { root, runtimeDir } from './setup/steps.mjs'
 
 const [suite = 'test', ...rest] = process.argv.slice(2)
-const fetching = ['test', 'quick'].includes(suite)
+const isTests = ['test', 'quick'].includes(suite)
+const fetching = isTests
   ? once(spawn(process.execPath, [join(root, 'scripts/setup/test-packages.mjs')], { stdio: 'inherit' }), 'exit')
   : [0]
 const electron = orExit(setUpWindow)
@@ -45,7 +46,7 @@ const suites = {
     }
   },
   quick() {
-    return { 'Linters and types': LINTERS_AND_TYPES, 'Unit tests': [vitest('--project=unit')] }
+    return { 'Linters and types': LINTERS_AND_TYPES, 'Unit tests': [vitest('--mode=quick')] }
   },
   bench() {
     ensureWheels('bench-baselines.txt', join(runtimeDir, 'baselines'), 'the official Python client and ipykernel')
@@ -59,6 +60,8 @@ const chosen = suites[suite]
 if (!chosen) throw new Error(`The suites are ${Object.keys(suites).join(', ')}, not ${suite}.`)
 const checks = orExit(chosen)
 const env = { ...process.env, ELECTRON_EXEC_PATH: electron }
+// The tests start thousands of workers, and each start copies the test's page tables. Large pages keep those short.
+if (isTests) Object.assign(env, { GLIBC_TUNABLES: 'glibc.malloc.hugetlb=1' })
 for (const [name, commands] of Object.entries(checks)) {
   console.log(`\n== ${name}`)
   const endings = commands.map(([command, args]) =>

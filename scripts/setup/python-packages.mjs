@@ -1,6 +1,6 @@
 // Monty's worker and ty are native programs that their makers publish as wheels. Python only fetches them.
 import { existsSync, readFileSync, rmSync } from 'node:fs'
-import { join } from 'node:path'
+import { delimiter, join } from 'node:path'
 import { announce, executableSuffix, fingerprint, once, onPath, root, run, runtimeDir, SetupError } from './steps.mjs'
 
 /** Ubuntu's Python comes without pip, and on a new Mac or PC `python3` only offers to install itself. */
@@ -13,6 +13,8 @@ const GET_PIP =
 export function ensureWorker() {
   ensureWheels('runtime-requirements.txt', join(runtimeDir, 'monty'), 'the Monty worker and ty')
 }
+
+const WORKERS = ['bin', 'Scripts'].map((bin) => join(bin, `monty${executableSuffix}`))
 
 const SLOW_IMPORTS = [
   'pydantic_ai',
@@ -34,8 +36,11 @@ export function ensureTestWheels() {
   const target = join(runtimeDir, 'official-client')
   const what = 'the official Python client, pydantic-ai, FastMCP, nbformat and Ruff, for the tests'
   ensureWheels('test-official-client.txt', target, what)
+  // It is kept apart, because every framework that finds it loads it, and then takes a quarter longer to start.
+  const logfire = join(runtimeDir, 'logfire')
+  ensureWheels('test-logfire.txt', logfire, 'Logfire, for the tests', ['logfire'])
   // With no bytecode, each test that starts a framework would compile it again, for seconds.
-  const env = { ...process.env, PYTHONPATH: target, PYTHONDONTWRITEBYTECODE: '' }
+  const env = { ...process.env, PYTHONPATH: [target, logfire].join(delimiter), PYTHONDONTWRITEBYTECODE: '' }
   once({
     stamp: join(target, '.bytecode-stamp'),
     inputs: () => fingerprint(...SLOW_IMPORTS),
@@ -44,13 +49,16 @@ export function ensureTestWheels() {
   })
 }
 
-/** @param {string} pins a hash-pinned requirements file in this folder @param {string} target @param {string} what */
-export function ensureWheels(pins, target, what) {
+/**
+ * @param {string} pins a hash-pinned requirements file in this folder @param {string} target @param {string} what
+ * @param {string[]} signs paths in the target, any of which shows that it is whole
+ */
+export function ensureWheels(pins, target, what, signs = WORKERS) {
   const requirements = join(root, 'scripts', 'setup', pins)
   once({
     stamp: join(target, '.setup-stamp'),
     inputs: () => fingerprint(readFileSync(requirements), process.platform, process.arch),
-    intact: () => ['bin', 'Scripts'].some((bin) => existsSync(join(target, bin, `monty${executableSuffix}`))),
+    intact: () => signs.some((path) => existsSync(join(target, path))),
     work() {
       const candidates = installers()
       if (candidates.length === 0) {

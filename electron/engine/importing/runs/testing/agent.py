@@ -8,6 +8,8 @@ from pathlib import Path
 
 SHARED = Path(__file__).parents[3] / 'profiles' / 'testing'
 sys.path.insert(0, str(SHARED))
+if len(sys.argv) > 2:
+    sys.path.append(str(Path(__file__).parents[5] / '.runtime' / 'logfire'))
 
 from frameworks import on_fastmcp, scripted_agent, tools_in  # noqa: E402
 
