@@ -62,7 +62,7 @@ test('Enter runs what was typed, and takes a suggestion only once one is chosen'
 test('a program that is typed key by key needs no repair of its blocks or brackets', async ({ app, app: { page } }) => {
   await app.write('')
   const program =
-    "try:\nprint(int('x'))\nexcept ValueError:\nif int('0'):\nprint(1)\nelse:\nprint(sum([\nint(str(2)),\n]))"
+    "try:\nprint(int('x'))\nexcept ValueError:\nif int('0'):\nprint(1)\nelse:\nprint(sum([  # (\nlen(':('),\n]))"
   await page.keyboard.type(program, { delay: 20 })
   await page.keyboard.press('ControlOrMeta+Enter')
   await expect(app.cell(1).locator('.outcome')).toHaveText('2')

@@ -42,14 +42,14 @@ export function registerPython(): void {
     ['[', ']'],
     ['{', '}'],
   ]
-  const quotes = ['"', "'"].map((quote) => ({ open: quote, close: quote, notIn: ['string', 'comment'] }))
+  const pairs: languages.CharacterPair[] = [...brackets, ['"', '"'], ["'", "'"]]
   languages.register({ id: PYTHON })
   languages.setMonarchTokensProvider(PYTHON, grammar)
   languages.setLanguageConfiguration(PYTHON, {
     comments: { lineComment: '#' },
     brackets,
     colorizedBracketPairs: [],
-    autoClosingPairs: [...brackets.map(([open, close]) => ({ open, close })), ...quotes],
+    autoClosingPairs: pairs.map(([open, close]) => ({ open, close, notIn: ['string', 'comment'] })),
     onEnterRules: [
       { beforeText: /^[^#]*:\s*(#.*)?$/, action: { indentAction: languages.IndentAction.Indent } },
       {
