@@ -132,6 +132,13 @@ test('a snippet that was written for an earlier result is left as it is', async 
   expect(await proved('Box().size()', session)).toMatchObject({ source: 'Box().size()', agreement: { status: 'same' } })
 })
 
+test.for([
+  'import timeit\nprint(timeit.timeit(list, number=9))',
+  'from timeit import default_timer as now\nprint(now())',
+])('a time that `timeit` measures is no difference from CPython: %s', async (source) => {
+  expect((await proved(source)).agreement).toMatchObject({ status: 'unknown', reason: 'it depends on a clock' })
+})
+
 test('what is proved of a program that times its sleep is what a real run prints', async () => {
   const timing = 'import time\nstart = time.monotonic()\ntime.sleep(0.1)\nprint(time.monotonic() - start > 0.09)'
   const { agreement } = await proved(`${BOX}\nBox().size\n${timing}`)

@@ -24,7 +24,7 @@ export interface ChanceReading {
 }
 
 export const NO_CHANCE_NAMES: ChanceNames = new Map()
-const MODULES = ['time', 'datetime', 'random']
+const MODULES = ['time', 'timeit', 'datetime', 'random']
 const TIME_CLOCKS = ['time', 'monotonic', 'perf_counter', 'process_time', 'thread_time'].flatMap((name) => [
   name,
   `${name}_ns`,
@@ -34,6 +34,7 @@ const DEFAULTS_TO_NOW: Record<string, number> = { localtime: 0, gmtime: 0, ctime
 const DATETIME_CLOCK = /^datetime\.(datetime\.(now|utcnow|today)|date\.today)$/
 const STAR_IMPORTED: Record<string, string[]> = {
   time: [...TIME_CLOCKS, ...Object.keys(DEFAULTS_TO_NOW)],
+  timeit: ['timeit', 'repeat', 'default_timer'],
   datetime: ['datetime', 'date'],
   random: 'random seed randint randrange choice choices sample shuffle uniform gauss getrandbits Random'.split(' '),
 }
@@ -139,6 +140,7 @@ class ChanceFinder {
 function chanceOf(name: string, argumentCount: number): Chance | null {
   const [module, member = ''] = name.split('.')
   if (module === 'random') return member ? 'random' : null
+  if (module === 'timeit') return member ? 'clock' : null
   if (module !== 'time') return DATETIME_CLOCK.test(name) ? 'clock' : null
   return TIME_CLOCKS.includes(member) || argumentCount <= (DEFAULTS_TO_NOW[member] ?? -1) ? 'clock' : null
 }
