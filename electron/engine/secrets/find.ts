@@ -111,10 +111,13 @@ export class SecretFinder {
 
   /** The library is slow to load, so that waits until there is something to look at. */
   private async lint(): Promise<void> {
-    const [{ lintSource }, preset] = await Promise.all([
+    const [{ lintSource }, preset, { secretLintProfiler }] = await Promise.all([
       import('@secretlint/core'),
       import('@secretlint/secretlint-rule-preset-recommend'),
+      import('@secretlint/profiler'),
     ])
+    // It has no switch, and would keep the timings of every save for as long as the app runs.
+    secretLintProfiler.mark = () => {}
     // That rule would let a comment in the data turn the others off.
     const rules = preset.rules
       .filter(({ meta }) => !meta.id.endsWith('filter-comments'))

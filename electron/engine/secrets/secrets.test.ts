@@ -85,3 +85,8 @@ test.for([
 ])('%s is left alone', async (cells) => {
   expect(await masked(cells)).not.toContain('MASKED-')
 })
+
+test('looking for secrets leaves no timings in memory', async () => {
+  await masked(call("login(user='ann', password='hunter2-hunter2') => True"))
+  expect(performance.getEntriesByType('mark')).toEqual([])
+})
