@@ -5,10 +5,13 @@ import { createRequire } from 'node:module'
 import { basename, dirname, join, resolve } from 'node:path'
 import { setFlagsFromString } from 'node:v8'
 import { Script } from 'node:vm'
+import { crc32 } from 'node:zlib'
 
 // V8 would optimise the parser's huge lexer after a few lines of Python, which costs 100 ms and 17 MB. Now it waits for
 // heavy use. This is set here because a cache is valid only under the flags that it was made with.
 setFlagsFromString('--wasm-tiering-budget=500000000')
+
+const CHECKSUM_BYTES = 4
 
 export class CodeCache {
   private readonly modules = new Map<string, { exports: unknown }>()
@@ -24,7 +27,7 @@ export class CodeCache {
     const module = { exports: {} }
     this.modules.set(path, module)
     const cachePath = join(this.folder, `${basename(path)}-${process.versions.v8}`)
-    const cachedData = attempt(() => readFileSync(cachePath))
+    const cachedData = attempt(() => readIfWhole(cachePath))
     const source = `(function (exports, require, module, __filename, __dirname) {${readFileSync(path, 'utf8')}\n})`
     const script = new Script(source, { filename: path, cachedData })
     if (!cachedData || script.cachedDataRejected) this.uncached.set(cachePath, script)
@@ -41,11 +44,24 @@ export class CodeCache {
       attempt(() => {
         mkdirSync(this.folder, { recursive: true })
         // Another process may be reading it.
-        writeFileSync(`${path}.${process.pid}`, script.createCachedData())
+        writeFileSync(`${path}.${process.pid}`, withChecksum(script.createCachedData()))
         renameSync(`${path}.${process.pid}`, path)
       })
     this.uncached.clear()
   }
+}
+
+/** V8 does not check a cache, and a damaged one would crash every start. */
+function withChecksum(data: Buffer): Buffer {
+  const checksum = Buffer.alloc(CHECKSUM_BYTES)
+  checksum.writeUInt32LE(crc32(data))
+  return Buffer.concat([data, checksum])
+}
+
+function readIfWhole(path: string): Buffer | undefined {
+  const stored = readFileSync(path)
+  const data = stored.subarray(0, -CHECKSUM_BYTES)
+  return stored.readUInt32LE(data.length) === crc32(data) ? data : undefined
 }
 
 /** A cache that is missing, or in a folder that cannot be written, only costs time. */
