@@ -48,6 +48,11 @@ export class Pool {
     }
   }
 
+  /** For when a worker has been killed from outside. These may have been too, and we may not have heard yet. */
+  discardIdle(): void {
+    for (const worker of this.idle) worker.kill()
+  }
+
   close(): void {
     this.isClosed = true
     clearTimeout(this.spareTimer)

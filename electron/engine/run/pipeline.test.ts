@@ -193,3 +193,18 @@ test("the checker's context grows in its worker, which is not configured again f
   pool.acquire = acquire
   expect([checkers < 10, (await session.result('n21.upper()')).status]).toEqual([true, 'refused'])
 })
+
+test('a trial does not call the session too large because its workers were killed a moment before', async () => {
+  const session = sessions.open({ stubs: 'def double(n: int) -> int:\n    return n * 2' })
+  const { pool } = sessions.services
+  await session.value('n = double(2)')
+  const addIdleWorker = () => pool.use({}, (worker) => worker.send({ kind: 'feed', code: '1' }))
+  await Promise.all([addIdleWorker(), addIdleWorker(), addIdleWorker()])
+  await session.assess('n + 1')
+  await new Promise(setImmediate)
+  for (const pid of pool.pids) process.kill(pid, 'SIGKILL')
+  const { conditions, after } = session.startBefore(null)
+  const request = { ...conditions, cellId: 'trial', source: 'n + 1', check: 'off' }
+  const { result } = await session.analyser.pipeline.run(request, after, { answers: 'replay', keep: false })
+  expect([result.error, result.value]).toEqual([null, '5'])
+})

@@ -75,7 +75,12 @@ export class Sandbox {
     const wanted = limits ?? (target?.lastFeed ? limitsOf(target.lastFeed.request.settings) : {})
     const isRight = allows(wanted, this.limits) && allows(this.limits, wanted)
     if (this.holds(target) && (isRight || !limits)) return
-    await this.rebuild(target, wanted, signal)
+    await this.rebuild(target, wanted, signal).catch((error: unknown) => {
+      // A worker that was killed from outside, perhaps while it was idle, says nothing about the session.
+      if (signal?.aborted || !(error instanceof RestoreFailed) || error.reason.type !== 'WorkerCrashed') throw error
+      this.resources.pool.discardIdle()
+      return this.rebuild(target, wanted, signal)
+    })
     if (!limits || allows(wanted, this.limits)) return
     // A replay runs under the limits that its snippets needed. Only a load can then make them stricter.
     await this.reload(wanted, signal)
