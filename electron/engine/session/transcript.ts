@@ -22,7 +22,7 @@ export interface SessionCell extends Omit<CellView, 'result'> {
   /** How it is to run, while it is queued or running. */
   answers: 'live' | 'replay' | 'resume'
   /** While it is queued or running: the user asked for a Run All or a replay, and not for this snippet itself. */
-  isOneOfMany?: boolean
+  isOneOfMany: boolean
 }
 
 const MAX_SHOWN_CALLS = 50
@@ -177,6 +177,7 @@ export function newCell(cell: Cell, phase: SessionCell['phase'] = 'recorded'): S
     nowRefused: null,
     record: null,
     answers: 'live',
+    isOneOfMany: false,
   }
 }
 
