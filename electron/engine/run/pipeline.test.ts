@@ -208,3 +208,13 @@ test('a trial does not call the session too large because its workers were kille
   const { result } = await session.analyser.pipeline.run(request, after, { answers: 'replay', keep: false })
   expect([result.error, result.value]).toEqual([null, '5'])
 })
+
+test("the stubs' state is not lost with workers that die as a checkpoint is taken", async () => {
+  const session = sessions.open({ stubs: 'seen = []\ndef count() -> int:\n    seen.append(1)\n    return len(seen)' })
+  for (const expected of ['1', '2', '3']) {
+    expect(await session.value('count()')).toBe(expected)
+    // The runner lives, so that only the host's death is there to be noticed.
+    process.kill(session.analyser.pipeline.live.host.worker.pid, 'SIGKILL')
+    await session.analyser.pipeline.rest(session.transcript.recordBefore(), () => true)
+  }
+})

@@ -165,10 +165,14 @@ export class Sandbox {
     if (!at || !this.holds(at) || resources.checkpoints.tooLarge.has(at.request)) return null
     const [runner, host] = await Promise.all([
       kept && this.dump(kept.runner, kept.pausedAt, limits),
-      this.host.snapshot(),
+      this.host.snapshot().catch((error: unknown) => {
+        if (!(error instanceof HostStateLost)) throw error
+        this.at = undefined
+        return null
+      }),
     ])
     // A worker that was killed from outside says nothing about its size.
-    if (!this.holds(at) && resources.fatalDumpBytes === Infinity) return null
+    if (this.at === undefined || (!this.holds(at) && resources.fatalDumpBytes === Infinity)) return null
     const isStored = (runner || !kept) && resources.checkpoints.add(resources, at, { runner, host })
     if (!isStored) resources.checkpoints.tooLarge.add(at.request)
     this.replayMs = 0

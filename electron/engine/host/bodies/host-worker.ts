@@ -106,11 +106,13 @@ export class HostWorker {
     this.isUsed = false
   }
 
-  /** null if the state is too large to dump. */
+  /** Between snippets. null if the state is too large to dump. Throws `HostStateLost` if the worker dies first. */
   async snapshot(): Promise<WorkerSnapshot | null> {
     const { worker } = this
     if (this.unsaved === 'nothing') return this.saved
     if (!worker || !(await worker.isSafeToDump(BODY_MEMORY))) return null
+    // The snippet is over, so going back to before it would lose what it did.
+    this.unsaved = 'earlier snippets'
     // The worker waits with its last reply in hand, which may be huge, and a load would send that again.
     await this.drive(this.resumption({ operation: 'pin', subject: list([]) }), { host: NO_HOST })
     const reply = await worker.send({ kind: 'dump' })
