@@ -4,7 +4,7 @@ import type { SessionOptions } from './requests'
 import type { Runtime } from './runtime'
 import { Worker } from './worker'
 
-/** As many as one trial run gives back, so that typing starts no process. */
+/** A trial run may give back this many: its runner, its stubs' worker, and the copies that it looked into. */
 const MAX_IDLE = 4
 const SPARE_DELAY_MS = 50
 /** After a pause of this length, one idle worker is enough. */
@@ -46,11 +46,6 @@ export class Pool {
     } finally {
       this.release(worker)
     }
-  }
-
-  /** For when a worker has been killed from outside. These may have been too, and we may not have heard yet. */
-  discardIdle(): void {
-    for (const worker of this.idle) worker.kill()
   }
 
   close(): void {

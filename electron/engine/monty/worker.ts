@@ -1,5 +1,5 @@
 // One `monty subprocess`. Requests may be sent without waiting: the worker answers them in order. A worker that dies
-// answers every request, then and later, with the reason.
+// in a session answers every request, then and later, with the reason.
 
 import { messageOf } from '@shared/text'
 
@@ -25,6 +25,8 @@ export interface TurnOptions {
 }
 
 interface Turn extends Pick<TurnOptions, 'onPrint'> {
+  kind: Request['kind']
+  frame: Uint8Array[]
   resolve(reply: Reply): void
   sentAt: number
   timer?: NodeJS.Timeout
@@ -37,7 +39,8 @@ const EMPTY_WORKER_BYTES = 12 * 2 ** 20
 const BUSY_MS_BETWEEN_MEASUREMENTS = 2
 
 export class Worker {
-  private readonly child: Child
+  private child: Child
+  private hasBeenReplaced = false
   private readonly turns: Turn[] = []
   private death: Death | null = null
   private residentBytes = EMPTY_WORKER_BYTES
@@ -45,26 +48,10 @@ export class Worker {
   private unmeasuredMs = 0
 
   constructor(
-    path: string,
+    private readonly path: string,
     private readonly onDeath: () => void = () => {},
   ) {
-    this.child = startChild(path, ['subprocess'])
-    const splitter = new FrameSplitter((frame) => this.receive(decodeEvent(frame)))
-    this.child.stdout.on('data', (chunk: Buffer) => {
-      try {
-        if (!this.death) splitter.push(chunk)
-      } catch (error) {
-        this.die('crash', `it sent a malformed frame: ${messageOf(error)}`)
-      }
-    })
-    this.child.on('error', (error) => this.die('crash', error.message))
-    this.child.on('close', (code, signal) => {
-      const how = signal ? `it was ended by ${signal}` : `it exited with status ${code}`
-      this.die(
-        code === OUT_OF_MEMORY_EXIT ? 'memory' : 'crash',
-        [how, this.child.stderrTail.trim()].filter(Boolean).join(': '),
-      )
-    })
+    this.child = this.start()
   }
 
   get pid(): number | undefined {
@@ -84,7 +71,7 @@ export class Worker {
     const frame = encodeRequest(request)
     return new Promise((resolve) => {
       const timer = timeoutMs === undefined ? undefined : setTimeout(() => this.die('timeout', ''), timeoutMs)
-      this.turns.push({ onPrint, resolve, sentAt: performance.now(), timer })
+      this.turns.push({ kind: request.kind, frame, onPrint, resolve, sentAt: performance.now(), timer })
       this.write(frame)
     })
   }
@@ -106,6 +93,7 @@ export class Worker {
 
   /** Ends the session, so that another can be configured. */
   reset(): void {
+    this.hasBeenReplaced = false
     this.bytesAtReset = Math.max(this.residentBytes, EMPTY_WORKER_BYTES)
     void this.send({ kind: 'reset' })
   }
@@ -113,6 +101,41 @@ export class Worker {
   /** A dump's buffers count against `max_memory`, and can kill the worker. Below a fifth of it, none has. */
   async isSafeToDump(maxMemory = Infinity): Promise<boolean> {
     return (await this.growth()).sessionBytes < maxMemory / 5
+  }
+
+  private start(): Child {
+    const child = startChild(this.path, ['subprocess'])
+    const splitter = new FrameSplitter((frame) => this.receive(decodeEvent(frame)))
+    child.stdout.on('data', (chunk: Buffer) => {
+      try {
+        if (!this.death) splitter.push(chunk)
+      } catch (error) {
+        this.die('crash', `it sent a malformed frame: ${messageOf(error)}`)
+      }
+    })
+    child.on('error', (error) => this.die('crash', error.message))
+    child.on('close', (code, signal) => {
+      if (signal && this.replaceIfUnused()) return
+      const how = signal ? `it was ended by ${signal}` : `it exited with status ${code}`
+      this.die(
+        code === OUT_OF_MEMORY_EXIT ? 'memory' : 'crash',
+        [how, child.stderrTail.trim()].filter(Boolean).join(': '),
+      )
+    })
+    return child
+  }
+
+  /**
+   * A process that is killed while it waits in the pool may be handed out before we hear of that. It has then not
+   * answered `configure`, and so has run nothing of the session. Another takes its place, once.
+   */
+  private replaceIfUnused(): boolean {
+    if (this.hasBeenReplaced || !this.turns.some(({ kind }) => kind === 'configure')) return false
+    this.hasBeenReplaced = true
+    this.residentBytes = this.bytesAtReset = EMPTY_WORKER_BYTES
+    this.child = this.start()
+    for (const { frame } of this.turns) this.write(frame)
+    return true
   }
 
   /** Waking the worker costs more than most requests do, so those that are sent before we next wait go in one write. */

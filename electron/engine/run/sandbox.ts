@@ -76,9 +76,9 @@ export class Sandbox {
     const isRight = allows(wanted, this.limits) && allows(this.limits, wanted)
     if (this.holds(target) && (isRight || !limits)) return
     await this.rebuild(target, wanted, signal).catch((error: unknown) => {
-      // A worker that was killed from outside, perhaps while it was idle, says nothing about the session.
+      // A worker that was killed from outside says nothing about the session.
       if (signal?.aborted || !(error instanceof RestoreFailed) || error.reason.type !== 'WorkerCrashed') throw error
-      this.resources.pool.discardIdle()
+
       return this.rebuild(target, wanted, signal)
     })
     if (!limits || allows(wanted, this.limits)) return

@@ -88,7 +88,7 @@ export class Lane {
     if (!this.isIdle && this.checkingChars > SLOW_CHARS) this.worker?.kill()
   }
 
-  /** The worker is not handed back to the pool, where it would keep ty's memory for ever. */
+  /** For a lane that is done with. Its worker is killed, since it would keep ty's memory in the pool. */
   release(): void {
     this.worker?.kill()
     this.worker = null
