@@ -78,7 +78,7 @@ export async function saveTab(tab: Tab, choosesPath: boolean, { workspace, main 
     tab.finishSave(target, `Not saved. ${error.message}.`)
     return false
   }
-  if (!isInPlace) workspace.noteRecent(path)
+  if (!isInPlace) workspace.user.noteRecent(path)
   return true
 }
 

@@ -3,41 +3,26 @@ import { randomUUID } from 'node:crypto'
 import { realpath, stat } from 'node:fs/promises'
 import { parse } from 'node:path'
 import { messageOf } from '@shared/text'
+import { type AppEvent, DEFAULT_LAYOUT, EMPTY_PROMPT, type WorkspaceSnapshot } from '@shared/workspace'
 import {
-  type AppEvent,
-  DEFAULT_LAYOUT,
-  DEFAULT_PREFERENCES,
-  EMPTY_PROMPT,
-  type Preferences,
-  type WorkspaceSnapshot,
-} from '@shared/workspace'
-import type { Session } from '../../engine/api'
-import {
-  codeInNotes,
   type Engine,
   firstSession,
   isJsonFile,
-  lineOfCall,
-  lineOfSetting,
   openSessionFile,
-  strayBehaviours,
-  UNREADABLE,
+  type Session,
   withFileNameInErrors,
 } from '../../engine/api'
 import type { Dialogs } from '../dialogs'
+import { fileWarnings } from './file-warnings'
 import { FolderTab } from './folder-tab'
 import { restoreTab } from './restore-tab'
 import type { Runtimes } from './runtimes'
-import { type Storage, type StoredState, type StoredTab, withLessonTitles } from './storage'
+import type { Storage, StoredState, StoredTab } from './storage'
 import { Tab, type TabSetting } from './tab'
-
-const MAX_RECENT = 10
+import { UserState } from './user-state'
 
 export class Workspace {
-  preferences: Preferences
-  recent: string[]
-  lessonFolder: string | undefined
-  private solved: string[]
+  readonly user: UserState
   private all: (Tab | FolderTab)[] = []
   /** The session in front or, if a folder is, the one that was last. There always is one. */
   activeId = ''
@@ -49,12 +34,11 @@ export class Workspace {
     private readonly stored: StoredState | null,
     private readonly emit: (event: AppEvent) => void,
   ) {
-    this.preferences = { ...DEFAULT_PREFERENCES, ...stored?.preferences }
-    this.recent = stored?.recent ?? []
-    this.solved = stored?.solved ?? []
-    this.lessonFolder = stored?.lessonFolder
+    this.user = new UserState(stored, emit, () => {
+      this.applyBudget()
+      return this.remember()
+    })
     this.applyBudget()
-    emit({ type: 'recent', recent: this.recent })
   }
 
   get engine(): Engine {
@@ -69,9 +53,14 @@ export class Workspace {
     return this.all.filter((tab) => tab instanceof FolderTab)
   }
 
+  /** The session in front, if it is empty, and so may make way for one that is opened. */
+  private get blankTab(): Tab | undefined {
+    return this.tabs.find((tab) => tab.id === this.activeId && tab.isBlank)
+  }
+
   /** @param paths files and folders to open as well */
   async restore(paths: string[]): Promise<void> {
-    this.solved = await withLessonTitles(this.solved)
+    await this.user.migrate()
     const order = this.stored?.order ?? []
     const rank = (id: string) => (order.includes(id) ? order.indexOf(id) : order.length)
     for (const stored of this.storage.readDrafts()) await this.addStored(stored)
@@ -90,11 +79,12 @@ export class Workspace {
   }
 
   snapshot(): WorkspaceSnapshot {
-    const { activeId, frontId, preferences, recent } = this
+    const { activeId, frontId } = this
+    const { preferences, recent, solved } = this.user
     const tabs = this.tabs.map((tab) => tab.snapshot())
     return {
       runtime: this.engine.runtime,
-      solved: this.solved,
+      solved,
       tabs,
       folders: this.folders.map(({ view }) => view),
       order: this.all.map(({ id }) => id),
@@ -155,21 +145,17 @@ export class Workspace {
   async open(given: string, warn = (message: string) => this.emit({ type: 'problem', message })): Promise<void> {
     const path = await realpath(given).catch(() => given)
     if ((await stat(path).catch(() => null))?.isDirectory()) {
-      this.noteRecent(path)
+      this.user.noteRecent(path)
       return this.openFolder(path)
     }
     if (isJsonFile(path)) return this.importTrace(path)
     const opened = await withFileNameInErrors(path, () => openSessionFile(path))
-    this.noteRecent(path)
+    this.user.noteRecent(path)
     const existing = this.tabs.find((tab) => tab.file?.path === path)
     if (existing) return this.activate(existing.id)
-    const blank = this.tabs.find((tab) => tab.id === this.activeId && tab.isBlank)
+    const blank = this.blankTab
     const { session } = this.show(this.engine.open(opened.document), {}, (tab) => tab.link(path, opened))
-    for (const problem of [...strayBehaviours(opened, opened.document.stubs), ...(await session.host.checkSettings())])
-      warn(`${path}:${lineOfSetting(opened, problem.key)}: ${problem.message}`)
-    for (const { line, message } of codeInNotes(opened).slice(0, 1)) warn(`${path}:${line}: ${message}`)
-    for (const call of session.host.unreadableCalls().slice(0, 1))
-      warn(`${path}:${lineOfCall(opened, call)}: the recorded answer ${UNREADABLE}`)
+    for (const warning of await fileWarnings(path, opened, session)) warn(warning)
     if (blank) await this.close(blank.id)
   }
 
@@ -195,7 +181,7 @@ export class Workspace {
     const stored = await this.storage.reopenDraft()
     for (const message of this.storage.problems.splice(0)) this.emit({ type: 'problem', message })
     if (!stored) return false
-    const blank = this.tabs.find((tab) => tab.id === this.activeId && tab.isBlank)
+    const blank = this.blankTab
     // Two tabs must not stand for one file.
     const isOpen = this.tabs.some(({ file }) => file && file.path === stored.draft.path)
     const tab = await this.addStored(isOpen ? { ...stored, draft: { ...stored.draft, path: null } } : stored)
@@ -203,30 +189,6 @@ export class Workspace {
     this.activate(tab.id)
     if (blank) await this.close(blank.id)
     return true
-  }
-
-  noteRecent(path: string): void {
-    this.recent = [path, ...this.recent.filter((other) => other !== path)].slice(0, MAX_RECENT)
-    this.emit({ type: 'recent', recent: this.recent })
-    this.remember()
-  }
-
-  setPreferences(change: Partial<Preferences>): void {
-    this.preferences = { ...this.preferences, ...change }
-    this.applyBudget()
-    this.remember()
-  }
-
-  async noteSolved(keys: string[]): Promise<void> {
-    if (keys.every((key) => this.solved.includes(key))) return
-    this.solved = [...new Set([...this.solved, ...keys])]
-    this.emit({ type: 'solved', solved: this.solved })
-    await this.remember()
-  }
-
-  async setLessonFolder(folder: string): Promise<void> {
-    this.lessonFolder = folder
-    await this.remember()
   }
 
   async addRuntime(path: string): Promise<void> {
@@ -257,9 +219,9 @@ export class Workspace {
   /** The tab has no file, so that Save never writes over the trace. */
   private async importTrace(path: string): Promise<void> {
     const { document, masked } = await withFileNameInErrors(path, () => this.engine.importTrace(path))
-    const blank = this.tabs.find((tab) => tab.id === this.activeId && tab.isBlank)
+    const blank = this.blankTab
     this.show(this.engine.open(document), { title: parse(path).name }).session.setNotice(masked)
-    this.noteRecent(path)
+    this.user.noteRecent(path)
     if (blank) await this.close(blank.id)
   }
 
@@ -298,11 +260,12 @@ export class Workspace {
   }
 
   private applyBudget(): void {
-    this.engine.setCheckpointBudget(this.preferences.checkpointBudgetMb * 1e6)
+    this.engine.setCheckpointBudget(this.user.preferences.checkpointBudgetMb * 1e6)
   }
 
   private remember(): Promise<void> {
-    const { activeId, recent, preferences, solved } = this
+    const { activeId } = this
+    const { recent, preferences, solved, lessonFolder } = this.user
     return this.storage
       .writeState({
         order: this.all.map(({ id }) => id),
@@ -312,7 +275,7 @@ export class Workspace {
         recent,
         preferences,
         solved,
-        lessonFolder: this.lessonFolder,
+        lessonFolder,
         ...this.runtimes.stored,
       })
       .catch((error: unknown) =>

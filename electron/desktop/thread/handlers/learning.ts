@@ -27,7 +27,8 @@ import type { Handlers } from './types'
 let comparing: AbortController | undefined
 
 export const learningHandlers = {
-  async lessons(_, { workspace: { lessonFolder } }) {
+  async lessons(_, { workspace }) {
+    const { lessonFolder } = workspace.user
     const found = await Promise.all(
       [undefined, ...(lessonFolder ? [lessonFolder] : [])].map((folder) => loadLessons(folder)),
     )
@@ -39,11 +40,11 @@ export const learningHandlers = {
   },
   async chooseLessonFolder(_, { workspace, main }) {
     const folder = await main.chooseFolder('Choose a folder of lessons')
-    if (folder) await workspace.setLessonFolder(folder)
+    if (folder) await workspace.user.setLessonFolder(folder)
   },
   /** It opens as a copy, so that a learner never saves over it. */
   async openLesson({ id, isOwn }, { workspace }) {
-    const lesson = (await loadLessons(isOwn ? workspace.lessonFolder : undefined)).lessons.find(
+    const lesson = (await loadLessons(isOwn ? workspace.user.lessonFolder : undefined)).lessons.find(
       (each) => each.id === id,
     )
     if (!lesson) throw new Error('There is no such lesson.')
@@ -69,7 +70,7 @@ export const learningHandlers = {
       !file?.saved?.cells.some(({ source }) => source === cells.find(({ id }) => id === cellId)?.source)
     const solved = grades.filter(({ problem, cellId }) => !problem && isOwnWork(cellId))
     if (solved.length > 0)
-      await workspace.noteSolved(solved.map(({ title }) => progressKey(lessonTitleOf(cells), title)))
+      await workspace.user.noteSolved(solved.map(({ title }) => progressKey(lessonTitleOf(cells), title)))
     return grades
   },
   async markFolder({ tabId }, { workspace, main }) {

@@ -45,7 +45,7 @@ export const sessionHandlers = {
 
   check: (draft, desktop) => sessionOf(draft, desktop).drafts.check(draft),
   assess: (draft, desktop) =>
-    sessionOf(draft, desktop).drafts.assess(draft, desktop.workspace.preferences.showsPreviews),
+    sessionOf(draft, desktop).drafts.assess(draft, desktop.workspace.user.preferences.showsPreviews),
   renderCheck: async ({ format, color, ...draft }, desktop) =>
     clip(await sessionOf(draft, desktop).drafts.render(draft, format, color), MAX_VIEW_CHARS),
   explainFailure: (params, desktop) => sessionOf(params, desktop).explainFailure(params.cellId),

@@ -4,12 +4,12 @@ import type { Handlers } from './types'
 
 export const tabHandlers = {
   start(_, { workspace, main }) {
-    main.applyPreferences(workspace.preferences)
+    main.applyPreferences(workspace.user.preferences)
     return workspace.snapshot()
   },
   setPreferences(change, { workspace, main }) {
-    workspace.setPreferences(change)
-    main.applyPreferences(workspace.preferences)
+    workspace.user.setPreferences(change)
+    main.applyPreferences(workspace.user.preferences)
   },
   logError: ({ text }, { main }) => main.reportFault('window', text),
   copyText: ({ text }, { main }) => main.copyText(text),
@@ -40,7 +40,7 @@ export const tabHandlers = {
     for (const path of await main.chooseFiles('openSession', true)) await workspace.open(path)
   },
   openRecent({ path }, { workspace }) {
-    if (!workspace.recent.includes(path)) throw new Error(`${path} is not a recent file.`)
+    if (!workspace.user.recent.includes(path)) throw new Error(`${path} is not a recent file.`)
     return workspace.open(path)
   },
   save: ({ tabId, choosePath }, desktop) => saveTab(desktop.workspace.tab(tabId), choosePath, desktop),
