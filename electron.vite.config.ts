@@ -55,6 +55,7 @@ export default defineConfig({
     root: 'renderer',
     resolve: { alias },
     plugins: [react(), compileAhead],
+    worker: { rolldownOptions: { output: { charset } } },
     // Inlined assets would need `data:` in the content security policy.
     build: {
       minify: true,

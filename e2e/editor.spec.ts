@@ -63,7 +63,7 @@ test('a program that is typed key by key needs no repair of its blocks or bracke
   await app.write('')
   const program =
     "try:\nprint(int('x'))\nexcept ValueError:\nif int('0'):\nprint(1)\nelse:\nprint(sum([  # (\nlen(':('),\n]))"
-  await page.keyboard.type(program, { delay: 20 })
+  await page.keyboard.type(program, { delay: 30 })
   await page.keyboard.press('ControlOrMeta+Enter')
   await expect(app.cell(1).locator('.outcome')).toHaveText('2')
 })

@@ -19,20 +19,16 @@ const newFolder = () => realpathSync(mkdtempSync(join(tmpdir(), 'monty e2e é-')
 const remove = (path) => rmSync(path, { recursive: true, force: true, maxRetries: 5 })
 const isReady = (app) => expect(app.page.getByRole('textbox', { name: 'Snippet' })).toBeFocused({ timeout: 30_000 })
 
-/** The reference is measured once, and handed from profile to profile. */
-function copyReference(from, to) {
-  if (existsSync(join(from, 'monty-cache')))
-    cpSync(join(from, 'monty-cache'), join(to, 'monty-cache'), {
-      recursive: true,
-      filter: (path) => /(monty-cache|reference-[^/]*\.json)$/.test(path),
-    })
+function copyFolder(name, from, to, filter) {
+  if (existsSync(join(from, name))) cpSync(join(from, name), join(to, name), { recursive: true, filter })
 }
 
-/** With V8's compiled code a launch takes a third less time, so that too is handed on, between apps that have closed. */
-function copyCodeCache(from, to) {
-  if (existsSync(join(from, 'Code Cache')))
-    cpSync(join(from, 'Code Cache'), join(to, 'Code Cache'), { recursive: true })
-}
+/** The reference is measured once, and handed from profile to profile. */
+const copyReference = (from, to) =>
+  copyFolder('monty-cache', from, to, (path) => /(monty-cache|reference-[^/]*\.json)$/.test(path))
+
+/** V8's compiled code shortens a launch, so that too is handed on, between apps that have closed. */
+const copyCodeCache = (from, to) => copyFolder('Code Cache', from, to)
 
 async function keepPictureOfFailure(app, info) {
   if (info.status !== 'passed') await app?.page.screenshot({ path: info.outputPath('end.png') }).catch(() => {})

@@ -1,3 +1,4 @@
+import './editor.css'
 import { useStore } from '../state/store'
 import { type Editor, type Model, monaco } from './monaco'
 import { acceptOnlyWhatIsChosen, outdentClauses, typeOverClosingBrackets } from './typing'

@@ -1,8 +1,16 @@
+import { readdirSync, readFileSync } from 'node:fs'
 import { expect, test } from 'vitest'
 import manifest from '../../node_modules/@pydantic/monty/package.json'
 import { libraryPackages } from './display.mjs'
 import { platformSuffix } from './packages.mjs'
 import { sandboxRemedy } from './sandbox.mjs'
+import { root } from './steps.mjs'
+
+test("the build's scripts are ASCII, which V8 keeps in half the memory", () => {
+  const scripts = readdirSync(`${root}/out`, { recursive: true }).filter((name) => /\.c?js$/.test(name))
+  expect(scripts.length).toBeGreaterThan(10)
+  expect(scripts.filter((name) => readFileSync(`${root}/out/${name}`).some((byte) => byte > 127))).toEqual([])
+})
 
 test('libraries have the names that this release of Ubuntu or Debian gives them', () => {
   expect(libraryPackages(() => false)).toContain('libasound2')

@@ -5,6 +5,7 @@ import type { Thrown } from './requests'
 
 export type BrokenLimit = 'time' | 'memory' | 'sleep' | 'suspensions'
 
+// Not `String.raw`: the build could not escape the µ in it, and V8 would keep the whole script in two bytes a character.
 const DURATION = '[0-9.]+(?:ns|µs|ms|s)'
 const TIME = new RegExp(`^(?:feed |turn )?time limit exceeded: ${DURATION} > ${DURATION}$`)
 const MEMORY = /^memory limit exceeded: \d+ bytes > (\d+) bytes$/
