@@ -38,6 +38,8 @@ export interface StartingPoint {
 }
 
 const WORTH_PARSING_MEANWHILE_CHARS = 500
+/** The checker's second lane takes as long to start as dozens of checks do in a short session. */
+const WORTH_CHECKING_AHEAD_FEEDS = 20
 const MAY_BIND_UNSEEN = /\b(exec|eval|global)\b/
 const TOO_LONG: Finding = {
   ...finding(
@@ -165,7 +167,7 @@ export class Analyser {
     const mode = next.skipCheck ? 'off' : typeCheckOf(settings)
     const isShort = (source: string) => !exceedsBytes(source, MAX_LIVE_CHECK_BYTES)
     if (mode === 'off') this.checker.parseAhead(next.source, () => upcoming().filter(isShort))
-    else if (mode === 'block' && !profile.isChecked) {
+    else if (mode === 'block' && !profile.isChecked && (start.history?.number ?? 0) >= WORTH_CHECKING_AHEAD_FEEDS) {
       const context = await this.context(start)
       const grown = profile.keepsState && !cell.skipCheck ? contextWith(context, cell.source, host.catalog) : context
       void this.checker.check(contextFor(grown, next.source, host.catalog), next.source)

@@ -1,4 +1,6 @@
-import { describe, expect, test } from 'vitest'
+import { snippet } from '@shared/transcript'
+import { describe, expect, test, vi } from 'vitest'
+import { EMPTY_DOCUMENT } from '../files/document'
 import { useSessions } from '../testing/sessions'
 import { CheckpointStore } from './checkpoints'
 
@@ -178,20 +180,35 @@ test('a session that is too large to copy keeps running, and shows its values', 
   expect(await session.value('len(text)')).toBe('40000000')
 })
 
+/** How many workers are set up for type checking during the work. Each has to read ty's typeshed first. */
+async function checkersStartedBy(work) {
+  const acquire = vi.spyOn(sessions.services.pool, 'acquire')
+  try {
+    await work()
+    return acquire.mock.calls.filter(([options]) => options?.typeCheck).length
+  } finally {
+    acquire.mockRestore()
+  }
+}
+
 test("the checker's context grows in its worker, which is not configured again for each snippet", async () => {
   const session = sessions.open()
   await session.run('n0 = 0')
   await session.run('n1 = 0')
-  const { pool } = sessions.services
-  const acquire = pool.acquire.bind(pool)
-  let checkers = 0
-  pool.acquire = (options) => {
-    if (options?.typeCheck) checkers++
-    return acquire(options)
-  }
-  for (let n = 2; n < 22; n++) await session.value(`n${n} = n${n - 1} + 1`)
-  pool.acquire = acquire
+  const checkers = await checkersStartedBy(async () => {
+    for (let n = 2; n < 22; n++) await session.value(`n${n} = n${n - 1} + 1`)
+  })
   expect([checkers < 10, (await session.result('n21.upper()')).status]).toEqual([true, 'refused'])
+})
+
+test.for([
+  [5, 1],
+  [40, 2],
+])("Run All on %i snippets uses %i of the checker's lanes", async ([count, lanes]) => {
+  const cells = Array.from({ length: count }, (_, n) => snippet(`n${n} = ${n}`))
+  const stubs = [{ module: null, source: `def one_of_${count}() -> int: ...` }]
+  const session = sessions.start({ ...EMPTY_DOCUMENT, stubs, cells })
+  expect(await checkersStartedBy(() => session.revisions.runAll())).toBe(lanes)
 })
 
 test('a trial does not call the session too large because its workers were killed a moment before', async () => {

@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout } from 'node:timers/promises'
 import { DEFAULT_SETTINGS } from '@shared/settings'
-import { afterAll, beforeAll, expect } from 'vitest'
+import { afterAll, beforeAll, beforeEach, expect } from 'vitest'
 import { assess as assessDraft } from '../analysis/verdict'
 import { EMPTY_DOCUMENT } from '../files/document'
 import { readSession } from '../files/read-session'
@@ -44,6 +44,7 @@ export function countingTool(delayMsOf = (_n) => 0) {
 
 /** Starts the services for a test file. `open` makes a session whose `result(source)` runs a snippet. */
 export function useSessions(workerPath?: string) {
+  let opened = []
   const sessions = {
     services: undefined as unknown as Services,
     async killWorkers() {
@@ -75,6 +76,7 @@ export function useSessions(workerPath?: string) {
     start(document, toolbox?) {
       const session = new Session(sessions.services, document)
       session.setInUse(true)
+      opened.push(session)
       if (toolbox) session.host.setToolbox(toolbox)
       const result = async (source, skipCheck) => (await session.run(source, skipCheck)).result
       const value = async (source) => {
@@ -89,6 +91,11 @@ export function useSessions(workerPath?: string) {
   }
   beforeAll(async () => {
     sessions.services = await startServices(workerPath)
+  })
+  // A session that stayed open would keep its workers, and take the checker from the next test's to warm it.
+  beforeEach(() => {
+    opened = []
+    return () => Promise.all(opened.map((session) => session.dispose()))
   })
   afterAll(() => sessions.services.pool.close())
   return sessions
