@@ -14,12 +14,6 @@ export function recentMemo<Result extends object>(
   max: number,
   compute: (text: string) => Result,
 ): (text: string) => Result {
-  const known = new LRUCache<string, Result>({ max })
-  return (text) => {
-    const kept = known.get(text)
-    if (kept) return kept
-    const result = compute(text)
-    known.set(text, result)
-    return result
-  }
+  const known = new LRUCache<string, Result>({ max, memoMethod: (text) => compute(text) })
+  return (text) => known.memo(text)
 }

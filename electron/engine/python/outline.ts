@@ -48,9 +48,7 @@ export class Outline {
   }
 
   of(...types: string[]): Node[] {
-    const found: Node[] = []
-    for (const type of types) for (const node of this.byType.get(type) ?? []) found.push(node)
-    return found
+    return types.flatMap((type) => this.byType.get(type) ?? [])
   }
 
   /** The nodes of a type whose `field`, or else whose own text, is `text`. */
