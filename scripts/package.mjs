@@ -3,11 +3,12 @@ import { cpSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } fr
 import { dirname, join } from 'node:path'
 import { linuxArchives } from './package/linux.mjs'
 import { closureOf, notices } from './package/third-party.mjs'
+import { ensureElectronBuilder } from './package/tools.mjs'
 import { orExit, setUpWindow } from './setup/index.mjs'
 import { announce, root } from './setup/steps.mjs'
 
 const electron = orExit(setUpWindow)
-const { build } = await import('electron-builder')
+const { build } = orExit(ensureElectronBuilder)
 const {
   dependencies,
   devDependencies: _,
