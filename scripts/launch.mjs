@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 // The `monty-playground` command: finishes set-up, then starts the command line or the window.
 import { spawn } from 'node:child_process'
+import { existsSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { join } from 'node:path'
 import { hasDisplay } from './setup/display.mjs'
@@ -12,22 +13,35 @@ const args = process.argv.slice(2)
 // The packaged app runs this on its own Electron, and has nothing to set up.
 const isPackaged = Boolean(process.versions.electron)
 if (!isPackaged) orExit(setUpEngine)
-const command = /^[a-z][a-z-]{2,11}$/.exec(args[0] ?? '')?.[0] ?? 'none'
-const built = join(root, 'out', 'main')
-/** @type {typeof import('../electron/code-cache.ts')} */
-const { CodeCache } = createRequire(import.meta.url)(join(built, 'code-cache.cjs'))
-// Each command has its own, which holds the functions that it calls. A new build starts with none.
-const cache = new CodeCache(join(built, 'code-cache', command))
-const cli = /** @type {typeof import('../electron/cli/main.ts')} */ (cache.require(join(built, 'cli.cjs')))
-// Bad usage exits with 2, and has run too little to be worth keeping.
-process.once('exit', (status) => status === 2 || cache.keep())
+const headless = () => appCommand(() => setUpWindow({ needsScreen: false }))
 
 // `test folder | head` closes the pipe early. The work goes on, for the exit status and the files that it writes.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {})
-const headless = () => appCommand(() => setUpWindow({ needsScreen: false }))
-const cpython = () => cli.headlessCPython({ command: headless, remedy: (log) => sandboxRemedy(headless()[0], log) })
-if (cli.wantsWindow(args, cpython)) openWindow()
-else process.exitCode = await cli.main(args, cpython)
+const words = args.filter((arg) => !arg.startsWith('-'))
+const asksForHelp = args.some((arg) => /^(-h|--help|-V|--version)$/.test(arg))
+const isPath = (/** @type {string} */ word) => /[./\\]/.test(word)
+// The command line holds the whole engine, which this process would keep for as long as the window is open.
+if (!asksForHelp && words.every(isPath)) openWindow()
+else {
+  const cli = loadCommandLine()
+  const cpython = () => cli.headlessCPython({ command: headless, remedy: (log) => sandboxRemedy(headless()[0], log) })
+  // A bare word that is no file is more likely a misspelt command.
+  const areFiles = !cli.isCommand(words[0] ?? '', cpython) && words.every((word) => isPath(word) || existsSync(word))
+  if (!asksForHelp && areFiles) openWindow()
+  else process.exitCode = await cli.main(args, cpython)
+}
+
+function loadCommandLine() {
+  const command = /^[a-z][a-z-]{2,11}$/.exec(args[0] ?? '')?.[0] ?? 'none'
+  const built = join(root, 'out', 'main')
+  /** @type {typeof import('../electron/code-cache.ts')} */
+  const { CodeCache } = createRequire(import.meta.url)(join(built, 'code-cache.cjs'))
+  // Each command has its own, which holds the functions that it calls. A new build starts with none.
+  const cache = new CodeCache(join(built, 'code-cache', command))
+  // Bad usage exits with 2, and has run too little to be worth keeping.
+  process.once('exit', (status) => status === 2 || cache.keep())
+  return /** @type {typeof import('../electron/cli/main.ts')} */ (cache.require(join(built, 'cli.cjs')))
+}
 
 /** @param {() => string} setUp gives the Electron executable @returns {[string, ...string[]]} */
 function appCommand(setUp) {

@@ -1,14 +1,29 @@
 // Start-up and idle memory, beside a bare Electron window with Monaco.
-import { rmSync } from 'node:fs'
+import { execFileSync } from 'node:child_process'
+import { rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { Playground } from '../playground'
+import { Playground, ROOT } from '../playground'
 import { memoryOf } from '../processes'
 import { buildBareApp, launchBareApp } from './bare-app'
-import { median, report, sampled } from './report'
+import { median, report, sampled, timed } from './report'
 
 const IDLE_MS = 4_000
 
+/** The other rows start Electron themselves. A user's command comes first, and here it starts one that ends at once. */
+async function launcher(scratch) {
+  writeFileSync(join(scratch, 'electron'), '#!/bin/sh\n', { mode: 0o755 })
+  const env = { ...process.env, ELECTRON_OVERRIDE_DIST_PATH: scratch }
+  const inNode = (...args) => timed(() => execFileSync(process.execPath, args, { env }))
+  const rounds = await sampled(15, async () => [
+    await inNode(join(ROOT, 'scripts/launch.mjs')),
+    await inNode('-e', '0'),
+  ])
+  const [ours, against] = [0, 1].map((side) => median(rounds.map((round) => round[side])))
+  report('The command, before it starts Electron / bare Node', ours, { against })
+}
+
 export async function launch(scratch) {
+  await launcher(scratch)
   const [bare, floor] = [await buildBareApp('editor'), await buildBareApp('floor')]
   const measure = async (start) => {
     const startedAt = performance.now()

@@ -110,3 +110,15 @@ test('run --steps lists each statement with its variables', async () => {
     ],
   })
 })
+
+test.for([
+  [[], false],
+  [['a.py'], false],
+  [['--version'], true],
+])('with the arguments %j, whether the launcher loads the engine is %s', async ([args, isLoaded]) => {
+  const spy =
+    "process.on('exit', () => console.log(Object.keys(require.cache).some((path) => /tree-sitter/.test(path))))"
+  const env = { DISPLAY: '', WAYLAND_DISPLAY: '', NODE_OPTIONS: '--require ./spy.cjs' }
+  const { stdout } = await builtCli(args, { cwd: folderWith({ 'spy.cjs': spy }), env })
+  expect(stdout.trim().split('\n').at(-1)).toBe(String(isLoaded))
+})

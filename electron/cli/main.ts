@@ -1,5 +1,5 @@
 // The command line: a second, thin front end to the engine.
-import { existsSync } from 'node:fs'
+
 import { DIAGNOSTIC_FORMATS, EXPORT_TARGETS, PROFILES } from '@shared/settings'
 import { Command, CommanderError, Option } from 'commander'
 import { version } from '../../package.json'
@@ -174,12 +174,8 @@ function program(sandboxed: () => CPython, onEnd: (status: number) => void = () 
   return cli
 }
 
-export function wantsWindow(args: string[], sandboxed: () => CPython): boolean {
-  const words = args.filter((arg) => !arg.startsWith('-'))
-  const commands = [...program(sandboxed).commands.map((command) => command.name()), 'help']
-  if (args.some((arg) => /^(-h|--help|-V|--version)$/.test(arg)) || commands.includes(words[0] ?? '')) return false
-  // A bare word that is no file is more likely a misspelt command.
-  return words.every((word) => existsSync(word) || /[./\\]/.test(word))
+export function isCommand(word: string, sandboxed: () => CPython): boolean {
+  return word === 'help' || program(sandboxed).commands.some((command) => command.name() === word)
 }
 
 /**
