@@ -70,8 +70,12 @@ function comparing({ name, kind, cells, numbers }: Column, value: string): (row:
   if (value === 'none') return (row) => (isMissing(cells[row]) ? 0 : Number.NaN)
   const text = value.replace(/^(['"])(.*)\1$/s, '$2')
   if (kind === 'date') return comparingTimes(name, numbers, text)
-  const isNumber = NUMBER.test(text)
-  const { compare } = new Intl.Collator('en', { numeric: true, sensitivity: 'accent' })
+  // In text, zeros at the start are part of a code, as in 01234.
+  const readsAsNumber = (each: string) => NUMBER.test(each) && (kind !== 'text' || !/^0\d/.test(each))
+  const isNumber = readsAsNumber(text)
+  const byValue = new Intl.Collator('en', { numeric: true, sensitivity: 'accent' })
+  const byLetter = new Intl.Collator('en', { sensitivity: 'accent' })
+  const compare = (a: string, b: string) => byValue.compare(a, b) || byLetter.compare(a, b)
   const isHeld = () => cells.some((cell) => cell && compare(plainText(cell), text) === 0)
   if (kind === 'number' && !isNumber && !isHeld())
     throw new Unreadable(`“${name}” holds numbers, and “${text}” is none.`)
@@ -79,7 +83,7 @@ function comparing({ name, kind, cells, numbers }: Column, value: string): (row:
     const cell = cells[row]
     if (!cell || isMissing(cell)) return Number.NaN
     const own = plainText(cell)
-    if (!isNumber || (kind === 'text' && !NUMBER.test(own))) return compare(own, text)
+    if (!isNumber || (kind === 'text' && !readsAsNumber(own))) return compare(own, text)
     const difference = (kind === 'text' ? Number(own) : (cell.number ?? numbers[row] ?? Number.NaN)) - Number(text)
     // A long integer has more digits than a float.
     return difference === 0 && DECIMAL.test(own) && DECIMAL.test(text) ? compareDigits(own, text) : difference

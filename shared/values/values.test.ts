@@ -163,6 +163,12 @@ test('a filter takes `and` in a value for a word, and tells long integers apart'
     expect([0, 1].filter(filterOf(table, query).passes)).toEqual([0])
 })
 
+test('a filter keeps the zeros at the start of a code', () => {
+  const table = tableOfRepr("[{'a': '01234'}, {'a': '1234'}, {'a': 'A01'}, {'a': 'A1'}, {'a': '1.50'}]")
+  const kept = (query) => [0, 1, 2, 3, 4].filter(filterOf(table, query).passes)
+  expect(['a = 01234', 'a = 1234', 'a = a01', 'a = 1.5'].map(kept)).toEqual([[0], [1], [2], [4]])
+})
+
 test("a summary has a column's type, what is missing, its range and its spread", () => {
   const [city, total, day] = columnsOf(ORDERS).map(summaryOf)
   expect(city).toEqual({
