@@ -43,6 +43,6 @@ export function withRealAnswersKept(fresh: Recorded, earlier: readonly string[])
       return real.shift() ?? line
     return line
   })
-  const spareCalls = [...waiting.values()].flat()
+  const spareCalls = [fresh.spareCalls ?? [], ...waiting.values()].flat()
   return { ...fresh, calls: kept, ...(spareCalls.length > 0 && { spareCalls }) }
 }

@@ -3,7 +3,6 @@ import { MAX_VALUE_CHARS } from '@shared/bounds'
 import { type Call, EMPTY_RESULT, type Result, type RunError } from '@shared/results'
 import type { Limits } from '@shared/settings'
 import { EMPTY_JOURNAL } from '../host/exchanges'
-import { Playback } from '../host/recording/playback'
 import { type FeedEnd, NO_USAGE, runFeed } from '../monty/feed'
 import { readIfSmall, ValueTooLarge } from '../monty/read-values'
 import { repr } from '../monty/repr'
@@ -13,6 +12,7 @@ import { Checksum, MAX_SUMMED_CHARS } from './checksum'
 import { type Execution, type ExecutionOptions, errorOf } from './execution'
 import { NO_VALUE, Pause, resumeWith, type ShownValue, UNSHOWN_VALUE } from './pause'
 import { FRESH_HOST, type RunRecord, type RunRequest } from './record'
+import { spareLinesOf } from './run-host'
 import type { Sandbox } from './sandbox'
 
 export interface RunOptions extends ExecutionOptions {
@@ -70,8 +70,7 @@ export function recordWithoutEffect(request: RunRequest, after: RunRecord | null
     hostState: after?.hostState ?? FRESH_HOST,
     generated: new Map(),
     callLines: [],
-    spareLines:
-      request.settings.answers === 'recorded' ? new Playback([request.recording.own], request.host.catalog).unused : [],
+    spareLines: spareLinesOf(request),
     hasUsedTools: false,
     hasUsedFiles: false,
     diskFingerprint: '',

@@ -1,7 +1,7 @@
 // The host of one run: the backends in the order in which they are asked, and what they have to say afterwards.
 import { readTime } from '@shared/clock'
 import { describeError } from '@shared/results'
-import { isChosen } from '../files/call-lines'
+import { isChosen, isEdgeCase } from '../files/call-lines'
 import type { Backend, StubCall } from '../host/backend'
 import { bodyBackend } from '../host/bodies/backend'
 import { Bodies } from '../host/bodies/bodies'
@@ -43,6 +43,15 @@ export class BadInput extends Error {}
 /** When the session's own files were last changed, unless the clock is fixed. A real time would fail `test`. */
 const FILE_TIME_SECS = Date.parse('2025-01-01') / 1000
 const MAX_GENERATED_PER_STUB = 1_000
+
+/** The snippet's call lines that a run has not used, and that could not be had again. */
+export function spareLinesOf(
+  { settings, recording, host }: RunRequest,
+  playback = new Playback([recording.own], host.catalog),
+): string[] {
+  if (settings.answers === 'recorded') return playback.unused
+  return recording.own.some(isEdgeCase) ? playback.unused.filter(isEdgeCase) : []
+}
 
 export class RunHost {
   readonly exchanges: ExchangeLog
@@ -88,7 +97,7 @@ export class RunHost {
       journal: exchanges.journal,
       generated,
       callLines: exchanges.lines.lines,
-      spareLines: this.request.settings.answers === 'recorded' ? this.ownLines.unused : [],
+      spareLines: spareLinesOf(this.request, this.ownLines),
       hasUsedTools: exchanges.lines.hasUsedTools,
       hasUsedFiles: files.isUsed,
       diskFingerprint: files.diskFingerprint,

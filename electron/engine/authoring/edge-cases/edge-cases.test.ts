@@ -104,3 +104,17 @@ test('a kept edge case fails again from its file, and passes once the snippet is
   await reopened.revisions.edit(reopened.view.cells[1].id, { source: 'list_invoices()[:1]' })
   expect(reopened.view.cells[1].result.value).toBe('[]')
 })
+
+test.for([
+  ['another profile', { profile: 'fastmcp' }],
+  ['a limit', { limits: { max_suspensions: 0 } }],
+])('a kept edge case outlives a run under %s, which does not get to its call', async ([, change]) => {
+  const session = sessions.open({ stubs: 'def ids() -> list[int]: ...' })
+  await session.keepEdgeCase((await session.run('ids()[0]')).id, 'none', ['ids() => []  # an edge case'])
+  const { settings } = session.view
+  session.setSettings({ ...settings, ...change })
+  const other = await sessions.reopen(session)
+  expect(other.view.cells[1].recorded.calls ?? []).toEqual([])
+  other.setSettings(settings)
+  expect((await sessions.reopen(other)).view.cells[1].result.error.type).toBe('IndexError')
+})
