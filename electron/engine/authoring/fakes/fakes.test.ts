@@ -129,6 +129,19 @@ test('modules get fakes too', async () => {
   ).toBe('True')
 })
 
+test("a module's fakes do without the tables of the global stubs", async () => {
+  const alerts = `from typing import TypedDict
+class Alert(TypedDict):
+    id: int
+    user_id: int
+def create_alert(user_id: int) -> Alert: ...
+def list_alerts(user_id: int) -> list[Alert]: ...
+`
+  const { stubs, left } = writeFakes(stubsOf(USERS, { alerts }))
+  expect(left).toEqual([])
+  expect(await opened(stubs).value('import alerts\nalerts.create_alert(1) in alerts.list_alerts(1)')).toBe('True')
+})
+
 test('recorded answers are among the rows', async () => {
   const text = `# /// monty-playground\n# format = 2\n# answers = "recorded"\n# ///\n\n# %% [stubs]\n${USERS}\n# %%\nget_user(77)\n#-> get_user(77) => {'id': 77, 'name': 'Real Person'}\n`
   const { stubs } = await fakesFor(readSession(text))

@@ -64,7 +64,8 @@ export function writeFakes(stubs: Stubs, recorded: readonly string[] = []): Writ
         tables.all.flatMap((each) => ((each === table || used.has(each.name)) && problems.get(each)) || [])[0] ??
         whyNoRows(table, seeder)
       if (problem) throw new CannotInfer(problem)
-      if (operation.declared.scope.module && !table.module)
+      const isGlobal = (name: string) => writer.definitions.get(name)?.module === null
+      if (operation.declared.scope.module && [table.name, ...used].some(isGlobal))
         throw new CannotInfer('a module cannot use the classes of the global stubs')
       bodies.set(operation, body)
     } catch (error) {

@@ -68,6 +68,12 @@ export class Links {
 
   /** The row that an input names, as `order_id` does, or the `{index}` in `/issues/{index}/comments`. */
   addressOf(input: Input, operation: Operation, subject: Table | undefined): Address | undefined {
+    const address = this.addressInAnyTable(input, operation, subject)
+    // A module cannot import from the global stubs.
+    return operation.declared.scope.module && !address?.table.module ? undefined : address
+  }
+
+  private addressInAnyTable(input: Input, operation: Operation, subject: Table | undefined): Address | undefined {
     if (!['int', 'str'].includes(scalarOf(input.type)) || literalsOf(input.type).length > 0) return undefined
     const path = operation.route?.path ?? ''
     const inPath = input.isInBody
