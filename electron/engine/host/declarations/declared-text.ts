@@ -1,10 +1,10 @@
 // The stubs as a real host would declare them: bodies blanked and private state left out, with every line in place.
 import { scan } from '@shared/line-scanner'
 import { weakMemo } from '../../memo'
-import type { Declaration, StubChunk } from '../../python/declarations'
+import type { Declaration, NamedDeclaration, StubChunk } from '../../python/declarations'
 import { applyEdits, type Edit, lineEndsOf, replace } from '../../python/edits'
 import type { FunctionDeclaration } from '../../python/functions'
-import { type Catalog, isPrivate } from './catalog'
+import { type Catalog, isPrivate, type Scope } from './catalog'
 
 export interface DeclaredStubs {
   globals: string
@@ -15,14 +15,29 @@ export interface DeclaredStubs {
 export const STUBS_MODULE = 'repl_type_stubs'
 
 export const declaredStubs = weakMemo((catalog: Catalog): DeclaredStubs => {
-  const texts = [...catalog.scopes.values()].map(
-    ({ module, chunks }) => [module, chunks.map(declaredChunk).join('')] as const,
-  )
+  const texts = [...catalog.scopes.values()].map((scope) => {
+    const declared = (chunk: StubChunk) => (isReplaced(chunk, scope) ? lineEndsOf(chunk.text) : declaredChunk(chunk))
+    return [scope.module, scope.chunks.map(declared).join('')] as const
+  })
   return {
     globals: texts.find(([module]) => module === null)?.[1] ?? '',
     modules: new Map(texts.flatMap(([module, text]) => (module === null ? [] : [[module, text]]))),
   }
 })
+
+/** A type that is declared again, as by a real tool. The host takes the last one, where ty would take both as a union. */
+function isReplaced(chunk: StubChunk, { names }: Scope): boolean {
+  const [only, another] = chunk.declarations
+  if (!only || another || !isType(only) || chunk.text.startsWith('if ')) return false
+  const last = names.get(only.name)?.at(-1)
+  if (!last || last.chunk === chunk || !isType(last.declaration)) return false
+  return last.declaration.kind !== 'class' || !last.declaration.bases.includes(only.name)
+}
+
+function isType(declaration: Declaration): declaration is NamedDeclaration {
+  const { kind } = declaration
+  return kind === 'class' || kind === 'alias' || (kind === 'variable' && declaration.mayBeAlias)
+}
 
 export function declaredChunk({ text, declarations, hasError }: StubChunk): string {
   if (!hasError) return applyEdits(text, declarations.flatMap(blankingEdits))

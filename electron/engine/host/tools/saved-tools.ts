@@ -5,6 +5,8 @@ import type { Cell } from '@shared/transcript'
 import type { SessionDocument } from '../../files/document'
 import { repr } from '../../monty/repr'
 import { dict, itemsOf, pairsOf, tuple } from '../../monty/values'
+import type { ClassDeclaration } from '../../python/classes'
+import { readStubChunks } from '../../python/declarations'
 import { applyEdits, replace } from '../../python/edits'
 import { type FunctionDeclaration, isRequired } from '../../python/functions'
 import { stringOf } from '../../python/literals'
@@ -37,7 +39,9 @@ export function withSavedTools<D extends SessionDocument>(document: D, tools: It
     const hasOtherClasses = tool.declaration?.needs.some(
       (text) => /^class /m.test(text) && !ownClasses.includes(withoutAnnotated(text)),
     )
-    return !stub || (real && !standsFor(stub, real, Boolean(tool.validates))) || (!stub.hasBody && hasOtherClasses)
+    if (!stub || (real && !standsFor(stub, real, Boolean(tool.validates)))) return true
+    // A stub with a body stays in force, unless the tool's answers would not fit its classes.
+    return hasOtherClasses && (!stub.hasBody || tool.declaration?.needs.some((text) => hasOtherFields(text, catalog)))
   })
   // One with a body is the user's work. It stays, and the tool's stub after it is the one in force.
   const outdated = lacking.flatMap((tool) => {
@@ -53,6 +57,15 @@ export function withSavedTools<D extends SessionDocument>(document: D, tools: It
     settings: { ...settings, answers: settings.answers ?? 'recorded' },
     stubs: lacking.length > 0 ? withStubFile(stubs, null, source) : stubs,
   }
+}
+
+/** Whether the text declares a class that the stubs have too, with other fields. */
+function hasOtherFields(text: string, stubs: Catalog): boolean {
+  const real = readStubChunks(text).find(({ declarations }) => declarations.length > 0)?.declarations[0]
+  const own = real?.kind === 'class' ? stubs.members(null, real.name).at(-1) : undefined
+  const fieldsOf = ({ fields }: ClassDeclaration) =>
+    fields.map(({ name, annotation }) => `${name}:${withoutAnnotated(annotation ?? '').replace(/\s/g, '')}`).sort()
+  return real?.kind === 'class' && isKind(own, 'class') && fieldsOf(own.declaration).join() !== fieldsOf(real).join()
 }
 
 /**

@@ -210,6 +210,15 @@ test.for(['def price(item: str) -> str: ...', 'def price(item: str, count: int =
   },
 )
 
+test.for(['...', "return {'id': 0}"])("a tool's class replaces that of a stub whose body is %s", async (body) => {
+  const user = 'from typing import TypedDict\nclass User(TypedDict):\n    id: int\n'
+  const tools = `${user}    name: str\ndef get_user() -> User:\n    return {'id': 1, 'name': 'Ada'}\n`
+  const stubs = `${user}def get_user() -> User:\n    ${body}\n`
+  const { session } = await connected(join(folderWith({ 'tools.py': tools }), 'tools.py'), { stubs })
+  expect(await session.value("get_user()['name']")).toBe("'Ada'")
+  expect((await sessions.reopen(session)).view.cells[0].result).toMatchObject({ value: "'Ada'", findings: [] })
+})
+
 test('kept as stubs, a tool that only raised still raises, and one that took an object keeps its answer', async () => {
   const { session } = await connected(join(folderWith({ 'tools.py': ORDERS }), 'tools.py'))
   for (const program of ['find(7)', "place(Order(item='tea'))"]) await session.run(program)
