@@ -24,6 +24,24 @@ test('check gives verdicts, as if earlier snippets had completed', async () => {
   ])
 })
 
+test('check does not just say "runs" of a snippet that needs a name from one that failed', async () => {
+  const input = ['kept = 1', 'kept = w = 5\n1 / 0', 'w + 1', 'kept', 'w = 6', 'w']
+    .map((each) => `# %%\n${each}\n`)
+    .join('')
+  const { snippets } = (await cli(['check', '-', '--json'], { input })).json()
+  const ran = (await cli(['run', '-', '--json'], { input })).json()
+  expect(snippets.map(({ reason }) => /will be refused unless/.test(reason))).toEqual(
+    ran.snippets.map(({ status }) => status === 'refused'),
+  )
+  expect(snippets[2].reason).toContain('sets w')
+})
+
+test.for(['raise ValueError', 'assert False'])('check goes on finding type errors after `%s`', async (ending) => {
+  const input = `# %%\nn = 1\n# %%\nm = 2\n${ending}\n# %%\nn + 1\n# %%\nlen(n)`
+  const { snippets } = (await cli(['check', '-', '--json'], { input })).json()
+  expect(snippets.map(({ refused }) => refused)).toEqual([false, false, false, true])
+})
+
 test.for(DIAGNOSTIC_FORMATS)("check prints Monty's %s format", async (format) => {
   const { stdout } = await cli(['check', '-', '--type-check-format', format], { input: 'nope' })
   expect([stdout.includes('unresolved-reference'), stdout.includes('\x1b')]).toEqual([true, false])

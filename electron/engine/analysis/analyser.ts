@@ -99,7 +99,8 @@ export class Analyser {
     const isAlike =
       last?.start.conditions.host === conditions.host && typeCheckOf(last.start.conditions.settings) === mode
     if (isAlike && last.start.history === history) return last.context
-    const isNext = isAlike && history && history.before === last.start.history && mode === 'block'
+    const isNext =
+      isAlike && history && history.before === last.start.history && !history.isPresumed && mode === 'block'
     const context = isNext
       ? last.context.then((before) =>
           isCommitted(history) ? contextWith(before, history.request.source, history.request.host.catalog) : before,

@@ -98,6 +98,8 @@ export interface Feed {
   readonly hostNumber: number
   readonly code: InstrumentedCode
   readonly completed: boolean
+  /** `check` takes it to have completed, although it did not. */
+  readonly isPresumed?: boolean
   /** The module-level line at which it raised. */
   readonly failedLine: number | null
   readonly handedOut: HandedOut

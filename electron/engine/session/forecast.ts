@@ -4,6 +4,8 @@ import { type DiagnosticFormat, typeCheckOf } from '@shared/settings'
 import { isReset } from '@shared/transcript'
 import { isRejected, type StartingPoint } from '../analysis/analyser'
 import { type AssessOptions, assess } from '../analysis/verdict'
+import { Outline } from '../python/outline'
+import { bindingsOf } from '../python/session-names'
 import { Execution } from '../run/execution'
 import { conditionsAfter, type RunRequest } from '../run/record'
 import type { Session } from './session'
@@ -27,6 +29,8 @@ export async function* forecast(
   const { analyser, transcript } = session
   const snippets = [...transcript.cells.entries()].filter(([, { kind }]) => kind !== 'note')
   const unfinished: string[] = []
+  /** For each name that has been bound, whether a snippet that bound it was seen to complete. */
+  const isProved = new Map<string, boolean>()
   let done: Pick<StartingPoint, 'after' | 'history'> = { after: null, history: null }
   for (const [index, cell] of snippets) {
     const { skipCheck, id } = cell
@@ -35,6 +39,7 @@ export async function* forecast(
     if (isReset(cell.kind)) {
       const reset: RunRequest = { ...conditions, cellId: id, source: cell.source, check: 'off', resets: cell.kind }
       const after = await analyser.pipeline.run(reset, done.after, { answers: 'replay', keep: true })
+      if (cell.kind === 'restart') isProved.clear()
       done = { after, history: cell.kind === 'restart' ? null : done.history }
       continue
     }
@@ -49,7 +54,9 @@ export async function* forecast(
       rendering && findings.some(isRefusal)
         ? await analyser.render(start, source, rendering.format, rendering.color)
         : undefined
-    yield { ...assessment, index, isRefused, rendered }
+    const mayBeRefused = assessment.verdict === 'runs' && !isRefused && typeCheckOf(settings) === 'block'
+    const reason = assessment.reason ?? (mayBeRefused ? doubtAboutNames(source, isProved) : null)
+    yield { ...assessment, reason, index, isRefused, rendered }
     const cannotParse = findings.some((found) => found.source === 'parser' || found.code === 'invalid-syntax')
     if (isRefused || cannotParse || cell === snippets.at(-1)?.[1]) continue
 
@@ -61,11 +68,22 @@ export async function* forecast(
       done = { after: record ?? done.after, history: null }
       continue
     }
-    if (record?.result.status !== 'ok') unfinished.push(source)
+    const hasCompleted = record?.result.status === 'ok'
+    if (!hasCompleted) unfinished.push(source)
+    for (const { name } of bindingsOf(source)) isProved.set(name, hasCompleted || Boolean(isProved.get(name)))
     const { feed } = new Execution(request, done.after, options)
     done = {
       after: record ?? done.after,
-      history: { ...feed, before: done.history, completed: true, failedLine: null },
+      history: { ...feed, before: done.history, completed: true, isPresumed: !hasCompleted, failedLine: null },
     }
   }
+}
+
+/** A real checker forgets a snippet that does not complete, and would then refuse a use of what only that one bound. */
+function doubtAboutNames(source: string, isProved: Map<string, boolean>): string | null {
+  const doubted = [...isProved].flatMap(([name, proved]) => (!proved && source.includes(name) ? name : []))
+  const name = doubted.find((each) => new Outline(source).variableOf(each)?.bindings.length === 0)
+  return name
+    ? `it will be refused unless the snippet that sets ${name} completes, which it did not in its trial`
+    : null
 }

@@ -47,9 +47,9 @@ export function contextOf(
   const known = isLenient ? history : history.filter(isCommitted)
   // Guarded, because everything after a bare `raise` would be unreachable and go unchecked.
   const texts = known.map(
-    ({ request: { source, host }, completed }) =>
+    ({ request: { source, host }, completed, isPresumed }) =>
       declareInputs(ownInputs(source), host.catalog) +
-      (completed ? source : `try:\n${indent(source)}\nexcept BaseException:\n    pass`),
+      (completed && !isPresumed ? source : `try:\n${indent(source)}\nexcept BaseException:\n    pass`),
   )
   const imports = known.flatMap(importsOf)
   if (isLenient) {
