@@ -80,8 +80,8 @@ export const DEFAULT_PREFERENCES: Preferences = {
 export interface StubLink {
   path: string
   module: string | null
-  /** In a conflict both have changed, and the user is asked which stands. */
-  problem: 'conflict' | { message: string } | null
+  /** In a conflict the user is asked which side stands. Its text goes on from the file's name. */
+  problem: { conflict: string } | { message: string } | null
 }
 
 export interface TabInfo {

@@ -117,13 +117,13 @@ function StubBanners() {
   const resolve = (winner: 'file' | 'stubs') => send('resolveStubLink', { ...activeTabId(), winner })
   return (
     <>
-      {link?.problem === 'conflict' && (
-        <Banner tone="warning" text={`${link.path} and the stubs have both changed.`}>
+      {link?.problem && 'conflict' in link.problem && (
+        <Banner tone="warning" text={`${link.path} ${link.problem.conflict}.`}>
           <Button onClick={() => resolve('file')}>Load the file</Button>
           <Button onClick={() => resolve('stubs')}>Write the stubs to it</Button>
         </Banner>
       )}
-      {link?.problem && link.problem !== 'conflict' && (
+      {link?.problem && 'message' in link.problem && (
         <Banner tone="warning" text={`The stubs are not in step with ${link.path}: ${link.problem.message}.`}>
           <Button onClick={() => runCommand('linkStubs')}>Unlink</Button>
         </Banner>

@@ -73,7 +73,7 @@ export class LinkedStubs {
 
   private async bringInStep(winner?: 'file' | 'stubs'): Promise<StubLink['problem']> {
     const { path, module, inStep } = this.stored
-    const { declarationsOnly, withBodiesKept } = await loadStubMerging()
+    const { declarationsOnly, lostBodies, withBodiesKept } = await loadStubMerging()
     const { text: file, style } = decodeText(await readBytes(path))
     const { host, revisions } = this.session()
     const source = stubSource(host.stubs, module)
@@ -93,11 +93,22 @@ export class LinkedStubs {
     const [fileChanged, stubsChanged] = inStep
       ? [file !== inStep.file, sent(source) !== inStep.stubs]
       : [file.trim() !== '', source.trim() !== '']
-    if (fileChanged && stubsChanged && !isSame && !winner) return 'conflict'
+    if (fileChanged && stubsChanged && !isSame && !winner) return { conflict: 'and the stubs have both changed' }
     if (isSame || (!fileChanged && !stubsChanged && !winner)) this.stored.inStep = { file, stubs: sent(source) }
     else if (winner ? winner === 'file' : fileChanged) {
       const merged = hasBodies ? file : withBodiesKept(file, source)
-      revisions.withUndo('Load Linked Stubs', () => {}, host.rewriteStubs(withStubFile(host.stubs, module, merged)))
+      const [lost, ...others] = hasBodies || winner ? [] : lostBodies(source, merged)
+      if (lost)
+        return {
+          conflict: `no longer declares ${lost}${others.length > 0 ? ` and ${others.length} more` : ''}, so loading it would lose a body`,
+        }
+      const takeBack = host.rewriteStubs(withStubFile(host.stubs, module, merged))
+      const undo = () => {
+        // The old text is then no edit of the user's, and must not be written over the file without a question.
+        this.stored.inStep = null
+        takeBack()
+      }
+      revisions.withUndo('Load Linked Stubs', () => {}, undo)
       this.stored.inStep = { file, stubs: sent(merged) }
     } else {
       await writeBytes(path, encodeText(sent(source), style))

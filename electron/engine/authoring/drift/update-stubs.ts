@@ -84,10 +84,25 @@ export function withBodiesKept(declarations: string, stubs: string): string {
       : chunk.text
   })
   const names = new Set(chunks.map(nameOf))
-  const state = old
-    .filter((chunk) => isPrivateState(chunk) && !(nameOf(chunk) && names.has(nameOf(chunk))))
-    .map(({ text }) => text)
+  const state = old.flatMap((chunk, at) => {
+    if (!isPrivateState(chunk) || (nameOf(chunk) && names.has(nameOf(chunk)))) return []
+    const previous = old[at - 1]
+    const comment = previous && !isPrivateState(previous) ? /(^#.*\n)+(?![\s\S])/m.exec(previous.text)?.[0] : ''
+    return (comment && !declarations.includes(comment) ? comment : '') + chunk.text
+  })
   return `${withImportsFrom(old, [texts.join('').trimEnd(), state.join('').trimEnd()].filter(Boolean).join('\n\n\n'))}\n`
+}
+
+/** The functions and methods that have a body in the first text, and none in the second. */
+export function lostBodies(before: string, after: string): string[] {
+  const withBodies = (source: string) =>
+    readStubChunks(source).flatMap((chunk) => {
+      const [first] = chunk.declarations
+      const owner = first?.kind === 'class' ? `${first.name}.` : ''
+      return functionsIn(first).flatMap(({ name, hasBody }) => (hasBody ? owner + name : []))
+    })
+  const kept = new Set(withBodies(after))
+  return withBodies(before).filter((name) => !kept.has(name))
 }
 
 /** The names that these need, themselves included. */
