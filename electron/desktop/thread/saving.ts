@@ -1,5 +1,5 @@
 // Save and Export, with the question that comes before real data leaves the app.
-import { wasStopped } from '@shared/results'
+
 import { FileError, holdsRealAnswers, isUnchanged, withFileNameInErrors } from '../../engine/api'
 import type { MainFunctions } from '../bridge'
 import type { Desktop } from './handlers/types'
@@ -7,8 +7,6 @@ import type { Tab } from './tab'
 
 const REAL_DATA =
   'It holds the arguments of the calls to real tools and what the tools answered, so that the session runs again without them. Anyone who gets it can read that.'
-const MIXED_RESULTS =
-  'Some snippets ran without the ones above them, so `test` may get other results. Run All brings them into line.'
 const WITH_SECRETS = 'Keep the Secrets In'
 
 /**
@@ -70,7 +68,9 @@ export async function saveTab(tab: Tab, choosesPath: boolean, { workspace, main 
   const target = tab.fileAt(path)
   try {
     const warning = await withFileNameInErrors(path, () => target.save(document, clear))
-    const notice = [report, warning ?? (hasMixedResults(tab) && MIXED_RESULTS)].filter(Boolean).join(' ')
+    const why = session.whyResultsAreMixed
+    const mixed = why && `${why}, so \`test\` may get other results. Run All brings them into line.`
+    const notice = [report, warning ?? mixed].filter(Boolean).join(' ')
     if (notice) session.setNotice(`Saved. ${notice}`)
     tab.finishSave(target, null)
   } catch (error) {
@@ -80,11 +80,4 @@ export async function saveTab(tab: Tab, choosesPath: boolean, { workspace, main 
   }
   if (!isInPlace) workspace.user.noteRecent(path)
   return true
-}
-
-function hasMixedResults({ session }: Tab): boolean {
-  const phases = session.view.cells.flatMap(({ kind, phase, recorded }) =>
-    kind === 'snippet' && !wasStopped(recorded) ? phase : [],
-  )
-  return phases.includes('recorded') && phases.indexOf('recorded') < phases.lastIndexOf('done')
 }

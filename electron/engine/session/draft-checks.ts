@@ -9,6 +9,7 @@ import { viewOf } from '../analysis/ty/context'
 import { hintsIn } from '../analysis/ty/diagnostics'
 import { assess } from '../analysis/verdict'
 import { NewestWins } from '../newest-wins'
+import type { Revisions } from './revisions'
 
 export interface Draft {
   source: string
@@ -17,6 +18,12 @@ export interface Draft {
 }
 
 const PREVIEW_BUDGET_MS = 200
+const NOT_JUDGED: Assessment = {
+  verdict: 'unknown',
+  reason: 'the snippets above it have yet to run',
+  findings: [],
+  previews: [],
+}
 
 export class DraftChecks {
   private readonly checks = new NewestWins()
@@ -26,12 +33,13 @@ export class DraftChecks {
   constructor(
     private readonly analyser: Analyser,
     private readonly startBefore: (editing: string | null) => StartingPoint,
+    private readonly revisions: Revisions,
   ) {}
 
   /** What can be said without running it. */
   async check({ source, editing }: Draft): Promise<Finding[] | null> {
     this.abandonPreview()
-    if (exceedsBytes(source, MAX_LIVE_CHECK_BYTES)) return []
+    if (exceedsBytes(source, MAX_LIVE_CHECK_BYTES) || this.lacksContext(editing)) return []
     const checked = await this.checks.run(() => this.analyser.check(this.startBefore(editing), normalizeSource(source)))
     return checked?.findings ?? null
   }
@@ -43,6 +51,7 @@ export class DraftChecks {
     const { signal } = this.previewing
     return this.assessments.run(async () => {
       if (signal.aborted) return null
+      if (this.lacksContext(editing)) return NOT_JUDGED
       const options = { budgetMs: PREVIEW_BUDGET_MS, signal, wantsPreviews }
       const assessment = await assess(this.analyser, this.startBefore(editing), normalizeSource(source), options)
       return signal.aborted ? null : assessment
@@ -65,5 +74,9 @@ export class DraftChecks {
 
   async checkerView(): Promise<CheckerView> {
     return viewOf(await this.analyser.context(this.startBefore(null)))
+  }
+
+  private lacksContext(editing: string | null): boolean {
+    return editing !== null && this.revisions.lacksWhatIsAbove(editing)
   }
 }

@@ -1,7 +1,6 @@
 // Changes to what has already happened in a session: rewind, edit, delete, restart, and taking those back. Each is
 // only a new list of cells, since the cells' records say what the state is.
 import { randomInt } from 'node:crypto'
-import { isExercise } from '@shared/exercises'
 import { wasStopped } from '@shared/results'
 import { type Cell, snippet } from '@shared/transcript'
 import pLimit from 'p-limit'
@@ -78,19 +77,32 @@ export class Revisions {
     return this.revise(label, (cells) => cells.map((cell) => replayed(change(cell))), onUndo)
   }
 
-  /** Brings what is above an exercise, or a cell of a recording, into the context, so that an edit is judged against that. */
-  async replayAbove(cellId: string | null): Promise<void> {
-    const { cells, state } = this.transcript
-    const isUnrunRecording = state.settings.answers === 'recorded' && !cells.some(({ phase }) => phase === 'done')
-    const isForAnExercise = cells.some((cell) => isExercise(cell) && (cellId === null || cell.id === cellId))
-    if (!state.isBusy && (isUnrunRecording || isForAnExercise)) await this.replayBefore(cellId)
+  /** Whether an edit of the cell would run the snippets above it first, which are not yet in the context. */
+  lacksWhatIsAbove(cellId: string): boolean {
+    const { transcript } = this
+    const cell = transcript.find(cellId)
+    const isLacking = (above: SessionCell) => isUnrun(above) || isWaiting(above)
+    return cell !== undefined && cell.phase !== 'done' && this.cellsAbove(cellId).some(isLacking)
   }
 
-  /** Brings what is above a cell into the context, unless all of that is in it. No real tool is called. @param cellId null for the end */
+  /** For a cell that is being edited, so that its text is judged against what it will run after. It interrupts nothing. */
+  async replayAbove(cellId: string | null): Promise<void> {
+    if (cellId !== null && !this.lacksWhatIsAbove(cellId)) return
+    if (!this.transcript.state.isBusy) await this.replayBefore(cellId)
+    else if (this.cellsAbove(cellId).some(isWaiting)) await this.queue.add([])
+  }
+
+  /**
+   * Brings what is above a cell into the context, unless all of that is in it. What has run without it is replayed too.
+   * No real tool is called.
+   * @param cellId null for the end
+   */
   async replayBefore(cellId: string | null): Promise<void> {
-    const index = cellId === null ? this.transcript.cells.length : this.transcript.indexOf(cellId)
-    if (this.transcript.cells.slice(0, index).some(isUnrun))
-      await this.revise('Replay', (all) => all.map((cell, at) => (at < index ? replayed(cell) : cell)))
+    const above = this.cellsAbove(cellId)
+    if (above.some(isUnrun))
+      await this.revise('Replay', (all) =>
+        all.map((cell, at) => (at < above.length || cell.phase === 'done' ? replayed(cell) : cell)),
+      )
   }
 
   /** Moves a cell up or down by one. The snippets whose context that changes are replayed. */
@@ -115,8 +127,7 @@ export class Revisions {
     }
     return this.revise('Edit', (cells) => {
       const index = this.transcript.indexOf(cellId)
-      const isPassedOver = wasStopped(cells[index]?.recorded ?? null) || cells[index]?.source === ''
-      const isInContext = cells[index]?.phase !== 'recorded' || (isPassedOver && !cells.slice(0, index).some(isUnrun))
+      const isInContext = cells[index]?.phase !== 'recorded' || !this.cellsAbove(cellId).some(isUnrun)
       return cells.map((cell, at) => {
         // What was answered at a pause is asked again, unless the file's answers are all that there is.
         const { answers } = this.transcript.state.settings
@@ -172,6 +183,10 @@ export class Revisions {
     change()
     const ids = new Set(before.map(({ id }) => id))
     this.undoStack.push({ label, before, after: this.transcript.cells.filter(({ id }) => ids.has(id)), takeBack })
+  }
+
+  private cellsAbove(cellId: string | null): SessionCell[] {
+    return this.transcript.cells.slice(0, cellId === null ? undefined : this.transcript.indexOf(cellId))
   }
 
   /** A recording's answers cannot be had again, so those of snippets that go stay with the last one, as spare calls. */
@@ -231,5 +246,5 @@ function hasSeedOfItsPlace({ phase, record, source }: SessionCell): boolean {
 }
 
 function isUnrun({ kind, phase, recorded }: SessionCell): boolean {
-  return kind === 'snippet' && phase === 'recorded' && !wasStopped(recorded)
+  return kind !== 'note' && phase === 'recorded' && !wasStopped(recorded)
 }

@@ -21,6 +21,7 @@ import { Charts } from './charts'
 import { Debugger } from './debugger'
 import { DraftChecks } from './draft-checks'
 import { SessionFiles } from './files'
+import { whyResultsAreMixed } from './mixed-results'
 import { Queue } from './queue'
 import { restsOnTools, startHoldingRealAnswers, withUsedTools } from './real-answers'
 import { Revisions, randomSeed } from './revisions'
@@ -91,7 +92,7 @@ export class Session {
       onIdle: () => this.restSoon(),
     })
     this.revisions = new Revisions(transcript, this.queue, branched?.from.revisions.seed ?? opened.seed ?? randomSeed())
-    this.drafts = new DraftChecks(analyser, (editing) => this.startBefore(editing))
+    this.drafts = new DraftChecks(analyser, (editing) => this.startBefore(editing), this.revisions)
     this.variables = new Variables(analyser, transcript, startOf)
     this.charts = new Charts(transcript, this.variables)
     transcript.replaceAll(branched?.cells ?? opened.cells.map((cell) => newCell(cell)))
@@ -115,6 +116,10 @@ export class Session {
   /** Whether real tools have answered in this very session. */
   get hasUsedTools(): boolean {
     return this.transcript.cells.some(({ record }) => record?.hasUsedTools)
+  }
+
+  get whyResultsAreMixed(): string | null {
+    return whyResultsAreMixed(this.transcript)
   }
 
   /** What a file would hold. It has no real tools, so what they answered is to answer there. */

@@ -1,0 +1,31 @@
+// Whether a session's results are those of one run from the top, which is what `test` compares them with.
+import { isDeepStrictEqual } from 'node:util'
+import { wasStopped } from '@shared/results'
+import type { Settings } from '@shared/settings'
+import { conditionsAfter, type RunRecord } from '../run/record'
+import type { SessionCell, Transcript } from './transcript'
+
+/** Why they may not be, as the start of a sentence, or null. */
+export function whyResultsAreMixed({ cells, state }: Transcript): string | null {
+  const snippets = cells.filter(({ kind }) => kind === 'snippet')
+  const isUnrun = ({ phase, recorded }: SessionCell) => phase === 'recorded' && !wasStopped(recorded)
+  const firstUnrun = snippets.findIndex(isUnrun)
+  if (firstUnrun >= 0 && snippets.slice(firstUnrun).some(({ phase }) => phase === 'done'))
+    return 'Some snippets ran without the ones above them'
+  const isChanged = ({ phase, isOneOfMany, previous }: SessionCell) => phase === 'done' && (!isOneOfMany || previous)
+  if (firstUnrun >= 0 && snippets.slice(0, firstUnrun).some(isChanged))
+    return 'Some snippets have not run since a change above them'
+  return snippets.some(({ phase, record }) => phase === 'done' && record && hadOtherSettings(record, state.settings))
+    ? 'Some snippets ran under other settings'
+    : null
+}
+
+function hadOtherSettings({ request, previous }: RunRecord, settings: Settings): boolean {
+  const now = conditionsAfter(previous, { ...request, settings }).settings
+  return !isDeepStrictEqual(affectingResults(request.settings), affectingResults(now))
+}
+
+/** `answers` changes by itself, once a real tool has answered. */
+function affectingResults({ answers: _answers, mustSucceed: _mustSucceed, ...settings }: Settings): object {
+  return Object.fromEntries(Object.entries(settings).filter(([, value]) => value !== undefined))
+}
