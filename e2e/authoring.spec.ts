@@ -84,6 +84,38 @@ test('a linked .pyi gets declarations and gives its changes, and a conflict asks
   await expect.poll(() => readFileSync(path, 'utf8')).toBe('def area(width: float) -> float: ...\n')
 })
 
+test('a linked .pyi takes no body with it, and is not overwritten by an undo', async ({ app, folder }) => {
+  const declared = 'def area(side: int) -> int: ...\n'
+  const path = folder.write('tools.pyi', declared)
+  await app.setStubs('def area(side: int) -> int:\n    return side * _one\n# A unit.\n_one = 1\n')
+  await expect(app.lens('area')).toBeVisible()
+  await app.answerDialogs({ path })
+  await app.command('Link Stubs')
+  await expect(app.page.getByText(/tools\.pyi/).first()).toBeVisible()
+  folder.write('tools.pyi', '')
+  await expect(app.page.getByRole('alert').filter({ hasText: 'no longer declares area' })).toBeVisible()
+  folder.write('tools.pyi', `${declared}def added() -> int: ...\n`)
+  await expect(app.stubs).toContainText(/side\s\*\s_one.*added.*#\sA\sunit/)
+  await app.page.keyboard.press('ControlOrMeta+Alt+z')
+  await expect(app.button('Load the file')).toBeVisible()
+  expect(readFileSync(path, 'utf8')).toContain('added')
+})
+
+test('F2 works in the stubs of a tab that was opened while they had the focus', async ({ app, app: { page } }) => {
+  for (const name of ['first', 'second']) {
+    await app.setStubs('')
+    await page.keyboard.press('ControlOrMeta+n')
+    await expect(page.getByRole('textbox', { name: 'Snippet' })).toBeFocused()
+    await app.setStubs(`def ${name}() -> int: ...`)
+    // The controls push the line down.
+    await expect(app.lens(name)).toBeVisible()
+    await app.stubs.locator('.view-line').getByText(name).click()
+    await page.keyboard.press('F2')
+    await expect(app.dialog.getByLabel('New name')).toHaveValue(name)
+    await page.keyboard.press('Escape')
+  }
+})
+
 test('a .pyi that declares the same in another layout is linked with no conflict', async ({ app, folder }) => {
   const path = folder.write('tools.pyi', '# Exported.\ndef area(\n    side: int,\n) -> int: ...\n')
   await app.setStubs('def area(side: int) -> int:\n    return side * side\n')

@@ -62,10 +62,37 @@ test('Enter runs what was typed, and takes a suggestion only once one is chosen'
 test('a program that is typed key by key needs no repair of its blocks or brackets', async ({ app, app: { page } }) => {
   await app.write('')
   const program =
-    "try:\nprint(int('x'))\nexcept ValueError:\nif int('0'):\nprint(1)\nelse:\nprint(sum([  # (\nlen(':('),\n]))"
+    "try:\nprint(int('x'))\nexcept ValueError:\nif int('0'):\nprint(1)\nelse:\nprint(sum([  # (\nlen(':('),\n]))\nprint(\n3  # :)"
   await page.keyboard.type(program, { delay: 30 })
   await page.keyboard.press('ControlOrMeta+Enter')
-  await expect(app.cell(1).locator('.outcome')).toHaveText('2')
+  await expect(app.cell(1).locator('.outcome')).toHaveText('2 3')
+})
+
+test('Enter does not run a line whose bracket only the editor has closed, and leaves a string as it is typed', async ({
+  app,
+  app: { page },
+}) => {
+  await app.write('')
+  await page.keyboard.type('t = (1\n+ 2)\ns = """\nif a:\n else:"""; t, s', { delay: 30 })
+  await page.keyboard.press('ControlOrMeta+Enter')
+  await expect(app.cell(1).locator('.outcome')).toHaveText(String.raw`(3, '\nif a:\n else:')`)
+  await page.keyboard.type('abs(t)\n', { delay: 30 })
+  await expect(app.cell(2).locator('.outcome')).toHaveText('3')
+})
+
+test('an edit in a file that has not run is judged after the snippets above it', async ({ app, folder }) => {
+  await app.drop([folder.write('s.py', '# %%\nvalues = [1, 2]\nsum = 3\n\n# %%\nlen(values)\n#=> 2\n')])
+  await app.act(2, 'Edit and replay')
+  await expect(app.verdict).toContainText('Runs.')
+  await app.write('sum([1, 2])')
+  await expect(app.verdict).toContainText('not callable')
+})
+
+test('a snippet that appears under the pointer has all its buttons', async ({ app, app: { page } }) => {
+  await page.mouse.move(420, 282)
+  await app.run(`${'x = 1\n'.repeat(15)}[{'a': 1}, {'a': 2}]`)
+  await page.mouse.move(422, 284)
+  await expect(app.button('Edit and replay', app.cell(1))).toBeVisible()
 })
 
 test('what a model would see of a refusal, an error and a value', async ({ app }) => {

@@ -1,7 +1,7 @@
 import './editor.css'
 import { useStore } from '../state/store'
 import { type Editor, type Model, monaco } from './monaco'
-import { acceptOnlyWhatIsChosen, outdentClauses, typeOverClosingBrackets } from './typing'
+import { acceptOnlyWhatIsChosen, keepIndentInStrings, outdentClauses, typeOverClosingBrackets } from './typing'
 
 const FONT = '"JetBrains Mono Variable", monospace'
 
@@ -9,6 +9,11 @@ let focused: Editor | null = null
 
 export function lastFocused(): Editor | null {
   return focused
+}
+
+/** Monaco's own answer goes stale when an editor changes to another model. */
+export function hasFocus(editor: Editor | null): boolean {
+  return editor?.getContainerDomNode().contains(document.activeElement) ?? false
 }
 
 /** Monaco measures the font once, perhaps before it has loaded. */
@@ -77,9 +82,10 @@ export function createEditor(
     ...options,
   })
   acceptOnlyWhatIsChosen(editor)
+  keepIndentInStrings(editor)
   outdentClauses(editor)
   typeOverClosingBrackets(editor)
-  editor.onDidFocusEditorWidget(() => {
+  element.addEventListener('focusin', () => {
     focused = editor
   })
   const viewStates = new WeakMap<Model, monaco.editor.ICodeEditorViewState | null>()

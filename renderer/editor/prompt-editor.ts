@@ -4,13 +4,13 @@ import { MAGICS_NOTE, withoutMagics } from '@shared/magics'
 import { cleanPaste } from '@shared/paste'
 import type { Position, Range } from '@shared/positions'
 import { activeTab, toast } from '../state/store'
-import { createEditor } from './create-editor'
+import { createEditor, hasFocus } from './create-editor'
 import { documentsOf } from './documents'
 import { type Editor, monaco } from './monaco'
 import { recallWithArrows } from './prompt-history'
 import { PYTHON } from './python'
 import { cursorOf, replaceText, toMonacoRange } from './ranges'
-import { IS_CHOOSING } from './typing'
+import { IS_CHOOSING, isInString, owesABracket } from './typing'
 
 /** A longer text is not read at every key to see whether Enter should run it. */
 const MAX_TYPED_CHARS = 20_000
@@ -51,7 +51,7 @@ export function mountPrompt(element: HTMLElement, run: () => void): () => void {
 
 /** Whether Find is meant for the prompt, and not for the transcript. */
 export function isInLongPrompt(): boolean {
-  return Boolean(prompt?.hasWidgetFocus()) && (prompt?.getModel()?.getLineCount() ?? 0) > 1
+  return hasFocus(prompt) && (prompt?.getModel()?.getLineCount() ?? 0) > 1
 }
 
 export function promptCursor(): Position {
@@ -115,11 +115,10 @@ function runWithEnter(editor: Editor, run: () => void): void {
     const [model, position] = [editor.getModel(), editor.getPosition()]
     const text = model?.getLanguageId() === PYTHON && model.getValueLength() < MAX_TYPED_CHARS ? model.getValue() : ''
     const before = text.slice(0, position ? model?.getOffsetAt(position) : 0)
-    // The editor closes brackets by itself, so Enter right inside one means that more is to come.
-    const isOpening = before.length < text.length && /([([{,]|"""|''')\s*$/.test(before)
+    const isOpening = owesABracket(editor) || (before.length < text.length && /[([{,]\s*$/.test(before))
     const { editing, layout } = activeTab()
     const isBlockOver = before === text && !editing && endsBlock(text)
-    enterRuns.set(!layout.isPromptFull && (isBlockOver || (!isOpening && isCompleteLine(text))))
+    enterRuns.set(!layout.isPromptFull && (isBlockOver || (!isOpening && !isInString(editor) && isCompleteLine(text))))
   }
   editor.onKeyDown(({ keyCode }) => keyCode === monaco.KeyCode.Enter && update())
 

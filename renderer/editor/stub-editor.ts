@@ -4,7 +4,7 @@ import { flushSync } from 'react-dom'
 import { send } from '../state/bridge'
 import { setLayout } from '../state/changes'
 import { activeTab, activeTabId } from '../state/store'
-import { createEditor, lastFocused } from './create-editor'
+import { createEditor, hasFocus, lastFocused } from './create-editor'
 import { documentsOf } from './documents'
 import type { Editor } from './monaco'
 import { cursorOf, replaceText, toMonacoRange } from './ranges'
@@ -44,7 +44,7 @@ export function stubsWereFocusedLast(): boolean {
 }
 
 export function stubsHaveFocus(): boolean {
-  return stubs?.hasWidgetFocus() ?? false
+  return hasFocus(stubs)
 }
 
 export function focusStubs(place?: { module: string | null; line: number } & Partial<Range>): void {

@@ -1,6 +1,7 @@
 // What typing does in both editors, beyond Monaco's own rules.
 import { scan } from '@shared/line-scanner'
 import { type Editor, monaco } from './monaco'
+import { PYTHON } from './python'
 
 const { Enter, UpArrow, DownArrow, Space } = monaco.KeyCode
 const OPENERS: Record<string, RegExp> = {
@@ -33,19 +34,56 @@ export function acceptOnlyWhatIsChosen(editor: Editor): void {
 export function typeOverClosingBrackets(editor: Editor): void {
   const takeNext = (bracket: string) => {
     const [model, position] = [editor.getModel(), editor.getPosition()]
-    if (!model || !position) return
-    const [text, offset] = [model.getValue(), model.getOffsetAt(position)]
-    const [before, after] = [text.slice(0, offset - 1), text.slice(offset)]
-    if (text[offset - 1] !== bracket || !after.trimStart().startsWith(bracket)) return
+    const { before: typed, after } = textAround(editor)
+    if (!model || !position || !typed.endsWith(bracket) || !after.trimStart().startsWith(bracket)) return
+    const before = typed.slice(0, -1)
     const owed = (source: string) => scan(source).closers.length
-    const isCode = owed(before + bracket) < owed(before)
+    const isCode = owed(typed) < owed(before)
     if (!isCode || owed(before + after) > 0) return
-    const end = model.getPositionAt(offset + after.indexOf(bracket) + 1)
+    const end = model.getPositionAt(typed.length + after.indexOf(bracket) + 1)
     editor.executeEdits('bracket', [{ range: monaco.Range.fromPositions(position, end), text: '' }])
   }
   editor.onDidChangeModelContent(({ changes: [change, another], isUndoing, isRedoing }) => {
     const isTyped = change && !another && !isUndoing && !isRedoing
     if (isTyped && /^ *[)\]}]$/.test(change.text)) queueMicrotask(() => takeNext(change.text.trim()))
+  })
+}
+
+/** Whether the cursor is inside a bracket that the editor has closed, and the user has not. */
+export function owesABracket(editor: Editor): boolean {
+  const [model, position] = [editor.getModel(), editor.getPosition()]
+  const marks = (position && model?.getLineDecorations(position.lineNumber)) ?? []
+  const closers = marks.filter(({ options }) => options.inlineClassName === 'auto-closed-character')
+  return closers.length > 0 && !isInString(editor) && !/^["']/.test(textAround(editor).after)
+}
+
+function textAround(editor: Editor): { before: string; after: string } {
+  const [text, position] = [editor.getValue(), editor.getPosition()]
+  const offset = position ? editor.getModel()?.getOffsetAt(position) : 0
+  return { before: text.slice(0, offset), after: text.slice(offset) }
+}
+
+/** Only a string that may go on over several lines counts. */
+export function isInString(editor: Editor): boolean {
+  return scan(textAround(editor).before).quote !== ''
+}
+
+/** Monaco's rules for Enter see only the line, and would take a colon in a string for the start of a block. */
+export function keepIndentInStrings(editor: Editor): void {
+  const inString = editor.createContextKey<boolean>('inString', false)
+  const isPython = () => editor.getModel()?.getLanguageId() === PYTHON
+  editor.onKeyDown(({ keyCode }) => keyCode === Enter && inString.set(isPython() && isInString(editor)))
+  editor.addAction({
+    id: 'break-string',
+    label: 'Start a New Line in the String',
+    keybindings: [Enter],
+    keybindingContext: `editorTextFocus && inString && !(${IS_CHOOSING})`,
+    run() {
+      const { before } = textAround(editor)
+      const margin = /^ */.exec(before.slice(before.lastIndexOf('\n') + 1))?.[0]
+      // Monaco applies its rules only to text that comes from the keyboard.
+      editor.trigger('string', 'type', { text: `\n${margin}` })
+    },
   })
 }
 
@@ -57,8 +95,9 @@ export function outdentClauses(editor: Editor): void {
     const { lineNumber } = position
     const [, margin = '', clause = ''] =
       /^( +)(else|elif|except|finally)\b.*:$/.exec(model.getLineContent(lineNumber)) ?? []
+    if (!clause || isInString(editor)) return
     let deepest = margin.length
-    for (let above = lineNumber - 1; clause && above >= 1; above--) {
+    for (let above = lineNumber - 1; above >= 1; above--) {
       const text = model.getLineContent(above)
       const depth = text.search(/\S/)
       if (depth < 0 || depth > deepest || text[depth] === '#') continue

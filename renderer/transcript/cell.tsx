@@ -44,7 +44,8 @@ export const TranscriptCell = memo(function TranscriptCell({ cell, number, isMar
       aria-busy={phase === 'running'}
       // biome-ignore lint/a11y/noNoninteractiveTabindex: focus brings up the cell's actions
       tabIndex={0}
-      onPointerEnter={() => setPointedAt(true)}
+      // React reports no entering for a cell that has appeared under the pointer.
+      onPointerOver={() => setPointedAt(true)}
       onFocus={() => setPointedAt(true)}
     >
       <CellActions cell={cell} showsAll={isPointedAt} />
