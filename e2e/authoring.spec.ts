@@ -99,6 +99,10 @@ test('a linked .pyi takes no body with it, and is not overwritten by an undo', a
   await app.page.keyboard.press('ControlOrMeta+Alt+z')
   await expect(app.button('Load the file')).toBeVisible()
   expect(readFileSync(path, 'utf8')).toContain('added')
+  folder.write('tools.pyi', '')
+  // Long enough for the link to have looked at the file twice.
+  await app.page.waitForTimeout(1_200)
+  expect(readFileSync(path, 'utf8')).toBe('')
 })
 
 test('F2 works in the stubs of a tab that was opened while they had the focus', async ({ app, app: { page } }) => {

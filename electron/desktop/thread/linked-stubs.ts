@@ -19,6 +19,8 @@ import {
 /** What the file and the stubs' declarations were when the two were last in step. */
 export interface StoredLink extends Pick<StubLink, 'path' | 'module'> {
   inStep: { file: string; stubs: string } | null
+  /** The stubs' old text is then no edit of the user's, and must not be written over the file without a question. */
+  isLoadUndone?: boolean
 }
 
 const POLL_MS = 500
@@ -93,7 +95,9 @@ export class LinkedStubs {
     const [fileChanged, stubsChanged] = inStep
       ? [file !== inStep.file, sent(source) !== inStep.stubs]
       : [file.trim() !== '', source.trim() !== '']
-    if (fileChanged && stubsChanged && !isSame && !winner) return { conflict: 'and the stubs have both changed' }
+    const haveBothChanged = this.stored.isLoadUndone || (fileChanged && stubsChanged)
+    if (haveBothChanged && !isSame && !winner) return { conflict: 'and the stubs have both changed' }
+    this.stored.isLoadUndone = false
     if (isSame || (!fileChanged && !stubsChanged && !winner)) this.stored.inStep = { file, stubs: sent(source) }
     else if (winner ? winner === 'file' : fileChanged) {
       const merged = hasBodies ? file : withBodiesKept(file, source)
@@ -104,8 +108,7 @@ export class LinkedStubs {
         }
       const takeBack = host.rewriteStubs(withStubFile(host.stubs, module, merged))
       const undo = () => {
-        // The old text is then no edit of the user's, and must not be written over the file without a question.
-        this.stored.inStep = null
+        this.stored.isLoadUndone = true
         takeBack()
       }
       revisions.withUndo('Load Linked Stubs', () => {}, undo)

@@ -38,6 +38,7 @@ const draftSchema = z.object({
       path: z.string(),
       module: z.string().nullable(),
       inStep: z.object({ file: z.string(), stubs: z.string() }).nullable(),
+      isLoadUndone: z.boolean().optional(),
     })
     .optional(),
 })
