@@ -42,6 +42,14 @@ test.for(['raise ValueError', 'assert False'])('check goes on finding type error
   expect(snippets.map(({ refused }) => refused)).toEqual([false, false, false, true])
 })
 
+test('check does not blame a made-up answer for a failure on a recorded one', async () => {
+  const input = `# /// monty-playground\n# answers = "recorded"\n# ///\n# %% [stubs]
+def made_up() -> int: ...\ndef rows() -> list[int]: ...
+# %%\nn = made_up()\n# %%\nrows()[0]\n#-> rows() => []\n# %%\n[][n]`
+  const { snippets } = (await cli(['check', '-', '--json'], { input })).json()
+  expect(snippets.map(({ verdict }) => verdict)).toEqual(['runs', 'fails', 'unknown'])
+})
+
 test.for(DIAGNOSTIC_FORMATS)("check prints Monty's %s format", async (format) => {
   const { stdout } = await cli(['check', '-', '--type-check-format', format], { input: 'nope' })
   expect([stdout.includes('unresolved-reference'), stdout.includes('\x1b')]).toEqual([true, false])

@@ -24,10 +24,12 @@ export class UncertainNames {
   private readonly reaches = new Map<string, Set<string>>()
   private unlinked: string[] = []
 
-  /** @param hasGenerated whether any value has been made up at all, where a recording or a tool could have answered */
-  constructor(catalog: Catalog, hasGenerated: boolean) {
-    const members = hasGenerated ? [...catalog.all()] : []
-    for (const member of members) if (isGenerated(member)) this.causes.set(member.declaration.name, 'generated')
+  /** @param generated the stubs that have made up a value. The others may have been answered by a recording or a tool */
+  constructor(catalog: Catalog, generated: string[]) {
+    const names = new Set(generated.map((name) => name.slice(name.lastIndexOf('.') + 1)))
+    for (const member of names.size > 0 ? catalog.all() : [])
+      if (names.has(member.declaration.name) || mayHoldGenerated(member))
+        this.causes.set(member.declaration.name, 'generated')
     const withCode = [...catalog.scopes.values()].flatMap(({ chunks }) => chunks)
     // A body may pass on the value of a stub that is declared below it.
     for (let known = -1; known !== this.causes.size; ) {
@@ -137,8 +139,7 @@ export class UncertainNames {
   }
 }
 
-function isGenerated(member: Member): boolean {
-  if (isKind(member, 'function')) return !member.declaration.hasBody
+function mayHoldGenerated(member: Member): boolean {
   if (isKind(member, 'variable')) return member.declaration.value === null
   return isKind(member, 'class') && member.declaration.methods.some(({ hasBody }) => !hasBody)
 }

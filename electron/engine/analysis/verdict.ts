@@ -7,7 +7,7 @@ import { isRequired, readFunction } from '../python/functions'
 import { type Outline, statementOf } from '../python/outline'
 import { withShownSetOrder } from '../rules/library/set-order'
 import type { Subject } from '../rules/rule'
-import { findRecord, historyOf } from '../run/record'
+import { historyOf } from '../run/record'
 import { helpFor } from './advice/error-help'
 import { asFalseAlarm, withSilencing } from './advice/false-alarms'
 import { type Analyser, type StartingPoint, subjectOf } from './analyser'
@@ -105,9 +105,7 @@ export async function assess(
       LOOKS_LIKE_A_GAP.test(error.type),
   )
   const cause =
-    findings.some(isProof) || wasForeseen
-      ? null
-      : doubtBehind(error, source, start, unfinished, tried.generated.length > 0)
+    findings.some(isProof) || wasForeseen ? null : doubtBehind(error, source, start, unfinished, tried.generated)
   findings = withFailure({ ...subject, findings }, error, cause ? 'warning' : 'error', '')
   const shown = wantsPreviews
     ? [{ line: placeOf(error).endLine, text: describeError(error).split('\n')[0] ?? '', isError: true }]
@@ -165,7 +163,7 @@ function madeUpAnswers(source: string, start: StartingPoint, generated: string[]
       if (requests.has(record.request)) earlier.push(...[...record.generated.keys()].filter(standsIn))
   const own = generated.filter(standsIn)
   if (own.length + earlier.length === 0) return { faked: null, isMadeUp: () => false }
-  const uncertain = new UncertainNames(host.catalog, true)
+  const uncertain = new UncertainNames(host.catalog, [...own, ...earlier])
   for (const { request } of history) uncertain.follow(request.source)
   const statements = uncertain.follow(source)
   const names = new Set([...own, ...(statements.some(({ cause }) => cause === 'generated') ? earlier : [])])
@@ -178,10 +176,11 @@ function doubtBehind(
   source: string,
   start: StartingPoint,
   unfinished: string[],
-  hasGenerated: boolean,
+  generatedInTrial: string[],
 ): Cause | null {
-  const hadGenerated = findRecord(start.after, ({ generated }) => generated.size > 0)
-  const uncertain = new UncertainNames(start.conditions.host.catalog, hasGenerated || Boolean(hadGenerated))
+  const generated = [...generatedInTrial]
+  for (let record = start.after; record; record = record.previous) generated.push(...record.generated.keys())
+  const uncertain = new UncertainNames(start.conditions.host.catalog, generated)
   for (const { request } of historyOf(start.history)) uncertain.follow(request.source)
   for (const earlier of unfinished) uncertain.follow(earlier, 'unfinished')
   const statements = uncertain.follow(source)

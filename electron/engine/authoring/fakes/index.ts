@@ -66,7 +66,7 @@ export function writeFakes(stubs: Stubs, recorded: readonly string[] = []): Writ
       if (problem) throw new CannotInfer(problem)
       const isGlobal = (name: string) => writer.definitions.get(name)?.module === null
       if (operation.declared.scope.module && [table.name, ...used].some(isGlobal))
-        throw new CannotInfer('a module cannot use the classes of the global stubs')
+        throw new CannotInfer('it needs rows of the global stubs, which a module cannot use')
       bodies.set(operation, body)
     } catch (error) {
       if (!(error instanceof CannotInfer)) throw error

@@ -68,7 +68,7 @@ export async function agreements(cpython: CPython, runs: ComparedRun[], stop?: A
     const { version, results }: { version: string; results: Ran[] } = JSON.parse(
       await cpython.run(job, AbortSignal.any([timeout, ...(stop ? [stop] : [])])),
     )
-    const uncertain = new UncertainNames(Catalog.of([]), false)
+    const uncertain = new UncertainNames(Catalog.of([]), [])
     return runs.map((run, at) => {
       if (isSkipped(run, at))
         return {
