@@ -80,12 +80,19 @@ test('Enter does not run a line whose bracket only the editor has closed, and le
   await expect(app.cell(2).locator('.outcome')).toHaveText('3')
 })
 
-test('an edit in a file that has not run is judged after the snippets above it', async ({ app, folder }) => {
-  await app.drop([folder.write('s.py', '# %%\nvalues = [1, 2]\nsum = 3\n\n# %%\nlen(values)\n#=> 2\n')])
+test('an edit in a file that has not run gets no false verdict, and changes no result until it is replayed', async ({
+  app,
+  folder,
+}) => {
+  await app.drop([folder.write('s.py', '# %%\nvalues = [1, 2]\nvalues\n#=> 7\n\n# %%\nlen(values)\n#=> 2\n')])
   await app.act(2, 'Edit and replay')
-  await expect(app.verdict).toContainText('Runs.')
-  await app.write('sum([1, 2])')
-  await expect(app.verdict).toContainText('not callable')
+  await expect(app.verdict).toContainText('Cannot tell: the snippets above it have not run')
+  await app.page.keyboard.press('Escape')
+  await expect(app.cell(1)).toContainText(/recorded.*7/s)
+  await app.act(1, 'Delete')
+  await expect(app.cells).toHaveCount(1)
+  await app.page.keyboard.press('ControlOrMeta+s')
+  await expect(app.page.getByText('have not run since a change above them')).toBeVisible()
 })
 
 test('a snippet that appears under the pointer has all its buttons', async ({ app, app: { page } }) => {

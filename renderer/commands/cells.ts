@@ -1,6 +1,6 @@
 // What can be done with the prompt and with a cell of the transcript.
 import { exceedsBytes, MAX_SOURCE_BYTES } from '@shared/bounds'
-import { isAnswerKey } from '@shared/exercises'
+import { isAnswerKey, isExercise } from '@shared/exercises'
 import { cleanPaste } from '@shared/paste'
 import type { CellView } from '@shared/transcript'
 import { HOW_TO_CHART, mayHoldData } from '@shared/values/charts/data'
@@ -63,10 +63,19 @@ export function addToPrompt(code: string): void {
   setPromptText(typed ? `${typed}\n\n${code}` : code)
 }
 
+function hasChangedEdit(): boolean {
+  const edited = editedCell()
+  return edited !== undefined && promptText() !== edited.source
+}
+
 export function editCell(cellId: string): void {
   updateTab(activeTabId().tabId, { porting: null })
+  if (hasChangedEdit()) toast('The other edit was set aside. Up brings it back, after this one.')
   documentsOf()?.setEditing(cellId)
-  if (editedCell()?.kind === 'snippet') void send('replayAbove', { ...activeTabId(), cellId })
+  const cell = editedCell()
+  // Any other snippet may give another result here than in its file, and a cancelled edit must not change that.
+  const isRepeatable = activeTab().view.settings.answers === 'recorded' || (cell && isExercise(cell))
+  if (cell?.kind === 'snippet' && isRepeatable) void send('replayAbove', { ...activeTabId(), cellId })
   const { reveal } = useStore.getState()
   restoreCursor(reveal?.cellId === cellId && typeof reveal.part === 'number' ? reveal.part : undefined)
 }
@@ -74,7 +83,7 @@ export function editCell(cellId: string): void {
 export function cancelEdit(): void {
   updateTab(activeTabId().tabId, { porting: null })
   const edited = editedCell()
-  if (edited && promptText() !== edited.source) toast('The edit was set aside. Up brings it back.')
+  if (hasChangedEdit()) toast('The edit was set aside. Up brings it back.')
   documentsOf()?.setEditing(null)
   if (edited?.source === '') void send('deleteCell', { ...activeTabId(), cellId: edited.id })
   focusPrompt()

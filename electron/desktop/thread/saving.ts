@@ -65,10 +65,11 @@ export async function saveTab(tab: Tab, choosesPath: boolean, { workspace, main 
   if (!path) return false
   if (/\.ipynb$/i.test(path))
     throw new Error('A session cannot be saved as a notebook. Choose a name that ends in .py.')
+  const why = session.whyResultsAreMixed(file?.saved ?? file?.document)
   const target = tab.fileAt(path)
   try {
     const warning = await withFileNameInErrors(path, () => target.save(document, clear))
-    const why = session.whyResultsAreMixed
+
     const mixed = why && `${why}, so \`test\` may get other results. Run All brings them into line.`
     const notice = [report, warning ?? mixed].filter(Boolean).join(' ')
     if (notice) session.setNotice(`Saved. ${notice}`)

@@ -198,15 +198,19 @@ export class Debugger {
 
   private async record(target: DebugTarget, signal?: AbortSignal): Promise<Recorded> {
     const cellId = typeof target === 'object' && 'cellId' in target ? target.cellId : null
-    const needsReplay = cellId !== null && this.session.transcript.find(cellId)?.phase !== 'done'
+    const editing = typeof target === 'object' && 'editing' in target ? target.editing : null
+    const { transcript, revisions } = this.session
+    const place = cellId ?? editing
+    const needsReplay =
+      place !== null && (cellId ? transcript.find(place)?.phase !== 'done' : revisions.lacksWhatIsAbove(place))
     // A snippet that is not in the context gets one, in a branch.
-    const session = needsReplay ? this.session.branch(cellId) : this.session
+    const session = needsReplay ? this.session.branch(place) : this.session
     const stop = () => void session.stop()
     const timer = needsReplay ? setTimeout(stop, BUDGET_MS) : undefined
     try {
       if (needsReplay) {
         signal?.addEventListener('abort', stop)
-        await session.revisions.replayBefore(cellId)
+        await session.revisions.replayBefore(place)
       }
       const answers = typeof target === 'object' && 'cellId' in target ? target.answers : undefined
       const asItRan = toStepIn(session, target)

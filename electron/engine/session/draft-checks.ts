@@ -20,7 +20,7 @@ export interface Draft {
 const PREVIEW_BUDGET_MS = 200
 const NOT_JUDGED: Assessment = {
   verdict: 'unknown',
-  reason: 'the snippets above it have yet to run',
+  reason: 'the snippets above it have not run. They run first when you replay it',
   findings: [],
   previews: [],
 }

@@ -44,15 +44,30 @@ const CHANGES = {
 test.for(Object.keys(CHANGES))('results are said to be mixed until Run All: %s', async (why) => {
   const session = opened()
   await session.revisions.runAll()
-  expect(session.whyResultsAreMixed).toBeNull()
+  expect(session.whyResultsAreMixed()).toBeNull()
   await CHANGES[why](session)
-  expect(session.whyResultsAreMixed).toContain(why)
+  expect(session.whyResultsAreMixed()).toContain(why)
   await session.revisions.runAll()
-  expect(session.whyResultsAreMixed).toBeNull()
+  expect(session.whyResultsAreMixed()).toBeNull()
 })
 
 test('a profile that checks only some snippets does not make them mixed', async () => {
   const session = sessions.open({ profile: 'pydantic-ai', stubs: 'async def one() -> int: ...' })
   for (const source of ['n = await one()', 'n']) await session.run(source)
-  expect(session.whyResultsAreMixed).toBeNull()
+  expect(session.whyResultsAreMixed()).toBeNull()
+})
+
+test('results that have not run are mixed once a snippet above them has moved, but not for a new note', async () => {
+  const session = opened()
+  const saved = session.document
+  session.revisions.insert('note', 'A note.', session.view.cells[0].id)
+  expect(session.whyResultsAreMixed(saved)).toBeNull()
+  await session.revisions.move(session.view.cells[3].id, -1)
+  expect(session.whyResultsAreMixed(saved)).toContain('since a change above')
+})
+
+test('an edit is debugged after the snippets above it, which stay as they were', async () => {
+  const session = opened()
+  const run = await session.debugger.open({ source: 'len(n)', editing: session.view.cells[2].id })
+  expect([run.error, phasesOf(session)]).toEqual([null, ['recorded', 'recorded', 'recorded']])
 })

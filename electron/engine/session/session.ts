@@ -118,8 +118,8 @@ export class Session {
     return this.transcript.cells.some(({ record }) => record?.hasUsedTools)
   }
 
-  get whyResultsAreMixed(): string | null {
-    return whyResultsAreMixed(this.transcript)
+  whyResultsAreMixed(saved?: SessionDocument | null): string | null {
+    return whyResultsAreMixed(this.transcript, saved?.cells)
   }
 
   /** What a file would hold. It has no real tools, so what they answered is to answer there. */
