@@ -54,7 +54,8 @@ export function owesABracket(editor: Editor): boolean {
   const [model, position] = [editor.getModel(), editor.getPosition()]
   const marks = (position && model?.getLineDecorations(position.lineNumber)) ?? []
   const closers = marks.filter(({ options }) => options.inlineClassName === 'auto-closed-character')
-  return closers.length > 0 && !isInString(editor) && !/^["']/.test(textAround(editor).after)
+  // A new line would break a string in single quotes.
+  return closers.length > 0 && !/^["']/.test(textAround(editor).after)
 }
 
 function textAround(editor: Editor): { before: string; after: string } {

@@ -1,10 +1,10 @@
 // Whether a session's results are those of one run from the top, which is what `test` compares them with.
 import { isDeepStrictEqual } from 'node:util'
-import { wasStopped } from '@shared/results'
+
 import type { Settings } from '@shared/settings'
 import type { Cell } from '@shared/transcript'
 import { conditionsAfter, type RunRecord } from '../run/record'
-import type { SessionCell, Transcript } from './transcript'
+import { isUnrun, type SessionCell, type Transcript } from './transcript'
 
 /**
  * Why they may not be, as the start of a sentence, or null.
@@ -12,7 +12,7 @@ import type { SessionCell, Transcript } from './transcript'
  */
 export function whyResultsAreMixed({ cells, state }: Transcript, saved?: readonly Cell[]): string | null {
   const snippets = cells.filter(({ kind }) => kind === 'snippet')
-  const isUnrun = ({ phase, recorded }: SessionCell) => phase === 'recorded' && !wasStopped(recorded)
+
   const firstUnrun = snippets.findIndex(isUnrun)
   if (firstUnrun >= 0 && snippets.slice(firstUnrun).some(({ phase }) => phase === 'done'))
     return 'Some snippets ran without the ones above them'

@@ -9,7 +9,16 @@ import { isRealAnswer } from '../files/real-answers'
 import { mayUseRandom } from '../python/chance'
 import { FRESH_HOST, type RunRecord } from '../run/record'
 import type { Queue } from './queue'
-import { isWaiting, newCell, outOfContext, queued, replayed, type SessionCell, type Transcript } from './transcript'
+import {
+  isUnrun,
+  isWaiting,
+  newCell,
+  outOfContext,
+  queued,
+  replayed,
+  type SessionCell,
+  type Transcript,
+} from './transcript'
 import { cellsAfterUndo, settled, UndoStack } from './undo'
 
 export const randomSeed = (): number => randomInt(1e9)
@@ -243,8 +252,4 @@ function hasSpentOrWritten({ usage, hostState, previous }: RunRecord): boolean {
 /** A snippet with a sandbox of its own draws other numbers once it has moved up. */
 function hasSeedOfItsPlace({ phase, record, source }: SessionCell): boolean {
   return phase === 'done' && record?.request.profile.keepsState === false && mayUseRandom(source)
-}
-
-function isUnrun({ kind, phase, recorded }: SessionCell): boolean {
-  return kind !== 'note' && phase === 'recorded' && !wasStopped(recorded)
 }

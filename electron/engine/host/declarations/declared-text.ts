@@ -28,7 +28,7 @@ export const declaredStubs = weakMemo((catalog: Catalog): DeclaredStubs => {
 /** A type that is declared again, as by a real tool. The host takes the last one, where ty would take both as a union. */
 function isReplaced(chunk: StubChunk, { names }: Scope): boolean {
   const [only, another] = chunk.declarations
-  if (!only || another || !isType(only) || chunk.text.startsWith('if ')) return false
+  if (!only || another || !isType(only) || only.node.ancestor('if_statement')) return false
   const last = names.get(only.name)?.at(-1)
   if (!last || last.chunk === chunk || !isType(last.declaration)) return false
   return last.declaration.kind !== 'class' || !last.declaration.bases.includes(only.name)
