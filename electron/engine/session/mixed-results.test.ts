@@ -12,8 +12,10 @@ test('an edit gets no verdict until the snippets above it have run, and they run
   const draft = { source: 'len(n)', editing: session.view.cells[2].id }
   expect(await session.drafts.check(draft)).toEqual([])
   expect(await session.drafts.assess(draft, false)).toMatchObject({ verdict: 'unknown', findings: [] })
+  const started = new Promise((resolve) => session.subscribe(() => session.isBusy && resolve()))
   void session.revisions.replayAbove(draft.editing)
-  await expect.poll(() => session.isBusy, { interval: 1 }).toBe(true)
+  await started
+  expect(session.isBusy).toBe(true)
   await session.revisions.replayAbove(draft.editing)
   expect(await session.drafts.assess(draft, false)).toMatchObject({ verdict: 'runs', findings: [] })
   const { record } = session.transcript.cells[0]
