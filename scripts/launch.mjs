@@ -26,8 +26,8 @@ else {
   const cli = loadCommandLine()
   const cpython = () => cli.headlessCPython({ command: headless, remedy: (log) => sandboxRemedy(headless()[0], log) })
   // A bare word that is no file is more likely a misspelt command.
-  const areFiles = !cli.isCommand(words[0] ?? '', cpython) && words.every((word) => isPath(word) || existsSync(word))
-  if (!asksForHelp && areFiles) openWindow()
+  const areFiles = words.every((word) => isPath(word) || existsSync(word))
+  if (!asksForHelp && areFiles && !cli.isCommand(words[0] ?? '', cpython)) openWindow()
   else process.exitCode = await cli.main(args, cpython)
 }
 

@@ -118,7 +118,7 @@ function runWithEnter(editor: Editor, run: () => void): void {
     const isOpening = owesABracket(editor) || (before.length < text.length && /[([{,]\s*$/.test(before))
     const { editing, layout } = activeTab()
     const isBlockOver = before === text && !editing && endsBlock(text)
-    enterRuns.set(!layout.isPromptFull && (isBlockOver || (!isOpening && !isInString(editor) && isCompleteLine(text))))
+    enterRuns.set(!layout.isPromptFull && (isBlockOver || (!isOpening && isCompleteLine(text) && !isInString(editor))))
   }
   editor.onKeyDown(({ keyCode }) => keyCode === monaco.KeyCode.Enter && update())
 

@@ -69,7 +69,6 @@ export async function saveTab(tab: Tab, choosesPath: boolean, { workspace, main 
   const target = tab.fileAt(path)
   try {
     const warning = await withFileNameInErrors(path, () => target.save(document, clear))
-
     const mixed = why && `${why}, so \`test\` may get other results. Run All brings them into line.`
     const notice = [report, warning ?? mixed].filter(Boolean).join(' ')
     if (notice) session.setNotice(`Saved. ${notice}`)

@@ -45,12 +45,11 @@ const FILE_TIME_SECS = Date.parse('2025-01-01') / 1000
 const MAX_GENERATED_PER_STUB = 1_000
 
 /** The snippet's call lines that a run has not used, and that could not be had again. */
-export function spareLinesOf(
-  { settings, recording, host }: RunRequest,
-  playback = new Playback([recording.own], host.catalog),
-): string[] {
-  if (settings.answers === 'recorded') return playback.unused
-  return recording.own.some(isEdgeCase) ? playback.unused.filter(isEdgeCase) : []
+export function spareLinesOf({ settings, recording, host }: RunRequest, playback?: Playback): string[] {
+  const keepsAll = settings.answers === 'recorded'
+  if (!keepsAll && !recording.own.some(isEdgeCase)) return []
+  const { unused } = playback ?? new Playback([recording.own], host.catalog)
+  return keepsAll ? unused : unused.filter(isEdgeCase)
 }
 
 export class RunHost {

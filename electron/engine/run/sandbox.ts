@@ -78,7 +78,6 @@ export class Sandbox {
     await this.rebuild(target, wanted, signal).catch((error: unknown) => {
       // A worker that was killed from outside says nothing about the session.
       if (signal?.aborted || !(error instanceof RestoreFailed) || error.reason.type !== 'WorkerCrashed') throw error
-
       return this.rebuild(target, wanted, signal)
     })
     if (!limits || allows(wanted, this.limits)) return

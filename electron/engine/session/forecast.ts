@@ -82,7 +82,9 @@ export async function* forecast(
 /** A real checker forgets a snippet that does not complete, and would then refuse a use of what only that one bound. */
 function doubtAboutNames(source: string, isProved: Map<string, boolean>): string | null {
   const doubted = [...isProved].flatMap(([name, proved]) => (!proved && source.includes(name) ? name : []))
-  const name = doubted.find((each) => new Outline(source).variableOf(each)?.bindings.length === 0)
+  if (doubted.length === 0) return null
+  const outline = new Outline(source)
+  const name = doubted.find((each) => outline.variableOf(each)?.bindings.length === 0)
   return name
     ? `it will be refused unless the snippet that sets ${name} completes, which it did not in its trial`
     : null

@@ -1,6 +1,5 @@
 // Whether a session's results are those of one run from the top, which is what `test` compares them with.
 import { isDeepStrictEqual } from 'node:util'
-
 import type { Settings } from '@shared/settings'
 import type { Cell } from '@shared/transcript'
 import { conditionsAfter, type RunRecord } from '../run/record'
@@ -12,7 +11,6 @@ import { isUnrun, type SessionCell, type Transcript } from './transcript'
  */
 export function whyResultsAreMixed({ cells, state }: Transcript, saved?: readonly Cell[]): string | null {
   const snippets = cells.filter(({ kind }) => kind === 'snippet')
-
   const firstUnrun = snippets.findIndex(isUnrun)
   if (firstUnrun >= 0 && snippets.slice(firstUnrun).some(({ phase }) => phase === 'done'))
     return 'Some snippets ran without the ones above them'

@@ -21,7 +21,7 @@ export interface SessionCell extends Omit<CellView, 'result'> {
   callLines: readonly string[]
   /** How it is to run, while it is queued or running. */
   answers: 'live' | 'replay' | 'resume'
-  /** While it is queued or running: the user asked for a Run All or a replay, and not for this snippet itself. */
+  /** For its present or last run: the user asked for a Run All or a replay, and not for this snippet itself. */
   isOneOfMany: boolean
 }
 
