@@ -13,7 +13,7 @@ import type { Node } from '../python/syntax'
 import type { Watch } from '../run/execution'
 import { after, before, type Insertion } from '../run/instrument'
 import { MARK, MarkedLines } from '../run/marked-lines'
-import { type Pause, pauseAround, pauseWrapper } from '../run/pause'
+import { around, type Pause, pauseWrapper } from '../run/pause'
 import type { Pipeline } from '../run/pipeline'
 import type { StartingPoint } from './analyser'
 import { innerPreviews } from './inner-previews'
@@ -189,7 +189,7 @@ class ValueWatch implements Watch {
       // The last expression pauses anyway.
       const label = statement === this.outline.root.children.at(-1) ? null : this.watched.size
       this.watched.set(label, { statement })
-      return label === null ? [] : [...pauseAround(statement, label)]
+      return label === null ? [] : [...around(statement, pauseWrapper(label))]
     }
     const names = inner?.type.endsWith('assignment') && inner.get('right') ? targetNames(inner.get('left')) : []
     return names.map((name) => {

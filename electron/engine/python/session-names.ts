@@ -44,6 +44,19 @@ export function bindingsOf(source: string): TopLevelBinding[] {
   )
 }
 
+/** Whether running the source could ever bind a global of this name. Code that is built at run time could bind any. */
+export function mayBind(source: string, name: string): boolean {
+  const isOfInterest = (text: string) => text.includes(name) || /eval|exec|import/.test(text)
+  if (!isOfInterest(source)) return false
+  return chunksOf(source).some(({ text }) => {
+    if (!isOfInterest(text)) return false
+    const { root, hasError } = parse(text)
+    const { variables } = scopesOf(root).module
+    const mayBindAny = hasError || variables.has('eval') || variables.has('exec') || root.find('wildcard_import')[0]
+    return mayBindAny || variables.get(name)?.bindings[0]
+  })
+}
+
 export function meaningOfBindings(bindings: Binding[]): Meaning {
   const [first, ...others] = bindings.map((each) => each.import ?? ('bound' as const))
   if (!first || first === 'bound') return first ?? null

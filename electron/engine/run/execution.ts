@@ -12,6 +12,7 @@ import type { HostObjects } from '../host/bodies/objects'
 import { CallLog, type ContractBreach } from '../host/call-log'
 import { HandedOut } from '../host/declarations/handed-out'
 import type { Journal } from '../host/exchanges'
+import { inputsOf } from '../host/inputs'
 import type { MontyException, Print } from '../monty/events'
 import { deathError, type FeedEnd, type FeedOptions, NO_USAGE, runFeed, type Usage } from '../monty/feed'
 import type { Thrown } from '../monty/requests'
@@ -19,10 +20,11 @@ import type { Worker } from '../monty/worker'
 import type { Bridge } from '../profiles/bridge'
 import { findChance } from '../python/chance'
 import { Outline } from '../python/outline'
+import { mayBind } from '../python/session-names'
 import { Checksum } from './checksum'
 import { instrument } from './instrument'
 import { OutputBuffer } from './output'
-import { PAUSE, Pause, resumeWith } from './pause'
+import { PAUSE, PAUSE_UNLESS_SIMPLE, Pause, pauseWrapper, resumeWith } from './pause'
 import { Places } from './places'
 import {
   bindingsIn,
@@ -99,14 +101,18 @@ export class Execution {
     this.readsClock = hasRunningClock(request.settings) && chance.readings.some((reading) => reading.chance === 'clock')
     this.usageBefore = (request.profile.keepsState && after?.usage) || NO_USAGE
     this.usage = { ...this.usageBefore, feeds: this.usageBefore.feeds + 1 }
+    const { source, settings, instrumentation } = request
+    const mayHideType = before?.mayHideType || inputsOf(settings, source).has('type') || mayBind(source, 'type')
+    const alwaysPauses = mayHideType || instrumentation || options.watch
     this.feed = {
       request,
       before,
       number: before ? before.number + 1 : 0,
       hostNumber: this.usageBefore.feeds,
-      code: instrument(request.source, request.instrumentation),
+      code: instrument(source, instrumentation, alwaysPauses ? pauseWrapper(null) : PAUSE_UNLESS_SIMPLE),
       handedOut: before?.handedOut.copy() ?? new HandedOut(),
       chanceNames: chance.names,
+      mayHideType,
     }
     this.places = new Places(this.feed, options.nameOf)
     this.host = new RunHost(request, after?.hostState ?? FRESH_HOST, this.log, options)

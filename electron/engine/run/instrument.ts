@@ -4,7 +4,7 @@ import { builtin, type Value } from '../monty/values'
 import { lastExpression } from '../python/statements'
 import type { Node } from '../python/syntax'
 import DESCRIBE from './describe.py?raw'
-import { pauseAround } from './pause'
+import { around, pauseWrapper } from './pause'
 
 export interface Insertion {
   at: number
@@ -22,12 +22,16 @@ export interface Instrumentation {
 export const NO_INSTRUMENTATION: Instrumentation = { insertions: [], inputs: {} }
 
 /** The snippet made to pause with its last expression's value in hand. */
-export function instrument(source: string, { insertions } = NO_INSTRUMENTATION): InstrumentedCode {
+export function instrument(
+  source: string,
+  { insertions } = NO_INSTRUMENTATION,
+  wrapper = pauseWrapper(null),
+): InstrumentedCode {
   const last = lastExpression(source)
   if (!last) return new InstrumentedCode(source, insertions)
   const inner = insertions.filter(({ at, isInExpression }) => isInExpression && at >= last.start)
   const outer = insertions.filter(({ at, isInExpression }) => !isInExpression || at < last.start)
-  const [opening, closing] = pauseAround(last, null)
+  const [opening, closing] = around(last, wrapper)
   return new InstrumentedCode(source, [...outer, opening, ...inner, closing])
 }
 

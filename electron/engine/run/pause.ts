@@ -30,16 +30,24 @@ export const UNSHOWN_VALUE: ShownValue = { ...NO_VALUE, value: '<value that cann
 const MAX_PLAIN_CHARS = 2_000
 const IS_SHORT_SCALAR = `v is None or type(v) in (bool, float) or type(v) is int and abs(v) < 10**20 or type(v) is str and len(v) < 90`
 
-/** @param label tells this pause from the others in the snippet; null for the last expression's */
-export function pauseAround({ start, end }: { start: number; end: number }, label: number | null) {
-  const [opening, closing] = pauseWrapper(label)
+type Wrapper = [opening: string, closing: string]
+
+/** These cross the wire whole, so the feed can end with one at once. It needs `type` to be the builtin. */
+const CROSSES_WHOLE = 'v is None or v is True or v is False or type(v) is type(0) and -1e18 < v < 1e18'
+export const PAUSE_UNLESS_SIMPLE: Wrapper = [
+  `(lambda v: v if ${CROSSES_WHOLE} else (f := (s := ${PAUSE}(None))[0])(s[1]))((`,
+  '))',
+]
+
+export function around({ start, end }: { start: number; end: number }, [opening, closing]: Wrapper) {
   return [
     { at: start, text: opening },
     { at: end, text: closing },
   ] as const
 }
 
-export function pauseWrapper(label: number | null): [opening: string, closing: string] {
+/** @param label tells this pause from the others in the snippet; null for the last expression's */
+export function pauseWrapper(label: number | null): Wrapper {
   return ['(lambda v, f, s: f(s))((', `), *${PAUSE}(${label ?? 'None'}))`]
 }
 

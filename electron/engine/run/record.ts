@@ -104,6 +104,8 @@ export interface Feed {
   readonly failedLine: number | null
   readonly handedOut: HandedOut
   readonly chanceNames: ChanceNames
+  /** From this snippet on, `type` may no longer be the builtin. */
+  readonly mayHideType: boolean
 }
 
 /** What a file holds of a run. */
