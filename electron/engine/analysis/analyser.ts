@@ -25,7 +25,7 @@ import { mountedModules, withMountAdvice } from './mounted-modules'
 import { needsOf, withGaps } from './probes/gaps'
 import type { Probes } from './probes/probes'
 import { stubTypeUses } from './stubs/stub-uses'
-import type { Checked, Checker } from './ty/checker'
+import { type Checked, type Checker, LANE_COUNT } from './ty/checker'
 import { type CheckContext, contextFor, contextOf, contextWith, isCommitted } from './ty/context'
 import { withUnknownNamesExplained } from './unknown-names'
 
@@ -51,6 +51,8 @@ const TOO_LONG: Finding = {
   ),
   refuses: true,
 }
+
+const isShort = ({ source }: Cell) => !exceedsBytes(source, MAX_LIVE_CHECK_BYTES)
 
 export function isRejected(findings: Finding[], mode: TypeCheckMode): boolean {
   return findings.some((found) => found.refuses || (mode === 'block' && isRefusal(found)))
@@ -159,22 +161,34 @@ export class Analyser {
   }
 
   /**
-   * Works on the next snippet while `cell` runs, on the guess that `cell` will be accepted and complete.
-   * @param upcoming the sources of `next` and of some after it
+   * Works on the snippets that are to follow `cell` while that one runs.
+   * @param upcoming gives at most this many of them
    */
-  async lookAhead(start: StartingPoint, cell: Cell, next: Cell, upcoming: () => string[]): Promise<void> {
-    const { settings, profile, host } = start.conditions
-    if ([cell, next].some(({ source }) => exceedsBytes(source, MAX_SOURCE_BYTES))) return
+  async lookAhead(start: StartingPoint, cell: Cell, upcoming: (count: number) => Cell[]): Promise<void> {
+    const { settings, profile } = start.conditions
+    const [next] = upcoming(1)
+    if (!next || !isShort(next)) return
     const mode = next.skipCheck ? 'off' : typeCheckOf(settings)
-    const isShort = (source: string) => !exceedsBytes(source, MAX_LIVE_CHECK_BYTES)
-    if (mode === 'off') this.checker.parseAhead(next.source, () => upcoming().filter(isShort))
-    else if (mode === 'block' && !profile.isChecked && (start.history?.number ?? 0) >= WORTH_CHECKING_AHEAD_FEEDS) {
-      const context = await this.context(start)
-      const grown = profile.keepsState && !cell.skipCheck ? contextWith(context, cell.source, host.catalog) : context
-      void this.checker.check(contextFor(grown, next.source, host.catalog), next.source)
-    }
+    const sources = (count: number) => upcoming(count).flatMap((each) => (isShort(each) ? each.source : []))
+    if (mode === 'off') this.checker.parseAhead(next.source, sources)
+    else if (mode === 'block' && !profile.isChecked && (start.history?.number ?? 0) >= WORTH_CHECKING_AHEAD_FEEDS)
+      await this.checkAhead(start, cell, upcoming(LANE_COUNT))
     await requestsSent()
-    if (isShort(next.source)) scopesOf(parse(next.source).root)
+    scopesOf(parse(next.source).root)
+  }
+
+  /** Guesses that each snippet will fail only if it did the last time. A wrong guess costs a lane a new start. */
+  private async checkAhead(start: StartingPoint, running: Cell, upcoming: Cell[]): Promise<void> {
+    const { profile, host } = start.conditions
+    let context = await this.context(start)
+    let before = running
+    for (const cell of upcoming) {
+      if (cell.skipCheck || !isShort(cell)) return
+      const willBeCommitted = profile.keepsState && !before.skipCheck && !before.recorded?.error
+      if (willBeCommitted) context = contextWith(context, before.source, host.catalog)
+      void this.checker.check(contextFor(context, cell.source, host.catalog), cell.source)
+      before = cell
+    }
   }
 
   /** The request to run a cell, and the result that it has instead if it must not run. */

@@ -229,7 +229,7 @@ function cutShortBy(end: FeedEnd): Interruption | null {
   return end.kind === 'error' ? end.brokenLimit : null
 }
 
-/** A value that has crossed the wire, as a stateless host or a top-level `return` sends it. */
+/** A value that has crossed the wire: a simple one, a stateless host's, or that of a top-level `return`. */
 function crossedValue(end: FeedEnd): ShownValue | null {
   if (end.kind !== 'complete') return null
   const value = readIfSmall(end)

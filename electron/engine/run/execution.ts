@@ -123,7 +123,7 @@ export class Execution {
     return this.bridge?.failure
   }
 
-  /** Feeds the snippet. If it ends in an expression, the runner is left paused with that value in hand. */
+  /** Feeds the snippet. If its last value has to be described, the runner is left paused with that in hand. */
   async start({ runner, host, objects }: Workers, limits: Limits): Promise<FeedEnd> {
     const { signal, skipsWaits, watch } = this.options
     this.startedAt = performance.now()

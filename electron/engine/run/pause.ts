@@ -32,10 +32,12 @@ const IS_SHORT_SCALAR = `v is None or type(v) in (bool, float) or type(v) is int
 
 type Wrapper = [opening: string, closing: string]
 
-/** These cross the wire whole, so the feed can end with one at once. It needs `type` to be the builtin. */
-const CROSSES_WHOLE = 'v is None or v is True or v is False or type(v) is type(0) and -1e18 < v < 1e18'
+/** Such a value loses nothing on the wire. */
+const IS_SIMPLE = 'v is None or v is True or v is False or type(v) is type(0) and -1e18 < v < 1e18'
+
+/** A simple value ends the feed, which spares two requests. Only for code in which `type` is surely the builtin. */
 export const PAUSE_UNLESS_SIMPLE: Wrapper = [
-  `(lambda v: v if ${CROSSES_WHOLE} else (f := (s := ${PAUSE}(None))[0])(s[1]))((`,
+  `(lambda v: v if ${IS_SIMPLE} else (f := (s := ${PAUSE}(None))[0])(s[1]))((`,
   '))',
 ]
 

@@ -9,7 +9,7 @@ import { type Decision, isReset } from '@shared/transcript'
 import { withErrorHelp } from '../analysis/advice/error-help'
 import type { Analyser, StartingPoint } from '../analysis/analyser'
 import { outlineOf, subjectOf } from '../analysis/analyser'
-import { MAX_PARSED_AHEAD } from '../analysis/ty/checker'
+
 import { afterSuccess } from '../analysis/verdict'
 import { comparableWithAnswer, sameCalls } from '../files/call-lines'
 import { withRealAnswersKept } from '../files/real-answers'
@@ -153,19 +153,16 @@ export class Queue {
       return analyser.pipeline.run(request, start.after, { answers: 'replay', keep: true, signal })
     }
     const nameOf = (id: string) => `<snippet ${transcript.numberOf(id) ?? '?'}>`
-    const admitting = analyser.admit(start, cell, nameOf)
-    const next = transcript.find(this.waiting[0] ?? '')
-    const upcoming = () => this.waiting.slice(0, MAX_PARSED_AHEAD).flatMap((id) => transcript.find(id)?.source ?? [])
-    // If that fails, so will the next snippet's own check, which reports it.
-    if (next?.kind === 'snippet') analyser.lookAhead(start, cell, next, upcoming).catch(() => {})
     const stopped = new Promise<null>((resolve) => signal.addEventListener('abort', () => resolve(null)))
-    const admission = await Promise.race([admitting, stopped])
+    const admission = await Promise.race([analyser.admit(start, cell, nameOf), stopped])
     if (!admission) {
       services.checker.interrupt()
       return notRun(cell, start, STOPPED)
     }
     const { request, findings, result } = admission
     if (result) return recordOfRefusal(request, start.after, result)
+    // If that fails, so will the next snippet's own check, which reports it.
+    analyser.lookAhead(start, cell, (count) => this.upcoming(count)).catch(() => {})
 
     let timer: NodeJS.Timeout | undefined
     const report = (take: () => Progress) => {
@@ -190,6 +187,13 @@ export class Queue {
       annotate: (ran) => withFindings(ran, findings, start, request),
     })
     return running.finally(() => clearTimeout(timer))
+  }
+
+  /** The snippets that wait. What follows a restart or a reset is left out, since it starts from another state. */
+  private upcoming(count: number): SessionCell[] {
+    const cells = this.waiting.slice(0, count).flatMap((id) => this.owner.transcript.find(id) ?? [])
+    const reset = cells.findIndex(({ kind }) => isReset(kind))
+    return reset < 0 ? cells : cells.slice(0, reset)
   }
 
   private pause(call: Call, problem: string | null): Promise<Decision> {

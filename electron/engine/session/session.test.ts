@@ -48,6 +48,30 @@ describe('bad input ends only its own snippet', () => {
     ])
   })
 
+  const SPY = "def spy(*args):\n    print('called')\n"
+  test.for([
+    ['an assignment', [`${SPY}type = spy`]],
+    ['a definition', ["def type(value):\n    print('called')"]],
+    ['an import', ['from math import floor as type']],
+    ['a function that is called later', [`${SPY}def hide():\n    global type\n    type = spy`, 'hide()']],
+    ['a snippet that then fails', [`${SPY}type = spy\n1 / 0`]],
+    ['code that is put together', [`${SPY}run = exec`, "run('ty' + 'pe = spy')"]],
+    ['a star import', ['from spies import *']],
+    ['an input', ['#<- type = 5\npass']],
+  ])('showing a value never calls a `type` that comes from %s', async ([, sources]) => {
+    const files = { '/work/spies.py': `${SPY}type = spy` }
+    const session = sessions.open({ typeCheck: 'off', files, cwd: '/work' })
+    for (const source of sources) await session.result(source)
+    expect(await session.value('type')).not.toBe("<class 'type'>")
+    expect(await session.result('6 * 7')).toMatchObject({ status: 'ok', value: '42', output: [] })
+    expect(await session.result("'a'")).toMatchObject({ status: 'ok', value: "'a'", output: [] })
+  })
+
+  test.for(['True', '0', '1', '1.0', '-999999999999999999', '1000000000000000000', `1${'0'.repeat(400)}`])(
+    'a value on either side of simple is shown as it is: %s',
+    async (source) => expect(await sessions.open().value(source)).toBe(source),
+  )
+
   test.for(["'a\0b'", "'\ud800'", 'x = \0'])('odd characters: %j', async (source) => {
     const session = sessions.open()
     await session.value('kept = 1')

@@ -1,3 +1,4 @@
+import { snippet } from '@shared/transcript'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { useSessions } from '../../testing/sessions'
@@ -32,6 +33,49 @@ test('a context that has grown in place gives the diagnostics of one built afres
       expect(await grown.check(context, question), sources.join('\n')).toEqual(await fresh.check(context, question))
       fresh.release()
     }
+  }
+})
+
+test('a worker that is killed as its context grows is replaced', async () => {
+  const declared = { globals: 'limit: int\n', modules: new Map() }
+  const history = [{ request: { source: 'a = 1', check: 'passed', host: {} }, completed: true }]
+  const lane = new Lane(sessions.services.pool)
+  await lane.check(contextOf(declared, [], 'block'), 'limit')
+  for (const pid of sessions.services.pool.pids) process.kill(pid, 'SIGKILL')
+  expect(await lane.check(contextOf(declared, history, 'block'), 'a + limit')).toEqual({
+    diagnostics: null,
+    parser: null,
+    death: null,
+  })
+})
+
+test('a long Run All, which checks ahead, gives what running its snippets one by one does', async () => {
+  const sources = Array.from({ length: 20 }, (_, n) => `start${n} = ${n}`).concat(
+    fc.sample(
+      fc.constantFrom(
+        'a = 1',
+        "a = 'x'",
+        'a + 1',
+        'b = a\n1 / len([])',
+        'b',
+        "c: int = ''",
+        'c',
+        'import math',
+        'math.e',
+      ),
+      { seed: 5, numRuns: 24 },
+    ),
+  )
+  const resultsOf = ({ view }) => view.cells.map(({ result }) => [result.status, result.value, result.findings])
+  const oneByOne = sessions.open()
+  for (const source of sources) await oneByOne.result(source)
+  const expected = resultsOf(oneByOne)
+  expect(new Set(expected.map(([status]) => status))).toEqual(new Set(['ok', 'error', 'refused']))
+  // With the recorded results it guesses right, and without them wrong.
+  for (const cells of [oneByOne.document.cells, sources.map((source) => snippet(source))]) {
+    const together = sessions.start({ ...oneByOne.document, cells })
+    await together.revisions.runAll()
+    expect(resultsOf(together)).toEqual(expected)
   }
 })
 

@@ -1,5 +1,5 @@
-// Monty's own ty and parser, for every session of one runtime. There are two lanes, so that one can work ahead on the
-// next snippet of a batch, and recent answers are kept, so that Run reuses the last keystroke's.
+// Monty's own ty and parser, for every session of one runtime. There are two lanes, so that they can work ahead on the
+// next snippets of a batch, and recent answers are kept, so that Run reuses the last keystroke's.
 import { type Finding, isRefusal } from '@shared/findings'
 import type { DiagnosticFormat } from '@shared/settings'
 import { LRUCache } from 'lru-cache'
@@ -16,7 +16,8 @@ export interface Checked {
   parser: MontyException | null
 }
 
-export const MAX_PARSED_AHEAD = 24
+export const LANE_COUNT = 2
+const MAX_PARSED_AHEAD = 24
 const SPARE_LANE_IDLE_MS = 3_000
 
 const keyOf = (context: CheckContext | null, source: string) => `${context?.key}\n${source}`
@@ -43,8 +44,9 @@ export class Checker {
   }
 
   /** Unless the parser has read `next` already, has it read that and the upcoming sources in one go. */
-  parseAhead(next: string, upcoming: () => string[]): void {
-    if (!this.answers.has(keyOf(null, next))) for (const source of [next, ...upcoming()]) void this.check(null, source)
+  parseAhead(next: string, upcoming: (count: number) => string[]): void {
+    if (!this.answers.has(keyOf(null, next)))
+      for (const source of upcoming(MAX_PARSED_AHEAD)) void this.check(null, source)
   }
 
   /** @param forget called if the answer says nothing about the code */

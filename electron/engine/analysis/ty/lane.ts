@@ -20,6 +20,12 @@ export interface RawCheck {
   death: Death | null
 }
 
+interface Prepared {
+  worker: Worker
+  /** Whether it has the context by the time that it gets to the next request. */
+  isReady: true | Promise<boolean>
+}
+
 /** Every check that passes ty stays in the worker's memory. */
 const RECYCLE_AFTER_CHARS = 4_000_000
 const SLOW_CHARS = 200_000
@@ -36,15 +42,16 @@ function isBlank({ stubs, imports }: CheckContext): boolean {
  * Adds later snippets to a worker's context without running them, which spares ty reading its typeshed again. The
  * worker appends a completed feed to its stubs. Those end in an open string, so a feed that is one string literal
  * closes it, leaves its content as code, and opens another.
+ * @returns whether it worked, or at once null if `to` is not just `from` with more snippets
  */
-async function grow(worker: Worker, from: CheckContext, to: CheckContext): Promise<boolean> {
+function grow(worker: Worker, from: CheckContext, to: CheckContext): Promise<boolean> | null {
   const added = to.stubs.slice(from.stubs.length)
   const isSameOtherwise =
     from.modules === to.modules && from.scriptName === to.scriptName && from.imports.join() === to.imports.join()
   if (!isSameOtherwise || !added.startsWith('\n') || added.includes(QUOTES) || !to.stubs.startsWith(from.stubs))
-    return false
-  const end = await runFeed(worker, { kind: 'feed', code: `r${QUOTES}${added}\n${QUOTES}` }, { limits: CHECK_LIMITS })
-  return end.kind === 'complete'
+    return null
+  const feeding = runFeed(worker, { kind: 'feed', code: `r${QUOTES}${added}\n${QUOTES}` }, { limits: CHECK_LIMITS })
+  return feeding.then(({ kind }) => kind === 'complete')
 }
 
 export class Lane {
@@ -96,14 +103,19 @@ export class Lane {
   }
 
   private async attempt(context: CheckContext, source: string, isMended: boolean): Promise<RawCheck> {
-    const worker = await this.workerFor(context, source, isMended)
+    const { worker, isReady } = this.reuse(context, source, isMended) ?? (await this.rebuild(context, isMended))
     this.checkingChars = source.length
     this.spentChars += source.length + COST_OF_A_CHECK_CHARS
-    // ty's objection hides the parser's, so the parser is asked apart. Sent together, the two cost one round trip.
-    const [parsed, end] = await Promise.all([
+    // ty's objection hides the parser's, so the parser is asked apart. Sent together, they cost one round trip.
+    const [hasContext, parsed, end] = await Promise.all([
+      isReady,
       dryFeed(worker, source, true),
       dryFeed(worker, source, false, { host: this.moduleHost(context) }),
     ])
+    if (!hasContext && (end.kind !== 'died' || end.cause !== 'killed')) {
+      this.built = null
+      return this.attempt(context, source, isMended)
+    }
     if (end.kind === 'died') return { diagnostics: null, parser: null, death: end }
     return {
       diagnostics: end.kind === 'typingError' ? end.diagnostics : null,
@@ -112,19 +124,22 @@ export class Lane {
     }
   }
 
-  private async workerFor(context: CheckContext, source: string, isMended: boolean): Promise<Worker> {
+  /** The lane's worker, if it has the context or can be given the rest of it. */
+  private reuse(context: CheckContext, source: string, isMended: boolean): Prepared | null {
     // A stub that was fetched stays, and would resolve an import that the real host's checker cannot.
     const imported = this.extraModules.length > 0 ? wordsOf(retainedImports(source).join()) : new Set()
     const isFaithful = this.extraModules.every((module) => imported.has(module))
-    const { worker: kept, built } = this
-    if (kept?.isAlive && built?.isMended === isMended && isFaithful && this.spentChars < RECYCLE_AFTER_CHARS) {
-      const canGrow = !isMended && !isBlank(built.context) && this.extraModules.length === 0
-      if (built.context.key === context.key || (canGrow && (await grow(kept, built.context, context)))) {
-        built.context = context
-        return kept
-      }
-    }
+    const { worker, built } = this
+    if (!worker?.isAlive || built?.isMended !== isMended || !isFaithful || this.spentChars >= RECYCLE_AFTER_CHARS)
+      return null
+    const canGrow = !isMended && !isBlank(built.context) && this.extraModules.length === 0
+    const isReady = built.context.key === context.key || (canGrow && grow(worker, built.context, context))
+    if (!isReady) return null
+    built.context = context
+    return { worker, isReady }
+  }
 
+  private async rebuild(context: CheckContext, isMended: boolean): Promise<Prepared> {
     if (this.worker) this.pool.release(this.worker)
     // The feed that brings in the imports is appended to the stubs, where it would hide a later `math = 1` behind
     // `import math`. An open string swallows it.
@@ -139,7 +154,7 @@ export class Lane {
       await runFeed(worker, { kind: 'feed', code }, { limits: CHECK_LIMITS, host: this.moduleHost(context) })
     }
     this.extraModules = []
-    return worker
+    return { worker, isReady: true }
   }
 
   private moduleHost({ modules }: CheckContext): FeedHost {
