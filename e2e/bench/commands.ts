@@ -41,5 +41,6 @@ export async function commands() {
     0.85,
     () => command(['run', '-'], sessionFile(snippets)),
     () => timed(() => baseline('run', snippets)),
+    () => inNode([bare, '--checked'], JSON.stringify(snippets)),
   )
 }
