@@ -1,17 +1,20 @@
-// Two apps to measure the window against. `editor` is one window with one Monaco editor. `floor` is the least that also
-// gives a result: Ctrl+Enter sends the text to one type-checking Monty worker, and the value is added to the page.
+// Apps to measure the window against. `editor` is one window with one Monaco editor, and `cached` is the same with a
+// code cache, which Chromium keeps for no page on `file:`. `floor` is the least that also gives a result: Ctrl+Enter
+// sends the text to one type-checking Monty worker, and the value is added to the page.
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { _electron } from '@playwright/test'
 import { build } from 'vite'
 import { ROOT } from '../playground'
 
+const CREATE_EDITOR = `self.editor = monaco.editor.create(document.querySelector('div'), { value: 'print(1)', language: 'python' })`
+
 const PAGE = `import * as monaco from 'monaco-editor/editor/editor.api'
 import 'monaco-editor/features/register.all'
 import 'monaco-editor/languages/definitions/python/register'
 import Worker from 'monaco-editor/editor/editor.worker?worker'
 self.MonacoEnvironment = { getWorker: () => new Worker() }
-self.editor = monaco.editor.create(document.querySelector('div'), { value: 'print(1)', language: 'python' })`
+${CREATE_EDITOR}`
 
 const EDITOR = {
   'package.json': '{"main": "main.cjs"}',
@@ -21,10 +24,26 @@ const EDITOR = {
   'page.js': PAGE,
 }
 
+const OPEN_CACHED = `protocol.registerSchemesAsPrivileged([{ scheme: 'app', privileges: { standard: true, secure: true, codeCache: true } }])
+function openCached(webPreferences) {
+  protocol.registerFileProtocol('app', ({ url }, answer) => answer(join(app.getAppPath(), 'dist', new URL(url).pathname)))
+  new BrowserWindow({ width: 1360, height: 860, webPreferences }).loadURL('app://bare/index.html')
+}`
+
+const CACHED = {
+  ...EDITOR,
+  'main.cjs': `const { join } = require('node:path')
+const { app, BrowserWindow, protocol } = require('electron')
+${OPEN_CACHED}
+app.whenReady().then(() => openCached())`,
+}
+
 const FLOOR = {
   'package.json': '{"main": "main/main.cjs"}',
   'index.html': EDITOR['index.html'],
-  'page.js': `${PAGE}
+  // Like ours, it has only those of Monaco's features that the playground uses.
+  'page.js': `import { monaco } from '../../renderer/editor/monaco'
+${CREATE_EDITOR}
 editor.focus()
 editor.addCommand(monaco.KeyMod.CtrlCmd | monaco.KeyCode.Enter, async () => {
   const textContent = await run(editor.getValue())
@@ -38,12 +57,10 @@ import { app, BrowserWindow, ipcMain, protocol } from 'electron'
 import { repr } from '../../electron/engine/monty/repr'
 import { Worker } from '../../electron/engine/monty/worker'
 app.commandLine.appendSwitch('enable-features', 'NetworkServiceInProcess2')
-protocol.registerSchemesAsPrivileged([{ scheme: 'app', privileges: { standard: true, secure: true, codeCache: true } }])
+${OPEN_CACHED}
 app.whenReady().then(() => {
   const folder = app.getAppPath()
-  protocol.registerFileProtocol('app', ({ url }, answer) => answer(join(folder, 'dist', new URL(url).pathname)))
-  const webPreferences = { preload: join(folder, 'preload.cjs') }
-  new BrowserWindow({ width: 1360, height: 860, webPreferences }).loadURL('app://floor/index.html')
+  openCached({ preload: join(folder, 'preload.cjs') })
   const worker = new Worker(join(folder, '../monty/bin/monty'))
   worker.send({ kind: 'configure', protocol: 9, typeCheck: { stubs: '', format: 'json' } })
   worker.send({ kind: 'feed', code: 'print(1)' })
@@ -56,7 +73,8 @@ export async function buildBareApp(kind) {
   const root = join(ROOT, `.runtime/bare-${kind}`)
   rmSync(root, { recursive: true, force: true })
   mkdirSync(root)
-  for (const [name, text] of Object.entries(kind === 'floor' ? FLOOR : EDITOR)) writeFileSync(join(root, name), text)
+  for (const [name, text] of Object.entries({ editor: EDITOR, cached: CACHED, floor: FLOOR }[kind]))
+    writeFileSync(join(root, name), text)
   const config = { root, base: './', configFile: false, logLevel: 'error' }
   await build(config)
   if (kind === 'floor') {

@@ -24,7 +24,11 @@ async function launcher(scratch) {
 
 export async function launch(scratch) {
   await launcher(scratch)
-  const [bare, floor] = [await buildBareApp('editor'), await buildBareApp('floor')]
+  const [bare, cached, floor] = [
+    await buildBareApp('editor'),
+    await buildBareApp('cached'),
+    await buildBareApp('floor'),
+  ]
   const measure = async (start) => {
     const startedAt = performance.now()
     const electron = await start()
@@ -40,7 +44,13 @@ export async function launch(scratch) {
       [selector, text],
       { polling: 10 },
     )
-  const launchBoth = async (round) => ({
+  const measureBare = (app, profile) =>
+    measure(async () => {
+      const electron = await launchBareApp(app, join(scratch, profile))
+      await shows(await electron.firstWindow(), '.view-line', 'print')
+      return electron
+    })
+  const launchEach = async (round) => ({
     ours: await measure(async () => {
       const profile = join(scratch, `first ${round}`)
       // A later launch keeps its caches, and shows the same example as the first.
@@ -51,11 +61,7 @@ export async function launch(scratch) {
       await shows(page, '.outcome', '21.5')
       return electron
     }),
-    theirs: await measure(async () => {
-      const electron = await launchBareApp(bare, join(scratch, `bare ${round}`))
-      await shows(await electron.firstWindow(), '.view-line', 'print')
-      return electron
-    }),
+    theirs: await measureBare(bare, `bare ${round}`),
     floor: await measure(async () => {
       const electron = await launchBareApp(floor, join(scratch, `floor ${round}`))
       const page = await electron.firstWindow()
@@ -65,15 +71,17 @@ export async function launch(scratch) {
       return electron
     }),
   })
-  const rounds = await sampled(7, launchBoth)
+  const rounds = await sampled(7, launchEach)
+  const launchAgain = async () => ({ ...(await launchEach(0)), cached: await measureBare(cached, 'cached') })
   // Chromium keeps compiled code only from a script's second load on.
-  await launchBoth(0)
-  const later = await sampled(5, () => launchBoth(0))
+  const later = (await sampled(7, launchAgain)).slice(2)
   const of = (side, key, samples = rounds) => median(samples.map((round) => round[side][key]))
   report('First launch to first result / bare Monaco', of('ours', 'ms'), { against: of('theirs', 'ms'), goal: 1.2 })
   report('… its floor', of('floor', 'ms'), { against: of('theirs', 'ms') })
-  report('A later launch / bare Monaco', of('ours', 'ms', later), { against: of('theirs', 'ms', later), goal: 1 })
-  report('… its floor', of('floor', 'ms', later), { against: of('theirs', 'ms', later) })
+  const [again, against] = [of('ours', 'ms', later), of('cached', 'ms', later)]
+  report('A later launch / bare Monaco with a code cache', again, { against, goal: 1 })
+  report('… its floor', of('floor', 'ms', later), { against })
+  report('A later launch / bare Monaco as it comes, with none', again, { against: of('theirs', 'ms', later) })
   report('Idle memory / bare Monaco', of('ours', 'megabytes'), {
     against: of('theirs', 'megabytes'),
     goal: 1.2,
