@@ -80,13 +80,16 @@ test('Enter does not run a line whose bracket only the editor has closed, and le
   await expect(app.cell(2).locator('.outcome')).toHaveText('3')
 })
 
-test('an edit in a file that has not run gets no false verdict, and changes no result until it is replayed', async ({
+test('an edit in a file that has not run is judged after the snippets above it, and changes no result until it is replayed', async ({
   app,
   folder,
 }) => {
   await app.drop([folder.write('s.py', '# %%\nvalues = [1, 2]\nvalues\n#=> 7\n\n# %%\nlen(values)\n#=> 2\n')])
   await app.act(2, 'Edit and replay')
-  await expect(app.verdict).toContainText('Cannot tell: the snippets above it have not run')
+  await expect(app.verdict).toContainText('Runs')
+  await app.page.keyboard.type('; val')
+  await expect(app.page.getByRole('listbox', { name: 'Suggest' })).toContainText('values')
+  await app.page.keyboard.press('Escape')
   await app.page.keyboard.press('Escape')
   await expect(app.cell(1)).toContainText(/recorded.*7/s)
   await app.act(1, 'Delete')

@@ -73,9 +73,9 @@ export function editCell(cellId: string): void {
   if (hasChangedEdit()) toast('The other edit was set aside. Up brings it back, after this one.')
   documentsOf()?.setEditing(cellId)
   const cell = editedCell()
-  // Any other snippet may give another result here than in its file, and a cancelled edit must not change that.
-  const isRepeatable = activeTab().view.settings.answers === 'recorded' || (cell && isExercise(cell))
-  if (cell?.kind === 'snippet' && isRepeatable) void send('replayAbove', { ...activeTabId(), cellId })
+  // A learner should see the lesson's variables in the Context panel.
+  if (cell?.phase === 'recorded' && isExercise(cell) && !activeTab().view.isBusy)
+    void send('replayAbove', { ...activeTabId(), cellId })
   const { reveal } = useStore.getState()
   restoreCursor(reveal?.cellId === cellId && typeof reveal.part === 'number' ? reveal.part : undefined)
 }

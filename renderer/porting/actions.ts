@@ -30,8 +30,6 @@ export async function fixAll(cellId?: string): Promise<void> {
     updateTab(tabId, { porting })
   }
   show(porting)
-  // So that the snippets above have run, if the file has only just been opened.
-  if (editing) await send('replayAbove', { tabId, cellId: editing })
   const port = await send('fixAll', { tabId, source, editing })
   if (!isWanted()) return
   if (!port || activeTabId().tabId !== tabId || promptText() !== typed) return updateTab(tabId, { porting: null })

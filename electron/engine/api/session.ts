@@ -35,7 +35,10 @@ const exportPage = onFirstUse(async () => (await import('../exporting/export')).
 const judge = onFirstUse(async () => (await import('../suite/judge')).judge)
 
 /** Without the parts that only the engine uses. */
-export type Session = Omit<OpenSession, 'services' | 'transcript' | 'queue' | 'analyser' | 'startBefore' | 'originals'>
+export type Session = Omit<
+  OpenSession,
+  'services' | 'transcript' | 'queue' | 'analyser' | 'startBefore' | 'hiddenReplay' | 'originals'
+>
 
 /** A place in the prompt or, with `stubModule`, in a stub file. */
 type EditorPlace = Draft & Cursor & { stubModule?: string | null }
@@ -155,6 +158,11 @@ export class OpenSession extends BareSession {
   }
 
   private languageRequestAt({ editing, ...place }: EditorPlace): Question {
-    return { ...place, pipeline: this.analyser.pipeline, start: this.startBefore(editing) }
+    const start = this.hiddenReplay.startIfReady(editing)
+    return {
+      ...place,
+      pipeline: this.analyser.pipeline,
+      start: typeof start === 'string' ? this.startBefore(editing) : start,
+    }
   }
 }

@@ -3,6 +3,7 @@ import type { Agreement, Port, ProvedPort } from '@shared/porting'
 import { normalizeSource } from '@shared/text'
 import { snippet } from '@shared/transcript'
 import { createTwoFilesPatch, OMIT_HEADERS } from 'diff'
+import type { StartingPoint } from '../analysis/analyser'
 import { DRAFT_ID } from '../analysis/preview'
 import { checksumOf, originalOf } from '../files/originals'
 import { parse } from '../python/syntax'
@@ -34,10 +35,11 @@ export async function proveDraft(
   cpython: CPython,
   signal?: AbortSignal,
 ): Promise<ProvedPort & { diff: string }> {
+  const start = await session.hiddenReplay.startBefore(draft.editing)
   const [proved] = await prove(
     {
       hasOriginals:
-        earlierSources(session, draft, {}).join() !== earlierSources(session, draft, { ignoresOriginals: true }).join(),
+        earlierSources(session, start, {}).join() !== earlierSources(session, start, { ignoresOriginals: true }).join(),
       rewrite: async (options) => [await rewritten(session, draft, options)],
       runOnMonty: ([port], options) =>
         runDraft(session, { ...draft, source: port?.source ?? '' }, cpython, options, signal),
@@ -48,16 +50,16 @@ export async function proveDraft(
 }
 
 async function rewritten(session: Session, draft: Draft, options: FixOptions): Promise<Port> {
-  const [start, original] = [session.startBefore(draft.editing), normalizeSource(draft.source)]
-  const earlier = earlierSources(session, draft, options)
+  const [start, original] = [await session.hiddenReplay.startBefore(draft.editing), normalizeSource(draft.source)]
+  const earlier = earlierSources(session, start, options)
   const { leaveOut = new Set() } = options
   const { rewriter, warnings } = await rewrittenInContext(session.analyser, start, original, earlier, leaveOut)
   const port = await finishFixing(session.analyser, start, rewriter, original, { budgetMs: TRIAL_BUDGET_MS })
   return { ...port, left: [...port.left, ...warnings] }
 }
 
-function earlierSources(session: Session, { editing }: Draft, { ignoresOriginals }: FixOptions): string[] {
-  const sources = historyOf(session.startBefore(editing).history).map(({ request }) => request.source)
+function earlierSources(session: Session, { history }: StartingPoint, { ignoresOriginals }: FixOptions): string[] {
+  const sources = historyOf(history).map(({ request }) => request.source)
   return ignoresOriginals ? sources : sources.map((source) => originalOf(source, session.originals))
 }
 
@@ -87,7 +89,7 @@ export async function runDraft(
   signal?: AbortSignal,
 ): Promise<Comparer> {
   const { analyser, transcript } = session
-  const start = session.startBefore(editing)
+  const start = await session.hiddenReplay.startBefore(editing)
   const { request, findings } = await analyser.admit(
     start,
     { ...snippet(source, { skipCheck: true }), id: DRAFT_ID },

@@ -5,7 +5,7 @@ import { describeError, type Result, streamText } from '@shared/results'
 import { type LineTable, type Move, RETURNED, type SteppedCall, type SteppedRun, type StepView } from '@shared/steps'
 import { counted, formatCount, normalizeSource } from '@shared/text'
 import type { Scene } from '@shared/values/diagram/scene'
-import type { Analyser, StartingPoint } from '../analysis/analyser'
+import type { Analyser } from '../analysis/analyser'
 import { DRAFT_ID } from '../analysis/preview'
 import { callsIn, describeCall } from '../inspect/calls'
 import { stepsWhere } from '../inspect/condition'
@@ -17,20 +17,16 @@ import { StepValues } from '../inspect/step-values'
 import type { Timeline } from '../inspect/timeline'
 import { withAnswers } from '../run/record'
 import type { Draft } from './draft-checks'
+import type { HiddenReplay } from './hidden-replay'
 import type { Queue } from './queue'
-import type { Revisions } from './revisions'
 import type { Transcript } from './transcript'
 
 /** What the debugger needs of its session. */
 interface Session {
   transcript: Transcript
   queue: Queue
-  revisions: Revisions
   analyser: Analyser
-  startBefore(cellId: string | null): StartingPoint
-  branch(cellId: string): Session
-  stop(): Promise<void>
-  dispose(): Promise<void>
+  hiddenReplay: HiddenReplay
 }
 
 /** `answers` are call lines that answer in place of the snippet's own. */
@@ -48,8 +44,6 @@ interface Recorded {
   recording: Recording
   /** What the snippet gave in the session. */
   original: Result | null
-  /** The one that it was replayed in. */
-  session: Session
 }
 
 const BUDGET_MS = 20_000
@@ -75,7 +69,7 @@ export class Debugger {
     const { signal } = this.recording
     const recorded = await this.record(target, signal)
     const { toStep, recording, original } = recorded
-    if (signal.aborted) return this.release(recorded).then(() => null)
+    if (signal.aborted) return null
     this.opened = recorded
     const { timeline, result, snippet, cutShort } = recording
     if (timeline.steps.length === 0)
@@ -102,7 +96,6 @@ export class Debugger {
   close(): void {
     this.recording.abort()
     this.recording = new AbortController()
-    if (this.opened) void this.release(this.opened)
     this.opened = null
   }
 
@@ -136,7 +129,7 @@ export class Debugger {
     const { opened } = this
     const { signal } = this.recording
     if (!opened) return null
-    return stepsWhere(opened.session.analyser.pipeline, opened.toStep, opened.recording, condition, signal)
+    return stepsWhere(this.session.analyser.pipeline, opened.toStep, opened.recording, condition, signal)
   }
 
   calls(): SteppedCall[] | null {
@@ -163,9 +156,7 @@ export class Debugger {
 
   /** One item before each statement. If they do not all fit, the last ones. */
   async list(cellId: string): Promise<{ steps: ListedStep[]; notices: string[] }> {
-    const recorded = await this.record({ cellId })
-    await this.release(recorded)
-    const { toStep, recording, original } = recorded
+    const { toStep, recording, original } = await this.record({ cellId })
     const { timeline } = recording
     const notices = noticesOf(recording, toStep, original)
     const steps: ListedStep[] = []
@@ -192,44 +183,19 @@ export class Debugger {
     return { steps: steps.reverse(), notices }
   }
 
-  private async release({ session }: Pick<Recorded, 'session'>): Promise<void> {
-    if (session !== this.session) await session.dispose()
-  }
-
   private async record(target: DebugTarget, signal?: AbortSignal): Promise<Recorded> {
-    const cellId = typeof target === 'object' && 'cellId' in target ? target.cellId : null
-    const editing = typeof target === 'object' && 'editing' in target ? target.editing : null
-    const { transcript, revisions } = this.session
-    const place = cellId ?? editing
-    const needsReplay =
-      place !== null && (cellId ? transcript.find(place)?.phase !== 'done' : revisions.lacksWhatIsAbove(place))
-    // A snippet that is not in the context gets one, in a branch.
-    const session = needsReplay ? this.session.branch(place) : this.session
-    const stop = () => void session.stop()
-    const timer = needsReplay ? setTimeout(stop, BUDGET_MS) : undefined
-    try {
-      if (needsReplay) {
-        signal?.addEventListener('abort', stop)
-        await session.revisions.replayBefore(place)
-      }
-      const answers = typeof target === 'object' && 'cellId' in target ? target.answers : undefined
-      const asItRan = toStepIn(session, target)
-      const toStep = answers
-        ? { ...asItRan, request: withAnswers(asItRan.request, answers), budgetMs: ENDLESS_BUDGET_MS }
-        : asItRan
-      const original = cellId === null || answers ? null : (session.transcript.viewOf(cellId)?.result ?? null)
-      return { toStep, original, session, recording: await recordSteps(session.analyser.pipeline, toStep, signal) }
-    } catch (error) {
-      await this.release({ session })
-      throw error
-    } finally {
-      clearTimeout(timer)
-      signal?.removeEventListener('abort', stop)
-    }
+    const { session } = this
+    const { cellId, answers } = typeof target === 'object' && 'cellId' in target ? target : {}
+    const asItRan = await toStepIn(session, target)
+    const toStep = answers
+      ? { ...asItRan, request: withAnswers(asItRan.request, answers), budgetMs: ENDLESS_BUDGET_MS }
+      : asItRan
+    const original = cellId && !answers ? (session.transcript.viewOf(cellId)?.result ?? null) : null
+    return { toStep, original, recording: await recordSteps(session.analyser.pipeline, toStep, signal) }
   }
 }
 
-function toStepIn(session: Session, target: DebugTarget): ToStep {
+async function toStepIn(session: Session, target: DebugTarget): Promise<ToStep> {
   if (target === 'paused') {
     const [running, call] = [session.queue.running, session.transcript.state.paused?.call]
     if (!running || !call) throw new Error('No call is paused any more.')
@@ -241,7 +207,7 @@ function toStepIn(session: Session, target: DebugTarget): ToStep {
   const budgetMs = isEndless ? ENDLESS_BUDGET_MS : BUDGET_MS
   if ('cellId' in target && phase === 'done' && record)
     return { request: record.request, after: record.previous, journal: record.journal, budgetMs }
-  const { conditions, after } = session.startBefore(cellId)
+  const { conditions, after } = await session.hiddenReplay.startBefore(cellId)
   const cell =
     'cellId' in target
       ? { cellId: target.cellId, source }

@@ -4,12 +4,12 @@ import type { Assessment, Finding } from '@shared/findings'
 import type { CheckerView } from '@shared/inspection'
 import type { DiagnosticFormat } from '@shared/settings'
 import { normalizeSource } from '@shared/text'
-import type { Analyser, StartingPoint } from '../analysis/analyser'
+import type { Analyser } from '../analysis/analyser'
 import { viewOf } from '../analysis/ty/context'
 import { hintsIn } from '../analysis/ty/diagnostics'
 import { assess } from '../analysis/verdict'
 import { NewestWins } from '../newest-wins'
-import type { Revisions } from './revisions'
+import type { HiddenReplay } from './hidden-replay'
 
 export interface Draft {
   source: string
@@ -18,13 +18,6 @@ export interface Draft {
 }
 
 const PREVIEW_BUDGET_MS = 200
-const NOT_JUDGED: Assessment = {
-  verdict: 'unknown',
-  reason: 'the snippets above it have not run. They run first when you replay it',
-  findings: [],
-  previews: [],
-}
-
 export class DraftChecks {
   private readonly checks = new NewestWins()
   private readonly assessments = new NewestWins()
@@ -32,16 +25,17 @@ export class DraftChecks {
 
   constructor(
     private readonly analyser: Analyser,
-    private readonly startBefore: (editing: string | null) => StartingPoint,
-    private readonly revisions: Revisions,
+    private readonly replay: HiddenReplay,
   ) {}
 
   /** What can be said without running it. */
   async check({ source, editing }: Draft): Promise<Finding[] | null> {
     this.abandonPreview()
-    if (exceedsBytes(source, MAX_LIVE_CHECK_BYTES) || this.lacksContext(editing)) return []
-    const checked = await this.checks.run(() => this.analyser.check(this.startBefore(editing), normalizeSource(source)))
-    return checked?.findings ?? null
+    if (exceedsBytes(source, MAX_LIVE_CHECK_BYTES)) return []
+    return this.checks.run(async () => {
+      const start = this.replay.startIfReady(editing)
+      return typeof start === 'string' ? [] : (await this.analyser.check(start, normalizeSource(source))).findings
+    })
   }
 
   /** The verdict, after a trial run on a copy. */
@@ -51,9 +45,10 @@ export class DraftChecks {
     const { signal } = this.previewing
     return this.assessments.run(async () => {
       if (signal.aborted) return null
-      if (this.lacksContext(editing)) return NOT_JUDGED
+      const start = this.replay.startIfReady(editing)
+      if (typeof start === 'string') return { verdict: 'unknown', reason: start, findings: [], previews: [] }
       const options = { budgetMs: PREVIEW_BUDGET_MS, signal, wantsPreviews }
-      const assessment = await assess(this.analyser, this.startBefore(editing), normalizeSource(source), options)
+      const assessment = await assess(this.analyser, start, normalizeSource(source), options)
       return signal.aborted ? null : assessment
     })
   }
@@ -63,8 +58,8 @@ export class DraftChecks {
   }
 
   /** Monty's own text for the diagnostics. */
-  render({ source, editing }: Draft, format: DiagnosticFormat, color = false): Promise<string> {
-    return this.analyser.render(this.startBefore(editing), normalizeSource(source), format, color)
+  async render({ source, editing }: Draft, format: DiagnosticFormat, color = false): Promise<string> {
+    return this.analyser.render(await this.replay.startBefore(editing), normalizeSource(source), format, color)
   }
 
   /** ty's hints, by `line:column`. */
@@ -73,10 +68,6 @@ export class DraftChecks {
   }
 
   async checkerView(): Promise<CheckerView> {
-    return viewOf(await this.analyser.context(this.startBefore(null)))
-  }
-
-  private lacksContext(editing: string | null): boolean {
-    return editing !== null && this.revisions.lacksWhatIsAbove(editing)
+    return viewOf(await this.analyser.context(await this.replay.startBefore(null)))
   }
 }

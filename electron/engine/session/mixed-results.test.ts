@@ -1,36 +1,50 @@
 // Sessions in which only some snippets have run, as in a file that has just been opened.
 import { expect, test } from 'vitest'
 import { readSession } from '../files/read-session'
-import { useSessions } from '../testing/sessions'
+import { countingTool, stubsOf, useSessions } from '../testing/sessions'
 
 const sessions = useSessions()
 const opened = () => sessions.start(readSession('# %%\nn = [1]\n# %%\nn.append(2)\n# %%\nn\n#=> [1, 2]\n'))
 const phasesOf = (session) => session.view.cells.map(({ phase }) => phase)
 
-test('an edit gets no verdict until the snippets above it have run, and they run once', async () => {
-  const session = opened()
-  const draft = { source: 'len(n)', editing: session.view.cells[2].id }
-  expect(await session.drafts.check(draft)).toEqual([])
+/** Asks as the window does: again whenever the context changes. */
+async function verdictOn(session, draft) {
+  const changed = new Promise((resolve) => session.subscribe(({ state }) => state?.contextRevision && resolve()))
   expect(await session.drafts.assess(draft, false)).toMatchObject({ verdict: 'unknown', findings: [] })
-  const started = new Promise((resolve) => session.subscribe(() => session.isBusy && resolve()))
-  void session.revisions.replayAbove(draft.editing)
-  await started
-  expect(session.isBusy).toBe(true)
-  await session.revisions.replayAbove(draft.editing)
-  expect(await session.drafts.assess(draft, false)).toMatchObject({ verdict: 'runs', findings: [] })
-  const { record } = session.transcript.cells[0]
-  await session.revisions.edit(draft.editing, draft)
-  expect([session.transcript.cells[0].record === record, session.view.cells[2].result.value]).toEqual([true, '2'])
+  await changed
+  return session.drafts.assess(draft, false)
+}
+
+test('an edit is judged after the snippets above it, which stay as they were', async () => {
+  const session = opened()
+  const editing = session.view.cells[2].id
+  const before = session.view.cells
+  expect(await verdictOn(session, { source: 'n[1]', editing })).toMatchObject({ verdict: 'runs', findings: [] })
+  expect(await session.drafts.assess({ source: 'n[2]', editing }, false)).toMatchObject({ verdict: 'fails' })
+  expect(await session.drafts.check({ source: 'n.nope', editing })).toMatchObject([{ code: 'unresolved-attribute' }])
+  expect(session.view).toMatchObject({ cells: before, undoable: null, notice: null })
 })
 
-test('a snippet that ran without those above it is edited without them, and follows them once they run', async () => {
+test('what a model would see of an edit waits for the snippets above it', async () => {
+  const session = opened()
+  expect(await session.drafts.render({ source: 'n', editing: session.view.cells[2].id }, 'concise')).toBe('')
+})
+
+test('the snippets above an edit follow the stubs, and call no real tool', async () => {
+  const { calls, toolbox } = countingTool()
+  const session = sessions.start(readSession('# %%\nreal(1)\nn = size()\n# %%\nn\n'), toolbox)
+  const draft = { source: 'assert n == 2', editing: session.view.cells[1].id }
+  const sizeIs = (size) => session.host.rewriteStubs(stubsOf(`def size() -> int:\n    return ${size}\n`))
+  sizeIs(1)
+  expect((await verdictOn(session, draft)).verdict).toBe('fails')
+  sizeIs(2)
+  expect([(await verdictOn(session, draft)).verdict, calls]).toEqual(['runs', []])
+})
+
+test('a snippet that ran without those above it is edited without them', async () => {
   const session = opened()
   const { id } = await session.run('len(n)')
-  await session.revisions.replayAbove(id)
-  expect(phasesOf(session)).toEqual(['recorded', 'recorded', 'recorded', 'done'])
-  await session.revisions.replayAbove(session.view.cells[1].id)
-  expect(phasesOf(session)).toEqual(['done', 'recorded', 'recorded', 'done'])
-  expect(session.view.cells[3].result.value).toBe('1')
+  expect(await session.drafts.check({ source: 'n', editing: id })).toMatchObject([{ code: 'unresolved-reference' }])
 })
 
 const CHANGES = {

@@ -86,21 +86,6 @@ export class Revisions {
     return this.revise(label, (cells) => cells.map((cell) => replayed(change(cell))), onUndo)
   }
 
-  /** Whether an edit of the cell would run the snippets above it first, which are not yet in the context. */
-  lacksWhatIsAbove(cellId: string): boolean {
-    const { transcript } = this
-    const cell = transcript.find(cellId)
-    const isLacking = (above: SessionCell) => isUnrun(above) || isWaiting(above)
-    return cell !== undefined && cell.phase !== 'done' && this.cellsAbove(cellId).some(isLacking)
-  }
-
-  /** For a cell that is being edited, so that its text is judged against what it will run after. It interrupts nothing. */
-  async replayAbove(cellId: string | null): Promise<void> {
-    if (cellId !== null && !this.lacksWhatIsAbove(cellId)) return
-    if (!this.transcript.state.isBusy) await this.replayBefore(cellId)
-    else if (this.cellsAbove(cellId).some(isWaiting)) await this.queue.add([])
-  }
-
   /**
    * Brings what is above a cell into the context, unless all of that is in it. What has run without it is replayed too.
    * No real tool is called.

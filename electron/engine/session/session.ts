@@ -21,6 +21,7 @@ import { Charts } from './charts'
 import { Debugger } from './debugger'
 import { DraftChecks } from './draft-checks'
 import { SessionFiles } from './files'
+import { HiddenReplay } from './hidden-replay'
 import { whyResultsAreMixed } from './mixed-results'
 import { Queue } from './queue'
 import { restsOnTools, startHoldingRealAnswers, withUsedTools } from './real-answers'
@@ -55,6 +56,7 @@ export class Session {
   readonly host: SessionHost
   readonly tools: SessionTools = new SessionTools(this)
   readonly debugger: Debugger = new Debugger(this)
+  readonly hiddenReplay: HiddenReplay = new HiddenReplay(this)
   readonly transcript = new Transcript()
   readonly queue: Queue
   readonly analyser: Analyser
@@ -92,7 +94,7 @@ export class Session {
       onIdle: () => this.restSoon(),
     })
     this.revisions = new Revisions(transcript, this.queue, branched?.from.revisions.seed ?? opened.seed ?? randomSeed())
-    this.drafts = new DraftChecks(analyser, (editing) => this.startBefore(editing), this.revisions)
+    this.drafts = new DraftChecks(analyser, this.hiddenReplay)
     this.variables = new Variables(analyser, transcript, startOf)
     this.charts = new Charts(transcript, this.variables)
     transcript.replaceAll(branched?.cells ?? opened.cells.map((cell) => newCell(cell)))
@@ -263,19 +265,24 @@ export class Session {
     this.debugger.close()
     await this.queue.interrupt()
     clearTimeout(this.restTimer)
+    await this.hiddenReplay.dispose()
     await this.analyser.pipeline.dispose()
   }
 
-  /** What a cell is checked against when it is rewritten; with null, what a new snippet is. */
-  startBefore(cellId: string | null): StartingPoint {
-    return this.startAt(cellId !== null && this.transcript.find(cellId) ? this.transcript.indexOf(cellId) : undefined)
+  /**
+   * What a cell would run from as the session stands; with null, what a new snippet would.
+   * @param after in place of the last record above it
+   */
+  startBefore(cellId: string | null, after?: RunRecord | null): StartingPoint {
+    const index = cellId !== null && this.transcript.find(cellId) ? this.transcript.indexOf(cellId) : undefined
+    return this.startAt(index, after)
   }
 
   protected branchingAt(cellId: string): [GrantedDocument, Branching] {
     return [this.ownDocument, { from: this, cells: this.revisions.cellsUpTo(cellId) }]
   }
 
-  private startAt(index = this.transcript.cells.length): StartingPoint {
+  private startAt(index = this.transcript.cells.length, after = this.transcript.recordBefore(index)): StartingPoint {
     const { settings } = this.transcript.state
     const profile = PROFILE_RULES[settings.profile]
     const { cells } = this.transcript
@@ -291,7 +298,6 @@ export class Session {
       mountedFiles: this.files.mountedFiles,
       recording,
     }
-    const after = this.transcript.recordBefore(index)
     return {
       conditions: conditionsAfter(after, conditions, this.wantsAdvice ? 'warn' : 'off'),
       after,

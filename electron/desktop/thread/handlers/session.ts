@@ -30,7 +30,7 @@ export const sessionHandlers = {
     sessionOf(tab, desktop).setMustSucceed(cellId, mustSucceed),
   editCell: ({ cellId, source, skipCheck, ...tab }, desktop) =>
     sessionOf(tab, desktop).revisions.edit(cellId, { source: normalizeSource(source), skipCheck }),
-  replayAbove: (params, desktop) => sessionOf(params, desktop).revisions.replayAbove(params.cellId),
+  replayAbove: (params, desktop) => sessionOf(params, desktop).revisions.replayBefore(params.cellId),
   deleteCell: (params, desktop) => sessionOf(params, desktop).revisions.remove(params.cellId),
   moveCell: (params, desktop) => sessionOf(params, desktop).revisions.move(params.cellId, params.by),
   insertCell: (params, desktop) => sessionOf(params, desktop).revisions.insert(params.kind, '', params.afterId),
