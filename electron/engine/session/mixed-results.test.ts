@@ -32,11 +32,11 @@ test('what a model would see of an edit waits for the snippets above it', async 
 
 test('the snippets above an edit follow the stubs, and call no real tool', async () => {
   const { calls, toolbox } = countingTool()
-  const session = sessions.start(readSession('# %%\nreal(1)\nn = size()\n# %%\nn\n'), toolbox)
+  const session = sessions.start(readSession('# %%\nawait real(n=1)\nn = size()\n# %%\nn\n'), toolbox)
   const draft = { source: 'assert n == 2', editing: session.view.cells[1].id }
   const sizeIs = (size) => session.host.rewriteStubs(stubsOf(`def size() -> int:\n    return ${size}\n`))
   sizeIs(1)
-  expect((await verdictOn(session, draft)).verdict).toBe('fails')
+  expect((await verdictOn(session, draft)).findings).toMatchObject([{ message: expect.stringContaining('Assertion') }])
   sizeIs(2)
   expect([(await verdictOn(session, draft)).verdict, calls]).toEqual(['runs', []])
 })
