@@ -235,7 +235,7 @@ def report_variables(frame: Frame) -> None:
     for name, value in now.items():
         old = before.get(name, NO_VALUE)
         if old is not value:
-            new_names += name not in before
+            new_names += 0 if name in before else 1
             if not name.startswith('__playground_'):
                 reports.append(('variable', frame.number, name, refer_to(value)))
     if len(before) + new_names > len(now):

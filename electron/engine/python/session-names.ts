@@ -45,7 +45,9 @@ export function bindingsOf(source: string): TopLevelBinding[] {
 }
 
 /** Whether running the source could ever bind a global of this name. Code that is built at run time could bind any. */
-export function mayBind(source: string, name: string): boolean {
+export function mayBind(written: string, name: string): boolean {
+  // Python takes a name in full-width letters, say, for the plain one.
+  const source = written.normalize('NFKC')
   const isOfInterest = (text: string) => text.includes(name) || /eval|exec|import/.test(text)
   if (!isOfInterest(source)) return false
   return chunksOf(source).some(({ text }) => {

@@ -5,6 +5,9 @@ from itertools import islice
 SCALARS = (type(None), bool, float)
 BRACKETS = {'list': '[]', 'tuple': '()', 'set': '{}', 'dict': '{}'}
 SEQUENCES = ('list', 'tuple', 'set', 'frozenset', 'deque', 'dict_keys', 'dict_values', 'dict_items')
+# An old Monty's `type` is no class, and none of its classes has an __mro__.
+CLASS = type(int)
+HAS_MRO = hasattr(int, '__mro__')
 # The classes whose instances were not shown, because that might have run the user's code.
 passed_over: list[type] = []
 
@@ -16,10 +19,10 @@ def kind_of(value: Dynamic) -> str:
         return 'record'
     cls = type(value)
     # Only classes that a program defines have a __doc__.
-    if hasattr(cls, '__doc__') and not isinstance(value, type):
+    if hasattr(cls, '__doc__') and not isinstance(value, CLASS):
         return 'record' if hasattr(cls, '__dataclass_fields__') else 'object'
     # And only a host's classes lack an __mro__.
-    if not hasattr(cls, '__mro__'):
+    if HAS_MRO and not hasattr(cls, '__mro__'):
         return 'object'
     return 'sequence' if cls.__name__ in SEQUENCES else 'leaf'
 

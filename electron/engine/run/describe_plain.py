@@ -12,12 +12,12 @@ while pending and room >= 0:
     elif isinstance(part, (dict, list, tuple, set, frozenset)) and len(part) < room:
         room -= 14
         pending += [*part, *part.values()] if isinstance(part, dict) else list(part)
-    elif hasattr(kind, '__dataclass_fields__') and type(kind.__repr__).__name__ != 'function':
+    elif hasattr(kind, '__dataclass_fields__') and type(getattr(kind, '__repr__', None)).__name__ != 'function':
         room -= 14
         pending += [getattr(part, name, None) for name in kind.__dataclass_fields__]
     else:
         room -= 3 if kind.__name__ in LEAVES and not hasattr(kind, '__doc__') else limit + 1
-opens = hasattr(value, '__dataclass_fields__') and not isinstance(value, type)
+opens = hasattr(value, '__dataclass_fields__') and not isinstance(value, type(int))
 if isinstance(value, (dict, list, tuple, set, frozenset)):
     opens = len(value) > 0
 described = (repr(value), False, opens) if room >= 0 else None

@@ -34,6 +34,7 @@ export interface RunOptions extends ExecutionOptions {
 
 export const ROLLED_BACK = 'The session is as it was before this snippet.'
 const RESTARTED = 'This host starts a new session after that, so the variables are gone.'
+const NO_ROOM_TO_SHOW = "The snippet ran, but showing its value would break the session's limits."
 const TOOLS_NOT_UNDONE = 'What its calls to real tools did is not undone.'
 export const TOO_LARGE =
   'The session is too large to copy. It keeps running, but its values cannot be opened, and a stop or a rewind replays it.'
@@ -121,9 +122,11 @@ export class RunEnding {
     // A watch describes the values that it wants itself.
     await watch?.onPause?.(null, pause)
     const plain = watch ? NO_VALUE : await pause.describePlain()
-    if (pause.failure) return this.finish(pause.failure, runner, null)
     const { keepsState, reply } = execution.request.profile
-    if (keepsState && !reply) {
+    const staysInRunner = keepsState && !reply
+    if (pause.failure?.kind === 'error' && staysInRunner && !watch && !options.afterwards) return this.unshown(fed)
+    if (pause.failure) return this.finish(pause.failure, runner, null)
+    if (staysInRunner) {
       // A run that is kept has its value described in its checkpoint.
       const own = plain || options.keep ? null : await this.sandbox.copyAtPause(pause, limits)
       const described = await own?.describeResult().finally(() => own.release())
@@ -146,6 +149,13 @@ export class RunEnding {
     if (result.calls.some(({ answeredBy }) => answeredBy === 'tool')) own.push(TOOLS_NOT_UNDONE)
     const stop = isStopped ? { status: 'stopped' as const, error: null } : {}
     return this.recordOf({ result: { ...result, ...stop, notices: [...own, ...result.notices] } })
+  }
+
+  /** Our own code broke a limit, after the snippet had ended well. A replay brings the session back without that code. */
+  private unshown(fed: FeedEnd): RunRecord {
+    const record = this.withValue(fed, this.execution.result(null), { ...UNSHOWN_VALUE, notice: NO_ROOM_TO_SHOW })
+    this.sandbox.release()
+    return record
   }
 
   /** @param pausedAt where the runner waits, if it still has the value in hand */

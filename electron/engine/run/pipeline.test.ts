@@ -77,6 +77,19 @@ describe('limits', () => {
     expect(session.view.cells[0].result.status).toBe('ok')
   })
 
+  test.for([
+    [{ max_recursion_depth: 3 }, 'kept = 1'],
+    [{ max_recursion_depth: 5 }, 'kept = 1'],
+    [{ max_memory: 1_000_000 }, "big = 'x' * 900_000\nkept = 1"],
+  ])('a limit that only the showing of a value breaks does not fail the snippet: %j', async ([limits, start]) => {
+    const session = sessions.open({ limits })
+    await session.value(start)
+    const results = [await session.result('kept += 1\n[kept]'), await session.result('kept += 1\n[kept]')]
+    for (const result of results) expect(result).toMatchObject({ status: 'ok', error: null })
+    expect(results.flatMap(({ notices }) => notices).join()).toContain("would break the session's limits")
+    expect(await session.value('kept')).toBe('3')
+  })
+
   test('a shallow recursion limit does not stop a value from being shown', async () => {
     expect(await sessions.open({ limits: { max_recursion_depth: 8 } }).value("[1, {'a': 2}]")).toBe("[1, {'a': 2}]")
   })

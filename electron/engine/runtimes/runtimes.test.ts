@@ -31,6 +31,26 @@ describe.for([
     )
   })
 
+  test('shows classes, instances and long collections, and steps through them', async () => {
+    const session = sessions.open()
+    await session.value(
+      "from dataclasses import dataclass\n@dataclass\nclass P:\n    x: int\nclass Own:\n    def __repr__(self):\n        return 'own'",
+    )
+    const expected = {
+      'P(1)': 'P(x=1)',
+      P: "<class 'P'>",
+      "{'a': [P(1), Own()]}": "{'a': [P(x=1), own]}",
+      'Own()': 'own',
+      'list(range(1000))': `[${[...Array(1000).keys()].join(', ')}]`,
+    }
+    for (const [source, value] of Object.entries(expected))
+      expect(await session.result(source), source).toMatchObject({ value, error: null, notices: [] })
+    const { id, result } = await session.run('many = list(range(10**5))\np = P(2)\nmany')
+    expect(result).toMatchObject({ value: expect.stringMatching(/^\[0, 1, .*…\]$/), expandable: true })
+    expect((await session.variables.list(10)).items).toContainEqual(expect.objectContaining({ text: 'P(x=2)' }))
+    expect(await session.debugger.open({ cellId: id })).toMatchObject({ error: null, stepCount: 4 })
+  })
+
   test('runs a body that raises and catches', async () => {
     const stubs =
       'def f() -> str:\n    try:\n        raise KeyError\n    except (EOFError, KeyError) as e:\n        raise ValueError(str(len(e.args)))'

@@ -52,6 +52,7 @@ describe('bad input ends only its own snippet', () => {
   test.for([
     ['an assignment', [`${SPY}type = spy`]],
     ['a definition', ["def type(value):\n    print('called')"]],
+    ['another spelling', [`${SPY}\uff54ype = spy`]],
     ['an import', ['from math import floor as type']],
     ['a function that is called later', [`${SPY}def hide():\n    global type\n    type = spy`, 'hide()']],
     ['a snippet that then fails', [`${SPY}type = spy\n1 / 0`]],
