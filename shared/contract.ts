@@ -4,7 +4,7 @@ import type { EdgeCaseSearch, NameUses, WrittenFakes } from './authoring'
 import type { Grade, Lesson } from './exercises'
 import type { FileView, FolderListing } from './files'
 import type { Assessment, Finding, StubFinding } from './findings'
-import type { CheckerView, ContextPage, Received, StubState, ValuePage } from './inspection'
+import type { CheckerView, ContextPage, Received, RenderedCheck, StubState, ValuePage } from './inspection'
 import type { Completion, Definition, Signatures } from './language'
 import type { Agreement, Port, ProvedPort } from './porting'
 import type { Comparison, ExampleRewrite, Reference, RuntimeInfo } from './reference'
@@ -116,7 +116,7 @@ export const REQUESTS = {
     start: count,
   }),
   valueRows: tab.extend({ root: valueRoot }),
-  checkerView: tab,
+  checkerView: tab.extend({ editing: id.nullable() }),
 
   debug: tab.extend({
     target: z.union([
@@ -280,7 +280,7 @@ interface Answers {
   stubDifferences: string[]
   brokenByTools: string[]
   assess: Assessment | null
-  renderCheck: string
+  renderCheck: RenderedCheck
   received: Received | null
   complete: Completion[]
   hover: string | null

@@ -61,3 +61,10 @@ export interface StubState {
   /** How often each has been called. */
   callCounts: Record<string, number>
 }
+
+/** ty's diagnostics for a snippet, as Monty words them. */
+export interface RenderedCheck {
+  text: string
+  /** Whether the host would refuse the snippet for them. */
+  isEnforced: boolean
+}

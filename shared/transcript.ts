@@ -1,7 +1,7 @@
 // A session as the window and the command line see it, and the one reducer that keeps it current. The engine decides
 // everything; an event only says what now is.
 import type { Mount } from './files'
-import { appendOutput, type Call, EMPTY_RESULT, type Progress, type Recorded, type Result } from './results'
+import { appendOutput, type Call, EMPTY_RESULT, type Progress, type Recorded, type Result, wasStopped } from './results'
 import { DEFAULT_SETTINGS, type Settings } from './settings'
 import type { ChartChoice } from './values/charts/chart'
 
@@ -130,4 +130,9 @@ export function snippetNumbers(cells: readonly CellView[]): Map<string, number> 
   if (numbers.size === 0) for (const { id, kind } of cells) if (kind === 'snippet') numbers.set(id, numbers.size + 1)
   numberings.set(cells, numbers)
   return numbers
+}
+
+/** It is not in the context, and a replay would run it. */
+export function isUnrun({ kind, phase, recorded }: Pick<CellView, 'kind' | 'phase' | 'recorded'>): boolean {
+  return kind !== 'note' && phase === 'recorded' && !wasStopped(recorded)
 }

@@ -15,7 +15,9 @@ const NOTES = {
 export function CheckerPanel() {
   const revision = useTab(({ view }) => view.contextRevision)
   const mode = useTab(({ view }) => typeCheckOf(view.settings))
-  const { answer: files, error } = useAnswer(String(revision), () => ask('checkerView', activeTabId()), PANEL_DELAY_MS)
+  const editing = useTab((tab) => tab.editing)
+  const load = () => ask('checkerView', { ...activeTabId(), editing })
+  const { answer: files, error } = useAnswer(`${revision} ${editing}`, load, PANEL_DELAY_MS)
   return (
     <>
       <p className="panel-note">{error ?? NOTES[mode]}</p>

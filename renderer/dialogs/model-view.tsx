@@ -28,17 +28,16 @@ export function ModelViewDialog({ cellId }: { cellId: string | null }) {
     !result || (result.status === 'refused' && result.findings.some(isRefusal) && !result.diagnostics)
   const { answer, error } = useAnswer(`${format} ${color}`, async () => {
     if (isAboutTypes) {
-      const text = await ask('renderCheck', {
+      const { text, isEnforced } = await ask('renderCheck', {
         ...activeTabId(),
         source: cell?.source ?? promptText(),
         editing,
         format,
         color,
       })
-      return {
-        about: text ? "The type checker's refusal, as Monty words it." : 'The type checker has no objection.',
-        text,
-      }
+      if (text && isEnforced) return { about: "The type checker's refusal, as Monty words it.", text }
+      const why = isEnforced ? 'The type checker has no objection.' : 'A type error would not stop this snippet.'
+      return { about: `${why} Run it to see what the host gets.`, text: '' }
     }
     if (result.reply)
       return {

@@ -1,5 +1,5 @@
 import './prompt.css'
-import { snippetNumbers } from '@shared/transcript'
+import { isUnrun, snippetNumbers } from '@shared/transcript'
 import { runCommand } from '../commands/actions'
 import { cancelEdit, editedCell, submitPrompt } from '../commands/cells'
 import { keysOf } from '../commands/keys'
@@ -18,6 +18,8 @@ const AnswerCard = onFirstUse(async () => (await import('./answer-card')).Answer
 
 const PortCard = onFirstUse(async () => (await import('../porting/port-card')).PortCard)
 
+const ALL_WILL_RUN = 'The whole session will run, since some snippets above it have not.'
+
 const mount = (element: HTMLDivElement) => mountPrompt(element, () => submitPrompt())
 
 export function PromptCard() {
@@ -28,6 +30,9 @@ export function PromptCard() {
   const undoable = useTab(({ view }) => view.offersUndo && view.undoable)
   const edited = useTab(editedCell)
   const number = useTab(({ view }) => edited && snippetNumbers(view.cells).get(edited.id))
+  const runsAll = useTab(
+    ({ view }) => edited?.phase === 'recorded' && view.cells.slice(0, view.cells.indexOf(edited)).some(isUnrun),
+  )
   const askedAbout = useTab((tab) => tab.askedAbout)
   const { isPromptFull, promptHeight } = useTab(({ layout }) => layout)
   const action = !edited ? 'Run' : !number ? 'Save note' : edited.source ? 'Replay' : 'Insert'
@@ -49,8 +54,8 @@ export function PromptCard() {
             <span className="grow">
               {number
                 ? edited.source
-                  ? `Editing snippet ${number}. It and the snippets after it will run again.`
-                  : `A new snippet ${number}. The snippets after it will run again.`
+                  ? `Editing snippet ${number}. ${runsAll ? ALL_WILL_RUN : 'It and the snippets after it will run again.'}`
+                  : `A new snippet ${number}. ${runsAll ? ALL_WILL_RUN : 'The snippets after it will run again.'}`
                 : 'Editing a note, in Markdown.'}
             </span>
             <Button onClick={cancelEdit}>Cancel</Button>

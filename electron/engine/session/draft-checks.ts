@@ -1,8 +1,8 @@
 // Questions about the text in the prompt. They follow typing, so one that a newer question has replaced gives null.
 import { exceedsBytes, MAX_LIVE_CHECK_BYTES } from '@shared/bounds'
 import type { Assessment, Finding } from '@shared/findings'
-import type { CheckerView } from '@shared/inspection'
-import type { DiagnosticFormat } from '@shared/settings'
+import type { CheckerView, RenderedCheck } from '@shared/inspection'
+import { type DiagnosticFormat, typeCheckOf } from '@shared/settings'
 import { normalizeSource } from '@shared/text'
 import type { Analyser } from '../analysis/analyser'
 import { viewOf } from '../analysis/ty/context'
@@ -57,17 +57,19 @@ export class DraftChecks {
     this.previewing.abort()
   }
 
-  /** Monty's own text for the diagnostics. */
-  async render({ source, editing }: Draft, format: DiagnosticFormat, color = false): Promise<string> {
-    return this.analyser.render(await this.replay.startBefore(editing), normalizeSource(source), format, color)
+  /** Monty's own text for the diagnostics, and whether the host would check the snippet at all. */
+  async render({ source, editing }: Draft, format: DiagnosticFormat, color = false): Promise<RenderedCheck> {
+    const start = await this.replay.startBefore(editing)
+    const text = await this.analyser.render(start, normalizeSource(source), format, color)
+    return { text, isEnforced: typeCheckOf(start.conditions.settings) === 'block' }
   }
 
   /** ty's hints, by `line:column`. */
   async hints(draft: Draft): Promise<Record<string, string[]>> {
-    return hintsIn(await this.render(draft, 'full'))
+    return hintsIn((await this.render(draft, 'full')).text)
   }
 
-  async checkerView(): Promise<CheckerView> {
-    return viewOf(await this.analyser.context(await this.replay.startBefore(null)))
+  async checkerView(editing: string | null = null): Promise<CheckerView> {
+    return viewOf(await this.analyser.context(await this.replay.startBefore(editing)))
   }
 }

@@ -1,10 +1,11 @@
 // What a cell would run from when the snippets above it have not run, as in a file that has just been opened. Those are
 // replayed in a branch that nobody sees, so the session's own results stay as they are. No real tool is called.
+import { isUnrun } from '@shared/transcript'
 import type { Analyser, StartingPoint } from '../analysis/analyser'
 import type { RunRecord } from '../run/record'
 import type { Queue } from './queue'
 import type { Revisions } from './revisions'
-import { isUnrun, isWaiting, type Transcript } from './transcript'
+import { isWaiting, type Transcript } from './transcript'
 
 /** What it needs of a session, and of a branch. */
 interface Session {
@@ -91,7 +92,6 @@ export class HiddenReplay {
 }
 
 async function replayBefore(cellId: string, branch: Session): Promise<Replay['outcome']> {
-  branch.queue.skipsWaits = true
   let isCutShort = false
   const timer = setTimeout(() => {
     isCutShort = true

@@ -27,7 +27,27 @@ test('an edit is judged after the snippets above it, which stay as they were', a
 
 test('what a model would see of an edit waits for the snippets above it', async () => {
   const session = opened()
-  expect(await session.drafts.render({ source: 'n', editing: session.view.cells[2].id }, 'concise')).toBe('')
+  expect(await session.drafts.render({ source: 'n', editing: session.view.cells[2].id }, 'concise')).toEqual({
+    text: '',
+    isEnforced: true,
+  })
+  const [, stubs] = await session.drafts.checkerView(session.view.cells[1].id)
+  expect(stubs.text.trim()).toBe('n = [1]')
+})
+
+test("a type error is no refusal where the profile's host would not check the snippet", async () => {
+  const session = sessions.open({ profile: 'pydantic-ai', stubs: 'async def tool() -> int: ...' })
+  const draft = { source: "b: int = 'y'", editing: null }
+  expect((await session.drafts.render(draft, 'concise')).isEnforced).toBe(true)
+  await session.value('1')
+  expect((await session.drafts.render(draft, 'concise')).isEnforced).toBe(false)
+})
+
+test('the snippets above an edit take the time that they will take', async () => {
+  const above = 'import time\nstart = time.time()\ntime.sleep(0.2)\nslept = time.time() - start'
+  const session = sessions.start(readSession(`# %%\n${above}\n# %%\nslept\n`))
+  const run = await session.debugger.open({ source: 'slept > 0.15', editing: session.view.cells[1].id })
+  expect(run.value).toBe('True')
 })
 
 test('the snippets above an edit follow the stubs, and call no real tool', async () => {

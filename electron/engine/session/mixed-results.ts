@@ -1,9 +1,9 @@
 // Whether a session's results are those of one run from the top, which is what `test` compares them with.
 import { isDeepStrictEqual } from 'node:util'
 import type { Settings } from '@shared/settings'
-import type { Cell } from '@shared/transcript'
+import { type Cell, isUnrun } from '@shared/transcript'
 import { conditionsAfter, type RunRecord } from '../run/record'
-import { isUnrun, type SessionCell, type Transcript } from './transcript'
+import type { SessionCell, Transcript } from './transcript'
 
 /**
  * Why they may not be, as the start of a sentence, or null.

@@ -2,23 +2,14 @@
 // only a new list of cells, since the cells' records say what the state is.
 import { randomInt } from 'node:crypto'
 import { wasStopped } from '@shared/results'
-import { type Cell, snippet } from '@shared/transcript'
+import { type Cell, isUnrun, snippet } from '@shared/transcript'
 import pLimit from 'p-limit'
 import { CALL_NOTES, isEdgeCase } from '../files/call-lines'
 import { isRealAnswer } from '../files/real-answers'
 import { mayUseRandom } from '../python/chance'
 import { FRESH_HOST, type RunRecord } from '../run/record'
 import type { Queue } from './queue'
-import {
-  isUnrun,
-  isWaiting,
-  newCell,
-  outOfContext,
-  queued,
-  replayed,
-  type SessionCell,
-  type Transcript,
-} from './transcript'
+import { isWaiting, newCell, outOfContext, queued, replayed, type SessionCell, type Transcript } from './transcript'
 import { cellsAfterUndo, settled, UndoStack } from './undo'
 
 export const randomSeed = (): number => randomInt(1e9)

@@ -196,11 +196,6 @@ export function replayed(cell: SessionCell): SessionCell {
   return isWaiting(cell) ? cell : queued(cell, 'replay')
 }
 
-/** It is not in the context, and a replay would run it. */
-export function isUnrun({ kind, phase, recorded }: SessionCell): boolean {
-  return kind !== 'note' && phase === 'recorded' && !wasStopped(recorded)
-}
-
 export function isWaiting({ phase }: SessionCell): boolean {
   return phase === 'queued' || phase === 'running'
 }

@@ -46,8 +46,10 @@ export const sessionHandlers = {
   check: (draft, desktop) => sessionOf(draft, desktop).drafts.check(draft),
   assess: (draft, desktop) =>
     sessionOf(draft, desktop).drafts.assess(draft, desktop.workspace.user.preferences.showsPreviews),
-  renderCheck: async ({ format, color, ...draft }, desktop) =>
-    clip(await sessionOf(draft, desktop).drafts.render(draft, format, color), MAX_VIEW_CHARS),
+  async renderCheck({ format, color, ...draft }, desktop) {
+    const rendered = await sessionOf(draft, desktop).drafts.render(draft, format, color)
+    return { ...rendered, text: clip(rendered.text, MAX_VIEW_CHARS) }
+  },
   explainFailure: (params, desktop) => sessionOf(params, desktop).explainFailure(params.cellId),
   hints: (draft, desktop) => sessionOf(draft, desktop).drafts.hints(draft),
   received: ({ root, ...tab }, desktop) => sessionOf(tab, desktop).variables.received(root),
@@ -65,7 +67,7 @@ export const sessionHandlers = {
   scene: (params, desktop) => sessionOf(params, desktop).debugger.scene(params.step, params.opened),
   closeDebugger: (params, desktop) => sessionOf(params, desktop).debugger.close(),
   async checkerView(params, desktop) {
-    const files = await sessionOf(params, desktop).drafts.checkerView()
+    const files = await sessionOf(params, desktop).drafts.checkerView(params.editing)
     const cut = (text: string) =>
       text.length > MAX_VIEW_CHARS ? `${clip(text, MAX_VIEW_CHARS)}\n# The rest is not shown.` : text
     return files.map(({ name, text }) => ({ name, text: cut(text) }))
