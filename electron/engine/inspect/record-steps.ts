@@ -36,7 +36,7 @@ export interface Recording {
   dropped: number
   /** Why the last step is not the run's end, if it is not. */
   cutShort: 'time' | 'call' | null
-  /** The snippet, or an earlier one that was replayed for its functions, has read a running clock again. */
+  /** The snippet, or an earlier one, has read a running clock again. */
   rereadsClock: boolean
   /** The stubs that made a value up. */
   generated: string[]
@@ -148,16 +148,16 @@ export async function replay<Reported>(
       if (!error && instrumentation !== NO_INSTRUMENTATION) await feed(LAST_STEP_CALL)
     },
   })
+  // The hooks need looser limits than a checkpoint has, so all the earlier snippets are replayed too.
+  const isReplayedWithClock = ({ result: { readsClock }, lastFeed }: RunRecord) =>
+    Boolean(readsClock && lastFeed && earlier.includes(lastFeed))
   clearTimeout(timer)
   soFar.callCount = result.callCount
   return {
     soFar,
     result: { ...result, output: output.segments, truncated: output.truncated, value },
     cutShort: (signal?.aborted ? 'time' : cutShort) as Recording['cutShort'],
-    rereadsClock: Boolean(
-      result.readsClock ||
-        findRecord(after, (record) => Boolean(record.request.instrumentation && record.result.readsClock)),
-    ),
+    rereadsClock: Boolean(result.readsClock || findRecord(toStep.after, isReplayedWithClock)),
     generated: [...generated.keys()],
   }
 }

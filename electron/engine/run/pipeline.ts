@@ -39,7 +39,8 @@ export class Pipeline {
 
   async run(request: RunRequest, after: RunRecord | null, options: RunOptions): Promise<RunRecord> {
     const execution = new Execution(request, after, options)
-    if (!options.keep) return this.onScratch((sandbox) => this.runOn(sandbox, execution, options))
+    if (!options.keep)
+      return this.onScratch((sandbox) => this.runOn(sandbox, execution, options), { isThrownAway: true })
     const record = await this.onLive(() => this.runOn(this.live, execution, options))
     const isCostly = this.live.replayMs > Math.max(WORTH_A_CHECKPOINT_MS, CHECKPOINT_PAYBACK * this.lastCheckpointMs)
     const mayDrift = execution.readsClock || record.diskFingerprint !== ''
@@ -139,8 +140,8 @@ export class Pipeline {
     })
   }
 
-  private async onScratch<T>(work: (sandbox: Sandbox) => Promise<T>): Promise<T> {
-    const sandbox = new Sandbox(this.resources)
+  private async onScratch<T>(work: (sandbox: Sandbox) => Promise<T>, { isThrownAway = false } = {}): Promise<T> {
+    const sandbox = new Sandbox(this.resources, isThrownAway)
     try {
       return await work(sandbox)
     } finally {

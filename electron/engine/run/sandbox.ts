@@ -58,7 +58,11 @@ export class Sandbox {
   /** Never in a dump. */
   private osPolicy: OsPolicy | undefined
 
-  constructor(readonly resources: SessionResources) {
+  /** @param isThrownAway the session never goes on from its state, and so need not hear if a replay drifts */
+  constructor(
+    readonly resources: SessionResources,
+    private readonly isThrownAway = false,
+  ) {
     this.host = new HostWorker(resources.pool, EMPTY_WORKER)
   }
 
@@ -231,8 +235,7 @@ export class Sandbox {
     this.at = base
     const drifted: RunRecord[] = []
     for (const record of toReplay.reverse()) if (await this.replay(record, signal)) drifted.push(record)
-    // A history with instrumentation is the debugger's, and the session is not rebuilt from it.
-    if (drifted.length > 0 && !toReplay.at(-1)?.request.instrumentation) this.resources.onDrift(drifted)
+    if (drifted.length > 0 && !this.isThrownAway) this.resources.onDrift(drifted)
   }
 
   /** Moves the runner to a new worker, with these limits and the present clock. @returns false if it is too large */

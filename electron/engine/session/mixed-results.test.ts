@@ -46,8 +46,11 @@ test("a type error is no refusal where the profile's host would not check the sn
 test('the snippets above an edit take the time that they will take', async () => {
   const above = 'import time\nstart = time.time()\ntime.sleep(0.2)\nslept = time.time() - start'
   const session = sessions.start(readSession(`# %%\n${above}\n# %%\nslept\n`))
-  const run = await session.debugger.open({ source: 'slept > 0.15', editing: session.view.cells[1].id })
-  expect(run.value).toBe('True')
+  const draft = { source: 'slept > 0.15', editing: session.view.cells[1].id }
+  // The debugger replays them again, with no waits.
+  expect((await session.debugger.open(draft)).notices).toEqual([expect.stringContaining('clock')])
+  expect((await session.drafts.assess(draft, true)).previews).toMatchObject([{ text: 'True' }])
+  expect(session.view.notice).toBe(null)
 })
 
 test('the snippets above an edit follow the stubs, and call no real tool', async () => {
