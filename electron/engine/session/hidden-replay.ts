@@ -79,7 +79,8 @@ export class HiddenReplay {
     void this.dispose()
     const branch = session.branch(cellId)
     const ended = replayBefore(cellId, branch).then((outcome) => {
-      if (this.last !== replay) return
+      // It may have been replaced before it began, and then has run all the same.
+      if (this.last !== replay) return branch.dispose()
       replay.outcome = outcome
       if (!replay.isAwaited || revision !== session.transcript.state.contextRevision) return
       replay.revision++
