@@ -172,6 +172,11 @@ for (const [done, { kind, source, choice }] of actions.entries()) {
     await ask('closeTab', { tabId: (await ask('start')).activeId })
   } else if (cells.length > 0 && kind === 'edit') {
     expected[at] = source
+    // After a restart, what is asked about an edit needs a hidden replay of the snippets above it.
+    if (choice % 3 === 0) {
+      await ask('restart', { tabId })
+      await ask('fixAll', { tabId, source, editing: cells[at].id })
+    }
     await ask('editCell', { tabId, cellId: cells[at].id, source, skipCheck: false })
   } else if (cells.length > 0) {
     expected = expected.slice(0, at + 1)
