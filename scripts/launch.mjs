@@ -1,6 +1,5 @@
-#!/usr/bin/env -S node --v8-pool-size=0
+#!/usr/bin/env node
 // The `monty-playground` command: finishes set-up, then starts the command line or the window.
-// With that flag V8 leaves a core free of its compiler's threads. Otherwise it starts four, whatever the machine has.
 import { spawn } from 'node:child_process'
 import { existsSync } from 'node:fs'
 import { createRequire } from 'node:module'

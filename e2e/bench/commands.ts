@@ -1,16 +1,12 @@
 // The command line as a whole process, start-up included.
 import { execFileSync } from 'node:child_process'
-import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { ROOT } from '../playground'
 import { buildBareCommand } from './bare-command'
 import { baseline, paired } from './baseline'
 import { functions, history, sessionFile, timed } from './report'
 
-/** As the command's first line starts it. */
-const NODE_FLAGS = /node (.*)/.exec(readFileSync(join(ROOT, 'scripts/launch.mjs'), 'utf8'))[1].split(' ')
-const inNode = (args, input) =>
-  timed(() => execFileSync(process.execPath, [...NODE_FLAGS, ...args], { input, maxBuffer: 1e8 }))
+const inNode = (args, input) => timed(() => execFileSync(process.execPath, args, { input, maxBuffer: 1e8 }))
 const command = (args, input) => inNode([join(ROOT, 'scripts/launch.mjs'), ...args], input)
 
 export async function commands() {
