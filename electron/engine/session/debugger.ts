@@ -12,7 +12,6 @@ import { stepsWhere } from '../inspect/condition'
 import { lineTableOf, lineValuesAt } from '../inspect/line-values'
 import { destination } from '../inspect/moves'
 import { type Recording, recordSteps, snippetsOf, type ToStep } from '../inspect/record-steps'
-
 import { StepValues } from '../inspect/step-values'
 import type { Timeline } from '../inspect/timeline'
 import { withAnswers } from '../run/record'

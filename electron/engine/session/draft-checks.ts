@@ -18,6 +18,7 @@ export interface Draft {
 }
 
 const PREVIEW_BUDGET_MS = 200
+
 export class DraftChecks {
   private readonly checks = new NewestWins()
   private readonly assessments = new NewestWins()

@@ -9,7 +9,6 @@ import { type Decision, isReset } from '@shared/transcript'
 import { withErrorHelp } from '../analysis/advice/error-help'
 import type { Analyser, StartingPoint } from '../analysis/analyser'
 import { outlineOf, subjectOf } from '../analysis/analyser'
-
 import { afterSuccess } from '../analysis/verdict'
 import { comparableWithAnswer, sameCalls } from '../files/call-lines'
 import { withRealAnswersKept } from '../files/real-answers'
