@@ -84,14 +84,16 @@ test('an edit in a file that has not run is judged after the snippets above it, 
   app,
   folder,
 }) => {
-  await app.drop([folder.write('s.py', '# %%\nvalues = [1, 2]\nvalues\n#=> 7\n\n# %%\nlen(values)\n#=> 2\n')])
+  await app.drop([folder.write('s.py', '# %%\nvalues = [1, 2]\nsum = 3\nvalues\n#=> 7\n\n# %%\nlen(values)\n#=> 2\n')])
   await app.act(2, 'Edit and replay')
-  await expect(app.verdict).toContainText('Runs')
+  await expect(app.verdict).toContainText('Runs.')
   await expect(app.page.getByText('The whole session will run')).toBeVisible()
   await app.page.keyboard.type('; val')
   await expect(app.page.getByRole('listbox', { name: 'Suggest' })).toContainText('values')
   await app.page.keyboard.press('Escape')
-  await app.page.keyboard.press('Escape')
+  await app.write('sum([1, 2])')
+  await expect(app.verdict).toContainText('not callable')
+  await app.button('Cancel').click()
   await expect(app.cell(1)).toContainText(/recorded.*7/s)
   await app.act(1, 'Delete')
   await expect(app.cells).toHaveCount(1)

@@ -64,10 +64,23 @@ test('the snippets above an edit follow the stubs, and call no real tool', async
   expect([(await verdictOn(session, draft)).verdict, calls]).toEqual(['runs', []])
 })
 
-test('a snippet that ran without those above it is edited without them', async () => {
+test('a snippet that ran without those above it is edited without them, and follows them once they run', async () => {
   const session = opened()
   const { id } = await session.run('len(n)')
   expect(await session.drafts.check({ source: 'n', editing: id })).toMatchObject([{ code: 'unresolved-reference' }])
+  expect(phasesOf(session)).toEqual(['recorded', 'recorded', 'recorded', 'done'])
+  await session.revisions.replayBefore(session.view.cells[1].id)
+  expect(phasesOf(session)).toEqual(['done', 'recorded', 'recorded', 'done'])
+  expect(session.view.cells[3].result.value).toBe('1')
+})
+
+test('snippets that have been replayed for an edit do not run again when it is submitted', async () => {
+  const session = opened()
+  const { id } = session.view.cells[2]
+  await session.revisions.replayBefore(id)
+  const { record } = session.transcript.cells[0]
+  await session.revisions.edit(id, { source: 'len(n)' })
+  expect([session.transcript.cells[0].record === record, session.view.cells[2].result.value]).toEqual([true, '2'])
 })
 
 const CHANGES = {
