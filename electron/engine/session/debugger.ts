@@ -185,7 +185,7 @@ export class Debugger {
   private async record(target: DebugTarget, signal?: AbortSignal): Promise<Recorded> {
     const { session } = this
     const { cellId, answers } = typeof target === 'object' && 'cellId' in target ? target : {}
-    const asItRan = await toStepIn(session, target)
+    const asItRan = await toStepIn(session, target, signal)
     const toStep = answers
       ? { ...asItRan, request: withAnswers(asItRan.request, answers), budgetMs: ENDLESS_BUDGET_MS }
       : asItRan
@@ -194,7 +194,7 @@ export class Debugger {
   }
 }
 
-async function toStepIn(session: Session, target: DebugTarget): Promise<ToStep> {
+async function toStepIn(session: Session, target: DebugTarget, signal?: AbortSignal): Promise<ToStep> {
   if (target === 'paused') {
     const [running, call] = [session.queue.running, session.transcript.state.paused?.call]
     if (!running || !call) throw new Error('No call is paused any more.')
@@ -206,7 +206,7 @@ async function toStepIn(session: Session, target: DebugTarget): Promise<ToStep> 
   const budgetMs = isEndless ? ENDLESS_BUDGET_MS : BUDGET_MS
   if ('cellId' in target && phase === 'done' && record)
     return { request: record.request, after: record.previous, journal: record.journal, budgetMs }
-  const { conditions, after } = await session.hiddenReplay.startBefore(cellId)
+  const { conditions, after } = await session.hiddenReplay.startBefore(cellId, signal)
   const cell =
     'cellId' in target
       ? { cellId: target.cellId, source }

@@ -1,5 +1,6 @@
 // What a cell would run from when the snippets above it have not run, as in a file that has just been opened. Those are
 // replayed in a branch that nobody sees, so the session's own results stay as they are. No real tool is called.
+import { once } from 'node:events'
 import { isUnrun } from '@shared/transcript'
 import type { Analyser, StartingPoint } from '../analysis/analyser'
 import type { RunRecord } from '../run/record'
@@ -40,11 +41,18 @@ export class HiddenReplay {
 
   constructor(private readonly session: Session) {}
 
-  /** @param cellId null for a new snippet, which runs from the session as it is */
-  async startBefore(cellId: string | null): Promise<StartingPoint> {
-    if (cellId === null || !this.isNeededFor(cellId)) return this.session.startBefore(cellId)
+  /**
+   * @param cellId null for a new snippet, which runs from the session as it is
+   * @param signal aborting ends the wait, and gives the session as it is
+   */
+  async startBefore(cellId: string | null, signal?: AbortSignal): Promise<StartingPoint> {
+    if (cellId === null || signal?.aborted || !this.isNeededFor(cellId)) return this.session.startBefore(cellId)
     const replay = this.replayFor(cellId)
-    await replay.ended
+    await Promise.race([replay.ended, ...(signal ? [once(signal, 'abort')] : [])])
+    if (signal?.aborted) {
+      if (this.last === replay && !replay.isAwaited) await this.dispose()
+      return this.session.startBefore(cellId)
+    }
     if (typeof replay.outcome === 'string') throw new Error(`This cannot be tried: ${replay.outcome}.`)
     return this.session.startBefore(cellId, replay.outcome)
   }

@@ -1,5 +1,6 @@
 // Sessions in which only some snippets have run, as in a file that has just been opened.
 import { expect, test } from 'vitest'
+import { edgeCasesOf } from '../authoring/edge-cases'
 import { readSession } from '../files/read-session'
 import { countingTool, stubsOf, useSessions } from '../testing/sessions'
 
@@ -81,6 +82,19 @@ test('snippets that have been replayed for an edit do not run again when it is s
   const { record } = session.transcript.cells[0]
   await session.revisions.edit(id, { source: 'len(n)' })
   expect([session.transcript.cells[0].record === record, session.view.cells[2].result.value]).toEqual([true, '2'])
+})
+
+test.for(['search', 'debugger'])('stopping the %s does not wait for the snippets above', async (which) => {
+  const endless = readSession('# %%\nwhile True: pass\n# %%\n1\n')
+  const limits = { max_feed_duration_secs: 600, max_turn_duration_secs: 600 }
+  const session = sessions.start({ ...endless, settings: { ...endless.settings, limits } })
+  const [cellId, stop] = [session.view.cells[1].id, new AbortController()]
+  const asked =
+    which === 'search' ? edgeCasesOf(session, cellId, { signal: stop.signal }) : session.debugger.open({ cellId })
+  stop.abort()
+  session.debugger.close()
+  // Had it waited, the replay's own time limit would have made it throw.
+  expect(await asked).toEqual(which === 'search' ? expect.objectContaining({ isCutShort: true }) : null)
 })
 
 const CHANGES = {

@@ -10,7 +10,7 @@ export async function edgeCasesOf(
   cellId: string,
   options: SearchOptions & { makesCallsRaise?: boolean },
 ): Promise<EdgeCaseSearch> {
-  const { conditions, after } = await session.hiddenReplay.startBefore(cellId)
+  const { conditions, after } = await session.hiddenReplay.startBefore(cellId, options.signal)
   const { source = '', record } = session.transcript.find(cellId) ?? {}
   // A script would answer before the answers that are tried.
   const settings = { ...conditions.settings, behaviours: {} }
