@@ -1,7 +1,7 @@
 import { snippet } from '@shared/transcript'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { useSessions } from '../../testing/sessions'
+import { stubsOf, useSessions } from '../../testing/sessions'
 import { contextOf } from './context'
 import { Lane } from './lane'
 
@@ -65,15 +65,24 @@ test('a long Run All, which checks ahead, gives what running its snippets one by
       ),
       { seed: 5, numRuns: 24 },
     ),
+    // Each of these depends on whether the guess about the one before it was right.
+    ['d = 1', 'd + 1', "d = 'x'\n1 / len([])", 'e = d\n1 / len([])', 'e', 'e = 1', 'e'],
   )
   const resultsOf = ({ view }) => view.cells.map(({ result }) => [result.status, result.value, result.findings])
   const oneByOne = sessions.open()
   for (const source of sources) await oneByOne.result(source)
   const expected = resultsOf(oneByOne)
   expect(new Set(expected.map(([status]) => status))).toEqual(new Set(['ok', 'error', 'refused']))
+  expect(
+    expected
+      .slice(-7)
+      .map(([status]) => status)
+      .join(' '),
+  ).toBe('ok ok error error refused ok ok')
   // With the recorded results it guesses right, and without them wrong.
-  for (const cells of [oneByOne.document.cells, sources.map((source) => snippet(source))]) {
-    const together = sessions.start({ ...oneByOne.document, cells })
+  for (const [round, cells] of [oneByOne.document.cells, sources.map((source) => snippet(source))].entries()) {
+    // Stubs of its own, or the checker would answer from what it remembers of the other runs.
+    const together = sessions.start({ ...oneByOne.document, stubs: stubsOf(`round_${round}: int`), cells })
     await together.revisions.runAll()
     expect(resultsOf(together)).toEqual(expected)
   }
